@@ -1,0 +1,59 @@
+//! Commands in process, from the typed line to rendered bytes.
+#![allow(missing_docs)]
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use mud_benches::{POLISH, grid};
+use mud_core::{Engine, Entity, Output};
+
+fn run(engine: &mut Engine, player: Entity, line: &str, bytes: &mut Vec<u8>) {
+    engine.input(player, black_box(line)).unwrap();
+    bytes.clear();
+    for output in engine.output() {
+        match output {
+            Output::Text { text, .. } => bytes.extend_from_slice(text.as_str().as_bytes()),
+            other => panic!("{other:?}"),
+        }
+    }
+    black_box(bytes);
+}
+
+fn commands(criterion: &mut Criterion) {
+    for side in [10, 317] {
+        let mut engine = Engine::new(grid(side).with("polish.lua", POLISH).load().unwrap(), 0).unwrap();
+        let player = engine.connect("Botaaag").unwrap();
+        let mut group = criterion.benchmark_group(format!("{} rooms", side * side));
+        let mut bytes = Vec::new();
+        // Each figure is for one command: a pair takes turns, to leave the world as it was.
+        for (name, pair, expected) in [
+            ("look", ["look", "look"], "Exits:"),
+            ("take, drop", ["take pebble", "drop pebble"], "You "),
+            ("inventory", ["inventory", "i"], "carrying"),
+            ("say", ["say hello", "say hello"], "You say"),
+            ("go", ["east", "west"], "Exits:"),
+            ("lua", ["polish pebble", "polish pebble"], "You polish"),
+        ] {
+            let mut lines = pair.into_iter().cycle().peekable();
+            group.bench_function(name, |bencher| {
+                bencher.iter(|| run(&mut engine, player, lines.next().unwrap(), &mut bytes));
+            });
+            if lines.peek() != Some(&pair[0]) {
+                run(&mut engine, player, pair[1], &mut bytes);
+            }
+            for line in pair {
+                run(&mut engine, player, line, &mut bytes);
+                let reply = String::from_utf8_lossy(&bytes);
+                assert!(reply.contains(expected), "{line}: {reply}");
+            }
+        }
+    }
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
+    targets = commands
+}
+criterion_main!(benches);

@@ -1,0 +1,172 @@
+//! The command line.
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use mud_core::save::SaveFile;
+use mud_core::{Problems, printable};
+
+/// Plays and hosts text worlds written in Lua. With no command, plays the built-in world.
+#[derive(Parser)]
+#[command(name = "mud", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a world here, alone
+    Play(PlayOptions),
+    /// Host a world for many players, over TCP
+    Serve(ServeOptions),
+    /// Show a recorded game again, exactly as it went
+    Replay(ReplayOptions),
+    /// Copy a save, even while its game runs
+    Backup {
+        /// The save, or a world to copy the hosted save of
+        save: PathBuf,
+        /// The copy, which must not exist yet
+        to: PathBuf,
+    },
+}
+
+/// Which world to run, and where its state goes.
+#[derive(Debug, Clone, Default, Args)]
+pub struct GameOptions {
+    /// A .lua file or a folder [default: the built-in world]
+    pub world: Option<PathBuf>,
+    /// Save to this file [default: beside the world]
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Start a new game, and keep nothing
+    #[arg(long, conflicts_with_all = ["save", "start_over"])]
+    pub no_save: bool,
+    /// Start a new game, and keep the old save as a backup
+    #[arg(long)]
+    pub start_over: bool,
+    /// Seed the dice of a new game [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Record the game to this file, for `mud replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+/// How to play.
+#[derive(Debug, Clone, Default, Args)]
+pub struct PlayOptions {
+    /// The game.
+    #[command(flatten)]
+    pub game: GameOptions,
+    /// Your character's name [default: Player]
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+/// How to host.
+#[derive(Debug, Clone, Args)]
+pub struct ServeOptions {
+    /// The game.
+    #[command(flatten)]
+    pub game: GameOptions,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = Self::default().port)]
+    pub port: u16,
+    /// The address to listen on; 0.0.0.0 lets other machines in
+    #[arg(long, value_name = "ADDRESS", default_value_t = Self::default().bind)]
+    pub bind: IpAddr,
+    /// Let people in without an account; they are not kept
+    #[arg(long)]
+    pub guests: bool,
+    /// Reload when the world's files change, as well as on SIGHUP
+    #[arg(long)]
+    pub watch: bool,
+}
+
+impl Default for ServeOptions {
+    fn default() -> Self {
+        Self {
+            game: GameOptions::default(),
+            port: 4000,
+            bind: Ipv4Addr::LOCALHOST.into(),
+            guests: false,
+            watch: false,
+        }
+    }
+}
+
+/// What to replay.
+#[derive(Debug, Clone, Default, Args)]
+#[command(allow_missing_positional = true)]
+pub struct ReplayOptions {
+    /// The world that was recorded [default: the built-in world]
+    pub world: Option<PathBuf>,
+    /// The recording
+    pub file: PathBuf,
+    /// Print only what this player read, with nothing added
+    #[arg(long, value_name = "NAME")]
+    pub player: Option<String>,
+    /// Stop after this step, and play on from the keyboard
+    #[arg(long, value_name = "STEP")]
+    pub until: Option<usize>,
+    /// If the world has changed, use the copy in the recording
+    #[arg(long)]
+    pub as_recorded: bool,
+    /// If the world has changed, use it as it is now, to try a fix
+    #[arg(long, conflicts_with = "as_recorded")]
+    pub as_edited: bool,
+}
+
+/// Runs the `mud` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(options) => crate::play(&options),
+        Command::Serve(options) => {
+            tracing_subscriber::fmt()
+                .with_writer(std::io::stderr)
+                .with_target(false)
+                .log_internal_errors(false)
+                .init();
+            crate::serve(&options)
+        }
+        Command::Replay(options) => crate::replay(&options),
+        Command::Backup { save, to } => backup(save, &to),
+    };
+    match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        // Whoever was reading has had enough.
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => crate::host::note(&describe(&error)),
+    }
+    ExitCode::FAILURE
+}
+
+/// An error as the user reads it.
+pub(crate) fn describe(error: &anyhow::Error) -> String {
+    match error.downcast_ref::<Problems>() {
+        Some(problems) => problems.to_string(),
+        None => printable(&format!("error: {error:#}")).into_owned(),
+    }
+}
+
+fn backup(mut save: PathBuf, to: &std::path::Path) -> anyhow::Result<()> {
+    if save.is_dir() || mud_script::Source::reads(&save) {
+        save = crate::host::default_save(Some(&save), crate::host::Purpose::Serve)?;
+    }
+    SaveFile::backup(&save, to)?;
+    crate::host::note(&format!("Copied {} to {}.", save.display(), to.display()));
+    Ok(())
+}

@@ -1,0 +1,233 @@
+//! What local play and hosting share: an engine with a clock, a save, a recording and files to reload.
+
+mod notices;
+mod recording;
+mod saver;
+mod step;
+mod world;
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use mud_core::save::{Account, Changes, SaveFile, Snapshot};
+use mud_core::{Engine, Entity, Output};
+
+pub use notices::{Notice, Notify, Signals, watch};
+pub use recording::{Entry, Reader, Referee};
+pub use step::Step;
+pub use world::{Purpose, WorldFiles, built_in_world, default_save};
+
+use crate::GameOptions;
+use recording::Recorder;
+use saver::Saver;
+
+/// Takes the engine's output.
+pub trait Sink {
+    fn take(&mut self, output: Output<'_>);
+}
+
+/// Tells whoever runs the program, if they are still there.
+pub fn note(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub struct Host {
+    pub engine: Engine,
+    pub files: WorldFiles,
+    pub save_path: Option<PathBuf>,
+    saver: Option<Saver>,
+    recorder: Option<Recorder>,
+    /// Taken from the engine, and not yet handed to the saver.
+    unsaved: Option<Changes>,
+    unsaved_accounts: Vec<Account>,
+    ticked: Instant,
+}
+
+/// What a game started from.
+pub struct Opened {
+    pub accounts: Vec<Account>,
+    /// For local play, which rebuilds earlier moments from it.
+    pub snapshot: Option<Snapshot>,
+    /// To say at start-up.
+    pub notes: Vec<String>,
+}
+
+impl Host {
+    pub fn open(options: &GameOptions, purpose: Purpose, notify: Notify) -> Result<(Self, Opened)> {
+        let mut files = WorldFiles::read(options.world.as_deref(), purpose)?;
+        let rules = files.load()?;
+        let blank = Snapshot::blank(&rules, options.seed.unwrap_or_else(|| RandomState::new().hash_one(0)));
+        let save_path = match &options.save {
+            _ if options.no_save => None,
+            Some(path) => Some(path.clone()),
+            None => Some(default_save(options.world.as_deref(), purpose)?),
+        };
+        let mut notes = Vec::new();
+        let (file, snapshot, accounts) = match &save_path {
+            None => (None, blank, Vec::new()),
+            Some(path) => {
+                if options.start_over {
+                    notes.extend(
+                        SaveFile::set_aside(path)?
+                            .map(|old| format!("Starting over. The old save is now {}.", old.display())),
+                    );
+                }
+                let (file, saved) = SaveFile::open(path, &blank)?;
+                let is_new = saved.snapshot == blank;
+                notes.push(format!(
+                    "{} {}.",
+                    if is_new { "Saving to" } else { "Continuing the game saved in" },
+                    path.display()
+                ));
+                notes.extend(
+                    options
+                        .seed
+                        .filter(|_| !is_new)
+                        .map(|_| "It keeps its own dice; --seed is for a new game.".into()),
+                );
+                (Some(file), saved.snapshot, saved.accounts)
+            }
+        };
+        let kept = (purpose == Purpose::Play || options.record.is_some()).then(|| snapshot.clone());
+        let engine = match file.is_some() || purpose == Purpose::Play {
+            true => Engine::restore_saving(rules, snapshot),
+            false => Engine::restore(rules, snapshot),
+        };
+        let mut host = Self::around(engine.context("the world could not start")?, files);
+        if let Some((path, snapshot)) = options.record.as_ref().zip(kept.as_ref()) {
+            host.recorder = Some(Recorder::create(path, &host.files, snapshot, &mut host.engine)?);
+        }
+        (host.saver, host.save_path) = (file.map(|file| Saver::start(file, notify)).transpose()?, save_path);
+        Ok((host, Opened { accounts, snapshot: kept, notes }))
+    }
+
+    /// A host that neither saves nor records.
+    pub fn around(engine: Engine, files: WorldFiles) -> Self {
+        let ticked = Instant::now();
+        Self {
+            engine,
+            files,
+            save_path: None,
+            saver: None,
+            recorder: None,
+            unsaved: None,
+            unsaved_accounts: Vec::new(),
+            ticked,
+        }
+    }
+
+    /// The one way to change the game, so that a recording misses nothing. `joined` hears of a player who
+    /// connects before the sink gets their first output.
+    pub fn apply_with<S: Sink>(
+        &mut self,
+        step: Step<'_>,
+        sink: &mut S,
+        joined: impl FnOnce(&mut S, Entity),
+    ) -> Result<()> {
+        let player = step.apply(&mut self.engine, &mut self.files)?;
+        if let Some(player) = player {
+            joined(sink, player);
+        }
+        match &mut self.recorder {
+            Some(recorder) => recorder.record(step, player, &mut self.engine, sink),
+            None => self.engine.output().for_each(|output| sink.take(output)),
+        }
+        Ok(())
+    }
+
+    pub fn apply(&mut self, step: Step<'_>, sink: &mut impl Sink) -> Result<()> {
+        self.apply_with(step, sink, |_, _| {})
+    }
+
+    /// Brings the game's clock up to `now`.
+    pub fn tick(&mut self, now: Instant, sink: &mut impl Sink) -> Result<()> {
+        let elapsed = now.saturating_duration_since(self.ticked);
+        self.ticked = now.max(self.ticked);
+        self.apply(Step::Advance(elapsed.as_nanos() as u64), sink)
+    }
+
+    /// How long the host may sleep.
+    pub fn idle_time(&self) -> Option<Duration> {
+        self.engine.next_deadline().map(|deadline| deadline.saturating_sub(self.ticked.elapsed()))
+    }
+
+    /// Takes out everyone but `keep`: at a stop, and at the start after a crash.
+    pub fn disconnect_all(&mut self, keep: Option<Entity>, sink: &mut impl Sink) -> Result<()> {
+        while let Some(player) = { self.engine.world().players().find(|&player| Some(player) != keep) } {
+            self.apply(Step::Disconnect(player), sink)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the world's files again, and says whether they had changed.
+    pub fn reload(&mut self, sink: &mut impl Sink) -> Result<bool> {
+        let source = self.files.read_again()?;
+        let changed = source != self.files.source;
+        if changed {
+            self.apply(Step::Reload(source), sink)?;
+        }
+        Ok(changed)
+    }
+
+    /// The engine's changes since the last call. They are still saved.
+    pub fn peek_changes(&mut self) -> Option<Changes> {
+        let worth_saving = self.engine.has_changes();
+        let changes = self.engine.take_changes()?;
+        if worth_saving && self.saver.is_some() {
+            self.keep_for_saving(changes.clone());
+        }
+        Some(changes)
+    }
+
+    pub fn save_account(&mut self, account: Account) {
+        self.unsaved_accounts.extend(self.saver.is_some().then_some(account));
+    }
+
+    /// Whether there are changes that the saver has not been given.
+    pub fn has_unsaved(&self) -> bool {
+        self.saver.is_some()
+            && (self.engine.has_changes() || self.unsaved.is_some() || !self.unsaved_accounts.is_empty())
+    }
+
+    /// Whether the saver is writing.
+    pub fn is_saving(&self) -> bool {
+        self.saver.as_ref().is_some_and(Saver::is_busy)
+    }
+
+    /// Hands all changes to the saver, which must be idle. It sends [`Notice::Saved`] when it has finished.
+    pub fn start_saving(&mut self) {
+        let Some(changes) = self.engine.take_changes().filter(|_| self.saver.is_some()) else { return };
+        self.keep_for_saving(changes);
+        if let Some((saver, changes)) = self.saver.as_mut().zip(self.unsaved.take()) {
+            saver.send(changes, std::mem::take(&mut self.unsaved_accounts));
+        }
+    }
+
+    /// Waits for the saver. After an error, nothing more may be shown to anyone.
+    pub fn finish_saving(&mut self) -> Result<()> {
+        let finished = self.saver.as_mut().map_or(Ok(()), Saver::wait);
+        finished.context("the game has stopped, because it could not be saved; all that was shown is safe")
+    }
+
+    /// Saves everything, the clock included, and waits.
+    pub fn save_now(&mut self) -> Result<()> {
+        self.flush_recording()?;
+        self.finish_saving()?;
+        self.start_saving();
+        self.finish_saving()
+    }
+
+    pub fn flush_recording(&mut self) -> Result<()> {
+        self.recorder.as_mut().map_or(Ok(()), Recorder::flush)
+    }
+
+    fn keep_for_saving(&mut self, changes: Changes) {
+        match &mut self.unsaved {
+            Some(unsaved) => unsaved.append(changes),
+            None => self.unsaved = Some(changes),
+        }
+    }
+}

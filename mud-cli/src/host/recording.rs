@@ -1,0 +1,186 @@
+//! A recording is JSON, one value a line: the start, then each step with a digest of its output.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, bail};
+use mud_core::save::Snapshot;
+use mud_core::{Engine, Entity, Output, Watchdog};
+use mud_script::Source;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Purpose, Sink, Step, WorldFiles};
+
+const FORMAT: u32 = 1;
+const SIGNATURE: &[u8] = b"{\"mud_recording\":";
+
+#[derive(Serialize, Deserialize)]
+pub struct Start<'a> {
+    mud_recording: u32,
+    pub purpose: Purpose,
+    pub source: Cow<'a, Source>,
+    /// The dice are in here too.
+    pub snapshot: Cow<'a, Snapshot>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry<'a> {
+    pub step: Step<'a>,
+    /// The player whom it connected.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<Entity>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub digest: u32,
+    /// The questions to the watchdog, counted from the start, at which it stopped a script.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stopped: Vec<u64>,
+}
+
+fn is_zero(digest: &u32) -> bool {
+    *digest == 0
+}
+
+impl Entry<'_> {
+    /// Passes on the engine's output, and returns the digest of what players read.
+    pub fn drain(engine: &mut Engine, sink: &mut impl Sink) -> u32 {
+        let digest = engine.output().fold(0, |digest, output| {
+            sink.take(output);
+            match output {
+                Output::Text { text, .. } => xxh3_64_with_seed(text.as_str().as_bytes(), digest),
+                _ => digest,
+            }
+        });
+        digest as u32
+    }
+}
+
+/// Stands in for the watchdog, which is the one thing in a game that looks at real time.
+/// With a watchdog it notes when that fires; without, it fires when the notes say.
+pub struct Referee {
+    watchdog: Option<Box<dyn Watchdog>>,
+    asked: u64,
+    stopped: Arc<Mutex<Vec<u64>>>,
+}
+
+impl Referee {
+    /// Returns a function that swaps the notes for others.
+    pub fn install(
+        engine: &mut Engine,
+        watchdog: Option<Box<dyn Watchdog>>,
+    ) -> impl Fn(Vec<u64>) -> Vec<u64> + Send + use<> {
+        let stopped = Arc::default();
+        engine.set_watchdog(Some(Box::new(Self { watchdog, asked: 0, stopped: Arc::clone(&stopped) })));
+        move |notes| std::mem::replace(&mut stopped.lock().unwrap_or_else(PoisonError::into_inner), notes)
+    }
+}
+
+impl Watchdog for Referee {
+    fn expired(&mut self, first: bool) -> bool {
+        self.asked += 1;
+        let mut stopped = self.stopped.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.watchdog.as_mut().is_some_and(|watchdog| watchdog.expired(first)) {
+            stopped.push(self.asked);
+        }
+        stopped.contains(&self.asked)
+    }
+}
+
+pub struct Recorder {
+    path: PathBuf,
+    file: BufWriter<File>,
+    swap_notes: Box<dyn Fn(Vec<u64>) -> Vec<u64> + Send>,
+    /// Kept for the next flush.
+    result: io::Result<()>,
+}
+
+impl Recorder {
+    pub fn create(path: &Path, files: &WorldFiles, snapshot: &Snapshot, engine: &mut Engine) -> Result<Self> {
+        let file = File::create_new(path)
+            .with_context(|| format!("cannot start a new recording at {}", path.display()))?;
+        let swap_notes = Box::new(Referee::install(engine, engine.world().rules().watchdog()));
+        let mut recorder = Self { path: path.into(), file: BufWriter::new(file), swap_notes, result: Ok(()) };
+        let (source, snapshot) = (Cow::Borrowed(&files.source), Cow::Borrowed(snapshot));
+        recorder.write(&Start { mud_recording: FORMAT, purpose: files.purpose, source, snapshot });
+        recorder.flush().map(|()| recorder)
+    }
+
+    pub fn record(
+        &mut self,
+        step: Step<'_>,
+        player: Option<Entity>,
+        engine: &mut Engine,
+        sink: &mut impl Sink,
+    ) {
+        let digest = Entry::drain(engine, sink);
+        self.write(&Entry { step, player, digest, stopped: (self.swap_notes)(Vec::new()) });
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let result = std::mem::replace(&mut self.result, Ok(())).and_then(|()| self.file.flush());
+        result.with_context(|| format!("cannot write the recording {}", self.path.display()))
+    }
+
+    fn write(&mut self, line: &impl Serialize) {
+        if self.result.is_ok() {
+            self.result = serde_json::to_writer(&mut self.file, line)
+                .map_err(io::Error::from)
+                .and_then(|()| self.file.write_all(b"\n"));
+        }
+    }
+}
+
+/// The steps of a recording, numbered from 1.
+pub struct Reader {
+    file: BufReader<File>,
+    path: PathBuf,
+    number: usize,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<(Start<'static>, Self)> {
+        let cannot = || format!("cannot read the recording {}", path.display());
+        let mut file = BufReader::new(File::open(path).with_context(cannot)?);
+        let mut line = Vec::new();
+        file.read_until(b'\n', &mut line).with_context(cannot)?;
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        let Some(format) = line.strip_prefix(SIGNATURE) else {
+            bail!("{} is not a mud recording", path.display())
+        };
+        if !format.starts_with(format!("{FORMAT},").as_bytes()) {
+            bail!("{} was recorded by another version of mud", path.display());
+        }
+        Ok((serde_json::from_slice(line).with_context(cannot)?, Self { file, path: path.into(), number: 0 }))
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<(usize, Entry<'static>)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut line = Vec::new();
+        self.number += 1;
+        let entry = self
+            .file
+            .read_until(b'\n', &mut line)
+            .map_err(serde_json::Error::io)
+            .and_then(|_| serde_json::from_slice(&line));
+        match entry {
+            Ok(entry) => Some(Ok((self.number, entry))),
+            // The end, or as much of a step as was written before a crash.
+            Err(error)
+                if error.is_eof() && self.file.fill_buf().is_ok_and(|rest| rest.trim_ascii().is_empty()) =>
+            {
+                None
+            }
+            Err(error) => Some(Err(error).context(format!(
+                "line {} of {} is damaged",
+                self.number + 1,
+                self.path.display()
+            ))),
+        }
+    }
+}

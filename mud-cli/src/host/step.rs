@@ -1,0 +1,59 @@
+//! All that can be done to a game, as data.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use anyhow::Result;
+use mud_core::save::Snapshot;
+use mud_core::wire::BadLine;
+use mud_core::{Engine, Entity, Message, style};
+use mud_script::Source;
+use serde::{Deserialize, Serialize};
+
+use super::WorldFiles;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Step<'a> {
+    Connect(Cow<'a, str>),
+    Guest(Cow<'a, str>),
+    Disconnect(Entity),
+    Input(Entity, Cow<'a, str>),
+    /// Nanoseconds.
+    Advance(u64),
+    /// A message of the catalogue by its key, and what fills `{text}`.
+    Tell(Entity, Cow<'a, str>, Cow<'a, str>),
+    Reload(Source),
+    Rewind(Box<Snapshot>),
+}
+
+impl<'a> Step<'a> {
+    /// For what came from a player's keyboard.
+    pub fn typed(player: Entity, line: Result<&'a str, BadLine>) -> Self {
+        match line {
+            Ok(line) => Self::Input(player, line.into()),
+            Err(bad) => Self::Tell(player, bad.key().into(), mud_core::MAX_LINE.to_string().into()),
+        }
+    }
+
+    /// Returns the player, if this connects one. After an error nothing has changed.
+    pub fn apply(&self, engine: &mut Engine, files: &mut WorldFiles) -> Result<Option<Entity>> {
+        match self {
+            Self::Connect(name) => return Ok(Some(engine.connect(name)?)),
+            Self::Guest(name) => return Ok(Some(engine.connect_guest(name)?)),
+            Self::Disconnect(player) => engine.disconnect(*player)?,
+            Self::Input(player, line) => engine.input(*player, line)?,
+            Self::Advance(nanos) => engine.advance(Duration::from_nanos(*nanos)),
+            Self::Tell(player, key, text) => {
+                let message = Message::key(key).with("text", &**text).style(style::REFUSAL);
+                engine.transact(|game| Ok(game.tell(*player, message)?))?;
+            }
+            Self::Reload(source) => {
+                engine.reload(files.load_edit(source)?)?;
+                files.source = source.clone();
+            }
+            Self::Rewind(snapshot) => engine.rewind(Snapshot::clone(snapshot))?,
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,21 @@
+//! Plays and hosts mud worlds. This is the `mud` command, for a game to call too.
+//!
+//! ```no_run
+//! use mud_cli::{GameOptions, ServeOptions};
+//!
+//! let game = GameOptions { world: Some("harbour.lua".into()), ..GameOptions::default() };
+//! mud_cli::serve(&ServeOptions { game, guests: true, ..ServeOptions::default() })?;
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+
+mod args;
+mod host;
+mod play;
+mod replay;
+mod serve;
+
+pub use args::{GameOptions, PlayOptions, ReplayOptions, ServeOptions, main};
+pub use host::built_in_world;
+pub use play::play;
+pub use replay::replay;
+pub use serve::serve;

@@ -1,0 +1,5 @@
+//! The `mud` command.
+
+fn main() -> std::process::ExitCode {
+    mud_cli::main()
+}

@@ -1,0 +1,88 @@
+//! Reads input on a thread of its own, so that timers run while the player thinks.
+
+use std::io::{self, IsTerminal, Read};
+use std::sync::mpsc::{Sender, channel};
+
+use anyhow::Result;
+use rustyline::error::ReadlineError;
+use rustyline::{Config, DefaultEditor, ExternalPrinter};
+
+use super::Event;
+
+pub type Printer = Box<dyn ExternalPrinter>;
+
+/// It reads only when asked, so that a prompt comes after the reply and a pipe cannot run ahead.
+pub struct Keyboard {
+    turns: Sender<()>,
+    #[cfg(unix)]
+    mode: Option<rustix::termios::Termios>,
+}
+
+impl Keyboard {
+    /// On a terminal, also returns the way to print without garbling the line being typed.
+    pub fn start(events: Sender<Event>) -> Result<(Self, Option<Printer>)> {
+        let (mut editor, mut printer) = (None, None);
+        if io::stdin().is_terminal() && io::stdout().is_terminal() {
+            let config = Config::builder().auto_add_history(true).max_history_size(1000)?.build();
+            printer = editor
+                .insert(DefaultEditor::with_config(config)?)
+                .create_external_printer()
+                .ok()
+                .map(|printer| Box::new(printer) as Printer);
+        }
+        let (turns, asked) = channel();
+        let keyboard = Self {
+            turns,
+            #[cfg(unix)]
+            mode: printer.as_ref().and_then(|_| rustix::termios::tcgetattr(io::stdin()).ok()),
+        };
+        std::thread::Builder::new().name("keyboard".into()).spawn(move || {
+            for () in asked {
+                let bytes = editor.as_mut().map_or_else(read_pipe, read_terminal);
+                let _ = events.send(bytes.map_or(Event::EndOfInput, Event::Typed));
+            }
+        })?;
+        Ok((keyboard, printer))
+    }
+
+    pub fn ask(&self) {
+        let _ = self.turns.send(());
+    }
+}
+
+/// The game may end while the editor has the terminal in raw mode.
+#[cfg(unix)]
+impl Drop for Keyboard {
+    fn drop(&mut self) {
+        use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+        let changed = |mode: &&rustix::termios::Termios| {
+            tcgetattr(io::stdin()).is_ok_and(|now| now.local_modes != mode.local_modes)
+        };
+        if let Some(mode) = self.mode.as_ref().filter(changed) {
+            let _ = tcsetattr(io::stdin(), OptionalActions::Drain, mode);
+            // Ends bracketed paste, and the prompt's line.
+            let _ = io::Write::write_all(&mut io::stdout(), b"\x1b[?2004l\n");
+        }
+    }
+}
+
+fn read_terminal(editor: &mut DefaultEditor) -> Option<Vec<u8>> {
+    match editor.readline("> ") {
+        Ok(line) => Some((line + "\n").into_bytes()),
+        // The editor drops what it cannot decode. This stands for it, so that the player is told.
+        Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Some(b"\xff\n".into()),
+        Err(_) => None,
+    }
+}
+
+fn read_pipe() -> Option<Vec<u8>> {
+    let mut bytes = vec![0; 64 << 10];
+    let count = loop {
+        match io::stdin().read(&mut bytes) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => break result.ok().filter(|&count| count > 0)?,
+        }
+    };
+    bytes.truncate(count);
+    Some(bytes)
+}

@@ -1,0 +1,190 @@
+//! `mud play`: one player, on a terminal or through a pipe.
+
+mod history;
+mod keyboard;
+mod screen;
+mod slots;
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use mud_core::save::Snapshot;
+use mud_core::wire::{BadLine, Lines};
+use mud_core::{Action, Entity};
+
+use crate::PlayOptions;
+use crate::args::describe;
+use crate::host::{Host, Notice, Notify, Purpose, Signals, Step, note, watch};
+use history::History;
+use keyboard::Keyboard;
+use screen::Screen;
+
+const DEFAULT_NAME: &str = "Player";
+
+enum Event {
+    Typed(Vec<u8>),
+    EndOfInput,
+    Notice(Notice),
+}
+
+/// Plays until the player quits or the input ends.
+pub fn play(options: &PlayOptions) -> Result<()> {
+    let name = options.name.as_deref().unwrap_or(DEFAULT_NAME);
+    mud_core::check_name(name)?;
+    let (events, inbox) = channel();
+    let (host, opened) = Host::open(&options.game, Purpose::Play, notifier(&events))?;
+    opened.notes.iter().for_each(|text| note(text));
+    let base = opened.snapshot.unwrap_or_else(|| host.engine.snapshot());
+    Session::start(host, base, name, true, &events)?.run(&inbox)
+}
+
+/// Hands a game that is under way to the keyboard. The other players stay where they are.
+pub(crate) fn take_over(host: Host, name: Option<String>) -> Result<()> {
+    let (events, inbox) = channel();
+    let base = host.engine.snapshot();
+    Session::start(host, base, name.as_deref().unwrap_or(DEFAULT_NAME), false, &events)?.run(&inbox)
+}
+
+fn notifier(events: &Sender<Event>) -> Notify {
+    let events = events.clone();
+    Arc::new(move |notice| drop(events.send(Event::Notice(notice))))
+}
+
+struct Session {
+    host: Host,
+    name: String,
+    screen: Screen,
+    keyboard: Keyboard,
+    history: History,
+    _listeners: Box<dyn std::any::Any>,
+}
+
+impl Session {
+    fn start(host: Host, base: Snapshot, name: &str, alone: bool, events: &Sender<Event>) -> Result<Self> {
+        let watcher = host.files.path.as_deref().map(|world| watch(world, notifier(events))).transpose();
+        let watcher = watcher.inspect_err(|error| note(&format!("Edits will not be picked up: {error:#}")));
+        let listeners = Box::new((watcher, Signals::catch(Notice::Stop, notifier(events))?));
+        let (keyboard, printer) = Keyboard::start(events.clone())?;
+        let screen = Screen::new(printer, host.engine.world().rules().theme().clone());
+        let mut session = Self {
+            host,
+            name: name.into(),
+            screen,
+            keyboard,
+            history: History::new(base),
+            _listeners: listeners,
+        };
+        match session
+            .host
+            .engine
+            .player_named(name)
+            .filter(|&player| !alone && session.host.engine.world().holder(player).is_some())
+        {
+            Some(player) => session.screen.player = Some(player),
+            None => session.join(alone)?,
+        }
+        Ok(session)
+    }
+
+    fn join(&mut self, alone: bool) -> Result<()> {
+        self.screen.player = None;
+        if alone {
+            self.host.disconnect_all(self.host.engine.player_named(&self.name), &mut self.screen)?;
+        }
+        self.host.apply_with(Step::Connect((&self.name).into()), &mut self.screen, |screen, player| {
+            screen.player = Some(player)
+        })
+    }
+
+    fn run(mut self, inbox: &Receiver<Event>) -> Result<()> {
+        let mut lines = Lines::default();
+        let (mut wants_input, mut stopping) = (true, false);
+        while !stopping && self.screen.player.is_some() {
+            self.show()?;
+            if std::mem::take(&mut wants_input) {
+                self.keyboard.ask();
+            }
+            let event = inbox.recv_timeout(self.host.idle_time().unwrap_or(Duration::MAX));
+            self.host.tick(Instant::now(), &mut self.screen)?;
+            match event {
+                Ok(Event::Typed(bytes)) => {
+                    lines.feed(&bytes);
+                    wants_input = true;
+                }
+                Ok(Event::EndOfInput) | Err(RecvTimeoutError::Disconnected) => {
+                    lines.finish();
+                    stopping = true;
+                }
+                Ok(Event::Notice(Notice::Stop)) => stopping = true,
+                Ok(Event::Notice(Notice::Reload)) => self.reload(),
+                Ok(Event::Notice(Notice::Saved)) | Err(RecvTimeoutError::Timeout) => {}
+            }
+            while let Some((player, line)) = self.screen.player.zip(lines.next_line()) {
+                self.turn(player, line)?;
+            }
+        }
+        self.host.disconnect_all(None, &mut self.screen)?;
+        self.host.save_now()?;
+        self.screen.flush()
+    }
+
+    /// Nothing is shown before what led to it is on the disk.
+    fn show(&mut self) -> Result<()> {
+        self.history.add(self.host.peek_changes());
+        self.host.flush_recording()?;
+        if self.host.has_unsaved() {
+            self.host.save_now()?;
+        }
+        self.screen.flush()
+    }
+
+    fn turn(&mut self, player: Entity, line: Result<&str, BadLine>) -> Result<()> {
+        self.history.add(self.host.peek_changes());
+        self.host.apply(Step::typed(player, line), &mut self.screen)?;
+        let requests = std::mem::take(&mut self.screen.requests);
+        if requests.is_empty() && self.host.engine.has_changes() {
+            self.history.checkpoint();
+        }
+        requests.into_iter().try_for_each(|request| self.serve(&request))
+    }
+
+    /// Carries out `undo`, `save` or `restore`.
+    fn serve(&mut self, request: &Action) -> Result<()> {
+        let slot = request.slot("text").as_str().unwrap_or(slots::DEFAULT);
+        let save = self.host.save_path.as_deref();
+        let (moment, done) = match request.name() {
+            "undo" => (self.history.undo().map(Some).ok_or(("undo.nothing", String::new())), "undo.done"),
+            "restore" => {
+                (slots::restore(save, slot).inspect(|_| self.history.checkpoint()).map(Some), "restore.done")
+            }
+            _ => (slots::save(save, slot, &self.host.engine.snapshot()).map(|()| None), "save.done"),
+        };
+        let rewound = moment.and_then(|moment| match moment {
+            Some(moment) => self
+                .host
+                .apply(Step::Rewind(Box::new(moment)), &mut self.screen)
+                .map(|()| true)
+                .map_err(slots::failed),
+            None => Ok(false),
+        });
+        let (key, text) = rewound.clone().err().unwrap_or((done, slot.into()));
+        self.host.apply(Step::Tell(request.actor(), key.into(), text.into()), &mut self.screen)?;
+        // This shows the room again. The moment may also be from another character's game.
+        if rewound == Ok(true) { self.join(request.name() == "restore") } else { Ok(()) }
+    }
+
+    fn reload(&mut self) {
+        match self.host.reload(&mut self.screen) {
+            Ok(false) => {}
+            Ok(true) => {
+                self.screen.theme = self.host.engine.world().rules().theme().clone();
+                self.screen.aside("Reloaded.");
+            }
+            Err(error) => self
+                .screen
+                .aside(&format!("{}\nThe edit was not taken; the game goes on as it was.", describe(&error))),
+        }
+    }
+}

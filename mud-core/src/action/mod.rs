@@ -1,0 +1,202 @@
+//! What someone sets out to do, and the one pipeline that does it.
+
+mod pipeline;
+mod reach;
+
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use crate::rules::CommandId;
+use crate::{Entity, Fault, Game, Halt, Message, Outcome, Str, Value};
+
+/// A command's name, who does it, and what fills its slots.
+///
+/// ```
+/// # use mud_core::{Action, Entity};
+/// # let (maren, key, player) = (Entity::WORLD, Entity::WORLD, Entity::WORLD);
+/// let give = Action::new(maren, "give").with("item", key).with("to", player);
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Action {
+    name: Str,
+    actor: Entity,
+    slots: SmallVec<[(Str, Value); 3]>,
+    /// Set by the pipeline.
+    command: CommandId,
+    /// How many `instead` hooks have had their turn, while one is running.
+    instead: Option<usize>,
+}
+
+impl Action {
+    /// An action with no slot filled.
+    pub fn new(actor: Entity, name: &str) -> Self {
+        Self { name: name.into(), actor, slots: SmallVec::new(), command: 0, instead: None }
+    }
+
+    /// Fills a slot.
+    pub fn with(mut self, slot: &str, value: impl Into<Value>) -> Self {
+        self.set(slot, value);
+        self
+    }
+
+    /// Fills a slot; nil empties it.
+    pub fn set(&mut self, slot: &str, value: impl Into<Value>) {
+        self.slots.retain(|(name, _)| name != slot);
+        self.slots
+            .extend(Some((slot.into(), value.into())).filter(|(_, value): &(Str, Value)| !value.is_nil()));
+    }
+
+    /// The command's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Who is doing it.
+    pub fn actor(&self) -> Entity {
+        self.actor
+    }
+
+    /// What fills a slot, or nil.
+    #[inline]
+    pub fn slot(&self, slot: &str) -> &Value {
+        self.slots().find(|&(name, _)| name == slot).map_or(&crate::value::NIL, |(_, value)| value)
+    }
+
+    /// Every slot that is filled.
+    #[inline]
+    pub fn slots(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.slots.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}
+
+/// An action under way, as a command or hook sees it. It dereferences to the [`Game`].
+pub struct Act<'a> {
+    game: &'a mut Game,
+    action: &'a mut Action,
+    this: Option<Entity>,
+}
+
+impl<'a> Act<'a> {
+    /// For a scripting layer, from the parts of a [`Call`](crate::Call).
+    pub fn new(game: &'a mut Game, action: &'a mut Action, this: Option<Entity>) -> Self {
+        Self { game, action, this }
+    }
+
+    /// Who is doing it.
+    pub fn actor(&self) -> Entity {
+        self.action.actor
+    }
+
+    /// The entity that the running hook belongs to; the actor, in a command or a global hook.
+    pub fn this(&self) -> Entity {
+        self.this.unwrap_or(self.action.actor)
+    }
+
+    /// The action, whose slots a `before` hook may change.
+    pub fn action(&mut self) -> &mut Action {
+        self.action
+    }
+
+    /// What fills a slot, or nil.
+    pub fn slot(&self, slot: &str) -> &Value {
+        self.action.slot(slot)
+    }
+
+    /// The entity in a slot.
+    pub fn entity(&self, slot: &str) -> Result<Entity, Fault> {
+        self.slot(slot).as_entity().ok_or_else(|| self.unfilled(slot, "an entity"))
+    }
+
+    /// The text in a slot.
+    pub fn text(&self, slot: &str) -> Result<Str, Fault> {
+        if let Value::Text(text) = self.slot(slot) {
+            Ok(text.clone())
+        } else {
+            Err(self.unfilled(slot, "text"))
+        }
+    }
+
+    /// The room that the actor is in.
+    pub fn here(&self) -> Result<Entity, Fault> {
+        self.game.room(self.actor()).ok_or_else(|| Fault::new("the actor is not in the game"))
+    }
+
+    /// Tells everyone in the actor's room, each from their own side.
+    pub fn tell<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
+        let room = self.here()?;
+        self.tell_to(room, message)
+    }
+
+    /// Tells the actor alone.
+    pub fn reply<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
+        let message = message.into();
+        let style = message.style.unwrap_or(crate::style::PLAIN);
+        self.tell_to(self.actor(), message.style(style))
+    }
+
+    /// Tells a player, or everyone in a place.
+    pub fn tell_to<'m>(&mut self, audience: Entity, message: impl Into<Message<'m>>) -> Outcome {
+        Ok(self.game.tell(audience, fill(message.into(), self.action, self.this))?)
+    }
+
+    /// Tells each of these players.
+    pub fn tell_each<'m>(&mut self, readers: &[Entity], message: impl Into<Message<'m>>) -> Outcome {
+        Ok(self.game.tell_each(readers, fill(message.into(), self.action, self.this))?)
+    }
+
+    /// Undoes the action and gives the reason. Return what this returns.
+    pub fn refuse<'m, T>(&mut self, reason: impl Into<Message<'m>>) -> Outcome<T> {
+        self.game.refuse(fill(reason.into(), self.action, self.this))
+    }
+
+    /// Tells the actor, keeps what has been done, and skips the rest of the action. Return what this returns.
+    pub fn stop<'m, T>(&mut self, message: impl Into<Message<'m>>) -> Outcome<T> {
+        self.reply(message).and(Err(Halt::Stopped))
+    }
+
+    /// Passes the action to the host as an [`Output::Request`](crate::Output::Request), if it commits.
+    pub fn request(&mut self) -> Outcome {
+        self.game.budget.output(256)?;
+        self.game.outbox.request(self.action.clone());
+        Ok(())
+    }
+
+    /// Inside an `instead` hook, does what would have been done without it.
+    pub fn default(&mut self) -> Outcome {
+        let next = self
+            .action
+            .instead
+            .ok_or_else(|| Fault::new("`default` only makes sense inside an `instead` hook"))?;
+        self.game.carry_out(self.action, next)
+    }
+
+    fn unfilled(&self, slot: &str, what: &str) -> Fault {
+        Fault::new(format!(
+            "\"{}\" needs {what} in its slot `{slot}`, not {}",
+            self.action.name,
+            self.slot(slot)
+        ))
+    }
+}
+
+fn fill<'m>(message: Message<'m>, action: &'m Action, this: Option<Entity>) -> Message<'m> {
+    match this {
+        Some(this) => message.about(action).with("self", this),
+        None => message.about(action),
+    }
+}
+
+impl Deref for Act<'_> {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        self.game
+    }
+}
+
+impl DerefMut for Act<'_> {
+    fn deref_mut(&mut self) -> &mut Game {
+        self.game
+    }
+}

@@ -1,0 +1,163 @@
+//! reach -> before -> instead or perform -> after -> witnesses
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Action;
+use crate::rules::{Trigger, Verb};
+use crate::{Call, Entity, Fault, Function, Game, Halt, Kind, Outcome, Phase, Rules, did_you_mean};
+
+/// Hooks that are due, each with the entity that it belongs to.
+type Due<'a> = SmallVec<[(Option<Entity>, &'a Function); 4]>;
+
+impl Game {
+    /// Performs an action. If it is refused it is undone, and the refusal is passed up; so is a stop.
+    pub fn must(&mut self, mut action: Action) -> Outcome {
+        action.command = self.rules.commands.lookup(action.name()).map_err(Fault::new)?;
+        self.check_slots(&action)?;
+        self.run(action.command, action)
+    }
+
+    /// Does only an action's own effect, with no checks or hooks: the look on entering a room, for one.
+    pub fn perform(&mut self, mut action: Action) -> Outcome {
+        action.command = self.rules.commands.lookup(action.name()).map_err(Fault::new)?;
+        self.carry_out(&mut action, usize::MAX)
+    }
+
+    pub(crate) fn run(&mut self, command: crate::rules::CommandId, mut action: Action) -> Outcome {
+        (action.command, action.instead) = (command, None);
+        let rules = Arc::clone(&self.rules);
+        let verb = &rules.commands.verbs[command];
+        self.attempt(|game| {
+            game.spend(10)?;
+            game.living(action.actor)?;
+            let room = game.room(action.actor).ok_or_else(|| Fault::new("the actor is not in the game"))?;
+            game.check_reach(verb, &action)?;
+            if verb.skips_hooks || verb.hooked == [false; 4] {
+                return game
+                    .invoke(&verb.perform, Call { action: Some(&mut action), ..Call::default() })
+                    .map(drop);
+            }
+            if game.run_hooks(&rules, Phase::Before, room, &mut action)? {
+                game.check_reach(verb, &action)?;
+            }
+            game.carry_out(&mut action, 0)?;
+            game.run_hooks(&rules, Phase::After, room, &mut action)?;
+            game.tell_witnesses(&rules, room, &mut action);
+            Ok(())
+        })
+    }
+
+    /// Runs the `instead` hook at `turn` or, when none is left, the command's own effect.
+    pub(super) fn carry_out(&mut self, action: &mut Action, turn: usize) -> Outcome {
+        let rules = Arc::clone(&self.rules);
+        let room = self.room(action.actor).unwrap_or(action.actor);
+        let hook = self.hooks_due(&rules, Phase::Instead, room, action).get(turn).copied();
+        let (this, function) = hook.unwrap_or((None, &rules.commands.verbs[action.command].perform));
+        let outer = std::mem::replace(&mut action.instead, hook.map(|_| turn + 1));
+        let outcome = self.invoke(function, Call { this, action: Some(action), args: &[] });
+        action.instead = outer;
+        outcome.map(drop)
+    }
+
+    /// Says whether there were any.
+    fn run_hooks(&mut self, rules: &Rules, phase: Phase, room: Entity, action: &mut Action) -> Outcome<bool> {
+        let due = self.hooks_due(rules, phase, room, action);
+        for &(this, function) in &due {
+            if this.is_none_or(|this| self.exists(this)) {
+                self.invoke(function, Call { this, action: Some(action), args: &[] })?;
+            }
+        }
+        Ok(!due.is_empty())
+    }
+
+    /// In their fixed order: global, room, actor, slots.
+    fn hooks_due<'a>(&self, rules: &'a Rules, phase: Phase, room: Entity, action: &Action) -> Due<'a> {
+        let verb = &rules.commands.verbs[action.command];
+        let mut due = Due::new();
+        if !verb.hooked[phase as usize] {
+            return due;
+        }
+        due.extend(verb.global_hooks.iter().filter(|(when, _)| *when == phase).map(|(_, hook)| (None, hook)));
+        let mut add = |entity, applies: &dyn Fn(Option<&str>) -> bool| {
+            self.add_hooks(&mut due, rules, entity, |trigger| {
+                matches!(trigger, Trigger::Action(when, command, slot)
+                    if *when == phase && *command == action.command && applies(slot.as_deref()))
+            });
+        };
+        add(room, &|slot| slot.is_none());
+        add(action.actor, &|slot| slot == Some("actor"));
+        let declared = verb.slots.iter().map(|slot| (slot.name.as_str(), action.slot(&slot.name)));
+        let undeclared = action.slots().filter(|_| verb.patterns.is_empty());
+        for (index, (name, value)) in declared.chain(undeclared).enumerate() {
+            if let Some(entity) = value.as_entity() {
+                let first = index == 0 && !verb.patterns.is_empty() && self.kind(entity) != Some(Kind::Room);
+                add(entity, &|slot| slot.map_or(first, |slot| slot == name));
+            }
+        }
+        due
+    }
+
+    /// An entity's hooks come before those that it inherits.
+    pub(crate) fn add_hooks<'a>(
+        &self,
+        due: &mut Due<'a>,
+        rules: &'a Rules,
+        entity: Entity,
+        wanted: impl Fn(&Trigger) -> bool,
+    ) {
+        let hooks =
+            self.node(entity).into_iter().flat_map(|node| rules.lineage(node.def)).flat_map(|def| &def.hooks);
+        due.extend(hooks.filter(|hook| wanted(&hook.trigger)).map(|hook| (Some(entity), &hook.function)));
+    }
+
+    /// Those in the room where the action began and, if the actor has moved, in the room where it ended.
+    fn tell_witnesses(&mut self, rules: &Rules, room: Entity, action: &mut Action) {
+        if !rules.commands.verbs[action.command].hooked[Phase::Witness as usize] {
+            return;
+        }
+        let (trigger, mut due) = (Trigger::Action(Phase::Witness, action.command, None), Due::new());
+        for room in [Some(room), self.room(action.actor).filter(|&now| now != room)].into_iter().flatten() {
+            for witness in
+                [room].into_iter().chain(self.in_view(room)).filter(|&witness| witness != action.actor)
+            {
+                self.add_hooks(&mut due, rules, witness, |other| *other == trigger);
+            }
+        }
+        for (this, function) in due {
+            if this.is_some_and(|this| self.room(this).is_some() && self.exists(this)) {
+                self.isolate(|game| {
+                    game.invoke(function, Call { this, action: Some(&mut action.clone()), args: &[] })
+                });
+            }
+        }
+    }
+
+    /// Catches a script's slips in an action that it put together itself.
+    fn check_slots(&self, action: &Action) -> Result<(), Halt> {
+        let Verb { name, slots, patterns, .. } = &self.rules.commands.verbs[action.command];
+        let known = || slots.iter().map(|slot| slot.name.as_str());
+        if let Some((slot, _)) =
+            action.slots().find(|&(slot, _)| !patterns.is_empty() && !known().any(|known| known == slot))
+        {
+            return Err(Fault::new(format!(
+                "\"{name}\" has no slot `{slot}`{}",
+                did_you_mean(slot, known())
+            ))
+            .into());
+        }
+        for slot in slots {
+            let value = action.slot(&slot.name);
+            if !slot.kind.accepts(value) && (slot.required || !value.is_nil()) {
+                let wanted = slot.kind.describe();
+                return Err(Fault::new(format!(
+                    "\"{name}\" needs {wanted} in its slot `{}`, not {value}",
+                    slot.name
+                ))
+                .into());
+            }
+        }
+        Ok(())
+    }
+}

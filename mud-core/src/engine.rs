@@ -1,0 +1,186 @@
+//! What a host calls.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::save::{Changes, Snapshot};
+use crate::{Action, Entity, Error, Game, Kind, Message, Outcome, Output, Rules, Watchdog, World, verbatim};
+
+/// The longest line that a player may type, in bytes.
+pub const MAX_LINE: usize = 4096;
+
+/// A running game. It owns no socket, thread, clock or source of randomness: the same rules, seed and calls
+/// always give the same output.
+///
+/// Feed it with [`connect`](Self::connect), [`input`](Self::input) and [`advance`](Self::advance); then drain
+/// [`output`](Self::output), and sleep until there is input or [`next_deadline`](Self::next_deadline) has passed.
+pub struct Engine {
+    game: Game,
+}
+
+impl Engine {
+    /// Starts a new game.
+    pub fn new(rules: impl Into<Arc<Rules>>, seed: u64) -> Result<Self, Error> {
+        let rules = rules.into();
+        let blank = Snapshot::blank(&rules, seed);
+        Self::restore(rules, blank)
+    }
+
+    /// Goes on from a snapshot, under rules that may have been edited since. Those who were in the game still are.
+    pub fn restore(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
+        Game::open(rules.into(), snapshot, false).map(|game| Self { game })
+    }
+
+    /// Like [`restore`](Self::restore), and keeps every change to that snapshot for
+    /// [`take_changes`](Self::take_changes). For a new game, pass [`Snapshot::blank`].
+    pub fn restore_saving(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
+        Game::open(rules.into(), snapshot, true).map(|game| Self { game })
+    }
+
+    /// The world, to read.
+    pub fn world(&self) -> &World {
+        &self.game
+    }
+
+    /// The player who connects under this name, whether present or not.
+    pub fn player_named(&self, name: &str) -> Option<Entity> {
+        self.game.player_named(name)
+    }
+
+    /// Brings a player in, as they left, or makes one. If they are in already, they are shown where they are.
+    pub fn connect(&mut self, name: &str) -> Result<Entity, Error> {
+        self.game.connect(name, false)
+    }
+
+    /// Brings in a player who is not kept: when they leave, what they carried falls to the floor.
+    pub fn connect_guest(&mut self, name: &str) -> Result<Entity, Error> {
+        self.game.connect(name, true)
+    }
+
+    /// Takes a player out, with their belongings.
+    pub fn disconnect(&mut self, player: Entity) -> Result<(), Error> {
+        self.check_connected(player)?;
+        Ok(self.game.transaction(None, |game| game.disconnect(player))?)
+    }
+
+    /// Carries out a line that a player typed. What came of it, refusals and faults included, is in the output.
+    pub fn input(&mut self, player: Entity, line: &str) -> Result<(), Error> {
+        self.check_connected(player)?;
+        if line.len() > MAX_LINE {
+            let reason = Message::key(crate::wire::BadLine::TooLong.key()).with("text", MAX_LINE);
+            let _ = self.game.transaction::<()>(Some(player), |game| game.refuse(reason));
+            return Ok(());
+        }
+        let line = verbatim(line);
+        let line = line.trim();
+        if line.is_empty() {
+            return Ok(());
+        }
+        let answer = self.game.take_answer(player, line);
+        let _ = self.game.transaction(Some(player), |game| match answer {
+            Some(answer) => {
+                game.call(answer.asker, &answer.method, &[player.into(), answer.text.into()]).map(drop)
+            }
+            None => {
+                let (command, action) = game.parse(&Arc::clone(&game.rules), player, line)?;
+                game.run(command, action)
+            }
+        });
+        Ok(())
+    }
+
+    /// Performs an action for anyone, as if they had typed it, and also returns what came of it.
+    pub fn perform(&mut self, action: Action) -> Outcome {
+        self.game.transaction(Some(action.actor()), |game| game.must(action))
+    }
+
+    /// Changes the world, whole or not at all. The host's own code has no budget; scripts that it sets off do.
+    pub fn transact<T>(&mut self, body: impl FnOnce(&mut Game) -> Outcome<T>) -> Outcome<T> {
+        self.game.transaction(None, body)
+    }
+
+    /// Lets time pass, firing the timers that fall due. When there are very many, some are left for the next
+    /// call, and [`next_deadline`](Self::next_deadline) is zero.
+    #[inline]
+    pub fn advance(&mut self, elapsed: Duration) {
+        self.game.advance(elapsed);
+    }
+
+    /// How long until a timer is due.
+    #[inline]
+    pub fn next_deadline(&self) -> Option<Duration> {
+        self.game.next_due().map(|due| due.saturating_sub(self.game.now()))
+    }
+
+    /// Everything since the last call. What the iterator does not reach is dropped too.
+    #[inline]
+    pub fn output(&mut self) -> impl Iterator<Item = Output<'_>> {
+        self.game.outbox.take()
+    }
+
+    /// Changes the rules under a running game. If that fails, nothing has changed.
+    pub fn reload(&mut self, rules: impl Into<Arc<Rules>>) -> Result<(), Error> {
+        let game = Game::open(rules.into(), self.snapshot(), self.game.is_saving())?;
+        self.replace(game, Vec::new());
+        Ok(())
+    }
+
+    /// Goes back to an earlier moment of this game. Unlike a restore, it is one more change to save.
+    pub fn rewind(&mut self, mut snapshot: Snapshot) -> Result<(), Error> {
+        let present = self.snapshot();
+        snapshot.header.next_id = snapshot.header.next_id.max(present.header.next_id);
+        let changes = present.changes_to(&snapshot);
+        let game = Game::open(Arc::clone(&self.game.rules), snapshot, self.game.is_saving())?;
+        self.replace(game, changes);
+        Ok(())
+    }
+
+    /// The whole game as it is now.
+    pub fn snapshot(&self) -> Snapshot {
+        self.game.snapshot()
+    }
+
+    /// Whether anything worth saving has happened since [`take_changes`](Self::take_changes). To keep the promise
+    /// that what a player has seen is on disk, hold back output until those changes are.
+    #[inline]
+    pub fn has_changes(&self) -> bool {
+        self.game.has_changes()
+    }
+
+    /// What has changed since the last call, if the engine was made by [`restore_saving`](Self::restore_saving).
+    pub fn take_changes(&mut self) -> Option<Changes> {
+        self.game.is_saving().then(|| self.game.take_changes())
+    }
+
+    /// Replaces the watchdog that the rules supplied, for example to record or replay when it fires.
+    pub fn set_watchdog(&mut self, watchdog: Option<Box<dyn Watchdog>>) {
+        self.game.budget.watchdog = watchdog;
+    }
+
+    fn replace(&mut self, game: Game, between: Vec<crate::save::Change>) {
+        let mut old = std::mem::replace(&mut self.game, game);
+        let mut earlier = old.take_changes().changes;
+        earlier.extend(between);
+        self.game.inherit_changes(earlier);
+        self.game.budget.watchdog = old.world.budget.watchdog;
+        let later = std::mem::replace(&mut self.game.outbox, old.outbox);
+        self.game.outbox.append(later);
+    }
+
+    #[inline]
+    fn check_connected(&self, player: Entity) -> Result<(), Error> {
+        match self.game.kind(player) == Some(Kind::Player) && self.game.holder(player).is_some() {
+            true => Ok(()),
+            false => Err(Error::NotConnected(player)),
+        }
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine")
+            .field("world", &self.game.rules.id)
+            .field("now", &self.game.now())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,88 @@
+//! Game code, whatever language it is written in.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{Act, Action, Entity, Fault, Game, Outcome, Value};
+
+/// What a function is called with. A script receives them in this order, leaving out those that are absent.
+#[derive(Default)]
+pub struct Call<'a> {
+    /// The entity that the hook or method belongs to.
+    pub this: Option<Entity>,
+    /// The action under way.
+    pub action: Option<&'a mut Action>,
+    /// Anything else.
+    pub args: &'a [Value],
+}
+
+/// A scripting language's side of a [`Function`].
+pub trait Script: Any + Send + Sync {
+    /// Runs the code.
+    fn call(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value>;
+}
+
+/// A command's effect, a hook or a method.
+#[derive(Clone)]
+pub struct Function(Arc<dyn Script>);
+
+struct Closure<F>(F);
+
+impl<F: Fn(&mut Game, Call<'_>) -> Outcome<Value> + Send + Sync + 'static> Script for Closure<F> {
+    fn call(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
+        self.0(game, call)
+    }
+}
+
+impl Function {
+    /// Wraps code from a scripting language.
+    pub fn script(script: impl Script) -> Self {
+        Self(Arc::new(script))
+    }
+
+    /// Wraps a Rust closure that takes the call as it comes.
+    pub fn new(code: impl Fn(&mut Game, Call<'_>) -> Outcome<Value> + Send + Sync + 'static) -> Self {
+        Self::script(Closure(code))
+    }
+
+    /// Wraps a Rust closure that takes part in an action.
+    pub fn action(code: impl Fn(&mut Act<'_>) -> Outcome + Send + Sync + 'static) -> Self {
+        Self::new(move |game, call| {
+            let action =
+                call.action.ok_or_else(|| Fault::new("this function must be called with an action"))?;
+            code(&mut Act::new(game, action, call.this)).map(|()| Value::Nil)
+        })
+    }
+
+    /// Wraps a Rust closure that is an entity's method.
+    pub fn method(
+        code: impl Fn(&mut Game, Entity, &[Value]) -> Outcome<Value> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(move |game, call| {
+            let this = call.this.ok_or_else(|| Fault::new("this method must be called on an entity"))?;
+            code(game, this, call.args)
+        })
+    }
+
+    /// The script that this wraps, if it is a `T`.
+    pub fn downcast<T: Script>(&self) -> Option<&T> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn run(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
+        self.0.call(game, call)
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("function")
+    }
+}

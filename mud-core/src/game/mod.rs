@@ -1,0 +1,148 @@
+//! The world together with its rules' reactions: what game code is handed.
+
+mod clock;
+mod presence;
+mod prompts;
+mod reconcile;
+mod stock;
+mod telling;
+mod things;
+
+use std::ops::{Deref, DerefMut};
+
+use foldhash::HashMap;
+
+pub use presence::check_name;
+pub use prompts::Answers;
+pub(crate) use stock::STOCK;
+pub(crate) use things::GONE;
+
+use crate::text::{Outbox, OutboxMark};
+use crate::world::Mark;
+use crate::{Call, Entity, Fault, Function, Halt, Message, Outcome, Str, Value, World, style};
+
+/// Hooks in one command that may overrun the budget and have it refilled for the next.
+const FORGIVEN: u8 = 4;
+
+/// A game in the middle of a transaction. It dereferences to the [`World`], and adds all that runs hooks or
+/// tells players.
+pub struct Game {
+    pub(crate) world: World,
+    pub(crate) outbox: Outbox,
+    /// Whose command is running, and so who reads a refusal.
+    reader: Option<Entity>,
+    /// By folded name. An entry may be for a player who no longer exists.
+    accounts: HashMap<Str, Entity>,
+    forgiven: u8,
+}
+
+impl Game {
+    /// Runs `body` in a savepoint: if it is refused or fails, all that it changed or told is undone.
+    pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let mark = self.savepoint();
+        let outcome = self.deeper(body);
+        self.settle(mark, &outcome);
+        outcome
+    }
+
+    /// Calls one of an entity's methods.
+    pub fn call(&mut self, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
+        self.check_method(entity, method)?;
+        match self.get(entity, method) {
+            Value::Function(function) => {
+                self.invoke(&function, Call { this: Some(entity), action: None, args })
+            }
+            _ => Ok(Value::Nil),
+        }
+    }
+
+    /// Runs a function, within the budget.
+    pub fn invoke(&mut self, function: &Function, call: Call<'_>) -> Outcome<Value> {
+        self.deeper(|game| function.run(game, call))
+    }
+
+    /// Writes a line to the host's log. A rollback does not take it back.
+    pub fn log(&mut self, line: &str) -> Result<(), Fault> {
+        self.budget.output(line.len() + 64)?;
+        self.outbox.log(Ok(crate::text::printable(line).into_owned()));
+        Ok(())
+    }
+
+    /// Runs `body` and commits, unless it is refused or fails. `reader` is told why.
+    pub(crate) fn transaction<T>(
+        &mut self,
+        reader: Option<Entity>,
+        body: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        self.outbox.begin();
+        (self.reader, self.forgiven) = (reader, 0);
+        let mark = self.savepoint();
+        let outcome = body(self);
+        self.settle(mark, &outcome);
+        let told = match (&outcome, reader) {
+            (Err(Halt::Refused(reason)), Some(reader)) => {
+                self.tell(reader, Message::plain(reason).style(style::REFUSAL))
+            }
+            (Err(Halt::Fault(fault)), Some(reader)) => {
+                self.outbox.log(Err(fault.clone()));
+                self.tell(reader, Message::key("engine.fault").style(style::ALERT))
+            }
+            _ => Ok(()),
+        };
+        told.unwrap_or_else(|fault| self.outbox.log(Err(fault)));
+        self.world.commit();
+        outcome
+    }
+
+    /// Runs a hook whose failure must not undo what set it off.
+    pub(crate) fn isolate<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) {
+        if self.budget.is_spent() {
+            return;
+        }
+        if let Err(Halt::Fault(fault)) = self.attempt(body) {
+            if self.budget.is_spent() && self.forgiven < FORGIVEN {
+                self.forgiven += 1;
+                self.budget.refill(1);
+            }
+            self.outbox.log(Err(fault));
+        }
+    }
+
+    /// Counts `body` as one level of nesting. The outermost gets a fresh budget.
+    #[inline]
+    pub(crate) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.budget.enter()?;
+        let outcome = body(self);
+        self.budget.depth -= 1;
+        outcome
+    }
+
+    #[inline]
+    fn savepoint(&self) -> (Mark, OutboxMark) {
+        (self.world.mark(), self.outbox.mark())
+    }
+
+    #[inline]
+    fn settle<T>(&mut self, (world, outbox): (Mark, OutboxMark), outcome: &Outcome<T>) {
+        if let Err(Halt::Refused(_) | Halt::Fault(_)) = outcome {
+            self.world.rollback(world);
+            self.outbox.rollback(outbox);
+        }
+    }
+}
+
+impl Deref for Game {
+    type Target = World;
+
+    #[inline]
+    fn deref(&self) -> &World {
+        &self.world
+    }
+}
+
+impl DerefMut for Game {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+}

@@ -1,0 +1,127 @@
+//! Players come and go. One who is absent has no holder, and takes their belongings along.
+
+use std::sync::Arc;
+
+use crate::parse::fold;
+use crate::rules::Happening;
+use crate::{Call, Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Value};
+
+const ACCOUNT: &str = "$account";
+const GUEST: &str = "$guest";
+const LAST_ROOM: &str = "$room";
+
+/// Checks that a player may have this name.
+pub fn check_name(name: &str) -> Result<(), Error> {
+    let allowed = |c: char| {
+        c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c) || "-_".contains(c)
+    };
+    let why = if !name.starts_with(char::is_alphabetic) || !name.chars().all(allowed) {
+        "A name is one word that starts with a letter. It may hold digits, - and _."
+    } else if name.chars().count() > 24 {
+        "A name may have up to 24 letters."
+    } else if ["me", "myself", "self", "you", "it", "him", "her", "them", "all", "here", "the", "to"]
+        .contains(&&*fold(name))
+    {
+        "That word means something in commands, so it cannot be a name."
+    } else {
+        return Ok(());
+    };
+    Err(Error::BadName(why))
+}
+
+impl Game {
+    /// The player who connects under this name, in any letter case, whether present or not.
+    pub fn player_named(&self, name: &str) -> Option<Entity> {
+        self.accounts.get(&*fold(name)).copied().filter(|&player| self.exists(player))
+    }
+
+    /// Takes a player out of the game. No hook can prevent it.
+    pub fn disconnect(&mut self, player: Entity) -> Outcome {
+        if self.kind(player) != Some(Kind::Player) || self.holder(player).is_none() {
+            return Err(Fault::new("only a player who is in the game can be disconnected").into());
+        }
+        self.raise(Event::Logout, player);
+        let Some(room) = self.room(player) else { return Ok(()) };
+        let guest = self.note(player, GUEST).is_true();
+        for thing in self.descendants(player).collect::<Vec<_>>() {
+            let home = self
+                .def(thing)
+                .and_then(|def| def.at)
+                .filter(|_| self.prop(thing, "keep") == &Value::Bool(false));
+            let home = home.map(|at| {
+                self.instance(at).filter(|&at| {
+                    at != thing && !self.holds(player, at) && !self.holds(thing, at) && !self.is_away(at)
+                })
+            });
+            if home.is_some()
+                || self.kind(thing) == Some(Kind::Player)
+                || guest && self.holder(thing) == Some(player)
+            {
+                self.put(thing, home.flatten().or(Some(room)), false)?;
+            }
+        }
+        self.put(player, None, false)?;
+        self.tell(room, Message::key("engine.left").with("actor", player))?;
+        self.outbox.left(player);
+        Ok(if guest { self.delete(player) } else { self.set_note(player, LAST_ROOM, room) }?)
+    }
+
+    pub(crate) fn connect(&mut self, name: &str, guest: bool) -> Result<Entity, Error> {
+        check_name(name)?;
+        let known = self.player_named(name);
+        if known.is_some_and(|player| guest || self.note(player, GUEST).is_true()) {
+            return Err(Error::NameTaken);
+        }
+        let connect = |game: &mut Self| {
+            let player = known.map_or_else(|| game.new_player(name, guest), Ok)?;
+            game.reader = Some(player);
+            if game.holder(player).is_none() {
+                let last = game
+                    .note(player, LAST_ROOM)
+                    .as_entity()
+                    .filter(|&room| game.exists(room) && game.kind(room) == Some(Kind::Room));
+                let room = last.unwrap_or(game.start());
+                game.tell(room, Message::key("engine.arrived").with("actor", player))?;
+                game.put(player, Some(room), false)?;
+                game.isolate(|game| game.fill_stock(player));
+                if known.is_none() {
+                    game.isolate(|game| game.happen(player, Happening::Spawn, &[]));
+                }
+                game.raise(Event::Login, player);
+            }
+            game.isolate(|game| game.show_room(player));
+            Ok(player)
+        };
+        Ok(self.transaction(None, connect)?)
+    }
+
+    pub(super) fn index_accounts(&mut self, players: impl Iterator<Item = Entity>) {
+        for player in players {
+            if let Some(name) = self.world.note(player, ACCOUNT).as_str() {
+                self.accounts.insert(fold(name).as_ref().into(), player);
+            }
+        }
+    }
+
+    fn new_player(&mut self, name: &str, guest: bool) -> Result<Entity, Fault> {
+        let def = self.rules.lookup(Kind::Player.word())?;
+        let player = self.create(def)?;
+        self.set(player, "name", name)?;
+        self.set_note(player, ACCOUNT, name)?;
+        self.set_note(player, GUEST, guest.then_some(true))?;
+        // Guests leave their entries behind; sweeping only when the map is full keeps that cheap.
+        if self.accounts.len() == self.accounts.capacity() {
+            self.accounts.retain(|_, &mut player| self.world.exists(player));
+            self.accounts.reserve(self.accounts.len());
+        }
+        self.index_accounts([player].into_iter());
+        Ok(player)
+    }
+
+    fn raise(&mut self, event: Event, player: Entity) {
+        let rules = Arc::clone(&self.rules);
+        for (_, handler) in rules.events.iter().filter(|(other, _)| *other == event) {
+            self.isolate(|game| game.invoke(handler, Call { this: Some(player), ..Call::default() }));
+        }
+    }
+}

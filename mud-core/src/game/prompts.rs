@@ -1,0 +1,79 @@
+//! Questions that wait for a player's answer. Like timers, they are data.
+
+use crate::parse::fold;
+use crate::{Entity, Fault, Game, Key, Kind, Message, Str, Table, Value, style};
+
+const PROMPT: &str = "$prompt";
+
+/// What a question accepts, and which of the asker's methods gets `(player, answer)`.
+#[derive(Debug, Clone, Copy)]
+pub enum Answers<'a> {
+    /// Each answer and its method. Any other line is an ordinary command, and leaves the question open.
+    OneOf(&'a [(&'a str, &'a str)]),
+    /// The next line, whatever it is, goes to this method.
+    Any(&'a str),
+}
+
+pub(crate) struct Answer {
+    pub asker: Entity,
+    pub method: Str,
+    pub text: Str,
+}
+
+impl Game {
+    /// Has `asker` wait for an answer from a player, in place of any question that they had open.
+    pub fn ask(&mut self, asker: Entity, player: Entity, answers: Answers<'_>) -> Result<(), Fault> {
+        if self.kind(player) != Some(Kind::Player) {
+            return Ok(());
+        }
+        let stored = match answers {
+            Answers::Any(method) => self.check_method(asker, method).map(|()| method.into())?,
+            Answers::OneOf([]) => return Err(Fault::new("a question needs at least one answer")),
+            Answers::OneOf(answers) => {
+                answers.iter().try_for_each(|(_, method)| self.check_method(asker, method))?;
+                let mut words: Vec<_> = answers.iter().map(|&(word, _)| word).collect();
+                // Lua gives them in no useful order, and "no or yes" reads oddly.
+                words.sort_by_key(|&word| (word != self.rules.catalogue.text("words.yes"), word));
+                self.tell(
+                    player,
+                    Message::key("engine.answers").with("answers", &words[..]).style(style::HINT),
+                )?;
+                Value::Table(
+                    answers.iter().map(|&(word, method)| (Key::from(&*fold(word)), method)).collect(),
+                )
+            }
+        };
+        self.set_note(player, PROMPT, Table::list([asker.into(), stored]))
+    }
+
+    /// If the line answers the player's open question, uses that up and commits.
+    pub(crate) fn take_answer(&mut self, player: Entity, line: &str) -> Option<Answer> {
+        let prompt = self.note(player, PROMPT).as_table()?;
+        let asker = prompt.get(&Key::Int(1)).as_entity().filter(|&asker| self.exists(asker))?;
+        let folded = fold(line);
+        let (verb, rest) = folded.split_once(' ').unwrap_or((&folded, ""));
+        let mut verbs = self
+            .rules
+            .commands
+            .by_word
+            .get(verb)
+            .into_iter()
+            .flatten()
+            .map(|&(id, _)| &self.rules.commands.verbs[id]);
+        let (method, text) = match prompt.get(&Key::Int(2)) {
+            Value::Table(answers) => {
+                let spoken = verbs.any(|verb| verb.name == "say").then_some(rest);
+                let mut words = [Some(&*folded), spoken]
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|text| [text, text.trim_matches(['.', '!', ' ', '"'])]);
+                words.find_map(|word| Some((answers.field(word).as_str()?, word)))?
+            }
+            _ if rest.is_empty() && verbs.any(|verb| verb.skips_hooks) => return None,
+            method => (method.as_str()?, line),
+        };
+        let answer = Answer { asker, method: method.into(), text: text.into() };
+        self.transaction(None, |game| Ok(game.set_note(player, PROMPT, Value::Nil)?)).ok()?;
+        Some(answer)
+    }
+}

@@ -1,0 +1,125 @@
+//! Makes a saved world agree with the rules. Starting, restarting and reloading are all this.
+
+use std::sync::Arc;
+
+use super::things::GONE;
+use crate::rules::{DefId, Happening};
+use crate::save::{FORMAT, Snapshot, fit};
+use crate::{Call, Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Rules, World};
+
+/// The number of the world's last migration. A world that has not started has none.
+const VERSION: &str = "$version";
+/// Setting up a world may take this many commands' worth of budget at a time.
+const SETUP_SCALE: u64 = 100;
+
+impl Game {
+    pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Result<Self, Error> {
+        let Snapshot { format, header, records } = snapshot;
+        if format > FORMAT {
+            return Err(Error::NewerFormat(format));
+        }
+        if header.world != rules.id {
+            return Err(Error::OtherWorld { saved: header.world, loaded: rules.id.clone() });
+        }
+        // Once for each version of the source, so that a restart does not show.
+        let unseen = header.fingerprint != rules.fingerprint || records.len() == 1;
+        let fitted = fit::fit(&rules, &header, records)?;
+        let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
+            fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
+        };
+        let (players, stocked) =
+            (those(&|def| rules[def].kind == Kind::Player), those(&|def| !rules.stock(def).is_empty()));
+        let mut world = World::load(
+            Arc::clone(&rules),
+            header,
+            fitted.awake,
+            fitted.dormant,
+            saving.then_some(fitted.changes),
+        )?;
+        world.budget.watchdog = rules.watchdog();
+        let mut game = Self {
+            world,
+            outbox: Default::default(),
+            reader: None,
+            accounts: Default::default(),
+            forgiven: 0,
+        };
+        rules.log.iter().filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
+        game.index_accounts(players.into_iter());
+
+        let version = game.note(Entity::WORLD, VERSION).as_int();
+        let latest = rules.migrations.last().map_or(0, |&(number, _)| i64::from(number));
+        if let Some(version) = version.filter(|&version| version > latest) {
+            return Err(Error::BadSnapshot(format!(
+                "it has had migration {version}, which this world no longer declares"
+            )));
+        }
+        game.transaction(None, |game| {
+            let made = game.place_things(&rules, &fitted.homeless)?;
+            stocked
+                .iter()
+                .chain(&made)
+                .try_for_each(|&holder| game.set_up(|game| game.fill_stock(holder)))?;
+            made.iter()
+                .try_for_each(|&thing| game.set_up(|game| game.happen(thing, Happening::Spawn, &[])))?;
+            let starts = rules.events.iter().filter(|(event, _)| *event == Event::Start && version.is_none());
+            let migrations = rules
+                .migrations
+                .iter()
+                .filter(|&&(number, _)| version.is_some_and(|version| i64::from(number) > version));
+            for function in
+                starts.map(|(_, function)| function).chain(migrations.map(|(_, function)| function))
+            {
+                game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
+            }
+            game.set_note(Entity::WORLD, VERSION, latest)?;
+            for &(player, _) in &fitted.homeless {
+                if game.kind(player) == Some(Kind::Player) {
+                    game.tell(player, Message::key("engine.room_gone"))?;
+                    game.isolate(|game| game.show_room(player));
+                }
+            }
+            Ok(())
+        })?;
+        game.world.shrink_journal();
+        Ok(game)
+    }
+
+    /// Makes what exists once and is missing, and finds a place for all that lacks one. Returns what it made.
+    fn place_things(
+        &mut self,
+        rules: &Rules,
+        homeless: &[(Entity, Option<Entity>)],
+    ) -> Result<Vec<Entity>, Fault> {
+        let mut made = Vec::new();
+        for (id, def) in rules.all().filter(|(_, def)| def.unique) {
+            let destroyed = || self.note(Entity::WORLD, &ecow::eco_format!("{GONE}{}", def.id)).is_true();
+            if self.instance(id).is_none() && (id == rules.start || !destroyed()) {
+                made.push(self.create(id)?);
+            }
+        }
+        let start = self.start();
+        for &(thing, carrier) in homeless {
+            if carrier.is_some() || self.node(thing).is_some_and(|node| !node.placed) {
+                self.put(thing, carrier.or(Some(start)), false)?;
+            }
+        }
+        for (id, at) in rules.all().filter_map(|(id, def)| Some((id, def.at?))) {
+            let Some(thing) = self.instance(id) else { continue };
+            let Some(place) = self.node(thing).map(|node| self.place(node)) else { continue };
+            let home = self.instance(at).filter(|&home| !self.holds(thing, home));
+            if place.holder.is_none() || place.original && home.is_some() && place.holder != home {
+                self.put(thing, home.or(Some(start)), true)?;
+            }
+        }
+        self.pause_all_that_are_away();
+        Ok(made)
+    }
+
+    fn set_up(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.deeper(|game| {
+            game.budget.refill(SETUP_SCALE);
+            body(game)
+        })
+    }
+}

@@ -1,0 +1,57 @@
+//! An embeddable MUD engine with no I/O, threads or clock of its own.
+//!
+//! Its promises, in order:
+//!
+//! 1. A command happens whole or not at all.
+//! 2. The same rules, seed and input give the same output.
+//! 3. Everything that changes can be saved, and survives an edit of the rules.
+//!
+//! [`Rules`] hold what an author writes, a [`World`] holds what changes in play, and an [`Engine`] runs the one on
+//! the other. For worlds in Lua, see the `mud-script` crate.
+//!
+//! ```
+//! use mud_core::{Definition, Engine, Output, Rules};
+//!
+//! let rules = Rules::builder()
+//!     .define(Definition::room("cell").name("Damp Cell"))
+//!     .define(Definition::item("spoon").name("bent spoon").at("cell"))
+//!     .build()?;
+//! let mut engine = Engine::new(rules, 0)?;
+//! let player = engine.connect("Alice")?;
+//! engine.input(player, "take spoon")?;
+//!
+//! let Some(Output::Text { text, .. }) = engine.output().last() else { panic!() };
+//! assert_eq!(text.as_str(), "You take the bent spoon.");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod action;
+mod engine;
+mod error;
+mod function;
+mod game;
+mod parse;
+mod rules;
+pub mod save;
+mod stdlib;
+mod suggest;
+mod text;
+pub mod transcript;
+mod value;
+pub mod wire;
+mod world;
+
+pub use action::{Act, Action};
+pub use engine::{Engine, MAX_LINE};
+pub use error::{Error, Fault, Halt, Outcome};
+pub use function::{Call, Function, Script};
+pub use game::{Answers, Game, check_name};
+pub use parse::fold;
+pub use rules::{
+    Command, CommandInfo, Definition, Event, Kind, Origin, Phase, Problem, Problems, Rules, RulesBuilder,
+};
+pub use suggest::{did_you_mean, nearest};
+pub use text::{Arg, Message, Output, Span, Text, Theme, printable, style, verbatim};
+pub use value::{Key, MAX_NESTING, Str, Table, Value};
+pub use world::{Component, Entity, Exit, Limits, Watchdog, World};

@@ -1,0 +1,234 @@
+//! Collects declarations, in any order, and checks them all at once.
+
+use foldhash::HashMap;
+
+use super::{
+    Command, Definition, Directions, Event, Origin, Phase, Problem, Problems, Registry, Rules, Trigger, link,
+};
+use crate::text::Catalogue;
+use crate::world::Column;
+use crate::{Act, Component, Function, Limits, Outcome, Str, Theme, Watchdog, stdlib};
+
+/// Gathers [`Rules`]. Mistakes are kept until [`build`](Self::build), which reports them together.
+pub struct RulesBuilder {
+    id: Str,
+    name: Option<Str>,
+    fingerprint: u64,
+    limits: Limits,
+    definitions: Vec<Definition>,
+    commands: Vec<Command>,
+    hooks: Vec<(Phase, Str, Function, Origin)>,
+    events: Vec<(Event, Function)>,
+    migrations: Vec<(u32, Function, Origin)>,
+    messages: Vec<(Str, Str, Origin)>,
+    columns: Vec<Box<dyn Column>>,
+    watchdog: Option<fn() -> Box<dyn Watchdog>>,
+    log: Vec<String>,
+    pub(super) sources: HashMap<Str, String>,
+    pub(super) problems: Problems,
+}
+
+impl Default for RulesBuilder {
+    fn default() -> Self {
+        Self {
+            id: "world".into(),
+            name: None,
+            fingerprint: 0,
+            limits: Limits::default(),
+            definitions: link::bases(),
+            commands: stdlib::commands().into_iter().map(Command::standard).collect(),
+            hooks: Vec::new(),
+            events: Vec::new(),
+            migrations: Vec::new(),
+            messages: Vec::new(),
+            columns: Vec::new(),
+            watchdog: None,
+            log: Vec::new(),
+            sources: HashMap::default(),
+            problems: Problems::default(),
+        }
+    }
+}
+
+impl RulesBuilder {
+    /// Sets what ties a save to this world.
+    pub fn id(&mut self, id: &str) -> &mut Self {
+        self.id = id.into();
+        self
+    }
+
+    /// Sets the name that players see; it is the id otherwise.
+    pub fn name(&mut self, name: &str) -> &mut Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Sets a number that changes whenever the source does. Timers that were paused for faults then run again.
+    pub fn fingerprint(&mut self, fingerprint: u64) -> &mut Self {
+        self.fingerprint = fingerprint;
+        self
+    }
+
+    /// What one command may do, to read or change.
+    pub fn limits(&mut self) -> &mut Limits {
+        &mut self.limits
+    }
+
+    /// Sets how to make the watchdog of each engine that runs these rules.
+    pub fn watchdog(&mut self, make: fn() -> Box<dyn Watchdog>) -> &mut Self {
+        self.watchdog = Some(make);
+        self
+    }
+
+    /// Adds or extends a definition.
+    pub fn define(&mut self, definition: Definition) -> &mut Self {
+        self.definitions.push(definition);
+        self
+    }
+
+    /// Adds a command, or replaces a standard one.
+    pub fn command(&mut self, command: Command) -> &mut Self {
+        self.commands.push(command);
+        self
+    }
+
+    /// Adds a hook that runs wherever the action happens.
+    #[track_caller]
+    pub fn hook(
+        &mut self,
+        phase: Phase,
+        action: &str,
+        hook: impl Fn(&mut Act<'_>) -> Outcome + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.hook_function(phase, action, Function::action(hook), Origin::caller())
+    }
+
+    /// Like [`hook`](Self::hook), for a script.
+    pub fn hook_function(&mut self, phase: Phase, action: &str, hook: Function, origin: Origin) -> &mut Self {
+        self.hooks.push((phase, action.into(), hook, origin));
+        self
+    }
+
+    /// Adds a handler. For a login or logout, [`Call::this`](crate::Call::this) is the player.
+    pub fn on(&mut self, event: Event, handler: Function) -> &mut Self {
+        self.events.push((event, handler));
+        self
+    }
+
+    /// Adds a change to the world's own data, which runs once on each save that is older than `number`.
+    pub fn migration(&mut self, number: u32, migration: Function, origin: Origin) -> &mut Self {
+        self.migrations.push((number, migration, origin));
+        self
+    }
+
+    /// Rewords one of the engine's messages.
+    #[track_caller]
+    pub fn message(&mut self, key: &str, template: &str) -> &mut Self {
+        self.message_at(key, template, Origin::caller())
+    }
+
+    /// Like [`message`](Self::message), for a script.
+    pub fn message_at(&mut self, key: &str, template: &str, origin: Origin) -> &mut Self {
+        self.messages.push((key.into(), template.into(), origin));
+        self
+    }
+
+    /// Makes the property `name` a column of `T`, for Rust to use with its type and scripts by its name.
+    #[track_caller]
+    pub fn register<T: Component>(&mut self, name: &str) -> &mut Self {
+        let column = <dyn Column>::of::<T>(name.into());
+        let same = |other: &dyn Column| {
+            other.name() == name
+                || (other as &dyn std::any::Any).type_id() == (&*column as &dyn std::any::Any).type_id()
+        };
+        if link::is_standard(name) || self.columns.iter().any(|other| same(&**other)) {
+            let message = format!("the component \"{name}\" needs a name and a type that nothing else has");
+            return self.report(Problem::new(message, Some(Origin::caller())));
+        }
+        self.columns.push(column);
+        self
+    }
+
+    /// Keeps a line that a script printed while it loaded, for the log of each engine that takes these rules.
+    pub fn log(&mut self, line: &str) -> &mut Self {
+        self.log.push(crate::printable(line).into_owned());
+        self
+    }
+
+    /// Adds a mistake that a loader found.
+    pub fn report(&mut self, problem: Problem) -> &mut Self {
+        self.problems.push(problem);
+        self
+    }
+
+    /// Checks everything, and links it.
+    pub fn build(&mut self) -> Result<Rules, Problems> {
+        let mut this = std::mem::take(self);
+        let sources = std::mem::take(&mut this.sources);
+        this.link().map_err(|problems| problems.quoting(|file| sources.get(file).map(String::as_str)))
+    }
+
+    fn link(mut self) -> Result<Rules, Problems> {
+        // A file that did not load would make every mention of its ids look wrong.
+        if self.problems.len() > 0 {
+            return Err(self.problems);
+        }
+        let problems = &mut self.problems;
+        let mut catalogue = Catalogue::english();
+        for (key, template, origin) in self.messages {
+            if let Err(why) = catalogue.reword(&key, template) {
+                problems.push(Problem::new(why, Some(origin)).about(key.rsplit('.').next().unwrap_or(&key)));
+            }
+        }
+        let directions = Directions::new(&catalogue);
+        let mut commands = Registry::new(self.commands, &catalogue, problems);
+        for (phase, action, hook, origin) in self.hooks {
+            let why = match Trigger::action(phase, &action, &mut commands) {
+                Ok(Trigger::Action(_, id, None)) if phase != Phase::Witness => {
+                    commands.verbs[id].global_hooks.push((phase, hook));
+                    continue;
+                }
+                Ok(_) => "a hook for a slot or a witness belongs on a definition".into(),
+                Err(why) => why,
+            };
+            problems.push(Problem::new(why, Some(origin)).about(&action));
+        }
+        self.migrations.sort_by_key(|&(number, ..)| number);
+        for pair in self.migrations.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            let message = format!("migration {} is already declared at {}", pair[0].0, pair[0].2);
+            problems.push(Problem::new(message, Some(pair[1].2.clone())));
+        }
+        let linked = link::link(self.definitions, &mut commands, &directions, &self.columns, problems);
+        let Some(linked) = linked.filter(|_| problems.len() == 0) else { return Err(self.problems) };
+        let mut happens = [false; 4];
+        for hook in linked.defs.iter().flat_map(|def| &def.hooks) {
+            if let Trigger::On(happening) = hook.trigger {
+                happens[happening as usize] = true;
+            }
+        }
+        Ok(Rules {
+            happens,
+            name: self.name.unwrap_or_else(|| self.id.clone()),
+            id: self.id,
+            fingerprint: self.fingerprint,
+            limits: self.limits,
+            defs: linked.defs,
+            ids: linked.ids,
+            renamed: linked.renamed,
+            start: linked.start,
+            commands,
+            directions,
+            catalogue,
+            theme: Theme::default(),
+            events: self.events,
+            migrations: self
+                .migrations
+                .into_iter()
+                .map(|(number, migration, _)| (number, migration))
+                .collect(),
+            columns: self.columns,
+            watchdog: self.watchdog,
+            log: self.log,
+        })
+    }
+}

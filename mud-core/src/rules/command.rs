@@ -1,0 +1,228 @@
+//! The command registry.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::{Origin, Phase, Problem, Problems};
+use crate::parse::{Pattern, Slot};
+use crate::text::Catalogue;
+use crate::{Act, Function, Outcome, Str, did_you_mean};
+
+/// An action, and the patterns by which players ask for it.
+///
+/// A command with the name of a standard one replaces it, and keeps its patterns and help unless it has its own.
+///
+/// ```
+/// # use mud_core::Command;
+/// let ring = Command::new("ring")
+///     .pattern("ring|toll <bell:near>")
+///     .help("Ring a bell.")
+///     .perform(|act| act.tell("{Actor} {ring|rings} {bell}."));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Command {
+    name: Str,
+    origin: Origin,
+    patterns: Vec<Str>,
+    help: Option<Str>,
+    perform: Option<Function>,
+    hooks: Option<bool>,
+    /// Its patterns and help are in the catalogue.
+    standard: bool,
+}
+
+impl Command {
+    /// Starts a command. Hooks and [`Action`](crate::Action)s know it by this name.
+    #[track_caller]
+    pub fn new(name: &str) -> Self {
+        Self::declared(name, Origin::caller())
+    }
+
+    /// Starts a command that a script declares.
+    pub fn declared(name: &str, origin: Origin) -> Self {
+        Self {
+            name: name.into(),
+            origin,
+            patterns: Vec::new(),
+            help: None,
+            perform: None,
+            hooks: None,
+            standard: false,
+        }
+    }
+
+    /// Adds a way to type it, such as `"pour <flask:held> in|into <lamp:near>"`.
+    pub fn pattern(mut self, pattern: &str) -> Self {
+        self.patterns.push(pattern.into());
+        self
+    }
+
+    /// Says what it is for.
+    pub fn help(mut self, help: &str) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Sets its effect.
+    pub fn perform(self, effect: impl Fn(&mut Act<'_>) -> Outcome + Send + Sync + 'static) -> Self {
+        self.function(Function::action(effect))
+    }
+
+    /// Sets its effect to any function.
+    pub fn function(mut self, effect: Function) -> Self {
+        self.perform = Some(effect);
+        self
+    }
+
+    /// With `false`, no hook or prompt can get in its way. This is for `quit` and for repairs.
+    pub fn hooks(mut self, hooks: bool) -> Self {
+        self.hooks = Some(hooks);
+        self
+    }
+
+    /// Takes its patterns and help from the catalogue, and lets a world's command of the same name replace it.
+    pub fn standard(mut self) -> Self {
+        self.standard = true;
+        self
+    }
+
+    fn problem(&self, message: impl std::fmt::Display, word: &str) -> Problem {
+        Problem::new(format!("command \"{}\": {message}", self.name), Some(self.origin.clone())).about(word)
+    }
+}
+
+/// A position in [`Registry::verbs`].
+pub(crate) type CommandId = usize;
+
+/// A command, compiled.
+pub(crate) struct Verb {
+    pub name: Str,
+    pub patterns: Vec<Pattern>,
+    /// As written, for help.
+    pub usage: Vec<Str>,
+    pub help: Str,
+    pub perform: Function,
+    pub slots: Vec<Slot>,
+    pub skips_hooks: bool,
+    /// By phase: whether any hook anywhere is for this action.
+    pub hooked: [bool; 4],
+    pub global_hooks: Vec<(Phase, Function)>,
+}
+
+/// What help can say of a command.
+#[derive(Clone, Copy)]
+pub struct CommandInfo<'a>(pub(super) &'a Verb);
+
+impl<'a> CommandInfo<'a> {
+    /// The name of its action.
+    pub fn name(self) -> &'a str {
+        &self.0.name
+    }
+
+    /// What it is for.
+    pub fn help(self) -> &'a str {
+        &self.0.help
+    }
+
+    /// The words that it may start with, the usual one first.
+    pub fn words(self) -> impl Iterator<Item = &'a str> {
+        self.0.patterns.iter().filter_map(Pattern::first_words).flatten().map(Str::as_str)
+    }
+
+    /// Its patterns, as a player should see them.
+    pub fn usage(self) -> impl Iterator<Item = String> {
+        self.0.usage.iter().map(|pattern| Pattern::usage(pattern))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    /// The world's come before the standard ones, so that they get the first try at a line.
+    pub verbs: Vec<Verb>,
+    names: HashMap<Str, CommandId>,
+    /// Patterns by their first word.
+    pub by_word: HashMap<Str, Vec<(CommandId, usize)>>,
+    /// Patterns that start with a slot.
+    pub wordless: Vec<(CommandId, usize)>,
+}
+
+impl Registry {
+    pub fn new(commands: Vec<Command>, catalogue: &Catalogue, problems: &mut Problems) -> Self {
+        let mut by_name = BTreeMap::<Str, Command>::new();
+        for mut command in commands {
+            if command.standard {
+                let text = |part| catalogue.text(&format!("{}.{part}", command.name));
+                command.patterns =
+                    text("patterns").lines().filter(|line| !line.trim().is_empty()).map(Str::from).collect();
+                command.help = Some(text("help").into());
+            }
+            match by_name.remove(&command.name) {
+                Some(old) if old.standard => {
+                    command.patterns =
+                        if command.patterns.is_empty() { old.patterns } else { command.patterns };
+                    command.help = command.help.or(old.help);
+                    command.perform = command.perform.or(old.perform);
+                    command.hooks = command.hooks.or(old.hooks);
+                }
+                Some(old) => {
+                    problems.push(command.problem(format!("it is already declared at {}", old.origin), ""))
+                }
+                None => {}
+            }
+            by_name.insert(command.name.clone(), command);
+        }
+        let mut commands: Vec<_> = by_name.into_values().collect();
+        commands.sort_by_key(|command| command.standard);
+        let mut registry = Self::default();
+        commands.into_iter().for_each(|command| registry.add(command, problems));
+        registry
+    }
+
+    fn add(&mut self, command: Command, problems: &mut Problems) {
+        if command.name.is_empty() || command.name.contains('.') {
+            problems.push(command.problem("a command's name cannot be empty or hold a full stop", ""));
+        }
+        if command.perform.is_none() {
+            problems.push(command.problem("it needs a `perform` function", ""));
+        }
+        let mut patterns = Vec::new();
+        for written in &command.patterns {
+            match Pattern::compile(written) {
+                Ok(forms) => patterns.extend(forms),
+                Err(why) => problems.push(command.problem(why, written)),
+            }
+        }
+        let id = self.verbs.len();
+        for (index, pattern) in patterns.iter().enumerate() {
+            match pattern.first_words() {
+                Some(words) => words
+                    .iter()
+                    .for_each(|word| self.by_word.entry(word.clone()).or_default().push((id, index))),
+                None => self.wordless.push((id, index)),
+            }
+        }
+        self.names.insert(command.name.clone(), id);
+        self.verbs.push(Verb {
+            name: command.name,
+            slots: Slot::merge(&patterns),
+            patterns,
+            usage: command.patterns,
+            help: command.help.unwrap_or_default(),
+            perform: command.perform.unwrap_or_else(|| Function::action(|_| Ok(()))),
+            skips_hooks: command.hooks == Some(false),
+            hooked: [false; 4],
+            global_hooks: Vec::new(),
+        });
+    }
+
+    pub fn lookup(&self, name: &str) -> Result<CommandId, String> {
+        self.names.get(name).copied().ok_or_else(|| {
+            // "get" is a word for the action "take".
+            let typed_as = self.by_word.get(name).and_then(|patterns| patterns.first());
+            let hint = typed_as.map(|&(id, _)| format!("; did you mean \"{}\"?", self.verbs[id].name));
+            let hint = hint.unwrap_or_else(|| did_you_mean(name, self.names.keys().map(Str::as_str)));
+            format!("there is no action \"{name}\"{hint}")
+        })
+    }
+}

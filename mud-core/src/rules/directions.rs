@@ -1,0 +1,67 @@
+//! The compass, and the words for it.
+
+use foldhash::HashMap;
+
+use crate::Str;
+use crate::parse::fold;
+use crate::text::Catalogue;
+
+const COMPASS: [&str; 12] = [
+    "north",
+    "northeast",
+    "east",
+    "southeast",
+    "south",
+    "southwest",
+    "west",
+    "northwest",
+    "up",
+    "down",
+    "in",
+    "out",
+];
+
+/// Sorts exits clockwise from north, then by name.
+pub(crate) fn direction_order(direction: &str) -> (usize, &str) {
+    (COMPASS.iter().position(|&known| known == direction).unwrap_or(COMPASS.len()), direction)
+}
+
+pub(crate) struct Directions {
+    words: HashMap<Str, &'static str>,
+    /// What players read, in the order of the compass.
+    labels: Vec<Str>,
+}
+
+impl Directions {
+    pub fn new(catalogue: &Catalogue) -> Self {
+        let words_for =
+            |direction| catalogue.text(&format!("direction.{direction}")).split('|').map(str::trim);
+        let words = COMPASS.iter().flat_map(|&direction| {
+            words_for(direction).chain([direction]).map(move |word| (fold(word).as_ref().into(), direction))
+        });
+        let labels = COMPASS.map(|direction| words_for(direction).next().unwrap_or(direction).into());
+        Self { words: words.collect(), labels: labels.into() }
+    }
+
+    /// The compass direction that a folded word stands for.
+    pub fn compass(&self, word: &str) -> Option<&'static str> {
+        self.words.get(word).copied()
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.keys().map(Str::as_str)
+    }
+
+    pub fn label<'a>(&'a self, direction: &'a str) -> &'a str {
+        self.labels.get(direction_order(direction).0).map_or(direction, Str::as_str)
+    }
+
+    /// What an exit is called, given how an author wrote it.
+    pub fn exit_name(&self, written: &str) -> Result<Str, String> {
+        let word = fold(written.trim());
+        if word.is_empty() || word.contains(char::is_whitespace) {
+            return Err(format!("an exit is named by one word, not \"{written}\""));
+        }
+        Ok(self.compass(&word).unwrap_or(&word).into())
+    }
+}

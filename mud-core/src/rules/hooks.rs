@@ -1,0 +1,100 @@
+//! When hooks run.
+
+use super::{CommandId, Registry};
+use crate::{Function, Str, did_you_mean};
+
+/// A hook's place in an action.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// May refuse or prepare.
+    Before,
+    /// Replaces the effect.
+    Instead,
+    /// Follows the effect.
+    After,
+    /// Runs on the others in the room, each in a savepoint of its own.
+    Witness,
+}
+
+impl Phase {
+    /// In the order that they run.
+    pub const ALL: [Self; 4] = [Self::Before, Self::Instead, Self::After, Self::Witness];
+
+    /// The field that holds such hooks.
+    pub fn word(self) -> &'static str {
+        ["before", "instead", "after", "witness"][self as usize]
+    }
+}
+
+/// Something that happens to the world as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Event {
+    /// The world was made. This happens once in the life of a save.
+    Start,
+    /// A player has come into the game.
+    Login,
+    /// A player is about to leave it.
+    Logout,
+}
+
+impl Event {
+    /// Each event and its name.
+    pub const ALL: [(&str, Self); 3] =
+        [("start", Self::Start), ("login", Self::Login), ("logout", Self::Logout)];
+}
+
+/// Something that happens to one entity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Happening {
+    Spawn,
+    Enter,
+    Leave,
+    Destroy,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Trigger {
+    /// Without a slot, the entity fills the first or is the room.
+    Action(Phase, CommandId, Option<Str>),
+    On(Happening),
+}
+
+pub(crate) struct Hook {
+    pub trigger: Trigger,
+    pub function: Function,
+}
+
+impl Trigger {
+    /// Reads a key of `on`.
+    pub fn on(key: &str) -> Result<Self, String> {
+        use Happening::{Destroy, Enter, Leave, Spawn};
+        let all = [("spawn", Spawn), ("enter", Enter), ("leave", Leave), ("destroy", Destroy)];
+        let found = all.iter().find(|(name, _)| *name == key).map(|&(_, happening)| Self::On(happening));
+        found.ok_or_else(|| {
+            let hint = did_you_mean(key, all.map(|(name, _)| name));
+            format!("`on` takes spawn, enter, leave and destroy, not \"{key}\"{hint}")
+        })
+    }
+
+    /// Reads `action` or `action.slot`, and notes that the action has such a hook.
+    pub fn action(phase: Phase, key: &str, commands: &mut Registry) -> Result<Self, String> {
+        let (action, slot) = key.split_once('.').map_or((key, None), |(action, slot)| (action, Some(slot)));
+        let id = commands.lookup(action)?;
+        let verb = &mut commands.verbs[id];
+        let slots = || verb.slots.iter().map(|slot| slot.name.as_str()).chain(["actor"]);
+        match slot {
+            Some(_) if phase == Phase::Witness => {
+                return Err(format!("a witness fills no slot; write \"{action}\""));
+            }
+            Some(slot) if !verb.patterns.is_empty() && !slots().any(|known| known == slot) => {
+                let known = slots().collect::<Vec<_>>().join(", ");
+                return Err(format!(
+                    "\"{action}\" has no slot \"{slot}\", only {known}{}",
+                    did_you_mean(slot, slots())
+                ));
+            }
+            _ => verb.hooked[phase as usize] = true,
+        }
+        Ok(Self::Action(phase, id, slot.map(Str::from)))
+    }
+}

@@ -1,0 +1,129 @@
+//! What can only be judged once every definition has been read.
+
+use super::Linker;
+use crate::Value;
+use crate::rules::{Def, DefId, Kind, Problem};
+
+impl Linker<'_> {
+    /// Returns the start room, if all is well.
+    pub(super) fn finish(&mut self) -> Option<DefId> {
+        if self.problems.len() > 0 {
+            return None;
+        }
+        if let Some(id) = self.find_loop(|_, def| def.parent.into_iter().collect()) {
+            self.report(id, "it is its own ancestor", "parent");
+            return None;
+        }
+        if let Some(id) = self.find_loop(|_, def| def.at.into_iter().collect()) {
+            self.report(id, "following `at` from here leads back here, so it would be inside itself", "at");
+        }
+        let stocked = |this: &Self, def: &Def| {
+            let stock = this.lineage(def).find_map(|def| def.stock.as_deref());
+            stock.unwrap_or_default().iter().map(|stock| stock.def).collect()
+        };
+        if let Some(id) = self.find_loop(stocked) {
+            self.report(id, "it stocks itself, directly or not, so there would be no end of them", "stock");
+        }
+        // Judged before any is named after its id, or its children would inherit that name.
+        let named = |def| self.lineage(def).any(|def| def.props.get("name").is_some());
+        let named: Vec<_> = self.defs.iter().map(named).collect();
+        for (id, named) in (0..).map(DefId).zip(named) {
+            self.fill_in(id, named);
+            if let Some((message, word)) = self.misfit(&self.defs[id.index()]) {
+                self.report(id, message, &word);
+            }
+        }
+        self.start()
+    }
+
+    fn lineage<'a>(&'a self, def: &'a Def) -> impl Iterator<Item = &'a Def> {
+        std::iter::successors(Some(def), |def| def.parent.map(|parent| &self.defs[parent.index()]))
+    }
+
+    fn fill_in(&mut self, id: DefId, named: bool) {
+        let def = &mut self.defs[id.index()];
+        if !named {
+            let name = def.id.rsplit(':').next().unwrap_or_default().replace('_', " ");
+            def.props.put(&"name".into(), &[], Some(name.into()));
+        }
+        if def.props.get("locked") == Some(&Value::Bool(true)) && def.props.get("open").is_none() {
+            def.props.put(&"open".into(), &[], Some(false.into()));
+        }
+    }
+
+    /// A reference to something of the wrong sort, and that thing's id.
+    fn misfit(&self, def: &Def) -> Option<(String, crate::Str)> {
+        let at = |id: DefId| &self.defs[id.index()];
+        let is_place = |def: &Def| def.kind == Kind::Room && def.unique;
+        let ends = def
+            .exits
+            .iter()
+            .filter(|exit| exit.door.is_none())
+            .map(|exit| exit.to)
+            .chain(def.sides.into_iter().flatten());
+        let (other, why) =
+            if let Some(end) = ends.map(at).find(|end| !is_place(end)) {
+                (end, "is not a room that can be walked into")
+            } else if let Some(holder) =
+                def.at.map(at).filter(|holder| !holder.unique || holder.kind == Kind::Door)
+            {
+                (holder, "is a template or a door, so nothing can be `at` it; a template takes `stock`")
+            } else if let Some(stock) =
+                def.stock.iter().flatten().map(|stock| at(stock.def)).find(|stock| {
+                    stock.unique || matches!(stock.kind, Kind::Room | Kind::Door | Kind::Player)
+                })
+            {
+                (stock, "cannot be stocked; only an item, container or npc without `at` can")
+            } else if def.kind == Kind::Door && def.unique && def.sides.is_none() {
+                (def, "needs `between`, as in between = { hall = \"north\", yard = \"south\" }")
+            } else {
+                return None;
+            };
+        Some((format!("\"{}\" {why}", other.id), other.id.clone()))
+    }
+
+    fn start(&mut self) -> Option<DefId> {
+        let rooms = (0..).map(DefId).zip(&self.defs).filter(|(_, def)| def.kind == Kind::Room && def.unique);
+        let rooms: Vec<_> = rooms.map(|(id, _)| id).take(2).collect();
+        match (&self.starts[..], &rooms[..]) {
+            (&[start], _) if !self.defs[start.index()].unique => {
+                self.report(start, "a template cannot be the start", "start")
+            }
+            (&[start], _) | (&[], &[start]) => return Some(start),
+            (&[first, second, ..], _) => {
+                let message = format!(
+                    "\"{}\" at {} is already the start",
+                    self.defs[first.index()].id,
+                    self.origins[first.index()]
+                );
+                self.report(second, message, "start");
+            }
+            (&[], &[room, ..]) => {
+                self.report(room, "no room is the start; add `start = true` to this one or another", "")
+            }
+            (&[], &[]) => self
+                .problems
+                .push(Problem::new("the world has no room; declare one, as in room \"hall\" {}", None)),
+        }
+        None
+    }
+
+    /// A definition that `next` leads back to.
+    fn find_loop(&self, next: impl Fn(&Self, &Def) -> smallvec::SmallVec<[DefId; 4]>) -> Option<DefId> {
+        let (mut open, mut done) = (vec![false; self.defs.len()], vec![false; self.defs.len()]);
+        let mut stack: Vec<_> = (0..).map(|index| (DefId(index), false)).take(self.defs.len()).collect();
+        while let Some((id, leaving)) = stack.pop() {
+            let index = id.index();
+            if leaving {
+                (open[index], done[index]) = (false, true);
+            } else if open[index] {
+                return Some(id);
+            } else if !done[index] {
+                open[index] = true;
+                stack.push((id, true));
+                stack.extend(next(self, &self.defs[index]).into_iter().map(|id| (id, false)));
+            }
+        }
+        None
+    }
+}

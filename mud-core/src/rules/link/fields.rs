@@ -1,0 +1,311 @@
+//! What each standard field means, and what it must look like.
+
+use super::{Linker, MAX_PROBLEMS};
+use crate::rules::{DefExit, DefId, Definition, Hook, Kind, Phase, Stock, Trigger, find_in};
+use crate::{Key, Str, Table, Value, did_you_mean};
+
+const MAX_STOCK: i64 = 10_000;
+
+const TEXTS: [&str; 4] = ["name", "plural", "article", "pronouns"];
+const FLAGS: [&str; 7] = ["fixed", "open", "locked", "openable", "keep", "proper", "many"];
+const LINKS: [&str; 14] = [
+    "parent",
+    "exits",
+    "start",
+    "at",
+    "stock",
+    "between",
+    "template",
+    "renamed_from",
+    "before",
+    "instead",
+    "after",
+    "witness",
+    "on",
+    "key",
+];
+
+/// Whether the engine gives the field a meaning.
+pub fn is_standard(field: &str) -> bool {
+    field.starts_with('$')
+        || [&TEXTS[..], &FLAGS, &LINKS, &["desc", "aliases", "topics"]].concat().contains(&field)
+}
+
+/// What is wrong, and the word to point at.
+struct Mistake(String, Str);
+
+type Read<T = ()> = Result<T, Mistake>;
+
+fn expected<T>(field: &str, what: &str, found: &Value) -> Read<T> {
+    Err(Mistake(format!("`{field}` must be {what}, not {found}"), field.into()))
+}
+
+/// The entries of a table whose keys are all words.
+fn named<'a>(field: &str, value: &'a Value, example: &str) -> Read<Vec<(&'a Str, &'a Value)>> {
+    let entry =
+        |(key, value): (&'a Key, _)| if let Key::Text(name) = key { Some((name, value)) } else { None };
+    let entries = value.as_table().and_then(|table| table.iter().map(entry).collect());
+    entries.ok_or_else(|| Mistake(format!("`{field}` must look like {example}"), field.into()))
+}
+
+/// One word, or a list of them.
+fn words(field: &str, value: &Value) -> Read<Table> {
+    match value {
+        Value::Text(_) => Ok(Table::list([value.clone()])),
+        Value::Table(list)
+            if list.iter().count() == list.len() && list.values().all(|word| word.as_str().is_some()) =>
+        {
+            Ok(list.clone())
+        }
+        other => expected(field, "text or a list of texts", other),
+    }
+}
+
+impl Linker<'_> {
+    pub(super) fn read_fields(&mut self, id: DefId, mut definition: Definition) {
+        if self.problems.len() > MAX_PROBLEMS {
+            return;
+        }
+        // Lua gives fields in no useful order.
+        definition.fields.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        for (field, value) in std::mem::take(&mut definition.fields) {
+            if let Err(Mistake(message, word)) = self.read_field(id, definition.area.as_deref(), field, value)
+            {
+                self.problems.push(definition.problem(message, &word));
+            }
+        }
+    }
+
+    fn read_field(&mut self, id: DefId, area: Option<&str>, field: Str, value: Value) -> Read {
+        let kind = self.defs[id.index()].kind;
+        let only = |allowed: bool| match allowed {
+            true => Ok(()),
+            false => Err(Mistake(format!("`{field}` means nothing on a {}", kind.word()), field.clone())),
+        };
+        let flag = || {
+            if let Value::Bool(flag) = value { Ok(flag) } else { expected(&field, "true or false", &value) }
+        };
+        match field.as_str() {
+            "parent" => {
+                let parent = self.reference(&field, &value, area)?;
+                let other = self.defs[parent.index()].kind;
+                if other != kind {
+                    let message = format!(
+                        "its parent {value} is of another kind; declare both with `{}`",
+                        other.word()
+                    );
+                    return Err(Mistake(message, field));
+                }
+                self.defs[id.index()].parent = Some(parent);
+            }
+            "at" => {
+                only(matches!(kind, Kind::Item | Kind::Container | Kind::Npc))?;
+                let at = self.reference(&field, &value, area)?;
+                let def = &mut self.defs[id.index()];
+                (def.at, def.unique) = (Some(at), true);
+            }
+            "start" => {
+                only(kind == Kind::Room)?;
+                self.starts.retain(|&start| start != id);
+                self.starts.extend(flag()?.then_some(id));
+            }
+            "template" => self.defs[id.index()].unique &= !flag()?,
+            "exits" => only(kind == Kind::Room).and_then(|()| self.read_exits(id, area, &value))?,
+            "between" => only(kind == Kind::Door).and_then(|()| self.read_between(id, area, &value))?,
+            "stock" => only(kind != Kind::Door).and_then(|()| self.read_stock(id, area, &value))?,
+            "renamed_from" => self.read_renamed(id, area, &value)?,
+            "on" => self.read_hooks(id, None, &value)?,
+            name => match Phase::ALL.into_iter().find(|phase| phase.word() == name) {
+                Some(phase) => self.read_hooks(id, Some(phase), &value)?,
+                None => {
+                    let value = self.read_property(area, &field, value)?;
+                    let props = &mut self.defs[id.index()].props;
+                    let value = merge_topics(&field, props.get(&field), value);
+                    props.put(&field, &[], Some(value));
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn read_property(&self, area: Option<&str>, field: &str, value: Value) -> Read<Value> {
+        match (field, &value) {
+            ("key", _) => {
+                return Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into());
+            }
+            ("aliases", _) => return words(field, &value).map(Value::Table),
+            ("desc", Value::Text(text)) => {
+                crate::text::check(text, &["self", "actor"]).map_err(|why| Mistake(why, field.into()))?
+            }
+            ("desc", Value::Function(_)) => {}
+            ("desc", _) => return expected(field, "text or a function", &value),
+            ("topics", _) => {
+                for (topic, answer) in named(field, &value, "{ lamp = \"It is out.\" }")? {
+                    if !matches!(answer, Value::Text(_) | Value::Function(_)) {
+                        return expected(topic, "text or a function", answer);
+                    }
+                }
+            }
+            (_, Value::Text(_)) if TEXTS.contains(&field) => {}
+            _ if TEXTS.contains(&field) => return expected(field, "text", &value),
+            (_, Value::Bool(_)) if FLAGS.contains(&field) => {}
+            _ if FLAGS.contains(&field) => return expected(field, "true or false", &value),
+            _ if field.starts_with('$') => {
+                return Err(Mistake("names that start with $ are the engine's".into(), field.into()));
+            }
+            _ => {
+                let mut column = self.columns.iter().filter(|column| column.name() == field);
+                column
+                    .try_for_each(|column| column.check(&value))
+                    .map_err(|fault| Mistake(fault.to_string(), field.into()))?;
+            }
+        }
+        Ok(value)
+    }
+
+    fn reference(&self, field: &str, value: &Value, area: Option<&str>) -> Read<DefId> {
+        let Value::Text(id) = value else { return expected(field, "an id in quotes", value) };
+        find_in(&self.ids, id, area).map_err(|why| Mistake(why, id.clone()))
+    }
+
+    fn direction(&self, written: &Str) -> Read<Str> {
+        self.directions.exit_name(written).map_err(|why| Mistake(why, written.clone()))
+    }
+
+    fn read_exits(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
+        let exit = |(direction, to): (&Str, _)| {
+            Ok(DefExit {
+                direction: self.direction(direction)?,
+                to: self.reference(direction, to, area)?,
+                door: None,
+            })
+        };
+        let exits: Vec<_> =
+            named("exits", value, "{ north = \"hall\" }")?.into_iter().map(exit).collect::<Read<_>>()?;
+        self.add_exits(id, exits);
+        Ok(())
+    }
+
+    fn read_between(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
+        let example = "{ hall = \"north\", yard = \"south\" }: two rooms, and the way to the door from each";
+        let [(one, Value::Text(there)), (other, Value::Text(back))] = named("between", value, example)?[..]
+        else {
+            return Err(Mistake(format!("`between` must look like {example}"), "between".into()));
+        };
+        let room = |room: &Str| self.reference("between", &room.clone().into(), area);
+        let (sides, directions) =
+            ([room(one)?, room(other)?], [self.direction(there)?, self.direction(back)?]);
+        self.defs[id.index()].sides = Some(sides);
+        self.doors.retain(|(door, _)| *door != id);
+        self.doors.push((id, directions));
+        Ok(())
+    }
+
+    fn read_stock(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
+        let Some(list) = value.as_table().filter(|list| list.iter().count() == list.len()) else {
+            return Err(Mistake(
+                "`stock` must look like { \"rope\", { \"coin\", count = 5 } }".into(),
+                "stock".into(),
+            ));
+        };
+        let mut stock = Vec::from(self.defs[id.index()].stock.take().unwrap_or_default());
+        for entry in list.values() {
+            let new = self.read_stock_entry(area, entry)?;
+            match stock.iter_mut().find(|old| old.def == new.def) {
+                Some(old) => {
+                    (old.count, old.every) = (old.count.saturating_add(new.count), new.every.or(old.every))
+                }
+                None => stock.push(new),
+            }
+        }
+        self.defs[id.index()].stock = Some(stock.into());
+        Ok(())
+    }
+
+    fn read_stock_entry(&self, area: Option<&str>, entry: &Value) -> Read<Stock> {
+        let Value::Table(entry) = entry else {
+            return Ok(Stock { def: self.reference("stock", entry, area)?, count: 1, every: None });
+        };
+        // TOML cannot mix a list and named fields, so there the id has a name.
+        let known = ["id", "count", "every"];
+        for (key, _) in entry.iter() {
+            match key {
+                Key::Int(1) => {}
+                Key::Text(name) if known.contains(&name.as_str()) => {}
+                Key::Text(name) => {
+                    return Err(Mistake(
+                        format!("a stock entry has no `{name}`{}", did_you_mean(name, known)),
+                        name.clone(),
+                    ));
+                }
+                _ => {
+                    return Err(Mistake(
+                        "a stock entry names one thing; give each its own braces".into(),
+                        "stock".into(),
+                    ));
+                }
+            }
+        }
+        let id = Some(entry.get(&Key::Int(1))).filter(|id| !id.is_nil()).unwrap_or(entry.field("id"));
+        let count = match entry.field("count") {
+            Value::Nil => 1,
+            &Value::Int(count @ 0..=MAX_STOCK) => count as u32,
+            other => return expected("count", &format!("a whole number up to {MAX_STOCK}"), other),
+        };
+        let every =
+            Some(entry.field("every")).filter(|every| !every.is_nil()).map(Value::to_duration).transpose();
+        let every = every.map_err(|fault| Mistake(fault.to_string(), "every".into()))?;
+        Ok(Stock { def: self.reference("stock", id, area)?, count, every })
+    }
+
+    fn read_renamed(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
+        for written in words("renamed_from", value)?.values().filter_map(Value::as_str) {
+            // A bare id is the area's own. One that stood at the top is written ":id".
+            let old: Str = match (written.strip_prefix(':'), area) {
+                (None, Some(area)) if !written.contains(':') => ecow::eco_format!("{area}:{written}"),
+                (top, _) => top.unwrap_or(written).into(),
+            };
+            if self.ids.contains_key(&old) || self.renamed.insert(old.clone(), id).is_some() {
+                return Err(Mistake(
+                    format!("\"{old}\" is still defined, or was renamed to something else"),
+                    written.into(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_hooks(&mut self, id: DefId, phase: Option<Phase>, value: &Value) -> Read {
+        let (field, example) = phase.map_or(("on", "{ enter = function(self, who) ... end }"), |phase| {
+            (phase.word(), "{ take = function(self, act) ... end }")
+        });
+        let mut hooks = Vec::new();
+        for (key, value) in named(field, value, example)? {
+            let Value::Function(function) = value else { return expected(key, "a function", value) };
+            let trigger =
+                phase.map_or_else(|| Trigger::on(key), |phase| Trigger::action(phase, key, self.commands));
+            hooks.push(Hook {
+                trigger: trigger.map_err(|why| Mistake(why, key.clone()))?,
+                function: function.clone(),
+            });
+        }
+        // An extension is more particular than what it extends, so its hooks go first.
+        let own = &mut self.defs[id.index()].hooks;
+        hooks.extend(std::mem::take(own));
+        *own = hooks.into();
+        Ok(())
+    }
+}
+
+/// An extension adds topics; it replaces any other property.
+fn merge_topics(field: &str, old: Option<&Value>, new: Value) -> Value {
+    match (field, old, &new) {
+        ("topics", Some(Value::Table(old)), Value::Table(new)) => old
+            .iter()
+            .chain(new.iter())
+            .map(|(topic, answer)| (topic.clone(), answer.clone()))
+            .collect::<Table>()
+            .into(),
+        _ => new,
+    }
+}

@@ -1,0 +1,177 @@
+//! Turns definitions as written into definitions that refer to each other.
+
+mod checks;
+mod fields;
+
+use foldhash::{HashMap, HashMapExt};
+
+pub(super) use fields::is_standard;
+
+use super::{
+    Def, DefExit, DefId, Definition, Directions, Kind, Origin, Problem, Problems, Registry, WORLD,
+    direction_order, find_in,
+};
+use crate::world::Column;
+use crate::{Str, Table};
+
+/// Suggestions cost a pass over all ids each, so a badly broken world is not read to the end.
+const MAX_PROBLEMS: usize = 200;
+
+pub(super) struct Linked {
+    pub defs: Vec<Def>,
+    pub ids: HashMap<Str, DefId>,
+    pub renamed: HashMap<Str, DefId>,
+    pub start: DefId,
+}
+
+struct Linker<'a> {
+    defs: Vec<Def>,
+    ids: HashMap<Str, DefId>,
+    renamed: HashMap<Str, DefId>,
+    origins: Vec<Origin>,
+    starts: Vec<DefId>,
+    /// Each door, and its direction from each of its sides.
+    doors: Vec<(DefId, [Str; 2])>,
+    commands: &'a mut Registry,
+    directions: &'a Directions,
+    columns: &'a [Box<dyn Column>],
+    problems: &'a mut Problems,
+}
+
+/// What every world has: a definition for each kind to descend from.
+pub(super) fn bases() -> Vec<Definition> {
+    let base = |kind: Kind, id| {
+        Definition::new(Some(kind), id, Origin { file: "the standard library".into(), line: 1 })
+            .set("template", true)
+    };
+    vec![
+        base(Kind::Item, WORLD).set("state", Table::new()),
+        base(Kind::Room, "room"),
+        base(Kind::Item, "item"),
+        base(Kind::Container, "container").set("open", true).set("locked", false),
+        base(Kind::Door, "door").set("open", false).set("locked", false).set("fixed", true),
+        base(Kind::Npc, "npc"),
+        base(Kind::Player, "player"),
+    ]
+}
+
+pub(super) fn link(
+    definitions: Vec<Definition>,
+    commands: &mut Registry,
+    directions: &Directions,
+    columns: &[Box<dyn Column>],
+    problems: &mut Problems,
+) -> Option<Linked> {
+    let count = definitions.len();
+    let mut linker = Linker {
+        defs: Vec::with_capacity(count),
+        ids: HashMap::with_capacity(count),
+        renamed: HashMap::new(),
+        origins: Vec::with_capacity(count),
+        starts: Vec::new(),
+        doors: Vec::new(),
+        commands,
+        directions,
+        columns,
+        problems,
+    };
+    let (declared, extensions) = definitions.into_iter().partition(|definition| definition.kind.is_some());
+    let declared = linker.declare(declared);
+    for (id, definition) in (0..).map(DefId).zip(declared) {
+        linker.read_fields(id, definition);
+    }
+    for extension in extensions {
+        match find_in(&linker.ids, &extension.id, extension.area.as_deref()) {
+            Ok(id) => linker.read_fields(id, extension),
+            Err(why) => linker.problems.push(extension.problem(why, &extension.id)),
+        }
+    }
+    linker.hang_doors();
+    let start = linker.finish()?;
+    Some(Linked { defs: linker.defs, ids: linker.ids, renamed: linker.renamed, start })
+}
+
+impl Linker<'_> {
+    /// Numbers the definitions, and returns them in that order.
+    fn declare(&mut self, mut definitions: Vec<Definition>) -> Vec<Definition> {
+        for definition in &mut definitions {
+            let allowed = |c: char| !c.is_whitespace() && !c.is_control() && !":${}".contains(c);
+            if definition.id.is_empty() || !definition.id.chars().all(allowed) && definition.id != WORLD {
+                self.problems
+                    .push(definition.problem("an id is one word, without any of : $ { }", &definition.id));
+            }
+            if let Some(area) = &definition.area {
+                definition.id = ecow::eco_format!("{area}:{}", definition.id);
+            }
+        }
+        definitions.sort_by(|a, b| a.id.cmp(&b.id));
+        definitions.dedup_by(|second, first| {
+            if first.id == second.id {
+                let message =
+                    match Kind::DECLARED.iter().any(|kind| first.id == kind.word()) || first.id == "player" {
+                        true => format!(
+                            "this id stands for a whole kind; choose another, or write extend \"{}\"",
+                            first.id
+                        ),
+                        false => format!("it is already defined at {}", first.origin),
+                    };
+                self.problems.push(second.problem(message, ""));
+            }
+            first.id == second.id
+        });
+        self.ids.extend(definitions.iter().map(|definition| definition.id.clone()).zip((0..).map(DefId)));
+        for definition in &definitions {
+            let kind = definition.kind.unwrap_or(Kind::Item);
+            let parent = match kind {
+                _ if definition.id == WORLD => None,
+                Kind::Container if definition.id == kind.word() => Some(Kind::Item),
+                _ => Some(kind).filter(|kind| definition.id != kind.word()),
+            };
+            self.origins.push(definition.origin.clone());
+            self.defs.push(Def {
+                id: definition.id.clone(),
+                kind,
+                unique: matches!(kind, Kind::Room | Kind::Door),
+                parent: parent.and_then(|kind| self.ids.get(kind.word()).copied()),
+                at: None,
+                sides: None,
+                props: Default::default(),
+                hooks: Box::default(),
+                exits: Box::default(),
+                stock: None,
+            });
+        }
+        definitions
+    }
+
+    /// Gives both rooms of each door an exit through it.
+    fn hang_doors(&mut self) {
+        for (door, directions) in std::mem::take(&mut self.doors) {
+            let Some([one, other]) = self.defs[door.index()].sides else { continue };
+            for ((room, to), direction) in [(one, other), (other, one)].into_iter().zip(directions) {
+                let old = self.defs[room.index()].exits.iter().find(|exit| exit.direction == direction);
+                if old.is_some_and(|exit| exit.to != to || exit.door.is_some()) {
+                    let message =
+                        format!("\"{}\" already has another exit {direction}", self.defs[room.index()].id);
+                    self.report(door, message, &direction);
+                }
+                self.add_exits(room, [DefExit { direction, to, door: Some(door) }]);
+            }
+        }
+    }
+
+    fn add_exits(&mut self, room: DefId, new: impl IntoIterator<Item = DefExit>) {
+        let exits = &mut self.defs[room.index()].exits;
+        let mut all: Vec<_> = new.into_iter().chain(std::mem::take(exits)).collect();
+        all.sort_by(|a, b| direction_order(&a.direction).cmp(&direction_order(&b.direction)));
+        all.dedup_by(|old, new| old.direction == new.direction);
+        *exits = all.into();
+    }
+
+    fn report(&mut self, id: DefId, message: impl std::fmt::Display, word: &str) {
+        let def = &self.defs[id.index()];
+        let message = format!("{} \"{}\": {message}", def.kind.word(), def.id);
+        let bare = word.rsplit(':').next().unwrap_or(word);
+        self.problems.push(Problem::new(message, Some(self.origins[id.index()].clone())).about(bare));
+    }
+}

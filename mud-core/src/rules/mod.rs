@@ -1,0 +1,214 @@
+//! Everything that an author writes: definitions, commands, hooks and messages. It never changes in play.
+
+mod builder;
+mod command;
+mod definition;
+mod directions;
+mod hooks;
+mod link;
+mod problem;
+mod toml;
+
+use std::ops::Index;
+
+use foldhash::HashMap;
+
+pub use builder::RulesBuilder;
+pub use command::{Command, CommandInfo};
+pub(crate) use command::{CommandId, Registry, Verb};
+pub use definition::{Definition, Kind};
+pub(crate) use directions::{Directions, direction_order};
+pub use hooks::{Event, Phase};
+pub(crate) use hooks::{Happening, Hook, Trigger};
+pub use problem::{Origin, Problem, Problems};
+
+use crate::text::Catalogue;
+use crate::value::NIL;
+use crate::world::{Column, Props};
+use crate::{Fault, Function, Limits, Str, Theme, Value, Watchdog, did_you_mean};
+
+/// The definition of [`Entity::WORLD`](crate::Entity::WORLD).
+pub(crate) const WORLD: &str = "$world";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct DefId(u32);
+
+impl DefId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A definition with its ids resolved.
+pub(crate) struct Def {
+    pub id: Str,
+    pub kind: Kind,
+    /// It exists once, and is not a template.
+    pub unique: bool,
+    pub parent: Option<DefId>,
+    pub at: Option<DefId>,
+    pub sides: Option<[DefId; 2]>,
+    /// Its own; the rest are its parents'.
+    pub props: Props,
+    pub hooks: Box<[Hook]>,
+    pub exits: Box<[DefExit]>,
+    /// `None` leaves it to the parent.
+    pub stock: Option<Box<[Stock]>>,
+}
+
+pub(crate) struct DefExit {
+    pub direction: Str,
+    pub to: DefId,
+    pub door: Option<DefId>,
+}
+
+pub(crate) struct Stock {
+    pub def: DefId,
+    pub count: u32,
+    pub every: Option<std::time::Duration>,
+}
+
+/// A checked set of rules, ready for an [`Engine`](crate::Engine). Many engines can share one.
+pub struct Rules {
+    pub(crate) id: Str,
+    pub(crate) name: Str,
+    pub(crate) fingerprint: u64,
+    pub(crate) limits: Limits,
+    /// Sorted by id, so that the order of files changes nothing.
+    pub(crate) defs: Vec<Def>,
+    pub(crate) ids: HashMap<Str, DefId>,
+    pub(crate) renamed: HashMap<Str, DefId>,
+    pub(crate) start: DefId,
+    pub(crate) commands: Registry,
+    /// By [`Happening`]: whether any definition has a hook for it.
+    pub(crate) happens: [bool; 4],
+    pub(crate) directions: Directions,
+    pub(crate) catalogue: Catalogue,
+    pub(crate) theme: Theme,
+    pub(crate) events: Vec<(Event, Function)>,
+    /// Sorted by number.
+    pub(crate) migrations: Vec<(u32, Function)>,
+    pub(crate) columns: Vec<Box<dyn Column>>,
+    pub(crate) log: Vec<String>,
+    pub(crate) watchdog: Option<fn() -> Box<dyn Watchdog>>,
+}
+
+impl Rules {
+    /// Starts a set of rules with the standard verbs in it.
+    pub fn builder() -> RulesBuilder {
+        RulesBuilder::default()
+    }
+
+    /// What ties a save to this world.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The world's name, for players.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A number that changes when the world's source does.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// What one command may do.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// How each style looks on a terminal.
+    pub fn theme(&self) -> &Theme {
+        &self.theme
+    }
+
+    /// A fresh watchdog of the kind that these rules ask for.
+    pub fn watchdog(&self) -> Option<Box<dyn Watchdog>> {
+        self.watchdog.map(|make| make())
+    }
+
+    /// The full id that `id` means when written in `area`: that area's definition, else the top's.
+    pub fn resolve(&self, id: &str, area: Option<&str>) -> Result<&Str, Fault> {
+        find_in(&self.ids, id, area).map(|def| &self[def].id).map_err(Fault::new)
+    }
+
+    pub(crate) fn find(&self, id: &str) -> Option<DefId> {
+        self.ids.get(id).copied()
+    }
+
+    pub(crate) fn lookup(&self, id: &str) -> Result<DefId, Fault> {
+        find_in(&self.ids, id, None).map_err(Fault::new)
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = (DefId, &Def)> {
+        (0..).map(DefId).zip(&self.defs)
+    }
+
+    /// A definition, its parent, and so on.
+    #[inline]
+    pub(crate) fn lineage(&self, def: DefId) -> impl Iterator<Item = &Def> {
+        std::iter::successors(Some(&self[def]), |def| def.parent.map(|parent| &self[parent]))
+    }
+
+    #[inline]
+    pub(crate) fn default(&self, def: DefId, name: &str) -> &Value {
+        self.lineage(def).find_map(|def| def.props.get(name)).unwrap_or(&NIL)
+    }
+
+    pub(crate) fn stock(&self, def: DefId) -> &[Stock] {
+        self.lineage(def).find_map(|def| def.stock.as_deref()).unwrap_or_default()
+    }
+
+    /// Every command.
+    pub fn commands(&self) -> impl Iterator<Item = CommandInfo<'_>> {
+        self.commands.verbs.iter().map(CommandInfo)
+    }
+
+    /// A direction as players read it.
+    pub fn direction_label<'a>(&'a self, direction: &'a str) -> &'a str {
+        self.directions.label(direction)
+    }
+
+    /// Whether an exit's name is a point of the compass, up, down, in or out.
+    pub fn is_compass(&self, direction: &str) -> bool {
+        self.directions.compass(direction).is_some()
+    }
+
+    /// The name of the exit that a word stands for: `"north"` for `"N"`.
+    pub fn exit_name(&self, word: &str) -> Result<Str, Fault> {
+        self.directions.exit_name(word).map_err(Fault::new)
+    }
+}
+
+fn find_in(ids: &HashMap<Str, DefId>, id: &str, area: Option<&str>) -> Result<DefId, String> {
+    let own = area
+        .filter(|_| !id.contains(':'))
+        .and_then(|area| ids.get(ecow::eco_format!("{area}:{id}").as_str()));
+    own.or_else(|| ids.get(id)).copied().ok_or_else(|| {
+        let known = || ids.keys().map(Str::as_str).filter(|id| !id.starts_with('$'));
+        let elsewhere =
+            known().filter(|known| known.split_once(':').is_some_and(|(_, bare)| bare == id)).min();
+        let as_written = known()
+            .map(|known| area.and_then(|area| known.strip_prefix(area)?.strip_prefix(':')).unwrap_or(known));
+        let hint = elsewhere
+            .map_or_else(|| did_you_mean(id, as_written), |full| format!("; did you mean \"{full}\"?"));
+        format!("nothing is defined as \"{id}\"{hint}")
+    })
+}
+
+impl Index<DefId> for Rules {
+    type Output = Def;
+
+    #[inline]
+    fn index(&self, def: DefId) -> &Def {
+        &self.defs[def.index()]
+    }
+}
+
+impl std::fmt::Debug for Rules {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Rules").field("id", &self.id).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,176 @@
+//! Mistakes in a world's source, and how they are shown.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::Str;
+use crate::text::printable;
+
+/// Problems shown in full; one slip can cause thousands.
+const SHOWN: usize = 20;
+
+/// A line of a source file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Origin {
+    /// The path within the world.
+    pub file: Str,
+    /// From 1.
+    pub line: u32,
+}
+
+impl Origin {
+    /// The line of Rust that called.
+    #[track_caller]
+    pub(crate) fn caller() -> Self {
+        let caller = std::panic::Location::caller();
+        Self { file: caller.file().into(), line: caller.line() }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// One mistake in a world.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem {
+    /// What is wrong, and where possible the likely fix.
+    pub message: String,
+    /// Where.
+    pub origin: Option<Origin>,
+    /// The word at fault. A definition's origin is its first line; this finds the right one below it.
+    word: Option<Str>,
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Problem {
+    /// A problem, perhaps at a line.
+    pub fn new(message: impl AsRef<str>, origin: Option<Origin>) -> Self {
+        Self { message: printable(message.as_ref()).into_owned(), origin, word: None, excerpt: None }
+    }
+
+    /// Points at the first `word` on or after the line.
+    pub fn about(mut self, word: &str) -> Self {
+        self.word = Some(word.into()).filter(|_| !word.is_empty());
+        self
+    }
+
+    fn quote(&mut self, source: &str) -> Option<()> {
+        let origin = self.origin.as_mut()?;
+        let lines = || (1..).zip(source.lines()).skip(origin.line.saturating_sub(1) as usize).take(200);
+        let find = |quote: &'static str| {
+            let word = self.word.as_deref()?;
+            let whole = |line: &str, at: usize, end: usize| {
+                let inside = |c: char| c.is_alphanumeric() || c == '_';
+                !line[..at].ends_with(inside) && !line[end..].starts_with(inside)
+            };
+            let needle = format!("{quote}{word}{quote}");
+            lines().find_map(|(number, line)| {
+                let spans = line.match_indices(&needle).map(|(at, _)| at..at + needle.len());
+                Some((
+                    number,
+                    line,
+                    { spans }.find(|span| !quote.is_empty() || whole(line, span.start, span.end))?,
+                ))
+            })
+        };
+        let nearest = [find("\""), find("'"), find("")].into_iter().flatten();
+        // A quoted id is better evidence than the same word in a description, if it is as near.
+        let nearest = nearest
+            .enumerate()
+            .min_by_key(|(rank, (number, ..))| (number / 30, *rank))
+            .map(|(_, found)| found);
+        let (number, line, span) = nearest.or_else(|| {
+            let (number, line) = lines().next()?;
+            Some((number, line, line.len() - line.trim_start().len()..line.len()))
+        })?;
+        origin.line = number;
+        self.excerpt = Some((line.into(), span));
+        Some(())
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let title = Level::ERROR.primary_title(&self.message);
+        let group = match (&self.origin, &self.excerpt) {
+            (Some(origin), Some((line, span))) => {
+                let snippet =
+                    Snippet::source(line).line_start(origin.line as usize).path(origin.file.as_str());
+                title.element(snippet.annotation(AnnotationKind::Primary.span(span.clone())))
+            }
+            (Some(origin), None) => title
+                .element(annotate_snippets::Origin::path(origin.file.as_str()).line(origin.line as usize)),
+            (None, _) => Group::with_title(title),
+        };
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+/// Every mistake that kept a world from loading.
+#[derive(Clone, Default, PartialEq)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    /// Each of them.
+    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
+        self.0.iter()
+    }
+
+    /// Adds excerpts from the files that `source` knows, and puts the problems in the order of their lines.
+    pub fn quoting<'a>(mut self, source: impl Fn(&str) -> Option<&'a str>) -> Self {
+        let place =
+            |problem: &Problem| problem.origin.as_ref().map(|origin| (origin.file.clone(), origin.line));
+        self.0.sort_by_key(place);
+        for problem in self.0.iter_mut().filter(|problem| problem.excerpt.is_none()).take(10 * SHOWN) {
+            if let Some(text) = problem.origin.as_ref().and_then(|origin| source(&origin.file)) {
+                problem.quote(text);
+            }
+        }
+        self.0.sort_by_key(place);
+        self
+    }
+
+    pub(crate) fn push(&mut self, problem: Problem) {
+        self.0.push(problem);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl FromIterator<Problem> for Problems {
+    fn from_iter<I: IntoIterator<Item = Problem>>(problems: I) -> Self {
+        Self(problems.into_iter().collect())
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut shown: Vec<_> = self.iter().take(SHOWN).map(Problem::to_string).collect();
+        if self.len() > SHOWN {
+            shown.push(format!("... and {} more", self.len() - SHOWN));
+        }
+        f.write_str(&shown.join("\n\n"))
+    }
+}
+
+/// The same as `Display`, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Problems {}

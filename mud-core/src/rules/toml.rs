@@ -1,0 +1,102 @@
+//! Definitions that are only data, written as TOML: `[room.quay]`, `[item.key]`, `[extend.player]`.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Definition, Kind, Origin, Problem, RulesBuilder};
+use crate::value::MAX_NESTING;
+use crate::{Key, Str, Table, Value, did_you_mean};
+
+struct File<'a> {
+    name: Str,
+    area: Option<Str>,
+    /// Where each line ends.
+    ends: Vec<usize>,
+    builder: &'a mut RulesBuilder,
+}
+
+impl RulesBuilder {
+    /// Adds the definitions in a TOML text. `file` names it in errors.
+    pub fn toml(&mut self, file: &str, area: Option<&str>, text: &str) -> &mut Self {
+        self.sources.insert(file.into(), text.into());
+        let ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut file = File { name: file.into(), area: area.map(Str::from), ends, builder: self };
+        let read = DeTable::parse(text)
+            .map_err(|error| file.problem(error.message(), error.span().unwrap_or(0..0).start));
+        if let Err(problem) = read.and_then(|document| file.read(document.get_ref())) {
+            self.report(problem);
+        }
+        self
+    }
+}
+
+impl File<'_> {
+    fn read(&mut self, document: &DeTable<'_>) -> Result<(), Problem> {
+        for (word, section) in document {
+            let (at, word) = (word.span().start, &**word.get_ref());
+            let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == word);
+            if kind.is_none() && word != "extend" {
+                let hint = did_you_mean(word, Kind::DECLARED.map(Kind::word).into_iter().chain(["extend"]));
+                let message =
+                    format!("\"{word}\" is not a kind of definition, as in [room.hall] or [item.key]{hint}");
+                return Err(self.problem(&message, at).about(word));
+            }
+            let unnamed = |this: &Self, at| {
+                this.problem(&format!("a definition needs an id, as in [{word}.my_id]"), at)
+            };
+            for (id, fields) in section.get_ref().as_table().ok_or_else(|| unnamed(self, at))? {
+                let at = id.span().start;
+                let fields = fields.get_ref().as_table().ok_or_else(|| unnamed(self, at))?;
+                let fields = fields
+                    .iter()
+                    .map(|(name, value)| Ok((name.get_ref().as_ref().into(), self.value(value, 0)?)));
+                let fields = fields.collect::<Result<_, Problem>>()?;
+                self.builder.define(
+                    Definition::new(kind, id.get_ref(), self.origin(at))
+                        .area(self.area.clone())
+                        .fields(fields),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn value(&self, value: &Spanned<DeValue<'_>>, depth: usize) -> Result<Value, Problem> {
+        let problem = |message: &str| self.problem(message, value.span().start);
+        let table =
+            |entries: Result<Vec<(Key, Value)>, _>| entries.map(|entries| Table::from_iter(entries).into());
+        match value.get_ref() {
+            DeValue::Array(_) | DeValue::Table(_) if depth >= MAX_NESTING => {
+                Err(problem(&format!("tables may nest {MAX_NESTING} deep")))
+            }
+            DeValue::String(text) => Ok(text.replace("\r\n", "\n").into()),
+            DeValue::Boolean(flag) => Ok((*flag).into()),
+            DeValue::Datetime(date) => Ok(date.to_string().into()),
+            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+                .map(Value::Int)
+                .map_err(|_| problem("this number is too large")),
+            DeValue::Float(number) => {
+                number.as_str().parse().map(Value::Float).map_err(|_| problem("this is not a number"))
+            }
+            DeValue::Array(list) => table(
+                (1..)
+                    .zip(list)
+                    .map(|(index, item)| Ok((Key::Int(index), self.value(item, depth + 1)?)))
+                    .collect(),
+            ),
+            DeValue::Table(map) => table(
+                map.iter()
+                    .map(|(key, item)| Ok((key.get_ref().as_ref().into(), self.value(item, depth + 1)?)))
+                    .collect(),
+            ),
+        }
+    }
+
+    fn origin(&self, at: usize) -> Origin {
+        Origin { file: self.name.clone(), line: self.ends.partition_point(|&end| end < at) as u32 + 1 }
+    }
+
+    fn problem(&self, message: &str, at: usize) -> Problem {
+        Problem::new(message, Some(self.origin(at)))
+    }
+}

@@ -1,0 +1,128 @@
+//! Rows with checksums. SQLite itself returns flipped bits without a word.
+
+use rusqlite::{Connection, OptionalExtension};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Trouble;
+
+/// How many rows a table has, and the sum of their checksums.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub count: u64,
+    sum: u32,
+}
+
+impl Tally {
+    fn add(&mut self, checksum: u32) {
+        *self = Self { count: self.count.wrapping_add(1), sum: self.sum.wrapping_add(checksum) };
+    }
+
+    fn subtract(&mut self, checksum: u32) {
+        *self = Self { count: self.count.wrapping_sub(1), sum: self.sum.wrapping_sub(checksum) };
+    }
+}
+
+/// One of the tables. Each row is an id and a blob: the value in postcard, then a CRC-32 of both.
+pub struct Rows {
+    pub name: &'static str,
+    put: &'static str,
+    get: &'static str,
+    delete: &'static str,
+}
+
+macro_rules! rows {
+    ($name:literal) => {
+        Rows {
+            name: $name,
+            put: concat!("INSERT INTO ", $name, " VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2"),
+            get: concat!("SELECT data FROM ", $name, " WHERE id = ?1"),
+            delete: concat!("DELETE FROM ", $name, " WHERE id = ?1"),
+        }
+    };
+}
+
+pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, Trouble> {
+    postcard::to_stdvec(value).map_err(|error| std::io::Error::other(error).into())
+}
+
+fn checksum(id: u64, data: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(id as u32 ^ (id >> 32) as u32);
+    hasher.update(data);
+    hasher.finalize()
+}
+
+impl Rows {
+    pub const SUMMARY: Self = rows!("summary");
+    pub const RECORDS: Self = rows!("records");
+    pub const JOURNAL: Self = rows!("journal");
+    pub const ACCOUNTS: Self = rows!("accounts");
+    pub const ALL: [Self; 4] = [Self::SUMMARY, Self::RECORDS, Self::JOURNAL, Self::ACCOUNTS];
+
+    pub fn put(
+        &self,
+        connection: &Connection,
+        id: u64,
+        mut data: Vec<u8>,
+        tally: &mut Tally,
+    ) -> Result<(), Trouble> {
+        let checksum = checksum(id, &data);
+        data.extend(checksum.to_le_bytes());
+        connection.prepare_cached(self.put)?.execute((id as i64, data))?;
+        tally.add(checksum);
+        Ok(())
+    }
+
+    /// Reads a row that is about to be replaced or deleted, and takes it out of the tally.
+    pub fn take<T: DeserializeOwned>(
+        &self,
+        connection: &Connection,
+        id: u64,
+        tally: &mut Tally,
+    ) -> Result<Option<T>, Trouble> {
+        let read =
+            |row: &rusqlite::Row<'_>| Ok(self.decode(id, row.get_ref(0)?.as_blob().unwrap_or_default()));
+        let found =
+            connection.prepare_cached(self.get)?.query_row([id as i64], read).optional()?.transpose()?;
+        Ok(found.map(|(value, checksum)| {
+            tally.subtract(checksum);
+            value
+        }))
+    }
+
+    pub fn delete(&self, connection: &Connection, id: u64) -> Result<(), Trouble> {
+        connection.prepare_cached(self.delete)?.execute([id as i64])?;
+        Ok(())
+    }
+
+    /// Every row by id, and their size in bytes.
+    pub fn all<T: DeserializeOwned>(
+        &self,
+        connection: &Connection,
+        expected: Tally,
+    ) -> Result<(Vec<(u64, T)>, usize), Trouble> {
+        let mut statement = connection.prepare(&format!("SELECT id, data FROM {} ORDER BY id", self.name))?;
+        let mut rows = statement.query([])?;
+        let (mut values, mut tally, mut bytes) = (Vec::new(), Tally::default(), 0);
+        while let Some(row) = rows.next()? {
+            let (id, data) = (row.get::<_, i64>(0)? as u64, row.get_ref(1)?.as_blob().unwrap_or_default());
+            let (value, checksum) = self.decode(id, data)?;
+            tally.add(checksum);
+            bytes += data.len();
+            values.push((id, value));
+        }
+        match tally == expected {
+            true => Ok((values, bytes)),
+            false => {
+                Err(Trouble::Damaged(format!("rows of its {} are missing, added or out of date", self.name)))
+            }
+        }
+    }
+
+    fn decode<T: DeserializeOwned>(&self, id: u64, row: &[u8]) -> Result<(T, u32), Trouble> {
+        let checked = row.split_last_chunk().map(|(data, &stored)| (data, u32::from_le_bytes(stored)));
+        let checked = checked.filter(|&(data, stored)| checksum(id, data) == stored);
+        let value = checked.and_then(|(data, stored)| Some((postcard::from_bytes(data).ok()?, stored)));
+        value.ok_or_else(|| Trouble::Damaged(format!("row {id} of its {} fails its checksum", self.name)))
+    }
+}

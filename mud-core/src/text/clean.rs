@@ -1,0 +1,51 @@
+//! Keeps players' text as text.
+//!
+//! On the way in, braces become stand-ins that no template reads as markup, so the text stays inert however a
+//! script joins or stores it. On the way out they turn back, and nothing that could drive a terminal gets through.
+
+use std::borrow::Cow;
+
+/// One byte each, so lengths stay right. Players cannot type them, because control characters are dropped.
+const OPEN: char = '\u{1}';
+const CLOSE: char = '\u{2}';
+
+fn is_unsafe(c: char) -> bool {
+    // The rest reorder the text around them, or end a line.
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Whether the text can hold one of those. It has no early exit, so that it compiles to vector code.
+#[inline]
+fn may_be_unsafe(text: &str) -> bool {
+    text.bytes()
+        .fold(false, |found, byte| found | (byte < 0x20) | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xe2))
+}
+
+/// Makes a line of untrusted text safe to put in a template. The engine does this to all that players type.
+pub fn verbatim(text: &str) -> Cow<'_, str> {
+    if !may_be_unsafe(text) && !text.bytes().any(|byte| matches!(byte, b'{' | b'}')) {
+        return text.into();
+    }
+    let convert = |c| match c {
+        '{' => Some(OPEN),
+        '}' => Some(CLOSE),
+        '\t' | '\n' => Some(' '),
+        _ => Some(c).filter(|&c| !is_unsafe(c)),
+    };
+    text.chars().filter_map(convert).collect()
+}
+
+/// Text from the world as it should be shown: with its braces back, and no control characters but line ends.
+#[inline]
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !may_be_unsafe(text) {
+        return text.into();
+    }
+    let convert = |c| match c {
+        OPEN => Some('{'),
+        CLOSE => Some('}'),
+        '\n' | '\t' => Some(c),
+        _ => Some(c).filter(|&c| !is_unsafe(c)),
+    };
+    text.chars().filter_map(convert).collect()
+}

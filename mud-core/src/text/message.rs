@@ -1,0 +1,147 @@
+//! A template and what fills its slots.
+
+use crate::{Action, Entity, Str, Value};
+
+/// What fills a slot.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Arg<'a> {
+    /// Named for each reader: "you", "Maren" or "the lamp".
+    Entity(Entity),
+    /// A list, with those that are alike counted.
+    Things(&'a [Entity]),
+    /// Shown as it is.
+    Text(&'a str),
+    /// A list of words.
+    Words(&'a [&'a str]),
+    /// A number.
+    Number(f64),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Source<'a> {
+    Template(&'a str),
+    Key(&'a str),
+}
+
+/// Something to tell. A `&str` converts to one, as a template.
+///
+/// ```
+/// # use mud_core::{Message, style};
+/// let warning = Message::new("The tide rises {feet} feet.").with("feet", 3).style(style::ALERT);
+/// ```
+#[derive(Debug, Clone)]
+pub struct Message<'a> {
+    pub(super) source: Source<'a>,
+    /// Most messages have few slots, and so allocate nothing.
+    slots: [Option<(&'a str, Arg<'a>)>; 3],
+    more_slots: Vec<(&'a str, Arg<'a>)>,
+    action: Option<&'a Action>,
+    pub(crate) style: Option<&'a str>,
+}
+
+impl<'a> Message<'a> {
+    /// From a template.
+    #[inline]
+    pub fn new(template: &'a str) -> Self {
+        Self {
+            source: Source::Template(template),
+            slots: [None; 3],
+            more_slots: Vec::new(),
+            action: None,
+            style: None,
+        }
+    }
+
+    /// From the template that the catalogue has under this key.
+    #[inline]
+    pub fn key(key: &'a str) -> Self {
+        Self { source: Source::Key(key), ..Self::new("") }
+    }
+
+    /// From text that is shown as it is.
+    pub fn plain(text: &'a str) -> Self {
+        Self::new("{text}").with("text", text)
+    }
+
+    /// Fills a slot.
+    #[inline]
+    pub fn with(mut self, slot: &'a str, arg: impl Into<Arg<'a>>) -> Self {
+        match self.slots.iter_mut().find(|slot| slot.is_none()) {
+            Some(free) => *free = Some((slot, arg.into())),
+            None => self.more_slots.push((slot, arg.into())),
+        }
+        self
+    }
+
+    /// Fills `{actor}` and the action's other slots.
+    #[inline]
+    pub fn about(mut self, action: &'a Action) -> Self {
+        self.action = Some(action);
+        self
+    }
+
+    /// Sets the style of whatever the template does not style itself.
+    #[inline]
+    pub fn style(mut self, style: &'a str) -> Self {
+        self.style = Some(style);
+        self
+    }
+
+    pub(crate) fn actor(&self) -> Option<Entity> {
+        self.action.map(Action::actor)
+    }
+
+    #[inline]
+    pub(super) fn args(&self) -> impl Iterator<Item = (&'a str, Arg<'a>)> {
+        let actor = self.actor().map(|actor| ("actor", Arg::Entity(actor)));
+        let slots = self
+            .action
+            .into_iter()
+            .flat_map(Action::slots)
+            .filter_map(|(name, value)| Some((name, Arg::of(value)?)));
+        self.slots.iter().flatten().chain(&self.more_slots).copied().chain(actor).chain(slots)
+    }
+
+    /// Whether it may read differently for this reader than for a bystander.
+    #[inline]
+    pub(crate) fn concerns(&self, reader: Entity) -> bool {
+        self.args().any(|(_, arg)| match arg {
+            Arg::Entity(entity) => entity == reader,
+            Arg::Things(things) => things.contains(&reader),
+            _ => false,
+        })
+    }
+}
+
+impl<'a> Arg<'a> {
+    /// A value that can be shown.
+    #[inline]
+    pub fn of(value: &'a Value) -> Option<Self> {
+        match value {
+            Value::Entity(entity) => Some(Self::Entity(*entity)),
+            Value::Text(text) => Some(Self::Text(text)),
+            other => other.as_float().map(Self::Number),
+        }
+    }
+}
+
+impl<'a> From<&'a str> for Message<'a> {
+    fn from(template: &'a str) -> Self {
+        Self::new(template)
+    }
+}
+
+macro_rules! args {
+    ($($type:ty => $make:expr),+) => {
+        $(impl<'a> From<$type> for Arg<'a> {
+            #[inline]
+            fn from(value: $type) -> Self {
+                $make(value)
+            }
+        })+
+    };
+}
+
+args!(Entity => Arg::Entity, &'a [Entity] => Arg::Things, &'a str => Arg::Text, &'a [&'a str] => Arg::Words,
+    &'a Str => |text: &'a Str| Arg::Text(text), f64 => Arg::Number, i32 => |number| Arg::Number(f64::from(number)),
+    i64 => |number| Arg::Number(number as f64), usize => |number| Arg::Number(number as f64));

@@ -1,0 +1,132 @@
+//! The syntax of templates.
+
+use crate::did_you_mean;
+
+/// How an entity is named.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Definite,
+    Indefinite,
+    Bare,
+    Possessive,
+    /// As alternatives: "the red box or the blue box".
+    Either,
+    Subject,
+    Object,
+    Their,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Piece<'a> {
+    Text(&'a str),
+    Slot {
+        name: &'a str,
+        property: Option<&'a str>,
+        form: Form,
+        capital: bool,
+    },
+    /// The form after "you", and the form after "she".
+    Verb(&'a str, &'a str),
+    Style(&'a str),
+    EndStyle,
+}
+
+const FORMS: [(&str, Form); 8] = [
+    ("the", Form::Definite),
+    ("a", Form::Indefinite),
+    ("an", Form::Indefinite),
+    ("bare", Form::Bare),
+    ("either", Form::Either),
+    ("they", Form::Subject),
+    ("them", Form::Object),
+    ("their", Form::Their),
+];
+
+/// Reads a template as it goes: they are short, and most that scripts write are used once.
+pub(super) struct Pieces<'a>(pub &'a str);
+
+impl Pieces<'_> {
+    pub fn are_at_verb(&self) -> bool {
+        matches!(Pieces(self.0.trim_start()).next(), Some(Ok(Piece::Verb(..))))
+    }
+}
+
+impl<'a> Iterator for Pieces<'a> {
+    type Item = Result<Piece<'a>, String>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let rest = self.0;
+        let (length, piece) = match rest.as_bytes() {
+            [] => return None,
+            [b'{', b'{', ..] | [b'}', b'}', ..] => (2, Ok(Piece::Text(&rest[..1]))),
+            [b'}', ..] => (1, Ok(Piece::Text("}"))),
+            [b'{', tail @ ..] => match tail.iter().position(|&byte| byte == b'}') {
+                Some(end) => (end + 2, markup(&rest[1..=end])),
+                None => (
+                    rest.len(),
+                    Err(format!("\"{rest:.20}\" has no closing brace; write {{{{ for a brace itself")),
+                ),
+            },
+            bytes => {
+                let end = memchr::memchr2(b'{', b'}', bytes).unwrap_or(rest.len());
+                (end, Ok(Piece::Text(&rest[..end])))
+            }
+        };
+        self.0 = &rest[length..];
+        Some(piece)
+    }
+}
+
+fn markup(inner: &str) -> Result<Piece<'_>, String> {
+    let split = |text, at: u8| -> Option<(&str, &str)> {
+        let index = str::bytes(text).position(|byte| byte == at)?;
+        Some((&text[..index], &text[index + 1..]))
+    };
+    let capital = inner.starts_with(|c: char| c.is_ascii_uppercase());
+    if inner.bytes().all(|byte| byte.is_ascii_alphabetic()) && !inner.is_empty() {
+        return Ok(Piece::Slot { name: inner, property: None, form: Form::Definite, capital });
+    }
+    if let Some((base, third)) = split(inner, b'|') {
+        return Ok(Piece::Verb(base, third));
+    }
+    if let Some(style) = inner.strip_prefix('#') {
+        return Ok(Piece::Style(style));
+    }
+    if inner == "/" {
+        return Ok(Piece::EndStyle);
+    }
+    let named = match (split(inner, b' '), inner.strip_suffix("'s")) {
+        (Some((word, name)), _) => {
+            FORMS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|&(_, form)| (form, name))
+        }
+        (None, Some(name)) => Some((Form::Possessive, name)),
+        (None, None) => Some((Form::Definite, inner)),
+    };
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.');
+    let (form, name) = named.filter(|(_, name)| is_name(name)).ok_or_else(|| {
+        format!("{{{inner:.30}}} is not a slot, a verb or a style; write {{{{ for a brace itself")
+    })?;
+    let (name, property) = split(name, b'.').map_or((name, None), |(name, property)| (name, Some(property)));
+    Ok(Piece::Slot { name, property, form, capital })
+}
+
+pub(super) fn unknown_slot<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    format!("there is no slot {{{name}}} here{}", did_you_mean(name, known))
+}
+
+pub(super) fn slots(template: &str) -> impl Iterator<Item = &str> {
+    Pieces(template)
+        .filter_map(|piece| if let Ok(Piece::Slot { name, .. }) = piece { Some(name) } else { None })
+}
+
+/// Checks a template's syntax, and that it names no slots but these.
+pub(crate) fn check(template: &str, known: &[&str]) -> Result<(), String> {
+    Pieces(template).try_for_each(|piece| match piece? {
+        Piece::Slot { name, .. } if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) => {
+            Err(unknown_slot(name, known.iter().copied()))
+        }
+        _ => Ok(()),
+    })
+}

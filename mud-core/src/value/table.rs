@@ -1,0 +1,153 @@
+//! Tables, and the patches that record how one differs from its definition.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Key, NIL, Value};
+
+/// A list (keys from 1), a map, or both, walked in the order of its keys. Clones share until one is changed.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Table(Arc<Inner>);
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Inner {
+    /// A nil here hides the base's entry.
+    entries: BTreeMap<Key, Value>,
+    /// Makes this a patch: the definition's table shows through wherever play has not written,
+    /// so that editing one entry of it still reaches a thing on which another was changed.
+    base: Option<Table>,
+}
+
+impl Table {
+    /// An empty table.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A table of the values, numbered from 1.
+    pub fn list<V: Into<Value>>(values: impl IntoIterator<Item = V>) -> Self {
+        (1i64..).zip(values).collect()
+    }
+
+    /// The value under a key, or nil.
+    pub fn get(&self, key: &Key) -> &Value {
+        self.0.entries.get(key).or_else(|| Some(self.0.base.as_ref()?.get(key))).unwrap_or(&NIL)
+    }
+
+    /// The value under a name, or nil.
+    pub fn field(&self, name: &str) -> &Value {
+        self.get(&name.into())
+    }
+
+    /// Sets an entry; nil removes it.
+    pub fn insert(&mut self, key: impl Into<Key>, value: impl Into<Value>) {
+        let value = Some(value.into()).filter(|value| !value.is_nil() || self.is_patch());
+        self.put(&key.into(), value);
+    }
+
+    /// The length of the list, as Lua's `#` gives it.
+    pub fn len(&self) -> usize {
+        let has = |index: usize| !self.get(&Key::Int(index as i64)).is_nil();
+        let (mut low, mut high) = (0, 1);
+        while high < usize::MAX / 4 && has(high) {
+            (low, high) = (high, high * 2);
+        }
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            *(if has(middle) { &mut low } else { &mut high }) = middle;
+        }
+        low
+    }
+
+    /// Whether there is no entry at all.
+    pub fn is_empty(&self) -> bool {
+        self.next(None).is_none()
+    }
+
+    /// The first entry after `key`, or the first of all.
+    pub fn next(&self, key: Option<&Key>) -> Option<(&Key, &Value)> {
+        let mut after = key.map_or(Bound::Unbounded, Bound::Excluded);
+        loop {
+            let layers = [Some(self), self.0.base.as_ref()].into_iter().flatten();
+            let firsts = layers.filter_map(|layer| layer.0.entries.range((after, Bound::Unbounded)).next());
+            match firsts.min_by_key(|&(key, _)| key)? {
+                (key, Value::Nil) => after = Bound::Excluded(key),
+                entry => return Some(entry),
+            }
+        }
+    }
+
+    /// Every entry, in the order of the keys.
+    pub fn iter(&self) -> impl Iterator<Item = (&Key, &Value)> {
+        std::iter::successors(self.next(None), |&(key, _)| self.next(Some(key)))
+    }
+
+    /// Every value, in the order of the keys.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.iter().map(|(_, value)| value)
+    }
+
+    pub(crate) fn patch(base: Table, key: Key, value: Value) -> Self {
+        Self(Arc::new(Inner { entries: [(key, value)].into(), base: Some(base) }))
+    }
+
+    pub(crate) fn is_patch(&self) -> bool {
+        self.0.base.is_some()
+    }
+
+    /// The entries as stored: without the base's, and with any nils.
+    pub(crate) fn own(&self) -> &BTreeMap<Key, Value> {
+        &self.0.entries
+    }
+
+    pub(crate) fn own_mut(&mut self, key: &Key) -> Option<&mut Value> {
+        Arc::make_mut(&mut self.0).entries.get_mut(key)
+    }
+
+    pub(crate) fn put(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
+        let entries = &mut Arc::make_mut(&mut self.0).entries;
+        match value {
+            Some(value) => entries.insert(key.clone(), value),
+            None => entries.remove(key),
+        }
+    }
+
+    /// Lays a patch over the definition's table as it is now.
+    pub(crate) fn rebase(&mut self, default: &Value) {
+        if !self.is_patch() {
+            return;
+        }
+        let base = default.as_table().cloned().unwrap_or_default();
+        let inner = Arc::make_mut(&mut self.0);
+        for (key, value) in &mut inner.entries {
+            if let Value::Table(table) = value {
+                table.rebase(base.get(key));
+            }
+        }
+        inner.base = Some(base);
+    }
+}
+
+impl<K: Into<Key>, V: Into<Value>> FromIterator<(K, V)> for Table {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        let mut inner = Inner::default();
+        inner.entries.extend(entries.into_iter().map(|(key, value)| (key.into(), value.into())));
+        Self(Arc::new(inner))
+    }
+}
+
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (self.is_patch(), Vec::from_iter(self.own())).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Table {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (patch, entries): (bool, Vec<(Key, Value)>) = Deserialize::deserialize(from)?;
+        Ok(Self(Arc::new(Inner { entries: entries.into_iter().collect(), base: patch.then(Table::new) })))
+    }
+}

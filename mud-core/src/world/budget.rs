@@ -1,0 +1,153 @@
+//! What one command may use up.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Fault;
+
+/// Steps between two questions to the watchdog.
+const WATCH_EVERY: u64 = 64;
+
+/// What one command, timer or hook may do, with all that it sets off. Past any of these it is undone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// Script steps: roughly, calls and turns of a loop.
+    pub steps: u64,
+    /// Entities spawned.
+    pub spawns: u64,
+    /// Bytes of text written, counting a broadcast once.
+    pub output: u64,
+    /// Bytes stored in properties and timers.
+    pub stored: u64,
+    /// Bytes that scripts may hold in their own variables, beyond what loading them took.
+    pub memory: u64,
+    /// Actions and hooks inside one another. At most 100.
+    pub depth: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            steps: 1_000_000,
+            spawns: 10_000,
+            output: 1 << 20,
+            stored: 16 << 20,
+            memory: 64 << 20,
+            depth: 64,
+        }
+    }
+}
+
+/// Stops code that stays within its steps but makes each of them slow. The engine has no clock, so this is
+/// the only way in which real time can change a result.
+pub trait Watchdog: Send {
+    /// Asked every few steps; `first` is true the first time for each command.
+    fn expired(&mut self, first: bool) -> bool;
+}
+
+/// Meters game code. The host's own code, at depth 0, is free.
+pub(crate) struct Budget {
+    limits: Limits,
+    left: Limits,
+    pub depth: u32,
+    /// The value of `left.steps` below which the watchdog is next asked.
+    watch_at: u64,
+    /// Likewise for starting it afresh, so that a larger budget gets more time too.
+    restart_at: u64,
+    pub watchdog: Option<Box<dyn Watchdog>>,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, left: limits, depth: 0, watch_at: 0, restart_at: 0, watchdog: None }
+    }
+
+    /// Goes one level deeper; the first level starts a fresh budget.
+    #[inline]
+    pub fn enter(&mut self) -> Result<(), Fault> {
+        if self.depth == 0 {
+            self.refill(1);
+        }
+        let most = self.limits.depth.clamp(4, 100);
+        if self.depth >= most {
+            return Err(Fault::overrun(format!(
+                "actions and hooks set each other off more than {most} deep"
+            )));
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Grants `scale` commands' worth of everything.
+    pub fn refill(&mut self, scale: u64) {
+        self.left = self.limits;
+        for left in
+            [&mut self.left.steps, &mut self.left.spawns, &mut self.left.output, &mut self.left.stored]
+        {
+            *left = left.saturating_mul(scale);
+        }
+        self.watch_at = self.left.steps.saturating_sub(WATCH_EVERY);
+        self.restart_at = u64::MAX;
+    }
+
+    pub fn steps_used(&self) -> u64 {
+        self.limits.steps.saturating_sub(self.left.steps)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.depth > 0 && [self.left.steps, self.left.output, self.left.spawns, self.left.stored].contains(&0)
+    }
+
+    #[inline]
+    pub fn steps(&mut self, steps: u64) -> Result<(), Fault> {
+        self.left.steps = self.left.steps.saturating_sub(steps);
+        if self.left.steps > self.watch_at { Ok(()) } else { self.watch() }
+    }
+
+    #[cold]
+    fn watch(&mut self) -> Result<(), Fault> {
+        if self.depth == 0 {
+            return Ok(());
+        }
+        if self.left.steps == 0 {
+            let steps = self.limits.steps;
+            return Err(Fault::overrun(format!(
+                "ran for more than {steps} steps; is there an endless loop?"
+            )));
+        }
+        self.watch_at = self.left.steps.saturating_sub(WATCH_EVERY);
+        let first = self.left.steps <= self.restart_at;
+        if first {
+            self.restart_at = self.left.steps.saturating_sub(self.limits.steps);
+        }
+        if self.watchdog.as_mut().is_some_and(|watchdog| watchdog.expired(first)) {
+            self.left.steps = 0;
+            return Err(Fault::overrun("ran for too long; is there an endless loop?"));
+        }
+        Ok(())
+    }
+
+    pub fn spawn(&mut self) -> Result<(), Fault> {
+        take(self.depth, &mut self.left.spawns, 1, self.limits.spawns, "spawned", "things")
+    }
+
+    #[inline]
+    pub fn output(&mut self, bytes: usize) -> Result<(), Fault> {
+        take(self.depth, &mut self.left.output, bytes, self.limits.output, "wrote", "bytes of text")
+    }
+
+    #[inline]
+    pub fn store(&mut self, bytes: usize) -> Result<(), Fault> {
+        take(self.depth, &mut self.left.stored, bytes, self.limits.stored, "stored", "bytes")
+    }
+}
+
+#[inline]
+fn take(depth: u32, left: &mut u64, amount: usize, limit: u64, verb: &str, unit: &str) -> Result<(), Fault> {
+    let rest = left.checked_sub(amount as u64);
+    *left = rest.unwrap_or(0);
+    if rest.is_none() && depth > 0 {
+        return Err(Fault::overrun(format!("{verb} more than {limit} {unit} in one command")));
+    }
+    Ok(())
+}

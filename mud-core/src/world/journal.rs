@@ -1,0 +1,167 @@
+//! The one write path: each change notes how to undo it and, for the save, how to redo it.
+
+use super::{Entity, Node, Place, Props, Slot, Timer, World};
+use crate::rules::DefId;
+use crate::save::{Change, Header, Record};
+use crate::{Fault, Key, Str, Value};
+
+pub(super) enum Undo {
+    Spawned(Slot),
+    Destroyed(Slot),
+    Moved(Slot, super::containment::Links),
+    Set {
+        slot: Slot,
+        name: Str,
+        path: Vec<Key>,
+        old: Option<Value>,
+    },
+    Timer {
+        entity: Entity,
+        method: Str,
+        old: Option<Box<Timer>>,
+    },
+    /// The column keeps the old value, in its own type.
+    Component(usize),
+    Run(Box<dyn FnOnce() + Send>),
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    pub undo: Vec<Undo>,
+    /// Changes that the host has not taken yet; `None` when nobody saves.
+    pub redo: Option<Vec<Change>>,
+    /// The header as the host last took it.
+    pub saved: Option<Header>,
+}
+
+/// A point that the world can be rolled back to.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    undo: usize,
+    redo: usize,
+}
+
+impl Journal {
+    #[inline]
+    pub fn note(&mut self, change: impl FnOnce() -> Change) {
+        if let Some(redo) = &mut self.redo {
+            redo.push(change());
+        }
+    }
+}
+
+impl World {
+    /// Runs `undo` if the changes made so far are rolled back. It lets a scripting layer keep in step.
+    pub fn on_rollback(&mut self, undo: impl FnOnce() + Send + 'static) {
+        self.journal.undo.push(Undo::Run(Box::new(undo)));
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        Mark { undo: self.journal.undo.len(), redo: self.journal.redo.as_ref().map_or(0, Vec::len) }
+    }
+
+    pub(crate) fn rollback(&mut self, mark: Mark) {
+        if let Some(redo) = &mut self.journal.redo {
+            redo.truncate(mark.redo);
+        }
+        while self.journal.undo.len() > mark.undo
+            && let Some(undo) = self.journal.undo.pop()
+        {
+            match undo {
+                Undo::Spawned(slot) => {
+                    self.set_dead(slot, true);
+                    self.remove_node(slot);
+                }
+                Undo::Destroyed(slot) => self.set_dead(slot, false),
+                Undo::Moved(slot, links) => self.move_back(slot, links),
+                Undo::Set { slot, name, path, old } => drop(self.nodes[slot].props.put(&name, &path, old)),
+                Undo::Timer { entity, method, old } => {
+                    drop(self.timers.put(entity, &method, old.map(|old| *old)))
+                }
+                Undo::Component(column) => self.columns[column].undo(),
+                Undo::Run(undo) => undo(),
+            }
+        }
+    }
+
+    pub(crate) fn commit(&mut self) {
+        while let Some(undo) = self.journal.undo.pop() {
+            if let Undo::Destroyed(slot) = undo {
+                self.remove_node(slot);
+            }
+        }
+        let saving = self.journal.redo.is_some();
+        self.columns.iter_mut().for_each(|column| column.commit(saving));
+    }
+
+    /// Gives back the room that one very large transaction needed.
+    pub(crate) fn shrink_journal(&mut self) {
+        self.journal.undo.shrink_to(64);
+    }
+
+    /// Makes an entity that is nowhere yet.
+    pub(crate) fn create(&mut self, def: DefId) -> Result<Entity, Fault> {
+        self.budget.spawn()?;
+        let entity = Entity(self.next_id);
+        self.next_id = self.next_id.saturating_add(1);
+        let placed = self.rules[def].unique;
+        let slot = self.insert_node(entity, def, placed, Props::default())?;
+        self.journal.undo.push(Undo::Spawned(slot));
+        let id = &self.rules[def].id;
+        self.journal.note(|| Change::Put(entity, Box::new(Record::new(id.clone(), placed))));
+        Ok(entity)
+    }
+
+    /// Takes an entity out of the world. What it holds must be dealt with first.
+    pub(crate) fn delete(&mut self, entity: Entity) -> Result<(), Fault> {
+        let slot = self.living(entity)?;
+        self.cancel_all(entity);
+        self.relink(slot, Place::default());
+        self.set_dead(slot, true);
+        self.journal.undo.push(Undo::Destroyed(slot));
+        self.journal.note(|| Change::Remove(entity));
+        Ok(())
+    }
+
+    pub(super) fn insert_node(
+        &mut self,
+        entity: Entity,
+        def: DefId,
+        placed: bool,
+        props: Props,
+    ) -> Result<Slot, Fault> {
+        let kind = self.rules[def].kind;
+        let slot = self.nodes.insert(Node {
+            entity,
+            def,
+            kind,
+            placed,
+            dead: false,
+            links: Default::default(),
+            props,
+        });
+        self.slots.insert(entity, slot);
+        self.set_dead(slot, false);
+        for column in &mut self.columns {
+            let own = self.nodes[slot].props.put(&column.name().clone(), &[], None);
+            column.seed(slot, entity, self.rules.default(def, column.name()), own)?;
+        }
+        Ok(slot)
+    }
+
+    fn set_dead(&mut self, slot: Slot, dead: bool) {
+        let node = &mut self.nodes[slot];
+        node.dead = dead;
+        if node.placed {
+            self.placed[node.def.index()] = (!dead).then_some(node.entity);
+        }
+        self.columns.iter_mut().for_each(|column| column.set_dead(slot, dead));
+    }
+
+    fn remove_node(&mut self, slot: Slot) {
+        if let Some(node) = self.nodes.remove(slot) {
+            self.slots.remove(&node.entity);
+            self.columns.iter_mut().for_each(|column| column.remove(slot));
+        }
+    }
+}

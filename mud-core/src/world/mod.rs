@@ -1,0 +1,221 @@
+//! Everything that changes in play. All writes go through the journal, so they can be undone and saved.
+
+mod budget;
+mod components;
+mod containment;
+mod exits;
+mod journal;
+mod props;
+mod records;
+mod timers;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use rand_pcg::Pcg64Mcg;
+use serde::{Deserialize, Serialize};
+use slotmap::SlotMap;
+
+pub(crate) use budget::Budget;
+pub use budget::{Limits, Watchdog};
+pub(crate) use components::Column;
+pub use components::Component;
+pub(crate) use containment::Place;
+pub use exits::Exit;
+pub(crate) use journal::Mark;
+pub(crate) use props::Props;
+pub(crate) use timers::{MAX_FAULTS, Timer};
+
+use crate::rules::{Def, DefId};
+use crate::save::Record;
+use crate::{Fault, Kind, Rules, Str, did_you_mean};
+
+/// Names one room, thing or person. It is never reused, and means the same after a save or a reload.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename = "mud::Entity")]
+pub struct Entity(NonZeroU64);
+
+impl Entity {
+    /// Holds what belongs to the world as a whole. Lua's `state` is its property of that name.
+    pub const WORLD: Self = Self(NonZeroU64::MIN);
+    pub(crate) const SERDE_NAME: &str = "mud::Entity";
+
+    /// The number that stands for this entity.
+    pub fn id(self) -> u64 {
+        self.0.get()
+    }
+
+    /// The reverse of [`Entity::id`].
+    pub fn from_id(id: u64) -> Option<Self> {
+        NonZeroU64::new(id).map(Self)
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "entity #{}", self.0)
+    }
+}
+
+slotmap::new_key_type! {
+    pub(crate) struct Slot;
+}
+
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub entity: Entity,
+    pub def: DefId,
+    pub kind: Kind,
+    /// It is the one instance of a definition that exists once.
+    pub placed: bool,
+    /// Destroyed, but kept until the commit so that it can still be named and brought back.
+    dead: bool,
+    links: containment::Links,
+    /// Only what differs from the definition.
+    props: Props,
+}
+
+/// The state of a game: entities, their properties and places, timers, the clock and the dice.
+pub struct World {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) budget: Budget,
+    nodes: SlotMap<Slot, Node>,
+    slots: HashMap<Entity, Slot>,
+    /// By definition.
+    placed: Vec<Option<Entity>>,
+    present: BTreeSet<Entity>,
+    columns: Vec<Box<dyn Column>>,
+    timers: timers::Timers,
+    /// Entities whose definition is missing, and what they hold.
+    dormant: Vec<(Entity, Record)>,
+    journal: journal::Journal,
+    /// Nanoseconds of play.
+    now: u64,
+    /// Neither of these two is rewound by a rollback: ids must stay unique, and a retry must roll again.
+    rng: Pcg64Mcg,
+    next_id: NonZeroU64,
+    /// Orders arrivals in a holder, and timers that fall due together.
+    next_order: u64,
+}
+
+impl World {
+    /// The rules in force.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// How long the game has been running, over all its life.
+    pub fn now(&self) -> Duration {
+        Duration::from_nanos(self.now)
+    }
+
+    /// The game's only source of chance.
+    pub fn rng(&mut self) -> &mut impl rand::Rng {
+        &mut self.rng
+    }
+
+    /// Whether the entity is in this world and has not been destroyed.
+    pub fn exists(&self, entity: Entity) -> bool {
+        self.node(entity).is_some_and(|node| !node.dead)
+    }
+
+    /// Every entity, oldest first.
+    pub fn entities(&self) -> Vec<Entity> {
+        let living = self.nodes.values().filter(|node| !node.dead && node.entity != Entity::WORLD);
+        let mut entities: Vec<_> = living.map(|node| node.entity).collect();
+        entities.sort_unstable();
+        entities
+    }
+
+    /// The players who are in the game, oldest first.
+    pub fn players(&self) -> impl Iterator<Item = Entity> {
+        self.present.iter().copied()
+    }
+
+    /// What kind of entity it is.
+    pub fn kind(&self, entity: Entity) -> Option<Kind> {
+        self.node(entity).map(|node| node.kind)
+    }
+
+    /// The id of the entity's definition.
+    pub fn definition(&self, entity: Entity) -> Option<&Str> {
+        self.def(entity).map(|def| &def.id)
+    }
+
+    /// Whether the entity was made from the definition `id`, or from one that descends from it.
+    pub fn is(&self, entity: Entity, id: &str) -> bool {
+        self.node(entity).is_some_and(|node| self.rules.lineage(node.def).any(|def| def.id == id))
+    }
+
+    /// The one instance of a room, a door or a thing with `at`; `None` once it has been destroyed.
+    pub fn the(&self, id: &str) -> Result<Option<Entity>, Fault> {
+        let def = self.rules.lookup(id)?;
+        if !self.rules[def].unique {
+            return Err(Fault::new(format!(
+                "\"{id}\" is a template, so there is no single one; give it `at`, or spawn it"
+            )));
+        }
+        Ok(self.instance(def))
+    }
+
+    /// Where new players begin.
+    pub fn start(&self) -> Entity {
+        self.instance(self.rules.start).expect("the start room cannot be destroyed")
+    }
+
+    /// A message as plain text, as a bystander would read it. It is for a host's own words, such as a greeting.
+    pub fn words(&self, message: crate::Message<'_>) -> Result<String, Fault> {
+        let mut outbox = crate::text::Outbox::default();
+        outbox.render(self, &message, None, crate::style::PLAIN).map(|runs| outbox.text(runs).to_string())
+    }
+
+    /// Counts work against the running command's [`Limits::steps`].
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), Fault> {
+        self.budget.steps(steps)
+    }
+
+    /// Checks that the entity has a method, so that a typo fails where it was written and not when it is due.
+    pub(crate) fn check_method(&self, entity: Entity, method: &str) -> Result<(), Fault> {
+        if matches!(self.prop(entity, method), crate::Value::Function(_)) {
+            return Ok(());
+        }
+        let def = self.nodes[self.living(entity)?].def;
+        let props = self.rules.lineage(def).flat_map(|def| def.props.iter());
+        let methods = props.filter(|(_, value)| matches!(value, crate::Value::Function(_)));
+        let hint = did_you_mean(method, methods.map(|(name, _)| name.as_str()));
+        Err(Fault::new(format!("\"{}\" has no method \"{method}\"{hint}", self.rules[def].id)))
+    }
+
+    pub(crate) fn instance(&self, def: DefId) -> Option<Entity> {
+        self.placed[def.index()]
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, entity: Entity) -> Option<&Node> {
+        self.slots.get(&entity).map(|&slot| &self.nodes[slot])
+    }
+
+    pub(crate) fn def(&self, entity: Entity) -> Option<&Def> {
+        self.node(entity).map(|node| &self.rules[node.def])
+    }
+
+    /// The slot of an entity that may be changed.
+    #[inline]
+    pub(crate) fn living(&self, entity: Entity) -> Result<Slot, Fault> {
+        let slot = self.slots.get(&entity).copied().filter(|&slot| !self.nodes[slot].dead);
+        slot.ok_or_else(|| match self.definition(entity) {
+            Some(id) => Fault::new(format!("this \"{id}\" has been destroyed")),
+            None => Fault::new(format!("{entity} no longer exists")),
+        })
+    }
+
+    fn order(&mut self) -> u64 {
+        self.next_order += 1;
+        self.next_order
+    }
+}

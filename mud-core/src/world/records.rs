@@ -1,0 +1,130 @@
+//! The world as saved records, and back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+use slotmap::SlotMap;
+
+use super::journal::Journal;
+use super::{Budget, Entity, Node, Slot, World};
+use crate::rules::DefId;
+use crate::save::{Change, Changes, Header, Record, Snapshot};
+use crate::{Error, Rules, Value};
+
+/// A clock that has moved less than this, with nothing else changed, is not worth a write.
+const CLOCK_SLACK: u64 = 1_000_000_000;
+
+impl World {
+    /// Builds the world from records that have been matched to the rules. With `changes`, it notes all further ones.
+    pub(crate) fn load(
+        rules: Arc<Rules>,
+        header: Header,
+        awake: Vec<(Entity, DefId, Record)>,
+        dormant: Vec<(Entity, Record)>,
+        changes: Option<Vec<Change>>,
+    ) -> Result<Self, Error> {
+        let mut world = Self {
+            budget: Budget::new(rules.limits),
+            nodes: SlotMap::with_capacity_and_key(awake.len()),
+            slots: HashMap::with_capacity(awake.len()),
+            placed: vec![None; rules.defs.len()],
+            present: Default::default(),
+            columns: rules.columns.iter().map(|column| column.empty()).collect(),
+            timers: Default::default(),
+            dormant,
+            now: header.now,
+            rng: header.rng.clone(),
+            next_id: header.next_id,
+            next_order: header.next_order,
+            journal: Journal { undo: Vec::new(), redo: changes, saved: Some(header) },
+            rules,
+        };
+        let mut places = Vec::with_capacity(awake.len());
+        for (entity, def, mut record) in awake {
+            for (name, value) in record.props.iter_mut() {
+                if let Value::Table(table) = value {
+                    table.rebase(world.rules.default(def, name));
+                }
+            }
+            let slot = world.insert_node(entity, def, record.placed, record.props);
+            let slot =
+                slot.map_err(|fault| Error::BadSnapshot(format!("on a \"{}\", {fault}", record.definition)))?;
+            for (method, timer) in record.timers {
+                world.timers.put(entity, &method, Some(timer));
+            }
+            places.push((slot, record.place));
+        }
+        places.sort_by_key(|(_, place)| place.order);
+        places.into_iter().for_each(|(slot, place)| world.append(slot, place));
+        Ok(world)
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let awake = self.nodes.iter().map(|(slot, node)| (node.entity, self.record(slot, node)));
+        let records: BTreeMap<_, _> = awake.chain(self.dormant.iter().cloned()).collect();
+        Snapshot::new(self.header(), records)
+    }
+
+    pub(crate) fn is_saving(&self) -> bool {
+        self.journal.redo.is_some()
+    }
+
+    pub(crate) fn has_changes(&self) -> bool {
+        let (Some(redo), Some(saved)) = (&self.journal.redo, &self.journal.saved) else {
+            return self.is_saving();
+        };
+        !redo.is_empty()
+            || (self.next_id, &self.rng, self.rules.fingerprint)
+                != (saved.next_id, &saved.rng, saved.fingerprint)
+            || self.now.abs_diff(saved.now) >= CLOCK_SLACK
+            || self.columns.iter().any(|column| column.has_unsaved())
+    }
+
+    pub(crate) fn take_changes(&mut self) -> Changes {
+        let mut changes = self.journal.redo.as_mut().map_or_else(Vec::new, |redo| {
+            let room = Vec::with_capacity(redo.len().min(1024));
+            std::mem::replace(redo, room)
+        });
+        for column in &mut self.columns {
+            for (entity, value) in column.take_unsaved() {
+                changes.push(Change::Set {
+                    entity,
+                    name: column.name().clone(),
+                    path: Vec::new(),
+                    value: Some(value),
+                });
+            }
+        }
+        self.journal.saved = Some(self.header());
+        Changes { header: self.header(), changes }
+    }
+
+    /// Puts changes that the host has not taken ahead of this world's own.
+    pub(crate) fn inherit_changes(&mut self, earlier: Vec<Change>) {
+        if let Some(redo) = &mut self.journal.redo {
+            redo.splice(..0, earlier);
+            self.journal.saved = None;
+        }
+    }
+
+    fn header(&self) -> Header {
+        Header {
+            world: self.rules.id.clone(),
+            fingerprint: self.rules.fingerprint,
+            now: self.now,
+            rng: self.rng.clone(),
+            next_id: self.next_id,
+            next_order: self.next_order,
+        }
+    }
+
+    fn record(&self, slot: Slot, node: &Node) -> Record {
+        let mut props = node.props.clone();
+        for column in &self.columns {
+            props.put(column.name(), &[], column.own_value(slot));
+        }
+        let (definition, timers) = (self.rules[node.def].id.clone(), self.timers_of(node.entity));
+        Record { definition, placed: node.placed, place: self.place(node), props, timers }
+    }
+}

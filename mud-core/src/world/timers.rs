@@ -1,0 +1,193 @@
+//! Timers are data (an entity, a method's name and arguments), so they can be undone, saved and reloaded.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::journal::Undo;
+use super::{Entity, World};
+use crate::save::Change;
+use crate::{Fault, Str, Value};
+
+/// Faults in a row after which a repeating timer waits for the world to be edited.
+pub(crate) const MAX_FAULTS: u8 = 3;
+/// Shorter delays are rounded up, so that a timer which sets itself cannot stop the clock.
+const SHORTEST: Duration = Duration::from_millis(1);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timer {
+    /// Nanoseconds on the world's clock or, while paused, still to wait.
+    pub due: u64,
+    pub order: u64,
+    pub every: Option<u64>,
+    pub args: Vec<Value>,
+    pub paused: bool,
+    pub faults: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Timers {
+    all: BTreeMap<(Entity, Str), Timer>,
+    /// Those that are running, by when they are due.
+    queue: BTreeMap<(u64, u64), (Entity, Str)>,
+}
+
+impl Timers {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn put(&mut self, entity: Entity, method: &Str, timer: Option<Timer>) -> Option<Timer> {
+        let key = (entity, method.clone());
+        let old = self.all.remove(&key);
+        if let Some(old) = &old {
+            self.queue.remove(&(old.due, old.order));
+        }
+        if let Some(timer) = timer {
+            if !timer.paused && timer.faults < MAX_FAULTS {
+                self.queue.insert((timer.due, timer.order), key.clone());
+            }
+            self.all.insert(key, timer);
+        }
+        old
+    }
+
+    pub fn of(&self, entity: Entity) -> impl Iterator<Item = (Str, Timer)> {
+        let own = self.all.range((entity, Str::new())..).take_while(move |((owner, _), _)| *owner == entity);
+        own.map(|((_, method), timer)| (method.clone(), timer.clone()))
+    }
+}
+
+pub(super) fn nanos(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+impl World {
+    /// Calls the entity's method after `delay`. It replaces any timer that the entity has for that method.
+    pub fn once(
+        &mut self,
+        entity: Entity,
+        delay: Duration,
+        method: &str,
+        args: &[Value],
+    ) -> Result<(), Fault> {
+        self.check_method(entity, method)?;
+        self.start_timer(entity, delay, false, method, args)
+    }
+
+    /// Like [`World::once`], again and again.
+    pub fn every(
+        &mut self,
+        entity: Entity,
+        period: Duration,
+        method: &str,
+        args: &[Value],
+    ) -> Result<(), Fault> {
+        self.check_method(entity, method)?;
+        self.start_timer(entity, period, true, method, args)
+    }
+
+    /// Stops the entity's timer for a method, and says whether there was one.
+    pub fn cancel(&mut self, entity: Entity, method: &str) -> bool {
+        let running = self.timer(entity, method).is_some();
+        if running {
+            self.set_timer(entity, method.into(), None);
+        }
+        running
+    }
+
+    /// How long until the entity's timer for a method is due.
+    pub fn time_left(&self, entity: Entity, method: &str) -> Option<Duration> {
+        let timer = self.timer(entity, method)?;
+        Some(Duration::from_nanos(if timer.paused { timer.due } else { timer.due.saturating_sub(self.now) }))
+    }
+
+    pub(crate) fn start_timer(
+        &mut self,
+        entity: Entity,
+        delay: Duration,
+        repeats: bool,
+        method: &str,
+        args: &[Value],
+    ) -> Result<(), Fault> {
+        self.living(entity)?;
+        self.budget.store(128)?;
+        let args = args.iter().map(|arg| self.storable(arg.clone(), 0)).collect::<Result<_, _>>()?;
+        let (delay, paused) = (nanos(delay.max(SHORTEST)), self.is_away(entity));
+        let due = if paused { delay } else { self.now.saturating_add(delay) };
+        let timer =
+            Timer { due, order: self.order(), every: repeats.then_some(delay), args, paused, faults: 0 };
+        self.set_timer(entity, method.into(), Some(timer));
+        Ok(())
+    }
+
+    pub(crate) fn timer(&self, entity: Entity, method: &str) -> Option<&Timer> {
+        self.timers.all.get(&(entity, method.into()))
+    }
+
+    pub(crate) fn timers_of(&self, entity: Entity) -> Vec<(Str, Timer)> {
+        self.timers.of(entity).collect()
+    }
+
+    pub(crate) fn set_timer(&mut self, entity: Entity, method: Str, timer: Option<Timer>) {
+        self.journal.note(|| Change::Timer {
+            entity,
+            method: method.clone(),
+            timer: timer.clone().map(Box::new),
+        });
+        let old = self.timers.put(entity, &method, timer).map(Box::new);
+        self.journal.undo.push(Undo::Timer { entity, method, old });
+    }
+
+    #[inline]
+    pub(crate) fn next_due(&self) -> Option<Duration> {
+        self.timers.queue.first_key_value().map(|(&(due, _), _)| Duration::from_nanos(due))
+    }
+
+    #[inline]
+    pub(crate) fn set_clock(&mut self, time: Duration) {
+        // One short of the end, where timers that are never due wait.
+        self.now = self.now.max(nanos(time).min(u64::MAX - 1));
+    }
+
+    /// Takes the next timer that is due by `time`, moves the clock to it, and sets it again if it repeats.
+    pub(crate) fn pop_timer(&mut self, time: Duration) -> Option<(Entity, Str, Timer)> {
+        let due = self.next_due().filter(|&due| due <= time && nanos(due) < u64::MAX)?;
+        self.set_clock(due);
+        let (entity, method) = self.timers.queue.values().next()?.clone();
+        let timer = self.timer(entity, &method)?.clone();
+        let next = timer.every.map(|every| Timer { due: timer.due.saturating_add(every), ..timer.clone() });
+        self.set_timer(entity, method.clone(), next);
+        Some((entity, method, timer))
+    }
+
+    pub(super) fn cancel_all(&mut self, entity: Entity) {
+        for (method, _) in self.timers_of(entity) {
+            self.set_timer(entity, method, None);
+        }
+    }
+
+    /// Pauses or resumes the timers of an entity and all that it holds.
+    pub(super) fn pause_within(&mut self, root: Entity, paused: bool) {
+        for entity in [root].into_iter().chain(self.descendants(root)).collect::<Vec<_>>() {
+            self.pause(entity, paused);
+        }
+    }
+
+    /// Catches up the things that lay dormant while their owner came or went.
+    pub(crate) fn pause_all_that_are_away(&mut self) {
+        for entity in self.timers.all.keys().map(|&(entity, _)| entity).collect::<Vec<_>>() {
+            self.pause(entity, self.is_away(entity));
+        }
+    }
+
+    fn pause(&mut self, entity: Entity, paused: bool) {
+        for (method, timer) in self.timers_of(entity).into_iter().filter(|(_, timer)| timer.paused != paused)
+        {
+            let due =
+                if paused { timer.due.saturating_sub(self.now) } else { timer.due.saturating_add(self.now) };
+            self.set_timer(entity, method, Some(Timer { due, paused, ..timer }));
+        }
+    }
+}

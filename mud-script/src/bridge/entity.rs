@@ -1,0 +1,205 @@
+//! An entity's properties and methods.
+
+use foldhash::HashMap;
+use mlua::{FromLuaMulti, Function, IntoLua, IntoLuaMulti, LightUserData, Lua, LuaString, MultiValue, Table};
+use mud_core::{Action, Answers, Entity, Fault, Game, Halt, Value, World};
+
+use super::convert::{Handle, Slots, Text, from_lua};
+use super::frame::{self, Frame};
+use super::resolve;
+use super::views::{self, Place};
+use crate::errors::{mistake, raise};
+
+const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
+const METHODS: [&str; 14] = [
+    "contents",
+    "holds",
+    "is",
+    "move_to",
+    "destroy",
+    "tell",
+    "say",
+    "must",
+    "try",
+    "ask",
+    "once",
+    "every",
+    "cancel",
+    "time_left",
+];
+
+/// Whether every entity has a field or method of this name.
+pub fn is_built_in(name: &str) -> bool {
+    FIELDS.contains(&name) || METHODS.contains(&name)
+}
+
+pub fn install(lua: &Lua) -> mlua::Result<()> {
+    let methods: HashMap<_, _> =
+        METHODS.into_iter().map(|name| Ok((name, method(lua, name)?))).collect::<mlua::Result<_>>()?;
+    let meta = lua.create_table()?;
+    meta.set("__metatable", "entity")?;
+    meta.set(
+        "__index",
+        lua.create_function(move |lua, (Handle(entity), name): (Handle, LuaString)| {
+            let name = name.to_str()?;
+            methods.get(&*name).map_or_else(|| get(lua, entity, &name), |method| method.into_lua(lua))
+        })?,
+    )?;
+    meta.set(
+        "__newindex",
+        lua.create_function(
+            |lua, (Handle(entity), name, value): (Handle, Text, mlua::Value)| match &*name {
+                "room" | "holder" => Err(mistake(format!("`{}` cannot be set; use move_to", &*name))),
+                "exits" => Err(mistake("set one exit at a time, as in self.exits.north = the \"cave\"")),
+                name if is_built_in(name) => Err(mistake(format!("`{name}` is built in, and cannot be set"))),
+                _ => views::write(lua, Place::Property(entity, name.0), &value),
+            },
+        )?,
+    )?;
+    meta.set(
+        "__tostring",
+        lua.create_function(|lua, entity: mlua::Value| as_text(lua, entity).map(|text| text.to_string()))?,
+    )?;
+    meta.set(
+        "__concat",
+        lua.create_function(|lua, (left, right)| {
+            Ok([&*as_text(lua, left)?, &*as_text(lua, right)?].concat())
+        })?,
+    )?;
+    lua.set_type_metatable::<LightUserData>(Some(meta));
+    Ok(())
+}
+
+fn as_text(lua: &Lua, value: mlua::Value) -> mlua::Result<Text> {
+    match Handle::of(&value) {
+        Some(entity) => frame::with(|frame| Ok(Text(frame.game.name(entity).into()))),
+        None => lua.unpack(value),
+    }
+}
+
+fn get(lua: &Lua, entity: Entity, name: &str) -> mlua::Result<mlua::Value> {
+    let value = frame::with(|Frame { game, .. }| {
+        Ok(match name {
+            "room" => game.room(entity).into(),
+            "holder" => game.holder(entity).into(),
+            "exists" => game.exists(entity).into(),
+            "definition" => game.definition(entity).cloned().into(),
+            "exits" => mud_core::Table::new().into(),
+            _ if name.starts_with('$') => Value::Nil,
+            _ => game.get(entity, name),
+        })
+    })?;
+    views::show(lua, value, || {
+        if name == "exits" { Place::Exits(entity) } else { Place::Property(entity, name.into()) }
+    })
+}
+
+/// Makes a method from a function of the game, the entity and the other arguments.
+fn with_game<A: FromLuaMulti, R: IntoLuaMulti, E: Into<Halt>>(
+    lua: &Lua,
+    body: impl Fn(&mut Game, Entity, A) -> Result<R, E> + Send + 'static,
+) -> mlua::Result<Function> {
+    lua.create_function(move |_, (Handle(entity), args)| {
+        frame::with(|frame| body(frame.game, entity, args).map_err(raise))
+    })
+}
+
+fn method(lua: &Lua, name: &str) -> mlua::Result<Function> {
+    match name {
+        "contents" => lua.create_function(|lua, (Handle(holder), id): (Handle, Option<Text>)| {
+            frame::with(|Frame { game, .. }| {
+                let id = id.map(|id| resolve(lua, game.rules(), &id)).transpose()?;
+                let all: Vec<_> = game.contents(holder).collect();
+                list(lua, game, all, id.as_deref())
+            })
+        }),
+        "holds" => lua.create_function(|lua, (Handle(holder), thing): (Handle, mlua::Value)| {
+            frame::with(|Frame { game, .. }| match thing {
+                mlua::Value::Nil => Ok(false),
+                mlua::Value::String(id) => {
+                    let id = resolve(lua, game.rules(), &id.to_str()?)?;
+                    Ok(game.descendants(holder).any(|thing| game.is(thing, &id)))
+                }
+                other => Ok(game.holds(holder, lua.unpack::<Handle>(other)?.0)),
+            })
+        }),
+        "is" => lua.create_function(|lua, (Handle(entity), id): (Handle, Text)| {
+            frame::with(|Frame { game, .. }| Ok(game.is(entity, &resolve(lua, game.rules(), &id)?)))
+        }),
+        "move_to" => with_game(lua, |game, thing, Handle(holder)| game.move_to(thing, holder)),
+        "destroy" => with_game(lua, |game, thing, ()| game.destroy(thing)),
+        "tell" => lua.create_function(|_, (Handle(audience), template, slots): (Handle, Text, Slots)| {
+            slots.fill(&template, |message| {
+                frame::with(|frame| frame.narrate(message, |game, message| game.tell(audience, message)))
+            })
+        }),
+        "say" => with_game(lua, |game, speaker, Text(text)| {
+            game.must(Action::new(speaker, "say").with("text", text))
+        }),
+        "must" => with_game(lua, |game, actor, (name, slots)| game.must(action(actor, name, slots))),
+        "try" => with_game(lua, |game, actor, (name, slots)| match game.must(action(actor, name, slots)) {
+            Ok(()) => Ok((true, None)),
+            Err(Halt::Refused(why)) => Ok((false, Some(mud_core::verbatim(&why).into_owned()))),
+            Err(Halt::Stopped) => Ok((false, None)),
+            Err(fault) => Err(fault),
+        }),
+        "ask" => lua.create_function(
+            |lua, (Handle(asker), Handle(player), answers): (Handle, Handle, mlua::Value)| {
+                let answers = from_lua(lua, &answers)?;
+                frame::with(|frame| ask(frame.game, asker, player, &answers).map_err(raise))
+            },
+        ),
+        "once" => timer(lua, World::once),
+        "every" => timer(lua, World::every),
+        "cancel" => with_game(lua, |game, entity, method: Text| Ok::<_, Halt>(game.cancel(entity, &method))),
+        _ => with_game(lua, |game, entity, method: Text| {
+            Ok::<_, Halt>(game.time_left(entity, &method).map(|left| left.as_secs_f64()))
+        }),
+    }
+}
+
+/// A Lua list of the entities, or of those that descend from the definition `id`.
+pub fn list(lua: &Lua, game: &mut Game, entities: Vec<Entity>, id: Option<&str>) -> mlua::Result<Table> {
+    game.spend(entities.len() as u64 / 4).map_err(raise)?;
+    lua.create_sequence_from(
+        entities.into_iter().filter(|&entity| id.is_none_or(|id| game.is(entity, id))).map(Handle),
+    )
+}
+
+fn action(actor: Entity, name: Text, Slots(slots): Slots) -> Action {
+    slots.into_iter().fold(Action::new(actor, &name), |action, (slot, value)| action.with(&slot, value))
+}
+
+fn ask(game: &mut Game, asker: Entity, player: Entity, answers: &Value) -> Result<(), Fault> {
+    if let Value::Text(method) = answers {
+        return game.ask(asker, player, Answers::Any(method));
+    }
+    let pair = |(answer, method): (&mud_core::Key, &Value)| match Value::from(answer.clone()) {
+        Value::Text(answer) => Some((answer.to_string(), method.as_str()?.to_owned())),
+        number => Some((number.as_int()?.to_string(), method.as_str()?.to_owned())),
+    };
+    let pairs: Option<Vec<_>> = answers.as_table().and_then(|answers| answers.iter().map(pair).collect());
+    let pairs = pairs.ok_or_else(|| {
+        Fault::new("`ask` takes answers and the names of methods, as in { yes = \"hire\" }")
+    })?;
+    let pairs: Vec<_> = pairs.iter().map(|(answer, method)| (answer.as_str(), method.as_str())).collect();
+    game.ask(asker, player, Answers::OneOf(&pairs))
+}
+
+type StartTimer = fn(&mut World, Entity, std::time::Duration, &str, &[Value]) -> Result<(), Fault>;
+
+fn timer(lua: &Lua, start: StartTimer) -> mlua::Result<Function> {
+    lua.create_function(
+        move |lua, (Handle(entity), delay, method, args): (Handle, mlua::Value, mlua::Value, MultiValue)| {
+            if method.is_function() {
+                return Err(mistake(
+                    "a timer takes the name of a method, not a function, so that it can be saved",
+                ));
+            }
+            let (delay, method) =
+                (from_lua(lua, &delay)?.to_duration().map_err(raise)?, lua.unpack::<Text>(method)?);
+            let args = args.iter().map(|arg| from_lua(lua, arg)).collect::<mlua::Result<Vec<_>>>()?;
+            frame::with(|frame| start(frame.game, entity, delay, &method, &args).map_err(raise))
+        },
+    )
+}

@@ -1,0 +1,71 @@
+//! Functions, from either side to the other.
+
+use mlua::{Lua, MultiValue, RegistryKey};
+use mud_core::{Call, Function, Game, Outcome, Script, Value};
+
+use super::convert::{Handle, from_lua, to_lua};
+use super::frame::{self, Frame};
+use super::{shared, views};
+use crate::errors::{mistake, raise, to_halt};
+use crate::load;
+
+struct LuaFunction {
+    /// The VM lives as long as any of its functions are in some rules.
+    lua: Lua,
+    /// Not an `mlua::Function`, of which there can only be about a million.
+    key: RegistryKey,
+}
+
+impl Script for LuaFunction {
+    fn call(&self, game: &mut Game, Call { this, action, args }: Call<'_>) -> Outcome<Value> {
+        let lua = &self.lua;
+        let _views = views::Scope::open(game);
+        let is_hook = action.is_some();
+        let result = Frame { game, action, this }.lend(|| {
+            let function: mlua::Function = lua.registry_value(&self.key)?;
+            let act = is_hook.then(|| shared(lua).act.clone());
+            match (this, act) {
+                // A hook's result means nothing.
+                (Some(this), Some(act)) => function.call((Handle(this), act)).map(|()| Value::Nil),
+                (None, Some(act)) => function.call(act).map(|()| Value::Nil),
+                (this, None) => {
+                    let this = this.map(Value::from);
+                    let args = this
+                        .iter()
+                        .chain(args)
+                        .map(|arg| to_lua(lua, arg))
+                        .collect::<mlua::Result<MultiValue>>()?;
+                    function.call(args).map(|result| from_lua(lua, &result).unwrap_or_default())
+                }
+            }
+        });
+        result.map_err(|error| to_halt(lua, &error))
+    }
+}
+
+pub fn wrap(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
+    if !load::is_loading() {
+        return Err(mistake(
+            "a function cannot be stored, because it could not be saved; make it a method of the definition and store its name",
+        ));
+    }
+    load::with(|loading| loading.functions.raw_push(function))?;
+    Ok(Function::script(LuaFunction { lua: lua.clone(), key: lua.create_registry_value(function)? }))
+}
+
+pub fn unwrap(lua: &Lua, function: &Function) -> mlua::Result<mlua::Function> {
+    if let Some(own) = function.downcast::<LuaFunction>().filter(|own| lua.owns_registry_value(&own.key)) {
+        return lua.registry_value(&own.key);
+    }
+    let function = function.clone();
+    lua.create_function(move |lua, (this, args): (Handle, MultiValue)| {
+        let args = args.iter().map(|arg| from_lua(lua, arg)).collect::<mlua::Result<Vec<_>>>()?;
+        let call = |frame: Frame<'_>| {
+            frame
+                .game
+                .invoke(&function, Call { this: Some(this.0), action: frame.action, args: &args })
+                .map_err(raise)
+        };
+        to_lua(lua, &frame::with(call)?)
+    })
+}

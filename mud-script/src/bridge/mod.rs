@@ -1,0 +1,52 @@
+//! What scripts see of the running game.
+
+mod act;
+mod convert;
+mod entity;
+pub(crate) mod frame;
+mod function;
+mod globals;
+mod views;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use mlua::{Lua, Table};
+use mud_core::{Rules, Str};
+
+pub(crate) use convert::{Text, from_lua};
+pub(crate) use entity::is_built_in;
+
+use crate::errors::{caller, raise};
+use crate::source::area_of;
+
+/// The objects that each VM has one of.
+struct Shared {
+    act: Table,
+    state: Table,
+    view_meta: Table,
+    has_areas: AtomicBool,
+}
+
+pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
+    let (view_meta, state) = (views::metatable(lua, native)?, lua.create_table()?);
+    state.set_metatable(Some(view_meta.clone()))?;
+    lua.globals().set("state", &state)?;
+    lua.set_app_data(Shared { act: act::object(lua)?, state, view_meta, has_areas: AtomicBool::new(false) });
+    entity::install(lua)?;
+    globals::install(lua)
+}
+
+pub(crate) fn set_has_areas(lua: &Lua, has_areas: bool) {
+    shared(lua).has_areas.store(has_areas, Ordering::Relaxed);
+}
+
+fn shared(lua: &Lua) -> mlua::AppDataRef<'_, Shared> {
+    lua.app_data_ref().expect("the bridge is installed before any script runs")
+}
+
+/// The full id that the running line of script means by `id`.
+fn resolve(lua: &Lua, rules: &Rules, id: &str) -> mlua::Result<Str> {
+    // Finding the line is slow, and only matters where there are areas.
+    let file = shared(lua).has_areas.load(Ordering::Relaxed).then(|| caller(lua).file);
+    rules.resolve(id, file.as_deref().and_then(area_of)).cloned().map_err(raise)
+}

@@ -1,0 +1,144 @@
+//! Carries halts through Lua, and turns Lua's errors into faults that say where and what to do.
+
+use std::cell::RefCell;
+
+use mlua::{Error, Lua};
+use mud_core::{Fault, Halt, Origin, did_you_mean};
+
+use crate::source::is_lua;
+
+const FRAMES_SHOWN: usize = 12;
+
+/// What Lua lacks here, and what to use.
+const WITHHELD: [(&[&str], &str); 5] = [
+    (&["io", "dofile", "loadfile", "package"], "scripts have no files; `require` loads the world's own"),
+    (&["os"], "scripts have no operating system; `now()` gives the game's time"),
+    (&["coroutine"], "a paused function could not be saved; use a timer or `ask`"),
+    (
+        &["load", "loadstring", "debug", "getfenv", "setfenv", "collectgarbage"],
+        "it would reach outside the sandbox",
+    ),
+    (&["self"], "name it as the function's first parameter"),
+];
+
+/// Syntax of Lua 5.4 that Luau lacks, and what to write.
+const UNSUPPORTED: [(&[&str], &str); 4] = [
+    (&["goto ", "::"], "there is no `goto`; use `continue`, `break` or a function"),
+    (&["<const>", "<close>"], "there is no <const> or <close>; write a plain `local`"),
+    (&["<<", ">>"], "there are no shift operators; use bit32.lshift and bit32.rshift"),
+    (&[" & ", " | ", " ~ "], "there are no bitwise operators; use bit32.band, bit32.bor and bit32.bxor"),
+];
+
+thread_local! {
+    /// The last global that was read and found missing. Reading one is legal, so it is only a clue.
+    static MISSING: RefCell<Option<(String, Option<Origin>)>> = const { RefCell::new(None) };
+}
+
+pub fn raise(halt: impl Into<Halt>) -> Error {
+    Error::external(halt.into())
+}
+
+pub fn mistake(message: impl AsRef<str>) -> Error {
+    raise(Fault::new(message))
+}
+
+pub fn note_missing(lua: &Lua, global: String) {
+    MISSING.set(Some((global, Some(caller(lua)))));
+}
+
+/// The innermost line of the world's own code that is running.
+pub fn caller(lua: &Lua) -> Origin {
+    let frame = |debug: &mlua::debug::Debug<'_>| {
+        let source = debug.source().source?;
+        let file = source.strip_prefix('=').filter(|file| is_lua(file))?;
+        Some(Origin { file: file.into(), line: debug.current_line()? as u32 })
+    };
+    (0..)
+        .map_while(|level| lua.inspect_stack(level, frame))
+        .flatten()
+        .next()
+        .unwrap_or(Origin { file: "?".into(), line: 0 })
+}
+
+/// The halt that a Lua error stands for.
+pub fn to_halt(lua: &Lua, error: &Error) -> Halt {
+    let (mut cause, mut trace) = (error, "");
+    while let Error::CallbackError { traceback, cause: inner } = cause {
+        (cause, trace) = (inner, traceback);
+    }
+    let (fault, origin) = match (cause, cause.downcast_ref::<Halt>()) {
+        (_, Some(Halt::Fault(fault))) => (fault.clone(), None),
+        (_, Some(halt)) => return halt.clone(),
+        (Error::MemoryError(_), _) => (out_of_memory(lua), None),
+        (Error::RuntimeError(text), _) => {
+            let (text, own_trace) = text.rsplit_once("\nstack traceback:").unwrap_or((text, trace));
+            trace = own_trace;
+            let (origin, message) = locate(text);
+            (Fault::new(explain(lua, &format!("{message:.1000}"), origin.as_ref())), origin)
+        }
+        (Error::BadArgument { cause, .. }, _) => {
+            return to_halt(lua, &Error::CallbackError { traceback: trace.into(), cause: cause.clone() });
+        }
+        (Error::FromLuaConversionError { from, to, .. }, _) => {
+            (Fault::new(format!("expected {}, not {from}", to.to_lowercase())), None)
+        }
+        (other, _) => (Fault::new(other.to_string()), None),
+    };
+    let frames: Vec<_> =
+        trace.lines().map(str::trim).filter(|frame| locate(frame).0.is_some()).take(FRAMES_SHOWN).collect();
+    let origin = origin.or_else(|| locate(frames.first()?).0);
+    fault.at(origin, &if frames.len() > 1 { frames.join("\n") } else { String::new() }).into()
+}
+
+pub fn out_of_memory(lua: &Lua) -> Fault {
+    // What the failed script made is garbage now, and must not count against the next.
+    let _ = lua.gc_collect();
+    Fault::overrun("the script used more memory than it may")
+}
+
+/// Where a syntax error is, and what to say of it.
+pub fn syntax(error: &Error, file: &str, text: &str) -> mud_core::Problem {
+    let message =
+        if let Error::SyntaxError { message, .. } = error { message.clone() } else { error.to_string() };
+    let (line, message) = message
+        .split_once(": ")
+        .and_then(|(line, rest)| Some((line.trim_start_matches(':').parse().ok()?, rest)))
+        .unwrap_or((1, &message));
+    // An unfinished block is reported past the last line.
+    let line = line.clamp(1, text.lines().count().max(1));
+    let written = text.lines().nth(line - 1).unwrap_or_default();
+    let advice = UNSUPPORTED.iter().find(|(marks, _)| marks.iter().any(|mark| written.contains(mark)));
+    let message =
+        advice.map_or_else(|| message.into(), |(_, advice)| format!("{message} (in Luau {advice})"));
+    mud_core::Problem::new(message, Some(Origin { file: file.into(), line: line as u32 }))
+}
+
+/// Splits `file.lua:12: message`.
+fn locate(text: &str) -> (Option<Origin>, &str) {
+    let place = text.match_indices(':').take(8).find_map(|(colon, _)| {
+        let (line, message) = text[colon + 1..].split_once(':')?;
+        Some((&text[..colon], line.parse().ok()?, message.trim_start()))
+    });
+    match place {
+        Some((file, line, message)) if is_lua(file) => (Some(Origin { file: file.into(), line }), message),
+        Some((crate::sandbox::PRELUDE, _, message)) => (None, message),
+        _ => (None, text),
+    }
+}
+
+fn explain(lua: &Lua, message: &str, origin: Option<&Origin>) -> String {
+    if message.contains("readonly table") {
+        return "a global, or a table made while the world loaded, cannot change in play: the change would be lost \
+                on a reload or restart; keep it in `state` or on an entity"
+            .into();
+    }
+    let missing = MISSING.take().filter(|(_, read_at)| read_at.as_ref() == origin && message.contains("nil"));
+    let Some((global, _)) = missing else { return message.into() };
+    let withheld = WITHHELD.iter().find(|(names, _)| names.contains(&&*global));
+    let hint = withheld.map(|(_, why)| format!(": {why}")).unwrap_or_else(|| {
+        let known: Vec<String> =
+            lua.globals().pairs::<String, mlua::Value>().flatten().map(|(name, _)| name).collect();
+        did_you_mean(&global, known.iter().map(String::as_str))
+    });
+    format!("{message}: there is no `{global}`{hint}")
+}

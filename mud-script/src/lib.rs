@@ -1,0 +1,43 @@
+//! Worlds written in Lua, for the [`mud_core`] engine.
+//!
+//! Lua holds a world's code and the engine holds its state, so a script's changes roll back, save and outlive a
+//! reload like any other. Scripts run in a sandbox, within the engine's [`Limits`](mud_core::Limits).
+//!
+//! ```
+//! use mud_core::{Engine, Output};
+//! use mud_script::Source;
+//!
+//! let source = Source::new("belfry").with("belfry.lua", r#"
+//!     room "belfry" {}
+//!     item "bell" { at = "belfry", fixed = true }
+//!     command "ring" {
+//!       "ring <bell:near>",
+//!       perform = function(act) act:tell "{Actor} {ring|rings} {bell}." end,
+//!     }
+//! "#);
+//! let mut engine = Engine::new(source.load()?, 0)?;
+//! let player = engine.connect("Alice")?;
+//! engine.input(player, "ring bell")?;
+//!
+//! let Some(Output::Text { text, .. }) = engine.output().last() else { panic!() };
+//! assert_eq!(text.as_str(), "You ring the bell.");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bridge;
+mod errors;
+mod load;
+mod raw;
+mod sandbox;
+mod settings;
+mod source;
+
+pub use load::Loader;
+pub use mlua;
+pub use settings::SETTINGS_FILE;
+pub use source::Source;
+
+/// Loads the world in a `.lua` file or a folder.
+pub fn load(path: impl AsRef<std::path::Path>) -> Result<mud_core::Rules, mud_core::Problems> {
+    Source::read(path)?.load()
+}

@@ -1,0 +1,156 @@
+//! Runs a world's files, which declare everything and create nothing.
+
+mod declare;
+mod guard;
+
+use std::time::{Duration, Instant};
+
+use foldhash::HashMap;
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Lua, Table};
+use mud_core::{Fault, Halt, Problem, Problems, Rules, RulesBuilder, Str};
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+pub(crate) use declare::install;
+
+use crate::errors::{self, mistake};
+use crate::sandbox::{Sandbox, Stopwatch};
+use crate::source::{area_of, is_lua};
+use crate::{SETTINGS_FILE, Source};
+
+/// Loading may take this many commands' worth of steps: by default, enough to declare a million things.
+const STEPS_SCALE: u64 = 60;
+const MAX_TIME: Duration = Duration::from_secs(60);
+
+pub(crate) struct Loading {
+    rules: RulesBuilder,
+    declarations: Vec<declare::Declaration>,
+    /// The file whose top level is running. What it declares is in its area, even through another's helper.
+    file: Str,
+    /// Every function that the rules hold.
+    pub functions: Table,
+    /// Seeded alike each time, so that a world which rolls dice as it loads is the same after a reload.
+    pub rng: Pcg64Mcg,
+    steps_left: u64,
+    started: Instant,
+}
+
+scoped_tls_hkt::scoped_thread_local!(static mut LOADING: Loading);
+
+pub(crate) fn is_loading() -> bool {
+    LOADING.is_set()
+}
+
+pub(crate) fn with<T>(body: impl FnOnce(&mut Loading) -> mlua::Result<T>) -> mlua::Result<T> {
+    match is_loading() {
+        true => LOADING.with(body),
+        false => {
+            Err(mistake("this can only be done while the world loads; to make a thing in play, use `spawn`"))
+        }
+    }
+}
+
+pub(crate) fn print(line: &str) -> mlua::Result<()> {
+    spend(100).map_err(errors::raise)?;
+    with(|loading| {
+        loading.rules.log(line);
+        Ok(())
+    })
+}
+
+pub(crate) fn spend(steps: u64) -> Result<(), Fault> {
+    let over = is_loading()
+        && LOADING.with(|loading| {
+            let before = loading.steps_left;
+            loading.steps_left = before.saturating_sub(steps);
+            loading.steps_left == 0
+                || before / 64 != loading.steps_left / 64 && loading.started.elapsed() > MAX_TIME
+        });
+    if over {
+        Err(Fault::overrun("the world takes too long to load; is there an endless loop?"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Turns a [`Source`] into rules. It keeps each file compiled, so loading again after an edit is quick.
+#[derive(Default)]
+pub struct Loader {
+    /// By path: the text's hash, and its bytecode.
+    compiled: HashMap<String, (u128, Vec<u8>)>,
+}
+
+impl Loader {
+    /// Adds the world to `rules`, which may hold a host's own components and commands, and builds them.
+    pub fn load(&mut self, source: &Source, rules: &mut RulesBuilder) -> Result<Rules, Problems> {
+        let built = self.declare(source, rules).and_then(|()| rules.build());
+        built.map_err(|problems| problems.quoting(|file| source.file(file)))
+    }
+
+    fn declare(&mut self, source: &Source, rules: &mut RulesBuilder) -> Result<(), Problems> {
+        source.apply_settings(rules)?;
+        rules.watchdog(Stopwatch::boxed);
+        self.compiled.retain(|path, _| source.files.contains_key(path));
+        let mut problems = Vec::new();
+        for (path, text) in source.files.iter().filter(|(path, _)| *path != SETTINGS_FILE) {
+            if is_lua(path) {
+                problems.extend(self.compile(path, text).err());
+            } else {
+                rules.toml(path, area_of(path), text);
+            }
+        }
+        if !problems.is_empty() {
+            return Err(problems.into_iter().collect());
+        }
+        let sandbox =
+            Sandbox::new().map_err(|error| Problem::new(format!("Lua did not start: {error}"), None))?;
+        self.run(&sandbox, rules).map_err(|error| match errors::to_halt(&sandbox.lua, &error) {
+            Halt::Fault(fault) => Problem::new(fault.message(), fault.origin().cloned()).into(),
+            other => Problem::new(other.to_string(), None).into(),
+        })
+    }
+
+    fn compile(&mut self, path: &str, text: &str) -> Result<(), Problem> {
+        let hash = xxhash_rust::xxh3::xxh3_128(text.as_bytes());
+        if self.compiled.get(path).is_none_or(|(old, _)| *old != hash) {
+            let compile = |code: &str| {
+                Compiler::new().compile(code).map_err(|error| errors::syntax(&error, path, text))
+            };
+            // Both parsers recurse. Luau's goes first, and refuses what is nested too deep for this stack.
+            let bytecode = stacker::grow(256 << 20, || {
+                let plain = compile(text)?;
+                guard::guard(path, text)?.map_or(Ok(plain), |guarded| compile(&guarded))
+            })?;
+            self.compiled.insert(path.into(), (hash, bytecode));
+        }
+        Ok(())
+    }
+
+    fn run(&self, sandbox: &Sandbox, rules: &mut RulesBuilder) -> mlua::Result<()> {
+        let lua: &Lua = &sandbox.lua;
+        let chunks = lua.create_table()?;
+        let mut paths: Vec<_> = self.compiled.keys().map(String::as_str).collect();
+        // The top of the world goes first, so that areas can use its helpers.
+        paths.sort_by_key(|&path| (area_of(path), path));
+        for &path in &paths {
+            let chunk =
+                lua.load(&self.compiled[path].1).set_mode(ChunkMode::Binary).set_name(format!("={path}"));
+            chunks.set(path, chunk.into_function()?)?;
+        }
+        crate::bridge::set_has_areas(lua, paths.iter().any(|path| area_of(path).is_some()));
+        let mut loading = Loading {
+            steps_left: rules.limits().steps.saturating_mul(STEPS_SCALE),
+            rules: std::mem::take(rules),
+            declarations: Vec::new(),
+            file: Str::new(),
+            functions: lua.create_table()?,
+            rng: Pcg64Mcg::seed_from_u64(0),
+            started: Instant::now(),
+        };
+        LOADING.set(&mut loading, || sandbox.run.call::<()>((paths, chunks)))?;
+        *rules = loading.rules;
+        loading.declarations.into_iter().for_each(|declaration| declaration.add_to(rules));
+        sandbox.freeze(loading.functions, *rules.limits())
+    }
+}

@@ -1,0 +1,314 @@
+-- Fits Lua's library to the engine: tables stored in the world act like any other, nothing reaches outside,
+-- nothing depends on an address, and no library call can run long without being counted.
+
+---@type table<string, any>
+local native = ...
+
+---@type table<string, any>
+local globals = _G
+local raw = table.clone(globals)
+local raw_table, raw_string = table.clone(table), table.clone(string)
+local getmetatable, type, select, error = getmetatable, type, select, error
+
+for _, name in ipairs { "collectgarbage", "gcinfo", "getfenv", "setfenv", "loadstring", "newproxy" } do
+  globals[name] = nil
+end
+setmetatable(globals, { __index = native.missing, __metatable = false })
+
+-- Stored tables
+
+---@param value any
+---@return boolean
+local function is_stored(value)
+  return getmetatable(value) == "stored"
+end
+
+---A plain table with a stored one's entries; any other value as it is.
+---@param value any
+---@return any
+local function plain(value)
+  if not is_stored(value) then return value end
+  local copy = {}
+  for key, entry in native.next, value do
+    copy[key] = entry
+  end
+  return copy
+end
+
+---Makes a function that calls `for_stored` when its first argument is a stored table.
+---@param usual function
+---@param for_stored function
+---@return function
+local function either(usual, for_stored)
+  return function(list, ...)
+    if is_stored(list) then return for_stored(list, ...) end
+    return usual(list, ...)
+  end
+end
+
+globals.next = either(raw.next, native.next)
+globals.rawlen = either(raw.rawlen, function(list) return #list end)
+globals.rawget = either(raw.rawget, function(list, key) return list[key] end)
+globals.rawset = either(raw.rawset, function(list, key, value)
+  list[key] = value
+  return list
+end)
+
+---@param list table
+function globals.pairs(list)
+  local meta = getmetatable(list)
+  if meta == "stored" then return native.next, list, nil end
+  if type(meta) == "table" and meta.__pairs then return meta.__pairs(list) end
+  return raw.pairs(list)
+end
+
+---@param list table
+---@param index integer
+---@return integer?, any
+local function following(list, index)
+  local value = list[index + 1]
+  if value ~= nil then return index + 1, value end
+end
+
+---@param list table
+function globals.ipairs(list)
+  if type(list) == "table" and getmetatable(list) ~= nil then return following, list, 0 end
+  return raw.ipairs(list)
+end
+
+---@type table<string, function>
+local tables = table
+
+for _, name in ipairs { "concat", "unpack", "find", "clone", "maxn" } do
+  tables[name] = function(list, ...) return raw_table[name](plain(list), ...) end
+end
+globals.unpack = tables.unpack
+tables.foreach, tables.foreachi, tables.getn = nil, nil, nil
+
+---@param from table
+---@param first integer
+---@param last integer
+---@param target integer
+---@param to table?
+---@return table
+function tables.move(from, first, last, target, to)
+  to = to or from
+  local backwards = to == from and target > first
+  for index = backwards and last or first, backwards and first or last, backwards and -1 or 1 do
+    to[target + index - first] = from[index]
+  end
+  return to
+end
+
+tables.insert = either(raw_table.insert, function(list, ...)
+  local length = #list
+  if select("#", ...) == 1 then
+    list[length + 1] = ...
+    return
+  end
+  local position, value = ...
+  if position < 1 or position > length + 1 then error "table.insert: position out of bounds" end
+  tables.move(list, position, length, position + 1)
+  list[position] = value
+end)
+
+tables.remove = either(raw_table.remove, function(list, position)
+  local length = #list
+  position = position or length
+  if position < 1 or position > length then return nil end
+  local removed = list[position]
+  tables.move(list, position + 1, length, position)
+  list[length] = nil
+  return removed
+end)
+
+tables.clear = either(raw_table.clear, function(list)
+  for key in native.next, list do
+    list[key] = nil
+  end
+end)
+
+---@param list table
+---@param before? fun(a: any, b: any): boolean
+function tables.sort(list, before)
+  local sorted = plain(list)
+  -- Always a Lua function, so that each comparison counts as a step.
+  raw_table.sort(sorted, function(a, b)
+    if before then return before(a, b) end
+    return a < b
+  end)
+  if sorted ~= list then tables.move(sorted, 1, #sorted, 1, list) end
+end
+
+-- Results that repeat from run to run
+
+---@param value any
+---@return string
+function globals.tostring(value)
+  local kind, meta = type(value), getmetatable(value)
+  if kind == "function" or kind == "table" and not (type(meta) == "table" and meta.__tostring) then return kind end
+  return raw.tostring(value)
+end
+
+---@param object table
+---@param meta table?
+---@return table
+function globals.setmetatable(object, meta)
+  if type(meta) == "table" and raw.rawget(meta, "__mode") then
+    error "weak tables would make play depend on the garbage collector"
+  end
+  return raw.setmetatable(object, meta)
+end
+
+---@type table<string, any>
+local maths = math
+
+function maths.randomseed()
+  error "the host seeds the dice, so that any game can be replayed; math.random needs no setting up"
+end
+
+-- As in Lua 5.4
+
+---@param value any
+---@return integer?
+function maths.tointeger(value)
+  return type(value) == "number" and value % 1 == 0 and value or nil
+end
+
+---@param value any
+---@return string?
+function maths.type(value)
+  if type(value) ~= "number" then return nil end
+  return value % 1 == 0 and "integer" or "float"
+end
+
+---@type table<string, function>
+local strings = string
+
+---@param text string
+---@param count integer
+---@param separator string?
+---@return string
+function strings.rep(text, count, separator)
+  native.spend(count / 64)
+  if not separator or count < 1 then return raw_string.rep(text, count) end
+  return raw_string.rep(text .. separator, count - 1) .. text
+end
+
+---@param template string
+---@param ... any
+---@return string
+function strings.format(template, ...)
+  local values = raw_table.pack(...)
+  for index = 1, values.n do
+    if type(values[index]) ~= "number" then values[index] = globals.tostring(values[index]) end
+  end
+  return raw_string.format(template, raw_table.unpack(values, 1, values.n))
+end
+
+-- A plain search can compare the whole needle at each place, and takes no steps of its own while it does.
+for _, name in ipairs { "find", "split" } do
+  strings[name] = function(text, needle, ...)
+    if type(text) == "string" and type(needle) == "string" and #needle > 32 then
+      native.spend(#text * #needle / 4096)
+    end
+    return raw_string[name](text, needle, ...)
+  end
+end
+
+---@param body function
+---@param handler function
+---@param ... any
+function globals.xpcall(body, handler, ...)
+  local results = raw_table.pack(pcall(body, ...))
+  if results[1] then return raw_table.unpack(results, 1, results.n) end
+  return false, handler(results[2])
+end
+
+-- Declaring
+
+for _, word in ipairs { "room", "item", "container", "door", "npc", "extend", "command" } do
+  globals[word] = function(id, fields)
+    local declaration = native.declare(word, id)
+    if fields ~= nil then return native.describe(declaration, fields) end
+    return function(later) return native.describe(declaration, later) end
+  end
+end
+
+-- The loader puts a call to this before each assignment to a local of an enclosing function.
+---@param from_loading boolean whether that local was made while the world loaded
+---@param name string
+function globals.__assigning(from_loading, name)
+  if from_loading and not native.loading() then
+    local why = "`%s` was made while the world loaded, so a change to it would be lost on a reload or restart; "
+    error(raw_string.format(why .. "keep it in `state.%s` or on an entity", name, name))
+  end
+end
+globals.__loading = native.loading
+
+-- Files
+
+---@type table<string, function>, table<string, any>, table<string, boolean>
+local chunks, results, running = {}, {}, {}
+
+---Runs a file, once.
+---@param path string
+---@return any
+local function run(path)
+  if running[path] then error(path .. " requires itself, directly or not") end
+  if results[path] == nil then
+    running[path] = true
+    local outer = native.enter_file(path)
+    local result = chunks[path]()
+    native.enter_file(outer)
+    running[path], results[path] = nil, result == nil or result
+  end
+  return results[path]
+end
+
+---@param name string
+---@return any
+function globals.require(name)
+  return run(native.find_file(name, chunks))
+end
+
+---@param paths string[]
+---@param compiled table<string, function>
+local function run_all(paths, compiled)
+  chunks = compiled
+  for _, path in ipairs(paths) do
+    run(path)
+  end
+end
+
+---Makes read-only every table that the world's code can still reach.
+---@param functions function[]
+local function freeze(functions)
+  local seen, waiting = {}, { functions, globals, getmetatable "" }
+  ---@param ... any
+  local function reach(...)
+    for index = 1, select("#", ...) do
+      local value = select(index, ...)
+      if (type(value) == "table" or type(value) == "function") and not seen[value] then
+        seen[value], waiting[#waiting + 1] = true, value
+      end
+    end
+  end
+  -- The files have run, and their code is large.
+  for path in raw.next, chunks do
+    chunks[path] = run
+  end
+  while #waiting > 0 do
+    local value = raw_table.remove(waiting)
+    if type(value) == "function" then
+      reach(native.upvalues(value))
+    else
+      reach(native.seal(value))
+      for key, entry in raw.next, value do
+        reach(key, entry)
+      end
+    end
+  end
+end
+
+return run_all, freeze

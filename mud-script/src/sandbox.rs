@@ -1,0 +1,147 @@
+//! A Lua with no way out, no clock, and nothing that can change once the world has loaded.
+
+use std::time::{Duration, Instant};
+
+use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value, VmState};
+use mud_core::{Fault, Halt, Limits, Watchdog};
+use rand::RngExt;
+
+use crate::bridge::{self, frame};
+use crate::errors::{self, mistake, raise};
+use crate::{load, raw};
+
+/// The name of our own Lua code in Lua's messages.
+pub const PRELUDE: &str = "[mud]";
+const LOADING_MEMORY: usize = 2 << 30;
+/// Steps can be slow: each may copy a long string.
+const LONGEST_COMMAND: Duration = Duration::from_secs(2);
+
+pub struct Sandbox {
+    pub lua: Lua,
+    /// Runs the world's files, given them compiled.
+    pub run: Function,
+    freeze: Function,
+}
+
+impl Sandbox {
+    pub fn new() -> mlua::Result<Self> {
+        let lua = Lua::new_with(
+            StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | StdLib::BIT,
+            LuaOptions::new(),
+        )?;
+        lua.set_memory_limit(LOADING_MEMORY)?;
+        let native = lua.create_table()?;
+        bridge::install(&lua, &native)?;
+        load::install(&lua, &native)?;
+        install(&lua, &native)?;
+        let (run, freeze) =
+            lua.load(include_str!("prelude.lua")).set_name(format!("={PRELUDE}")).call(native)?;
+        lua.set_interrupt(|lua| {
+            spend(1)
+                .map(|()| VmState::Continue)
+                .map_err(|fault| raise(fault.at(Some(errors::caller(lua)), "")))
+        });
+        Ok(Self { lua, run, freeze })
+    }
+
+    /// Ends loading. `functions` are those that the rules hold.
+    pub fn freeze(&self, functions: Table, limits: Limits) -> mlua::Result<()> {
+        self.freeze.call::<()>(functions)?;
+        self.lua.gc_collect()?;
+        // The collector lets garbage pile up to about twice what is live.
+        let allowed = usize::try_from(limits.memory).unwrap_or(usize::MAX);
+        self.lua.set_memory_limit((self.lua.used_memory() * 3).saturating_add(allowed)).map(drop)
+    }
+}
+
+/// Charges the running command or, before there is one, the loading.
+#[inline]
+pub fn spend(steps: u64) -> Result<(), Fault> {
+    frame::try_with(|frame| frame.game.spend(steps)).unwrap_or_else(|| load::spend(steps))
+}
+
+pub struct Stopwatch(Instant);
+
+impl Stopwatch {
+    pub fn boxed() -> Box<dyn Watchdog> {
+        Box::new(Self(Instant::now()))
+    }
+}
+
+impl Watchdog for Stopwatch {
+    fn expired(&mut self, first: bool) -> bool {
+        if first {
+            self.0 = Instant::now();
+        }
+        self.0.elapsed() > LONGEST_COMMAND
+    }
+}
+
+/// What the prelude needs from Rust to close Lua's gaps.
+fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
+    native.set("spend", lua.create_function(|_, steps: f64| spend(steps as u64).map_err(raise))?)?;
+    native.set("upvalues", lua.create_function(raw::upvalues)?)?;
+    native.set(
+        "missing",
+        lua.create_function(|lua, (_, name): (Value, Value)| {
+            errors::note_missing(
+                lua,
+                name.as_string().map(|name| name.to_string_lossy()).unwrap_or_default(),
+            );
+            Ok(Value::Nil)
+        })?,
+    )?;
+    native.set(
+        "seal",
+        lua.create_function(|_, table: Table| {
+            table.set_readonly(true);
+            Ok(table.metatable())
+        })?,
+    )?;
+    let pcall: Function = lua.globals().get("pcall")?;
+    lua.globals().set("pcall", lua.create_function(move |lua, args| protected_call(lua, &pcall, args))?)?;
+    lua.globals().get::<Table>("math")?.set("random", lua.create_function(|_, bounds| random(bounds))?)
+}
+
+/// `pcall` is a savepoint, and lets refusals, stops and overruns through.
+fn protected_call(lua: &Lua, pcall: &Function, args: MultiValue) -> mlua::Result<MultiValue> {
+    let mut results = MultiValue::new();
+    let call = || {
+        results = pcall.call(args).map_err(|error| errors::to_halt(lua, &error))?;
+        match (results.front(), results.get(1)) {
+            (Some(Value::Boolean(true)), _) => Ok(()),
+            (_, Some(Value::Error(error))) => Err(errors::to_halt(lua, error)),
+            (_, Some(Value::String(text))) if *text == "not enough memory" => {
+                Err(errors::out_of_memory(lua).into())
+            }
+            _ => Err(Fault::new("").into()),
+        }
+    };
+    match frame::in_savepoint(call) {
+        Ok(()) => {}
+        Err(Halt::Fault(fault)) if !fault.is_overrun() => {
+            if let Some(error @ Value::Error(_)) = results.get_mut(1) {
+                *error = Value::String(lua.create_string(fault.to_string())?);
+            }
+        }
+        Err(halt) => return Err(raise(halt)),
+    }
+    Ok(results)
+}
+
+fn random(bounds: (Option<f64>, Option<f64>)) -> mlua::Result<f64> {
+    let range = match bounds {
+        (None, _) => None,
+        (Some(high), None) => Some(1..=high as i64),
+        (Some(low), Some(high)) => Some(low as i64..=high as i64),
+    };
+    if range.as_ref().is_some_and(|range| range.is_empty()) {
+        return Err(mistake("math.random was given an empty range"));
+    }
+    let roll = |rng: &mut dyn rand::Rng| match range.clone() {
+        Some(range) => rng.random_range(range) as f64,
+        None => rng.random(),
+    };
+    frame::try_with(|frame| roll(frame.game.rng()))
+        .map_or_else(|| load::with(|loading| Ok(roll(&mut loading.rng))), Ok)
+}

@@ -1,0 +1,68 @@
+//! `world.toml`.
+
+use std::collections::BTreeMap;
+
+use mud_core::{Limits, Origin, Problem, Problems, RulesBuilder};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::Source;
+
+/// The file at the top of a world that holds its settings.
+pub const SETTINGS_FILE: &str = "world.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    id: Option<String>,
+    name: Option<String>,
+    limits: Option<Limits>,
+    messages: BTreeMap<String, Wording>,
+    /// The host's.
+    #[serde(rename = "server")]
+    _server: IgnoredAny,
+}
+
+/// `"take.done" = ".."` and `take.done = ".."` mean the same.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a message must be text, as in take.done = \"Got it.\"")]
+enum Wording {
+    One(String),
+    Section(BTreeMap<String, String>),
+}
+
+impl Source {
+    /// Reads `world.toml` as any type, for a host with settings of its own under `[server]`.
+    pub fn settings<T: DeserializeOwned>(&self) -> Result<T, Problems> {
+        let text = self.file(SETTINGS_FILE).unwrap_or_default();
+        toml::from_str(text).map_err(|error| {
+            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+            let origin = Origin { file: SETTINGS_FILE.into(), line: before.split('\n').count() as u32 };
+            Problems::from(Problem::new(error.message(), Some(origin))).quoting(|file| self.file(file))
+        })
+    }
+
+    pub(crate) fn apply_settings(&self, rules: &mut RulesBuilder) -> Result<(), Problems> {
+        let settings: Settings = self.settings()?;
+        rules.id(settings.id.as_ref().unwrap_or(&self.name)).fingerprint(self.fingerprint());
+        if let Some(name) = &settings.name {
+            rules.name(name);
+        }
+        if let Some(limits) = settings.limits {
+            *rules.limits() = limits;
+        }
+        let origin = Origin { file: SETTINGS_FILE.into(), line: 1 };
+        for (key, wording) in settings.messages {
+            let entries = match wording {
+                Wording::One(text) => vec![(key, text)],
+                Wording::Section(texts) => {
+                    texts.into_iter().map(|(name, text)| (format!("{key}.{name}"), text)).collect()
+                }
+            };
+            for (key, text) in entries {
+                rules.message_at(&key, &text, origin.clone());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! Lua worlds, through the public interface.
+
+mod bad_worlds;
+mod edits;
+mod sandbox;
+mod tables;
+mod transcripts;
+
+use mud_core::{Engine, Entity, Output};
+use mud_script::Source;
+
+fn source(lua: &str) -> Source {
+    Source::new("test").with("test.lua", lua)
+}
+
+/// One player, Alice, in a world.
+struct Play {
+    engine: Engine,
+    alice: Entity,
+}
+
+impl Play {
+    fn new(lua: &str) -> Self {
+        Self::start(Engine::new(source(lua).load().unwrap(), 0).unwrap())
+    }
+
+    fn start(mut engine: Engine) -> Self {
+        let alice = engine.connect("Alice").unwrap();
+        engine.output().count();
+        Self { engine, alice }
+    }
+
+    /// A world with one room, in which `run` runs `body`.
+    fn running(top: &str, body: &str) -> Self {
+        Self::new(&format!(
+            "room 'hall' {{}} {top}\ncommand 'run' {{ 'run', perform = function(act) {body} end }}"
+        ))
+    }
+
+    /// The log, then what anyone reads.
+    fn read(&mut self) -> String {
+        let line = |output| match output {
+            Output::Text { text, .. } => Some(text.to_string()),
+            Output::Log(line) => Some(line.into()),
+            Output::Fault(fault) => Some(fault.to_string()),
+            _ => None,
+        };
+        self.engine.output().filter_map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    fn send(&mut self, line: &str) -> String {
+        self.engine.input(self.alice, line).unwrap();
+        self.read()
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}

@@ -1,0 +1,1 @@
+return { snug = function(id, exits) room(id) { name = "Snug " .. id, exits = exits, stock = { "mug" } } end }
