@@ -19,3 +19,8 @@ pub use host::built_in_world;
 pub use play::play;
 pub use replay::replay;
 pub use serve::serve;
+
+/// Runs the README's sample.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

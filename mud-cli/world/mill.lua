@@ -1,8 +1,9 @@
 -- A short errand: get the mill turning again.
 
-on("login", function(player)
-  player:tell '{#hint}Try "look at wheel", "ask miller about wheel", "north" or "help".{/}'
-end)
+on(
+  "login",
+  function(player) player:tell '{#hint}Try "look at wheel", "ask miller about wheel", "north" or "help".{/}' end
+)
 
 room "yard" {
   name = "Mill Yard",
@@ -39,9 +40,7 @@ item "wheel" {
   name = "mill wheel",
   at = "yard",
   fixed = true,
-  desc = function()
-    return state.flowing and "It turns, flinging spray." or "It hangs still above a trickle of water."
-  end,
+  desc = function() return state.flowing and "It turns, flinging spray." or "It hangs still above a trickle of water." end,
 }
 
 item "sluice" {

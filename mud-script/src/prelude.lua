@@ -4,10 +4,10 @@
 ---@type table<string, any>
 local native = ...
 
----@type table<string, any>
-local globals = _G
-local raw = table.clone(globals)
-local raw_table, raw_string = table.clone(table), table.clone(string)
+-- selene: allow(global_usage)
+local globals = _G --[[@as table<string, any>]]
+local clone = globals.table.clone
+local raw, raw_table, raw_string = clone(globals), clone(table), clone(string)
 local getmetatable, type, select, error = getmetatable, type, select, error
 
 for _, name in ipairs { "collectgarbage", "gcinfo", "getfenv", "setfenv", "loadstring", "newproxy" } do
@@ -19,9 +19,7 @@ setmetatable(globals, { __index = native.missing, __metatable = false })
 
 ---@param value any
 ---@return boolean
-local function is_stored(value)
-  return getmetatable(value) == "stored"
-end
+local function is_stored(value) return getmetatable(value) == "stored" end
 
 ---A plain table with a stored one's entries; any other value as it is.
 ---@param value any
@@ -171,9 +169,7 @@ end
 
 ---@param value any
 ---@return integer?
-function maths.tointeger(value)
-  return type(value) == "number" and value % 1 == 0 and value or nil
-end
+function maths.tointeger(value) return type(value) == "number" and value % 1 == 0 and value or nil end
 
 ---@param value any
 ---@return string?
@@ -268,9 +264,7 @@ end
 
 ---@param name string
 ---@return any
-function globals.require(name)
-  return run(native.find_file(name, chunks))
-end
+function globals.require(name) return run(native.find_file(name, chunks)) end
 
 ---@param paths string[]
 ---@param compiled table<string, function>

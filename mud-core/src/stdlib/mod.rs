@@ -1,4 +1,4 @@
-//! The standard verbs. They use only what any world can, and their words are in `en.toml`.
+//! The standard verbs. They use only what any world can, and their words are in the catalogue.
 
 mod going;
 mod looking;

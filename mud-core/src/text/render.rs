@@ -9,7 +9,7 @@ use super::message::Source;
 use super::naming::{Namer, Pronoun};
 use super::template::{Form, Piece, Pieces, unknown_slot};
 use super::{Arg, Message, Outbox};
-use crate::{Entity, Fault, World, did_you_mean};
+use crate::{Entity, Fault, Kind, World, did_you_mean};
 
 /// What a verb agrees with.
 #[derive(Clone, Copy)]
@@ -88,7 +88,14 @@ impl Outbox {
                         .is_some_and(|subject| subject.entity == entity && subject.slot != slot)
                         && !pieces.are_at_verb();
                     let plural = self.write_arg(&namer, arg, form, reflexive);
-                    if capital {
+                    // A player's name is spelt as they spell it.
+                    let first = if let Arg::Things(things) = arg { things.first().copied() } else { entity };
+                    let is_name = |player| {
+                        world.kind(player) == Some(Kind::Player)
+                            && Some(player) != reader
+                            && self.text[from..].starts_with(world.name(player))
+                    };
+                    if capital && !first.is_some_and(is_name) {
                         capitalise(&mut self.text, from);
                     }
                     (named, adjacent) = (Some(Subject { slot, entity, plural }), true);

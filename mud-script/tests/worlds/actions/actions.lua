@@ -52,7 +52,13 @@ npc "broken" {
     end,
   },
 }
-npc "dreamer" { at = "lab", witness = { drop = function() repeat until false end } }
+npc "dreamer" { at = "lab", witness = {
+  drop = function()
+    repeat
+      now()
+    until false
+  end,
+} }
 npc "echo" { at = "lab", witness = { drop = function(self) self:say "Clang." end } }
 
 item "eel" { at = "lab", before = { take = function(self) self:move_to(the "cell") end } }

@@ -9,7 +9,8 @@ use crate::{Str, did_you_mean};
 
 static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
     let sections: HashMap<String, HashMap<String, Str>> =
-        toml::from_str(include_str!("../stdlib/en.toml")).expect("the catalogue is valid TOML");
+        toml::from_str(concat!(include_str!("en.toml"), include_str!("hosting.en.toml")))
+            .expect("the catalogue is valid TOML");
     let entries = sections.into_iter().flat_map(|(section, entries)| {
         entries.into_iter().map(move |(name, text)| (ecow::eco_format!("{section}.{name}"), text))
     });

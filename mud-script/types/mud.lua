@@ -1,0 +1,261 @@
+---@meta
+-- What a world's scripts can use, for the Lua language server. docs/lua.md has the details.
+
+---Seconds, or text such as "500ms", "10m" or "1h30m".
+---@alias Duration number|string
+---@alias Hook fun(self: Entity, act: Act)
+---@alias Slots table<string, any>
+
+---A room, thing or person. Any other field is one of its properties or methods.
+---@class Entity
+---@field name string
+---@field room Entity The room that it is in, however deep.
+---@field holder Entity? What it is directly in.
+---@field exits table<string, Entity?>
+---@field exists boolean False once it has been destroyed.
+---@field definition string The id of its definition.
+---@field [string] any
+---@operator concat(string): string
+local Entity = {}
+
+---What is directly inside, in order of arrival.
+---@param id? string Only what descends from this definition.
+---@return Entity[]
+function Entity:contents(id) end
+
+---Whether a thing, or anything of a definition, is inside, however deep.
+---@param thing Entity|string|nil
+---@return boolean
+function Entity:holds(thing) end
+
+---Whether it was made from this definition, or from one that descends from it.
+---@param id string
+---@return boolean
+function Entity:is(id) end
+
+---Moves it without a word, and runs `on.leave` and `on.enter`.
+---@param holder Entity
+function Entity:move_to(holder) end
+
+---Destroys it and all that it holds, but for players.
+function Entity:destroy() end
+
+---Tells this player, or everyone in this place.
+---@param template string
+---@param slots? Slots
+function Entity:tell(template, slots) end
+
+---Has it speak, as the `say` action.
+---@param text string
+function Entity:say(text) end
+
+---Has it perform an action, and passes up a refusal.
+---@param action string
+---@param slots? Slots
+function Entity:must(action, slots) end
+
+---Has it perform an action, and returns a refusal.
+---@param action string
+---@param slots? Slots
+---@return boolean done
+---@return string? reason
+function Entity:try(action, slots) end
+
+---Waits for a player's answer, which calls a method with (self, player, answer).
+---@param player Entity
+---@param answers table<string|integer, string>|string Each answer's method, or one method for any line.
+function Entity:ask(player, answers) end
+
+---Calls a method after a delay, in place of any timer for that method.
+---@param delay Duration
+---@param method string
+---@param ... any
+function Entity:once(delay, method, ...) end
+
+---Calls a method again and again.
+---@param period Duration
+---@param method string
+---@param ... any
+function Entity:every(period, method, ...) end
+
+---Stops the timer for a method.
+---@param method string
+---@return boolean was_running
+function Entity:cancel(method) end
+
+---Seconds until the timer for a method is due.
+---@param method string
+---@return number?
+function Entity:time_left(method) end
+
+---An action under way. Any other field is one of its slots.
+---@class Act
+---@field actor Entity
+---@field action string
+---@field [string] any
+local Act = {}
+
+---Tells everyone in the room, each from their own side.
+---@param template string
+---@param slots? Slots
+function Act:tell(template, slots) end
+
+---Tells the actor alone.
+---@param template string
+---@param slots? Slots
+function Act:reply(template, slots) end
+
+---Tells the actor, keeps what has been done, and skips the rest of the action.
+---@param template? string
+---@param slots? Slots
+function Act:stop(template, slots) end
+
+---Inside `instead`, does the usual thing.
+function Act:default() end
+
+---@class Happenings
+---@field spawn? fun(self: Entity)
+---@field enter? fun(self: Entity, thing: Entity, from: Entity)
+---@field leave? fun(self: Entity, thing: Entity, to: Entity)
+---@field destroy? fun(self: Entity)
+
+---Any other data are default properties, and any other functions are methods.
+---@class Definition
+---@field name? string
+---@field desc? string|fun(self: Entity, viewer: Entity): string?
+---@field aliases? string|string[]
+---@field plural? string
+---@field article? string
+---@field proper? boolean
+---@field many? boolean
+---@field pronouns? "he"|"she"|"it"|"they"
+---@field parent? string
+---@field template? boolean
+---@field renamed_from? string|string[]
+---@field exits? table<string, string?>
+---@field start? boolean
+---@field at? string
+---@field keep? boolean
+---@field stock? (string|{ [1]: string, count?: integer, every?: Duration })[]
+---@field fixed? boolean
+---@field open? boolean
+---@field openable? boolean
+---@field locked? boolean
+---@field key? string
+---@field between? table<string, string>
+---@field topics? table<string, string|Hook>
+---@field before? table<string, Hook>
+---@field instead? table<string, Hook>
+---@field after? table<string, Hook>
+---@field witness? table<string, Hook>
+---@field on? Happenings
+---@field [string] any
+
+---Its list part holds its patterns.
+---@class Command
+---@field [integer] string
+---@field help? string
+---@field perform? fun(act: Act)
+---@field hooks? boolean
+
+---Declares a place.
+---@param id string
+---@return fun(fields: Definition)
+function room(id) end
+
+---Declares a thing: one that exists once if it has `at`, and else a template.
+---@param id string
+---@return fun(fields: Definition)
+function item(id) end
+
+---Declares a thing that others can be put in.
+---@param id string
+---@return fun(fields: Definition)
+function container(id) end
+
+---Declares a door between two rooms.
+---@param id string
+---@return fun(fields: Definition)
+function door(id) end
+
+---Declares a character.
+---@param id string
+---@return fun(fields: Definition)
+function npc(id) end
+
+---Adds to a definition, or to a whole kind such as "player".
+---@param id string
+---@return fun(fields: Definition)
+function extend(id) end
+
+---Declares a command, or replaces a standard one.
+---@param name string
+---@return fun(command: Command)
+function command(name) end
+
+---Runs before an action, wherever it happens.
+---@param action string
+---@param hook fun(act: Act)
+function before(action, hook) end
+
+---Replaces an action's effect, wherever it happens.
+---@param action string
+---@param hook fun(act: Act)
+function instead(action, hook) end
+
+---Runs after an action, wherever it happens.
+---@param action string
+---@param hook fun(act: Act)
+function after(action, hook) end
+
+---Runs when the world is first made, or when a player comes or goes.
+---@param event "start"|"login"|"logout"
+---@param handler fun(player: Entity)
+function on(event, handler) end
+
+---Runs once on each save that is older than this number.
+---@param number integer
+---@param change fun()
+function migration(number, change) end
+
+---Rewords the engine's messages, by key.
+---@param wording table<string, string>
+function messages(wording) end
+
+---The one instance of a room, a door or a thing with `at`. It is nil once that has been destroyed.
+---@param id string
+---@return Entity
+function the(id) end
+
+---Makes a thing from a template. A room takes no holder.
+---@param id string
+---@param holder? Entity
+---@return Entity
+function spawn(id, holder) end
+
+---Undoes the action and tells the player why. It does not return.
+---@param template string
+---@param slots? Slots
+function refuse(template, slots) end
+
+---Those who are in the game.
+---@return Entity[]
+function players() end
+
+---Everything that descends from a definition. It looks through the whole world.
+---@param id string
+---@return Entity[]
+function instances(id) end
+
+---Seconds of play since the world was made.
+---@return number
+function now() end
+
+---Text in the form that players' text has, in which braces are not markup.
+---@param text string
+---@return string
+function verbatim(text) end
+
+---A table that belongs to the whole world, and is saved with it.
+---@type table<any, any>
+state = {}
