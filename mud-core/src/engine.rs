@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::save::{Changes, Snapshot};
-use crate::{Action, Entity, Error, Game, Kind, Message, Outcome, Output, Rules, Watchdog, World, verbatim};
+use crate::{
+    Action, Entity, Error, Event, Game, Message, Outcome, Output, Rules, Stats, Value, Watchdog, World,
+    verbatim,
+};
 
 /// The longest line that a player may type, in bytes.
 pub const MAX_LINE: usize = 4096;
@@ -77,16 +80,40 @@ impl Engine {
             return Ok(());
         }
         let answer = self.game.take_answer(player, line);
-        let _ = self.game.transaction(Some(player), |game| match answer {
+        self.game.stats.commands += 1;
+        self.game.stats.last.clear();
+        let outcome = self.game.transaction(Some(player), |game| match answer {
             Some(answer) => {
                 game.call(answer.asker, &answer.method, &[player.into(), answer.text.into()]).map(drop)
             }
             None => {
                 let (command, action) = game.parse(&Arc::clone(&game.rules), player, line)?;
+                game.stats.last = action.name().into();
                 game.run(command, action)
             }
         });
+        if let Err(crate::Halt::Refused(_)) = outcome {
+            let stats = &mut self.game.stats;
+            *stats.refusals.entry(stats.last.clone()).or_default() += 1;
+        }
         Ok(())
+    }
+
+    /// Passes data from a player's client to the world's handlers for [`Event::Data`]. Its text is treated as typed
+    /// text is, and a value that is nested too deep is dropped.
+    pub fn receive(&mut self, player: Entity, package: &str, value: Value) -> Result<(), Error> {
+        self.check_connected(player)?;
+        let _ = self.game.transaction(None, |game| {
+            let value = game.storable(value, 0)?.map_text(&|text| verbatim(text).as_ref().into());
+            game.raise(Event::Data, player, &[verbatim(package).as_ref().into(), value]);
+            Ok(())
+        });
+        Ok(())
+    }
+
+    /// What has happened so far, in numbers.
+    pub fn stats(&self) -> &Stats {
+        &self.game.stats
     }
 
     /// Performs an action for anyone, as if they had typed it, and also returns what came of it.
@@ -162,6 +189,7 @@ impl Engine {
         let mut earlier = old.take_changes().changes;
         earlier.extend(between);
         self.game.inherit_changes(earlier);
+        self.game.stats = std::mem::take(&mut old.stats);
         self.game.budget.watchdog = old.world.budget.watchdog;
         let later = std::mem::replace(&mut self.game.outbox, old.outbox);
         self.game.outbox.append(later);
@@ -169,7 +197,7 @@ impl Engine {
 
     #[inline]
     fn check_connected(&self, player: Entity) -> Result<(), Error> {
-        match self.game.kind(player) == Some(Kind::Player) && self.game.holder(player).is_some() {
+        match self.game.is_playing(player) {
             true => Ok(()),
             false => Err(Error::NotConnected(player)),
         }

@@ -46,12 +46,15 @@ pub use action::{Act, Action};
 pub use engine::{Engine, MAX_LINE};
 pub use error::{Error, Fault, Halt, Outcome};
 pub use function::{Call, Function, Script};
-pub use game::{Answers, Game, check_name};
+pub use game::{Answers, Game, Stats, check_name};
 pub use parse::fold;
 pub use rules::{
-    Command, CommandInfo, Definition, Event, Kind, Origin, Phase, Problem, Problems, Rules, RulesBuilder,
+    Allow, Command, CommandInfo, Definition, Event, Kind, Origin, Passage, Phase, Problem, Problems, Rules,
+    RulesBuilder,
 };
 pub use suggest::{did_you_mean, nearest};
-pub use text::{Arg, Message, Output, Span, Text, Theme, printable, style, verbatim};
+pub use text::{
+    Arg, Colours, Link, Look, Message, Output, Span, Text, Theme, columns, printable, style, verbatim,
+};
 pub use value::{Key, MAX_NESTING, Str, Table, Value};
-pub use world::{Component, Entity, Exit, Limits, Watchdog, World};
+pub use world::{Component, Entity, Exit, Flag, Limits, Preferences, Role, Watchdog, World};

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::save::Snapshot;
-use crate::{Engine, Entity, Output, Rules, Value};
+use crate::{Engine, Entity, Output, Role, Rules, Value};
 
 /// What is done to the game after each step. None of them may change what players read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -204,6 +204,14 @@ impl Run {
                 self.names.insert(player, rest.into());
                 self.current = Some(player);
             }
+            ("@role", _) => {
+                let (name, role) = rest.split_once(' ').unwrap_or_default();
+                let (player, role) = (
+                    named(engine, name)?,
+                    Role::named(role.trim()).ok_or("a role is player, builder or admin")?,
+                );
+                engine.transact(|game| Ok(game.set_role(player, role)?))?;
+            }
             ("@disconnect", _) => engine.disconnect(named(engine, rest)?)?,
             ("@wait", _) => wait(engine, rest.parse::<f64>().map_or(rest.into(), Value::from).to_duration()?),
             (_, Some((name, line))) => {
@@ -212,7 +220,7 @@ impl Run {
                     .input(self.current.ok_or("nobody has connected; start with `@connect Alice`")?, line)?;
             }
             _ => Err(
-                "expected `Name> command`, @connect, @guest, @disconnect, @wait, or @seed before them all",
+                "expected `Name> command`, @connect, @guest, @role, @disconnect, @wait, or @seed before them all",
             )?,
         }
         match mode {
@@ -251,7 +259,7 @@ fn write_output(
             }
             Output::Log(line) => (Some("log"), line.into()),
             Output::Fault(fault) => (Some("log"), fault.to_string()),
-            Output::Left(_) | Output::Request(_) => continue,
+            Output::Left(_) | Output::Request(_) | Output::Data { .. } => continue,
         };
         for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
             let _ = match label {

@@ -88,6 +88,11 @@ function Entity:cancel(method) end
 ---@return number?
 function Entity:time_left(method) end
 
+---Sends data to a player's client, as a GMCP package or to the web client.
+---@param package string Such as "Char.Status".
+---@param data any
+function Entity:send(package, data) end
+
 ---An action under way. Any other field is one of its slots.
 ---@class Act
 ---@field actor Entity
@@ -209,8 +214,8 @@ function instead(action, hook) end
 function after(action, hook) end
 
 ---Runs when the world is first made, or when a player comes or goes.
----@param event "start"|"login"|"logout"
----@param handler fun(player: Entity)
+---@param event "start"|"login"|"logout"|"restart"|"data"
+---@param handler fun(player: Entity, package: string, data: any)
 function on(event, handler) end
 
 ---Runs once on each save that is older than this number.

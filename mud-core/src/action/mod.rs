@@ -123,26 +123,48 @@ impl<'a> Act<'a> {
     }
 
     /// Tells everyone in the actor's room, each from their own side.
+    #[inline]
     pub fn tell<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
         let room = self.here()?;
         self.tell_to(room, message)
     }
 
     /// Tells the actor alone.
+    #[inline]
     pub fn reply<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
-        let message = message.into();
-        let style = message.style.unwrap_or(crate::style::PLAIN);
-        self.tell_to(self.actor(), message.style(style))
+        let mut message = fill(message.into(), self.action, self.this);
+        message.style.get_or_insert(crate::style::PLAIN);
+        match self.game.is_playing(self.action.actor) {
+            true => Ok(self.game.deliver_each(&[self.action.actor], &message)?),
+            false => Ok(()),
+        }
     }
 
     /// Tells a player, or everyone in a place.
+    #[inline]
     pub fn tell_to<'m>(&mut self, audience: Entity, message: impl Into<Message<'m>>) -> Outcome {
-        Ok(self.game.tell(audience, fill(message.into(), self.action, self.this))?)
+        Ok(self.game.deliver(audience, &fill(message.into(), self.action, self.this))?)
     }
 
     /// Tells each of these players.
+    #[inline]
     pub fn tell_each<'m>(&mut self, readers: &[Entity], message: impl Into<Message<'m>>) -> Outcome {
-        Ok(self.game.tell_each(readers, fill(message.into(), self.action, self.this))?)
+        Ok(self.game.deliver_each(readers, &fill(message.into(), self.action, self.this))?)
+    }
+
+    /// Tells those of the readers who do not ignore the actor. A muted actor is refused.
+    #[inline]
+    pub fn speak<'m>(&mut self, readers: &[Entity], message: impl Into<Message<'m>>) -> Outcome {
+        let actor = self.actor();
+        if self.is_muted(actor) {
+            return self.refuse(Message::key("engine.muted"));
+        }
+        if !readers.iter().any(|&reader| self.ignores(reader, actor)) {
+            return self.tell_each(readers, message);
+        }
+        let willing: Vec<_> =
+            readers.iter().copied().filter(|&reader| !self.ignores(reader, actor)).collect();
+        self.tell_each(&willing, message)
     }
 
     /// Undoes the action and gives the reason. Return what this returns.
@@ -180,11 +202,10 @@ impl<'a> Act<'a> {
     }
 }
 
-fn fill<'m>(message: Message<'m>, action: &'m Action, this: Option<Entity>) -> Message<'m> {
-    match this {
-        Some(this) => message.about(action).with("self", this),
-        None => message.about(action),
-    }
+#[inline]
+fn fill<'m>(mut message: Message<'m>, action: &'m Action, this: Option<Entity>) -> Message<'m> {
+    (message.action, message.this) = (Some(action), this);
+    message
 }
 
 impl Deref for Act<'_> {

@@ -6,7 +6,10 @@ use smallvec::SmallVec;
 
 use super::Action;
 use crate::rules::{Trigger, Verb};
-use crate::{Call, Entity, Fault, Function, Game, Halt, Kind, Outcome, Phase, Rules, did_you_mean};
+use crate::world::{Flags, Node};
+use crate::{
+    Allow, Call, Entity, Fault, Function, Game, Halt, Kind, Message, Outcome, Phase, Rules, did_you_mean,
+};
 
 /// Hooks that are due, each with the entity that it belongs to.
 type Due<'a> = SmallVec<[(Option<Entity>, &'a Function); 4]>;
@@ -33,6 +36,9 @@ impl Game {
             game.spend(10)?;
             game.living(action.actor)?;
             let room = game.room(action.actor).ok_or_else(|| Fault::new("the actor is not in the game"))?;
+            if let Some(allow) = &verb.allow {
+                game.permit(allow, None, &mut action)?;
+            }
             game.check_reach(verb, &action)?;
             if verb.skips_hooks || verb.hooked == [false; 4] {
                 return game
@@ -47,6 +53,17 @@ impl Game {
             game.tell_witnesses(&rules, room, &mut action);
             Ok(())
         })
+    }
+
+    /// Refuses the action, unless `allow` lets its actor do it.
+    pub fn permit(&mut self, allow: &Allow, this: Option<Entity>, action: &mut Action) -> Outcome {
+        let allowed = match allow {
+            Allow::Role(role) => self.role(action.actor) >= *role,
+            Allow::If(predicate) => {
+                self.invoke(predicate, Call { this, action: Some(action), args: &[] })?.is_true()
+            }
+        };
+        if allowed { Ok(()) } else { self.refuse(Message::key("engine.forbidden").about(action)) }
     }
 
     /// Runs the `instead` hook at `turn` or, when none is left, the command's own effect.
@@ -65,7 +82,8 @@ impl Game {
     fn run_hooks(&mut self, rules: &Rules, phase: Phase, room: Entity, action: &mut Action) -> Outcome<bool> {
         let due = self.hooks_due(rules, phase, room, action);
         for &(this, function) in &due {
-            if this.is_none_or(|this| self.exists(this)) {
+            // What was eaten still gets its `after`.
+            if phase == Phase::After || this.is_none_or(|this| self.exists(this)) {
                 self.invoke(function, Call { this, action: Some(action), args: &[] })?;
             }
         }
@@ -119,8 +137,16 @@ impl Game {
         }
         let (trigger, mut due) = (Trigger::Action(Phase::Witness, action.command, None), Due::new());
         for room in [Some(room), self.room(action.actor).filter(|&now| now != room)].into_iter().flatten() {
-            for witness in
-                [room].into_iter().chain(self.in_view(room)).filter(|&witness| witness != action.actor)
+            let sees = |node: &&Node| {
+                node.flags.are(Flags::WITNESS)
+                    && self.above(node).all(|holder| holder.entity == action.actor || holder.is_see_through())
+            };
+            let inside = self.notables(room).filter(sees).map(|node| node.entity);
+            for witness in [room]
+                .into_iter()
+                .chain(inside)
+                .chain(self.doors(room))
+                .filter(|&witness| witness != action.actor)
             {
                 self.add_hooks(&mut due, rules, witness, |other| *other == trigger);
             }

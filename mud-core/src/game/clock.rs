@@ -27,12 +27,13 @@ impl Game {
     }
 
     fn fire(&mut self, entity: Entity, method: &Str, timer: &Timer) {
+        self.stats.last = method.clone();
         let outcome = self.transaction(None, |game| match method.starts_with(STOCK) {
             true => game.deeper(|game| game.restock(entity, method)),
             false => game.call(entity, method, &timer.args).map(drop),
         });
         let faults = if let Err(Halt::Fault(fault)) = outcome {
-            self.outbox.log(Err(fault));
+            self.report(fault);
             timer.faults + 1
         } else {
             0

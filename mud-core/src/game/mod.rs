@@ -8,6 +8,7 @@ mod stock;
 mod telling;
 mod things;
 
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 
 use foldhash::HashMap;
@@ -34,6 +35,23 @@ pub struct Game {
     /// By folded name. An entry may be for a player who no longer exists.
     accounts: HashMap<Str, Entity>,
     forgiven: u8,
+    pub(crate) stats: Stats,
+}
+
+/// Counts of what has happened since the engine was made, for a host's metrics. They are not saved.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Commands that players typed.
+    pub commands: u64,
+    /// Of those, how many were refused, by action; under `""` for those that were not understood.
+    pub refusals: BTreeMap<Str, u64>,
+    /// Moves of a player into a room.
+    pub room_changes: u64,
+    /// Scripts that failed.
+    pub faults: u64,
+    /// The action or the timer's method that ran last, to say what was slow.
+    pub last: Str,
 }
 
 impl Game {
@@ -84,12 +102,18 @@ impl Game {
                 self.tell(reader, Message::plain(reason).style(style::REFUSAL))
             }
             (Err(Halt::Fault(fault)), Some(reader)) => {
-                self.outbox.log(Err(fault.clone()));
+                self.report(fault.clone());
+                let detail = if self.role(reader) >= crate::Role::Builder {
+                    format!("{fault:#}")
+                } else {
+                    String::new()
+                };
                 self.tell(reader, Message::key("engine.fault").style(style::ALERT))
+                    .and(self.tell(reader, Message::plain(&detail).style(style::HINT)))
             }
             _ => Ok(()),
         };
-        told.unwrap_or_else(|fault| self.outbox.log(Err(fault)));
+        told.unwrap_or_else(|fault| self.report(fault));
         self.world.commit();
         outcome
     }
@@ -104,8 +128,13 @@ impl Game {
                 self.forgiven += 1;
                 self.budget.refill(1);
             }
-            self.outbox.log(Err(fault));
+            self.report(fault);
         }
+    }
+
+    fn report(&mut self, fault: Fault) {
+        self.stats.faults += 1;
+        self.outbox.log(Err(fault));
     }
 
     /// Counts `body` as one level of nesting. The outermost gets a fresh budget.

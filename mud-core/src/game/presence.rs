@@ -37,10 +37,10 @@ impl Game {
 
     /// Takes a player out of the game. No hook can prevent it.
     pub fn disconnect(&mut self, player: Entity) -> Outcome {
-        if self.kind(player) != Some(Kind::Player) || self.holder(player).is_none() {
+        if !self.is_playing(player) {
             return Err(Fault::new("only a player who is in the game can be disconnected").into());
         }
-        self.raise(Event::Logout, player);
+        self.raise(Event::Logout, player, &[]);
         let Some(room) = self.room(player) else { return Ok(()) };
         let guest = self.note(player, GUEST).is_true();
         for thing in self.descendants(player).collect::<Vec<_>>() {
@@ -87,7 +87,7 @@ impl Game {
                 if known.is_none() {
                     game.isolate(|game| game.happen(player, Happening::Spawn, &[]));
                 }
-                game.raise(Event::Login, player);
+                game.raise(Event::Login, player, &[]);
             }
             game.isolate(|game| game.show_room(player));
             Ok(player)
@@ -118,10 +118,11 @@ impl Game {
         Ok(player)
     }
 
-    fn raise(&mut self, event: Event, player: Entity) {
+    /// Runs the world's handlers for something that has happened to a player, each in a savepoint of its own.
+    pub fn raise(&mut self, event: Event, player: Entity, args: &[Value]) {
         let rules = Arc::clone(&self.rules);
         for (_, handler) in rules.events.iter().filter(|(other, _)| *other == event) {
-            self.isolate(|game| game.invoke(handler, Call { this: Some(player), ..Call::default() }));
+            self.isolate(|game| game.invoke(handler, Call { this: Some(player), action: None, args }));
         }
     }
 }

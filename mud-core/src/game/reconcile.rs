@@ -43,6 +43,7 @@ impl Game {
             reader: None,
             accounts: Default::default(),
             forgiven: 0,
+            stats: Default::default(),
         };
         rules.log.iter().filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
         game.index_accounts(players.into_iter());

@@ -1,57 +1,76 @@
 //! Who hears what.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
-use crate::{Entity, Fault, Game, Halt, Kind, Message, Outcome, style};
+use crate::text::Viewpoint;
+use crate::world::Node;
+use crate::{Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Value, World, printable, style};
+
+impl World {
+    /// The players in a place, or on both sides of a door, oldest first.
+    #[inline]
+    pub fn listeners(&self, place: Entity) -> SmallVec<[Entity; 8]> {
+        let mut players = SmallVec::new();
+        let mut add = |place| {
+            self.notables(place)
+                .filter(|node| node.kind == Kind::Player)
+                .for_each(|node| players.push(node.entity))
+        };
+        match self.kind(place) {
+            Some(Kind::Door) => self.sides(place).for_each(add),
+            _ => add(place),
+        }
+        players
+    }
+
+    #[inline]
+    fn viewpoint(&self, reader: Entity, message: &Message<'_>) -> Viewpoint {
+        let Some(node) = self.node(reader) else { return Viewpoint::default() };
+        let place = self.above(node).find(|node| node.kind == Kind::Room || !Node::is_see_through(node));
+        let in_the_dark = place.is_some_and(|place| self.is_dark(place));
+        Viewpoint {
+            reader: Some(reader).filter(|&reader| in_the_dark || message.concerns(reader)),
+            in_the_dark,
+            screen_reader: node.has(Flag::ScreenReader),
+        }
+    }
+}
 
 impl Game {
     /// Tells a player, everyone in a room or container, or everyone on both sides of a door.
+    #[inline]
     pub fn tell<'m>(&mut self, audience: Entity, message: impl Into<Message<'m>>) -> Result<(), Fault> {
-        match self.kind(audience) {
-            Some(Kind::Player) if self.holder(audience).is_some() => self.tell_each(&[audience], message),
-            Some(Kind::Player) => Ok(()),
-            _ => self.tell_each(&self.listeners(audience), message),
-        }
+        self.deliver(audience, &message.into())
     }
 
     /// Tells each of these players, from their own side.
+    #[inline]
     pub fn tell_each<'m>(
         &mut self,
         readers: &[Entity],
         message: impl Into<Message<'m>>,
     ) -> Result<(), Fault> {
-        let message = message.into();
-        self.spend(1 + readers.len() as u64 / 8)?;
-        let mut for_bystanders = None;
-        for &reader in readers {
-            let side = Some(reader).filter(|&reader| message.concerns(reader));
-            let text = match (&for_bystanders, side) {
-                (Some(text), None) => std::ops::Range::clone(text),
-                _ => {
-                    let usual =
-                        if side.is_some() && side == message.actor() { style::OWN } else { style::PLAIN };
-                    let text =
-                        self.outbox.render(&self.world, &message, side, message.style.unwrap_or(usual))?;
-                    self.world.budget.output(self.outbox.text(text.clone()).as_str().len() + 1)?;
-                    if side.is_none() {
-                        for_bystanders = Some(text.clone());
-                    }
-                    text
-                }
-            };
-            self.outbox.send(reader, text);
-        }
-        Ok(())
+        self.deliver_each(readers, &message.into())
     }
 
-    /// The players in a place, or on both sides of a door.
-    pub fn listeners(&self, place: Entity) -> SmallVec<[Entity; 8]> {
-        let places = [place].into_iter().chain(self.sides(place));
-        places
-            .flat_map(|place| self.walk(place, |_| true))
-            .filter(|node| node.kind == Kind::Player)
-            .map(|node| node.entity)
-            .collect()
+    /// Sends data to a player's client, if it takes any. It is undone with the rest of the output.
+    pub fn send(&mut self, player: Entity, package: &str, value: Value) -> Result<(), Fault> {
+        if package.is_empty()
+            || package.len() > 100
+            || !package.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+        {
+            return Err(Fault::new(format!(
+                "\"{package:.100}\" is not a package's name, such as \"Char.Status\""
+            )));
+        }
+        let value = self.storable(value, 0)?.map_text(&|text| printable(text).as_ref().into());
+        self.budget.output(64)?;
+        if self.is_playing(player) {
+            self.outbox.send_data(player, package.into(), value);
+        }
+        Ok(())
     }
 
     /// A message as plain text, as `reader` would read it.
@@ -60,8 +79,9 @@ impl Game {
         reader: Option<Entity>,
         message: impl Into<Message<'m>>,
     ) -> Result<String, Fault> {
-        let mark = self.outbox.mark();
-        let runs = self.outbox.render(&self.world, &message.into(), reader, style::PLAIN)?;
+        let (mark, message) = (self.outbox.mark(), message.into());
+        let viewpoint = reader.map(|reader| self.viewpoint(reader, &message)).unwrap_or_default();
+        let runs = self.outbox.render(&self.world, &message, viewpoint, style::PLAIN)?;
         let text = self.outbox.text(runs).as_str().to_owned();
         self.outbox.rollback(mark);
         self.budget.output(text.len())?;
@@ -72,5 +92,37 @@ impl Game {
     pub fn refuse<'m, T>(&mut self, reason: impl Into<Message<'m>>) -> Outcome<T> {
         // Worded now, because the rollback may take away things that it names.
         Err(Halt::Refused(self.format(self.reader, reason)?))
+    }
+
+    pub(crate) fn deliver(&mut self, audience: Entity, message: &Message<'_>) -> Result<(), Fault> {
+        match self.node(audience) {
+            Some(node) if node.kind == Kind::Player && self.above(node).next().is_none() => Ok(()),
+            Some(node) if node.kind == Kind::Player => self.deliver_each(&[audience], message),
+            _ => self.deliver_each(&self.listeners(audience), message),
+        }
+    }
+
+    pub(crate) fn deliver_each(&mut self, readers: &[Entity], message: &Message<'_>) -> Result<(), Fault> {
+        self.spend(1 + readers.len() as u64 / 8)?;
+        let (mut before, mut for_bystanders) = (self.outbox.bytes(), None::<Range<usize>>);
+        for &reader in readers {
+            let viewpoint = self.viewpoint(reader, message);
+            let is_bystander = viewpoint == Viewpoint::default();
+            let text = match &for_bystanders {
+                Some(text) if is_bystander => text.clone(),
+                _ => {
+                    let usual = if Some(reader) == message.actor() { style::OWN } else { style::PLAIN };
+                    self.outbox.render(&self.world, message, viewpoint, message.style.unwrap_or(usual))?
+                }
+            };
+            if is_bystander {
+                for_bystanders = Some(text.clone());
+            }
+            self.outbox.send(reader, text);
+            self.world
+                .budget
+                .output(self.outbox.bytes() - std::mem::replace(&mut before, self.outbox.bytes()))?;
+        }
+        Ok(())
     }
 }

@@ -55,6 +55,9 @@ impl Game {
             return Err(Fault::new("a player cannot be given to one who is absent").into());
         }
         self.put(thing, Some(holder), false)?;
+        if self.kind(thing) == Some(Kind::Player) && self.kind(holder) == Some(Kind::Room) {
+            self.stats.room_changes += 1;
+        }
         narrate(self)?;
         if from != holder {
             self.happen(from, Happening::Leave, &[thing.into(), holder.into()])?;

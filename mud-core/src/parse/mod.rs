@@ -17,6 +17,8 @@ use nouns::Failure;
 use pattern::Token;
 use words::Line;
 
+pub(crate) struct Vocabulary;
+
 /// Ways of dividing a line among a pattern's slots that are tried, in all.
 const MAX_TRIES: usize = 2_000;
 
@@ -32,6 +34,9 @@ impl Game {
         let (mut tries, mut best) = (MAX_TRIES, None::<(usize, Failure)>);
         for &(command, index) in worded.iter().chain(&rules.commands.wordless) {
             let verb = &rules.commands.verbs[command];
+            if matches!(verb.allow, Some(crate::Allow::Role(role)) if role > self.role(actor)) {
+                continue;
+            }
             let pattern = &verb.patterns[index];
             let mut found = None;
             self.divide(

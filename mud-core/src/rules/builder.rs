@@ -20,6 +20,8 @@ pub struct RulesBuilder {
     hooks: Vec<(Phase, Str, Function, Origin)>,
     events: Vec<(Event, Function)>,
     migrations: Vec<(u32, Function, Origin)>,
+    catalogue: Catalogue,
+    theme: Theme,
     messages: Vec<(Str, Str, Origin)>,
     columns: Vec<Box<dyn Column>>,
     watchdog: Option<fn() -> Box<dyn Watchdog>>,
@@ -40,6 +42,8 @@ impl Default for RulesBuilder {
             hooks: Vec::new(),
             events: Vec::new(),
             migrations: Vec::new(),
+            catalogue: Catalogue::english(),
+            theme: Theme::default(),
             messages: Vec::new(),
             columns: Vec::new(),
             watchdog: None,
@@ -133,6 +137,23 @@ impl RulesBuilder {
         self
     }
 
+    /// Chooses the catalogue: `"en"`, or `"zh"` for Simplified Chinese.
+    pub fn language(&mut self, language: &str, origin: Option<Origin>) -> &mut Self {
+        match Catalogue::of(language) {
+            Ok(catalogue) => self.catalogue = catalogue,
+            Err(why) => self.problems.push(Problem::new(why, origin).about(language)),
+        }
+        self
+    }
+
+    /// Adds or changes a style. `look` is written as in Git's settings: `"bold red"`, `"208"`, `"#ff8800 black"`.
+    pub fn style(&mut self, name: &str, look: &str, origin: Option<Origin>) -> &mut Self {
+        match self.theme.set(name, look) {
+            Ok(()) => self,
+            Err(why) => self.report(Problem::new(why, origin).about(look)),
+        }
+    }
+
     /// Makes the property `name` a column of `T`, for Rust to use with its type and scripts by its name.
     #[track_caller]
     pub fn register<T: Component>(&mut self, name: &str) -> &mut Self {
@@ -174,9 +195,9 @@ impl RulesBuilder {
             return Err(self.problems);
         }
         let problems = &mut self.problems;
-        let mut catalogue = Catalogue::english();
+        let mut catalogue = self.catalogue;
         for (key, template, origin) in self.messages {
-            if let Err(why) = catalogue.reword(&key, template) {
+            if let Err(why) = catalogue.reword(&key, &template) {
                 problems.push(Problem::new(why, Some(origin)).about(key.rsplit('.').next().unwrap_or(&key)));
             }
         }
@@ -219,7 +240,7 @@ impl RulesBuilder {
             commands,
             directions,
             catalogue,
-            theme: Theme::default(),
+            theme: self.theme,
             events: self.events,
             migrations: self
                 .migrations

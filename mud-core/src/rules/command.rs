@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Origin, Phase, Problem, Problems};
+use super::{Allow, Origin, Phase, Problem, Problems};
 use crate::parse::{Pattern, Slot};
 use crate::text::Catalogue;
-use crate::{Act, Function, Outcome, Str, did_you_mean};
+use crate::{Act, Function, Outcome, Role, Str, did_you_mean};
 
 /// An action, and the patterns by which players ask for it.
 ///
@@ -28,6 +28,7 @@ pub struct Command {
     help: Option<Str>,
     perform: Option<Function>,
     hooks: Option<bool>,
+    allow: Option<Allow>,
     /// Its patterns and help are in the catalogue.
     standard: bool,
 }
@@ -48,6 +49,7 @@ impl Command {
             help: None,
             perform: None,
             hooks: None,
+            allow: None,
             standard: false,
         }
     }
@@ -81,6 +83,17 @@ impl Command {
         self
     }
 
+    /// Says who may use it. To those who lack the role, it does not exist.
+    pub fn allow(mut self, allow: Allow) -> Self {
+        self.allow = Some(allow);
+        self
+    }
+
+    /// Keeps it for those with this role or a higher one.
+    pub fn role(self, role: Role) -> Self {
+        self.allow(Allow::Role(role))
+    }
+
     /// Takes its patterns and help from the catalogue, and lets a world's command of the same name replace it.
     pub fn standard(mut self) -> Self {
         self.standard = true;
@@ -105,6 +118,7 @@ pub(crate) struct Verb {
     pub perform: Function,
     pub slots: Vec<Slot>,
     pub skips_hooks: bool,
+    pub allow: Option<Allow>,
     /// By phase: whether any hook anywhere is for this action.
     pub hooked: [bool; 4],
     pub global_hooks: Vec<(Phase, Function)>,
@@ -164,6 +178,7 @@ impl Registry {
                     command.help = command.help.or(old.help);
                     command.perform = command.perform.or(old.perform);
                     command.hooks = command.hooks.or(old.hooks);
+                    command.allow = command.allow.or(old.allow);
                 }
                 Some(old) => {
                     problems.push(command.problem(format!("it is already declared at {}", old.origin), ""))
@@ -211,6 +226,7 @@ impl Registry {
             help: command.help.unwrap_or_default(),
             perform: command.perform.unwrap_or_else(|| Function::action(|_| Ok(()))),
             skips_hooks: command.hooks == Some(false),
+            allow: command.allow,
             hooked: [false; 4],
             global_hooks: Vec::new(),
         });

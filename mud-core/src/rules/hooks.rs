@@ -35,12 +35,21 @@ pub enum Event {
     Login,
     /// A player is about to leave it.
     Logout,
+    /// A player's client has sent data. The handler also gets the package's name and its value.
+    Data,
+    /// A player whose story had ended has begun again.
+    Restart,
 }
 
 impl Event {
     /// Each event and its name.
-    pub const ALL: [(&str, Self); 3] =
-        [("start", Self::Start), ("login", Self::Login), ("logout", Self::Logout)];
+    pub const ALL: [(&str, Self); 5] = [
+        ("start", Self::Start),
+        ("login", Self::Login),
+        ("logout", Self::Logout),
+        ("data", Self::Data),
+        ("restart", Self::Restart),
+    ];
 }
 
 /// Something that happens to one entity.

@@ -6,6 +6,7 @@ mod definition;
 mod directions;
 mod hooks;
 mod link;
+mod permission;
 mod problem;
 mod toml;
 
@@ -20,11 +21,12 @@ pub use definition::{Definition, Kind};
 pub(crate) use directions::{Directions, direction_order};
 pub use hooks::{Event, Phase};
 pub(crate) use hooks::{Happening, Hook, Trigger};
+pub use permission::Allow;
 pub use problem::{Origin, Problem, Problems};
 
 use crate::text::Catalogue;
 use crate::value::NIL;
-use crate::world::{Column, Props};
+use crate::world::{Column, Flags, Props};
 use crate::{Fault, Function, Limits, Str, Theme, Value, Watchdog, did_you_mean};
 
 /// The definition of [`Entity::WORLD`](crate::Entity::WORLD).
@@ -43,6 +45,10 @@ impl DefId {
 pub(crate) struct Def {
     pub id: Str,
     pub kind: Kind,
+    /// These three follow from its properties and its parents'.
+    pub name: Str,
+    pub flags: Flags,
+    pub vocabulary: std::sync::OnceLock<Box<crate::parse::Vocabulary>>,
     /// It exists once, and is not a template.
     pub unique: bool,
     pub parent: Option<DefId>,
@@ -56,10 +62,31 @@ pub(crate) struct Def {
     pub stock: Option<Box<[Stock]>>,
 }
 
+impl Def {
+    #[inline]
+    pub fn exit(&self, direction: &str) -> Option<&DefExit> {
+        self.exits.iter().find(|exit| exit.direction == direction)
+    }
+}
+
 pub(crate) struct DefExit {
     pub direction: Str,
-    pub to: DefId,
+    /// `None` for one that only gives a message.
+    pub to: Option<DefId>,
     pub door: Option<DefId>,
+    pub passage: Option<Box<Passage>>,
+}
+
+/// What a definition says of an exit, beside where it leads.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Passage {
+    /// It is not listed.
+    pub hidden: bool,
+    /// A template for whoever goes this way; the refusal, if it leads nowhere.
+    pub message: Option<Str>,
+    /// Who may go this way.
+    pub allow: Option<Allow>,
 }
 
 pub(crate) struct Stock {

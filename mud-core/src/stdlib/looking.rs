@@ -19,12 +19,7 @@ pub(super) fn look(act: &mut Act<'_>) -> Outcome {
             act.reply(Message::key(key).with("things", &list[..]))?;
         }
     }
-    let rules = act.rules().clone();
-    let exits: SmallVec<[crate::Str; 6]> =
-        act.exits(room).map(|exit| rules.direction_label(exit.direction).into()).collect();
-    let exits: SmallVec<[&str; 6]> = exits.iter().map(|exit| exit.as_str()).collect();
-    let key = if exits.is_empty() { "look.no_exits" } else { "look.exits" };
-    act.reply(Message::key(key).with("exits", &exits[..]).style(style::EXITS))
+    act.reply(Message::key("look.exits").with("exits", crate::Arg::Exits(room)).style(style::EXITS))
 }
 
 pub(super) fn examine(act: &mut Act<'_>) -> Outcome {

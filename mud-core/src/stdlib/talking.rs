@@ -3,19 +3,20 @@
 use crate::{Act, Action, Call, Key, Kind, Message, Outcome, Table, Value, fold, style};
 
 pub(super) fn say(act: &mut Act<'_>) -> Outcome {
-    act.tell(Message::key("say.done").style(style::SAY))
+    let readers = act.listeners(act.here()?);
+    act.speak(&readers, Message::key("say.done").style(style::SAY))
 }
 
 pub(super) fn whisper(act: &mut Act<'_>) -> Outcome {
     let mut readers = vec![act.actor(), act.entity("to")?];
     readers.dedup();
     readers.retain(|&reader| act.kind(reader) == Some(Kind::Player));
-    act.tell_each(&readers, Message::key("whisper.done").style(style::WHISPER))
+    act.speak(&readers, Message::key("whisper.done").style(style::WHISPER))
 }
 
 pub(super) fn shout(act: &mut Act<'_>) -> Outcome {
     let everyone: Vec<_> = act.players().collect();
-    act.tell_each(&everyone, Message::key("shout.done").style(style::SHOUT))
+    act.speak(&everyone, Message::key("shout.done").style(style::SHOUT))
 }
 
 pub(super) fn ask(act: &mut Act<'_>) -> Outcome {

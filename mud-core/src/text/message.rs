@@ -13,6 +13,8 @@ pub enum Arg<'a> {
     Text(&'a str),
     /// A list of words.
     Words(&'a [&'a str]),
+    /// The exits of this room that are not hidden.
+    Exits(Entity),
     /// A number.
     Number(f64),
 }
@@ -35,7 +37,9 @@ pub struct Message<'a> {
     /// Most messages have few slots, and so allocate nothing.
     slots: [Option<(&'a str, Arg<'a>)>; 3],
     more_slots: Vec<(&'a str, Arg<'a>)>,
-    action: Option<&'a Action>,
+    pub(crate) action: Option<&'a Action>,
+    /// Fills `{self}`.
+    pub(crate) this: Option<Entity>,
     pub(crate) style: Option<&'a str>,
 }
 
@@ -48,6 +52,7 @@ impl<'a> Message<'a> {
             slots: [None; 3],
             more_slots: Vec::new(),
             action: None,
+            this: None,
             style: None,
         }
     }
@@ -91,7 +96,6 @@ impl<'a> Message<'a> {
         self.action.map(Action::actor)
     }
 
-    #[inline]
     pub(super) fn args(&self) -> impl Iterator<Item = (&'a str, Arg<'a>)> {
         let actor = self.actor().map(|actor| ("actor", Arg::Entity(actor)));
         let slots = self
@@ -99,27 +103,70 @@ impl<'a> Message<'a> {
             .into_iter()
             .flat_map(Action::slots)
             .filter_map(|(name, value)| Some((name, Arg::of(value)?)));
-        self.slots.iter().flatten().chain(&self.more_slots).copied().chain(actor).chain(slots)
+        self.slots
+            .iter()
+            .flatten()
+            .chain(&self.more_slots)
+            .copied()
+            .chain(self.this.map(|this| ("self", Arg::Entity(this))))
+            .chain(actor)
+            .chain(slots)
+    }
+
+    /// What [`args`](Self::args) has first under this name, found without building the chain.
+    #[inline]
+    pub(super) fn arg(&self, name: &str) -> Option<(&'a str, Arg<'a>)> {
+        let is = |slot: &str| slot.eq_ignore_ascii_case(name);
+        if let Some(&found) = self
+            .slots
+            .iter()
+            .flatten()
+            .find(|(slot, _)| is(slot))
+            .or_else(|| self.more_slots.iter().find(|(slot, _)| is(slot)))
+        {
+            return Some(found);
+        }
+        match (self.this, self.action) {
+            (Some(this), _) if is("self") => Some(("self", Arg::Entity(this))),
+            (_, Some(action)) if is("actor") => Some(("actor", Arg::Entity(action.actor()))),
+            (_, action) => action?
+                .slots()
+                .find(|(slot, _)| is(slot))
+                .and_then(|(slot, value)| Some((slot, Arg::of(value)?))),
+        }
     }
 
     /// Whether it may read differently for this reader than for a bystander.
     #[inline]
     pub(crate) fn concerns(&self, reader: Entity) -> bool {
-        self.args().any(|(_, arg)| match arg {
-            Arg::Entity(entity) => entity == reader,
-            Arg::Things(things) => things.contains(&reader),
-            _ => false,
-        })
+        let names = |(_, arg): &(&str, Arg<'_>)| {
+            if let Arg::Things(things) = arg {
+                things.contains(&reader)
+            } else {
+                arg.entity() == Some(reader)
+            }
+        };
+        self.action.is_some_and(|action| {
+            action.actor() == reader || action.slots().any(|(_, value)| value.as_entity() == Some(reader))
+        }) || self.this == Some(reader)
+            || self.slots.iter().flatten().any(names)
+            || self.more_slots.iter().any(names)
     }
 }
 
 impl<'a> Arg<'a> {
+    #[inline]
+    pub(super) fn entity(self) -> Option<Entity> {
+        if let Self::Entity(entity) = self { Some(entity) } else { None }
+    }
+
     /// A value that can be shown.
     #[inline]
     pub fn of(value: &'a Value) -> Option<Self> {
         match value {
             Value::Entity(entity) => Some(Self::Entity(*entity)),
             Value::Text(text) => Some(Self::Text(text)),
+            Value::Bool(flag) => Some(Self::Text(if *flag { "true" } else { "false" })),
             other => other.as_float().map(Self::Number),
         }
     }

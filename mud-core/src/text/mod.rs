@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod clean;
+mod look;
 mod message;
 mod naming;
 mod output;
@@ -11,8 +12,10 @@ mod theme;
 
 pub(crate) use catalogue::Catalogue;
 pub use clean::{printable, verbatim};
+pub use look::{Colours, Look, columns};
 pub use message::{Arg, Message};
+pub use output::{Link, Output, Span, Text};
 pub(crate) use output::{Outbox, OutboxMark};
-pub use output::{Output, Span, Text};
+pub(crate) use render::Viewpoint;
 pub(crate) use template::check;
 pub use theme::{Theme, style};

@@ -5,9 +5,11 @@ use std::fmt::Write;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use super::catalogue::Grammar;
 use super::template::Form;
-use crate::world::Node;
-use crate::{Entity, Kind, World};
+use super::{Link, Outbox, Viewpoint};
+use crate::world::{Flags, Node};
+use crate::{Entity, Flag, Kind, World};
 
 /// A position in the catalogue's lists of pronouns.
 #[derive(Clone, Copy)]
@@ -20,83 +22,138 @@ pub(super) enum Pronoun {
 
 /// Names things for one reader. Each method returns whether a verb after the name takes the plural form.
 pub(super) struct Namer<'a> {
+    pub out: &'a mut Outbox,
     pub world: &'a World,
-    pub reader: Option<Entity>,
+    pub viewpoint: Viewpoint,
+    /// Writing stops past this length of the buffer. The budget is charged afterwards, and refuses that much.
+    pub limit: usize,
 }
 
-impl Namer<'_> {
-    pub fn name(&self, out: &mut String, entity: Entity, form: Form) -> bool {
-        let is_reader = self.reader == Some(entity);
-        let node = match (form, self.world.node(entity)) {
-            (Form::Subject, _) => return self.pronoun(out, entity, Pronoun::Subject),
-            (Form::Object, _) => return self.pronoun(out, entity, Pronoun::Object),
-            (Form::Their, _) => return self.pronoun(out, entity, Pronoun::Possessive),
-            (Form::Possessive, _) if is_reader => return self.pronoun(out, entity, Pronoun::Possessive),
-            (_, Some(node)) if form == Form::Bare || !is_reader => node,
-            _ => return self.pronoun(out, entity, Pronoun::Subject),
-        };
-        let (name, many) = (self.world.name_of(node), self.is_many(node));
-        if form != Form::Bare && !self.is_proper(node, name) {
-            match self.world.prop_of(node, "article").as_str().filter(|_| form == Form::Indefinite) {
-                Some("") => {}
-                Some(article) => out.extend([article, self.grammar("grammar.space")]),
-                None => out.push_str(self.grammar(match form {
-                    Form::Indefinite if many => "grammar.some",
-                    Form::Indefinite if name.starts_with(['a', 'e', 'i', 'o', 'u']) => "grammar.an",
-                    Form::Indefinite => "grammar.a",
-                    _ => "grammar.the",
-                })),
-            }
-        }
-        out.push_str(name);
-        if form == Form::Possessive {
-            out.push_str(self.grammar("grammar.possessive"));
-        }
-        many
-    }
-
-    pub fn pronoun(&self, out: &mut String, entity: Entity, pronoun: Pronoun) -> bool {
-        let key = match self.world.node(entity) {
-            _ if self.reader == Some(entity) => "pronouns.you",
-            None => "pronouns.it",
-            Some(node) => match self.world.prop_of(node, "pronouns").as_str() {
-                Some("he") => "pronouns.he",
-                Some("she") => "pronouns.she",
-                Some("it") => "pronouns.it",
-                None if !node.kind.is_person() && !self.is_many(node) => "pronouns.it",
-                _ => "pronouns.they",
+impl<'a> Namer<'a> {
+    pub fn name(&mut self, entity: Entity, form: Form) -> bool {
+        let is_reader = self.viewpoint.reader == Some(entity);
+        let pronoun = match form {
+            Form::Object => Pronoun::Object,
+            Form::Their => Pronoun::Possessive,
+            Form::Possessive if is_reader => Pronoun::Possessive,
+            Form::Subject => Pronoun::Subject,
+            _ if is_reader && form != Form::Bare => Pronoun::Subject,
+            _ => match self.world.node(entity) {
+                Some(node) => return self.noun(node, form),
+                None => Pronoun::Subject,
             },
         };
-        out.push_str(self.grammar(key).split('|').nth(pronoun as usize).unwrap_or_default());
-        matches!(key, "pronouns.you" | "pronouns.they")
+        self.pronoun(entity, pronoun)
     }
 
-    pub fn list(&self, out: &mut String, things: &[Entity], form: Form) -> bool {
+    pub fn pronoun(&mut self, entity: Entity, pronoun: Pronoun) -> bool {
+        let grammar = self.grammar();
+        let (forms, plural) = match self.viewpoint.reader {
+            Some(reader) if reader == entity => (&grammar.you, true),
+            _ => match self.world.pronouns(entity) {
+                "he" => (&grammar.he, false),
+                "she" => (&grammar.she, false),
+                "it" => (&grammar.it, false),
+                _ => (&grammar.they, true),
+            },
+        };
+        self.out.text.push_str(forms.get(pronoun as usize).map_or("", |word| word));
+        plural
+    }
+
+    pub fn list(&mut self, things: &[Entity], form: Form) -> bool {
+        if let [thing] = things {
+            return self.name(*thing, form);
+        }
         let groups = self.group(things);
         let mut plural = groups.len() > 1;
         for (index, &(node, count)) in groups.iter().enumerate() {
-            out.push_str(self.separator(index, groups.len(), form));
-            plural |=
-                if count == 1 { self.name(out, node.entity, form) } else { self.count(out, node, count) };
+            if self.out.text.len() > self.limit {
+                break;
+            }
+            self.separate(index, groups.len(), form);
+            plural |= match count {
+                _ if self.viewpoint.reader == Some(node.entity) => self.name(node.entity, form),
+                1 => self.noun(node, form),
+                _ => self.count(node, count),
+            };
         }
         plural
     }
 
-    pub fn words(&self, out: &mut String, words: &[&str], form: Form) {
+    pub fn words(&mut self, words: &[&str], form: Form) -> bool {
         for (index, word) in words.iter().enumerate() {
-            out.extend([self.separator(index, words.len(), form), word]);
+            self.separate(index, words.len(), form);
+            self.out.write(word);
         }
+        words.len() != 1
+    }
+
+    pub fn exits(&mut self, room: Entity) -> bool {
+        let (world, mut count) = (self.world, 0);
+        for exit in world.exits(room).filter(|exit| !exit.hidden) {
+            self.separate(count, usize::MAX, Form::Bare);
+            self.out.write_link(world.rules.direction_label(exit.direction), Link::Exit);
+            count += 1;
+        }
+        if count == 0 {
+            self.out.text.push_str(&self.grammar().none);
+        }
+        count > 1
+    }
+
+    fn noun(&mut self, node: &Node, form: Form) -> bool {
+        let (grammar, name) = (self.grammar(), self.world.name_of(node));
+        let unseen = form != Form::Bare && self.cannot_see(node);
+        let many = node.has(Flag::Many) && node.kind != Kind::Player && !unseen;
+        let proper = node.kind == Kind::Player
+            || if node.flags.are(Flags::PROPER_GIVEN) {
+                node.has(Flag::Proper)
+            } else {
+                name.starts_with(char::is_uppercase)
+            };
+        let article = match form {
+            _ if unseen && node.kind.is_person() => &grammar.someone,
+            _ if unseen => &grammar.something,
+            _ if proper => "",
+            Form::Bare => "",
+            Form::Indefinite if node.has(Flag::Article) => {
+                let article = self.world.prop_of(node, "article").as_str().unwrap_or_default();
+                self.out.write(article);
+                if article.is_empty() { "" } else { &grammar.space }
+            }
+            Form::Indefinite if many => &grammar.some,
+            Form::Indefinite if name.starts_with(['a', 'e', 'i', 'o', 'u']) => &grammar.an,
+            Form::Indefinite => &grammar.a,
+            _ => &grammar.the,
+        };
+        self.out.text.push_str(article);
+        if !unseen {
+            self.out.write_link(name, Link::Thing(node.entity));
+        }
+        if form == Form::Possessive {
+            self.out.text.push_str(&grammar.possessive);
+        }
+        many
+    }
+
+    /// In the dark one knows only what one carries or is in. Those who are elsewhere are named by other means.
+    #[inline]
+    fn cannot_see(&self, node: &Node) -> bool {
+        let (world, thing) = (self.world, node.entity);
+        let Some(reader) = self.viewpoint.reader.filter(|_| self.viewpoint.in_the_dark) else { return false };
+        let is_here = node.kind == Kind::Door || world.room(thing) == world.room(reader);
+        is_here && !world.holds(reader, thing) && !world.holds(thing, reader)
     }
 
     /// One of each name, in order of first appearance, with how many bear it.
-    fn group(&self, things: &[Entity]) -> SmallVec<[(&Node, usize); 8]> {
-        let mut groups = SmallVec::<[(&Node, usize); 8]>::new();
+    fn group(&self, things: &[Entity]) -> SmallVec<[(&'a Node, usize); 8]> {
+        let (world, mut groups) = (self.world, SmallVec::<[(&Node, usize); 8]>::new());
         let mut by_name = HashMap::default();
-        for node in things.iter().filter_map(|&thing| self.world.node(thing)) {
+        for node in things.iter().filter_map(|&thing| world.node(thing)) {
             let index = match node.kind {
-                _ if things.len() == 1 => 0,
                 Kind::Player => groups.len(),
-                _ => *by_name.entry(self.world.name_of(node)).or_insert(groups.len()),
+                _ => *by_name.entry(world.name_of(node)).or_insert(groups.len()),
             };
             match groups.get_mut(index) {
                 Some((_, count)) => *count += 1,
@@ -106,59 +163,46 @@ impl Namer<'_> {
         groups
     }
 
-    fn count(&self, out: &mut String, node: &Node, count: usize) -> bool {
-        match self.grammar("grammar.numbers").split('|').nth(count - 1) {
-            Some(word) => out.push_str(word),
-            None => drop(write!(out, "{count}")),
+    fn count(&mut self, node: &Node, count: usize) -> bool {
+        let grammar = self.grammar();
+        match grammar.numbers.get(count - 1) {
+            Some(word) => self.out.text.push_str(word),
+            None => drop(write!(self.out.text, "{count}")),
         }
-        out.push_str(self.grammar("grammar.counter"));
-        self.world.write_plural(out, node);
+        self.out.write(self.world.prop_of(node, "counter").as_str().unwrap_or(&grammar.counter));
+        self.out.write_link(&self.world.plural_of(node), Link::Thing(node.entity));
         true
     }
 
-    fn separator(&self, index: usize, length: usize, form: Form) -> &str {
-        match index {
+    #[inline]
+    fn separate(&mut self, index: usize, length: usize, form: Form) {
+        let grammar = self.grammar();
+        self.out.text.push_str(match index {
             0 => "",
-            _ if index + 1 < length || form == Form::Bare => self.grammar("grammar.comma"),
-            _ if form == Form::Either => self.grammar("grammar.or"),
-            _ => self.grammar("grammar.and"),
-        }
-    }
-
-    fn is_many(&self, node: &Node) -> bool {
-        node.kind != Kind::Player && self.world.prop_of(node, "many").is_true()
-    }
-
-    fn is_proper(&self, node: &Node, name: &str) -> bool {
-        node.kind == Kind::Player
-            || match self.world.prop_of(node, "proper") {
-                crate::Value::Nil => name.starts_with(char::is_uppercase),
-                proper => proper.is_true(),
-            }
+            _ if index + 1 < length || form == Form::Bare => &grammar.comma,
+            _ if form == Form::Either => &grammar.or,
+            _ => &grammar.and,
+        });
     }
 
     #[inline]
-    fn grammar(&self, key: &str) -> &str {
-        self.world.rules.catalogue.text(key)
+    fn grammar(&self) -> &'a Grammar {
+        &self.world.rules.catalogue.grammar
     }
 }
 
 impl World {
-    /// Writes the entity's `plural`, or a guess at it: "flasks of oil", "boxes", "berries".
-    pub(crate) fn write_plural(&self, out: &mut String, node: &Node) {
-        let name = self.name_of(node);
-        if let Some(plural) = self.prop_of(node, "plural").as_str() {
-            return out.push_str(plural);
+    /// `"he"`, `"she"`, `"it"` or `"they"`.
+    pub fn pronouns(&self, entity: Entity) -> &str {
+        let usual = |node: &Node| if node.kind.is_person() || node.has(Flag::Many) { "they" } else { "it" };
+        self.node(entity).map_or("it", |node| self.prop_of(node, "pronouns").as_str().unwrap_or(usual(node)))
+    }
+
+    pub(crate) fn plural_of(&self, node: &Node) -> String {
+        match self.prop_of(node, "plural").as_str() {
+            Some(plural) => plural.into(),
+            None if node.has(Flag::Many) => self.name_of(node).into(),
+            None => self.rules.catalogue.grammar.plural(self.name_of(node)),
         }
-        if self.rules.catalogue.text("grammar.plurals") != "english" || self.prop_of(node, "many").is_true() {
-            return out.push_str(name);
-        }
-        let (head, tail) = name.split_at(name.find(" of ").unwrap_or(name.len()));
-        let (stem, ending) = match head.strip_suffix('y') {
-            Some(stem) if !stem.ends_with(['a', 'e', 'i', 'o', 'u']) => (stem, "ies"),
-            _ if ["s", "x", "z", "ch", "sh"].iter().any(|hiss| head.ends_with(hiss)) => (head, "es"),
-            _ => (head, "s"),
-        };
-        out.extend([stem, ending, tail]);
     }
 }

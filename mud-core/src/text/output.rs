@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Theme, printable};
-use crate::{Action, Entity, Fault, Str};
+use super::printable;
+use crate::{Action, Entity, Fault, Str, Value};
 
 /// Something for the host to pass on.
 #[derive(Debug, Clone, Copy)]
@@ -16,6 +16,15 @@ pub enum Output<'a> {
         to: Entity,
         /// What they read, without a final line end.
         text: Text<'a>,
+    },
+    /// Data for one player's client, such as a GMCP package.
+    Data {
+        /// The player.
+        to: Entity,
+        /// What it is about: letters, digits and `._-`.
+        package: &'a str,
+        /// Its text is as it should be shown.
+        value: &'a Value,
     },
     /// The player has left the game; close their connection once what came before has been sent.
     Left(Entity),
@@ -32,15 +41,28 @@ pub enum Output<'a> {
 pub struct Text<'a> {
     all: &'a str,
     runs: &'a [Run],
+    links: &'a [(Range<usize>, Link)],
 }
 
 /// A stretch of text in one style.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Span<'a> {
     /// The text.
     pub text: &'a str,
     /// The name of its [style](crate::style).
     pub style: &'a str,
+    /// What it names, for a client where text can be clicked.
+    pub link: Option<Link>,
+}
+
+/// What a [`Span`] names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    /// A thing or person. The text is its name, without an article.
+    Thing(Entity),
+    /// An exit. Typing the text goes that way.
+    Exit,
 }
 
 #[derive(Debug)]
@@ -59,21 +81,31 @@ impl<'a> Text<'a> {
             .map_or("", |(first, last)| &self.all[first.range.start..last.range.end])
     }
 
-    /// With its styles.
+    /// With its styles and links.
     pub fn spans(&self) -> impl Iterator<Item = Span<'a>> + use<'a> {
-        let all = self.all;
-        self.runs.iter().map(move |run| Span { text: &all[run.range.clone()], style: &run.style })
+        let Self { all, runs, links } = *self;
+        let spans = runs.iter().flat_map(move |run| {
+            let first = links.partition_point(|(link, _)| link.start < run.range.start);
+            let inside = links[first..].iter().take_while(|(link, _)| link.end <= run.range.end);
+            let end = (run.range.end..run.range.end, None);
+            let mut at = run.range.start;
+            inside.map(|(range, link)| (range.clone(), Some(*link))).chain([end]).flat_map(
+                move |(range, link)| {
+                    let before = std::mem::replace(&mut at, range.end)..range.start;
+                    [(before, None), (range, link)].map(|(range, link)| Span {
+                        text: &all[range],
+                        style: &run.style,
+                        link,
+                    })
+                },
+            )
+        });
+        spans.filter(|span| !span.text.is_empty())
     }
 
-    /// With the escape codes that colour it on a terminal.
-    pub fn ansi(&self, theme: &'a Theme) -> impl fmt::Display + use<'a> {
-        let text = *self;
-        fmt::from_fn(move |f| {
-            text.spans().try_for_each(|span| {
-                let style = theme.get(span.style).unwrap_or_default();
-                write!(f, "{style}{}{style:#}", span.text)
-            })
-        })
+    /// Each stretch of text and its style.
+    pub(super) fn stretches(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.runs.iter().map(|run| (&self.all[run.range.clone()], run.style.as_str()))
     }
 }
 
@@ -85,6 +117,7 @@ impl fmt::Display for Text<'_> {
 
 enum Item {
     Text(Entity, Range<usize>),
+    Data(Entity, Box<(Str, Value)>),
     Left(Entity),
     Request(Box<Action>),
 }
@@ -92,20 +125,21 @@ enum Item {
 /// All text lies in one buffer, so a rollback is a truncation and a broadcast is written once.
 #[derive(Default)]
 pub(crate) struct Outbox {
+    /// Only what is known to be printable may be pushed to it directly.
     pub(super) text: String,
     runs: Vec<Run>,
-    /// The first run of the text being written.
-    open: usize,
+    links: Vec<(Range<usize>, Link)>,
     items: Vec<Item>,
     /// Outlives a rollback, which is when it is most wanted.
     log: Vec<Result<String, Fault>>,
     taken: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct OutboxMark {
     text: usize,
     runs: usize,
+    links: usize,
     items: usize,
 }
 
@@ -114,49 +148,64 @@ impl Outbox {
     #[inline]
     pub fn begin(&mut self) {
         if std::mem::take(&mut self.taken) {
-            self.rollback(OutboxMark { text: 0, runs: 0, items: 0 });
+            self.rollback(OutboxMark::default());
             self.log.clear();
         }
     }
 
     #[inline]
     pub fn mark(&self) -> OutboxMark {
-        OutboxMark { text: self.text.len(), runs: self.runs.len(), items: self.items.len() }
+        OutboxMark {
+            text: self.text.len(),
+            runs: self.runs.len(),
+            links: self.links.len(),
+            items: self.items.len(),
+        }
     }
 
     #[inline]
     pub fn rollback(&mut self, mark: OutboxMark) {
         self.text.truncate(mark.text);
         self.runs.truncate(mark.runs);
+        self.links.truncate(mark.links);
         self.items.truncate(mark.items);
-        self.open = mark.runs;
     }
 
     #[inline]
     pub(super) fn write(&mut self, text: &str) {
-        self.text.push_str(text);
+        self.text.push_str(&printable(text));
     }
 
-    /// Ends the stretch written since `start`, first making it safe to show.
     #[inline]
-    pub(super) fn end_span(&mut self, start: usize, style: &str) {
-        if let std::borrow::Cow::Owned(clean) = printable(&self.text[start..]) {
-            self.text.replace_range(start.., &clean);
-        }
+    pub(super) fn write_link(&mut self, text: &str, link: Link) {
+        let start = self.text.len();
+        self.write(text);
+        self.links.push((start..self.text.len(), link));
+    }
+
+    /// Gives a style to what has been written since the last call.
+    #[inline]
+    pub(super) fn end_run(&mut self, style: &str) {
+        let start = self.runs.last().map_or(0, |run| run.range.end);
         if self.text.len() > start {
             self.runs.push(Run { range: start..self.text.len(), style: style.into() });
         }
     }
 
-    /// Ends the text being written, and returns it for [`Outbox::send`].
+    /// The text written since the mark, for [`Outbox::send`].
     #[inline]
-    pub(super) fn finish(&mut self) -> Range<usize> {
-        std::mem::replace(&mut self.open, self.runs.len())..self.runs.len()
+    pub(super) fn since(&self, mark: OutboxMark) -> Range<usize> {
+        mark.runs..self.runs.len()
     }
 
     #[inline]
     pub fn text(&self, runs: Range<usize>) -> Text<'_> {
-        Text { all: &self.text, runs: &self.runs[runs] }
+        Text { all: &self.text, runs: &self.runs[runs], links: &self.links }
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     #[inline]
@@ -164,6 +213,10 @@ impl Outbox {
         if !runs.is_empty() {
             self.items.push(Item::Text(to, runs));
         }
+    }
+
+    pub fn send_data(&mut self, to: Entity, package: Str, value: Value) {
+        self.items.push(Item::Data(to, Box::new((package, value))));
     }
 
     pub fn left(&mut self, player: Entity) {
@@ -178,6 +231,35 @@ impl Outbox {
         self.log.push(entry);
     }
 
+    /// Whether the same people were told the same things between the marks as since the second.
+    pub fn repeats(&self, first: OutboxMark, second: OutboxMark) -> bool {
+        let (earlier, later) = (&self.items[first.items..second.items], &self.items[second.items..]);
+        let same = |pair: (&Item, &Item)| match pair {
+            (Item::Text(one, a), Item::Text(other, b)) => {
+                one == other && self.text(a.clone()).as_str() == self.text(b.clone()).as_str()
+            }
+            _ => false,
+        };
+        earlier.len() == later.len() && earlier.iter().zip(later).all(same)
+    }
+
+    /// Adds printable text to the end of everything told between the marks.
+    pub fn add_to_each(&mut self, first: OutboxMark, second: OutboxMark, suffix: &str) {
+        for index in first.items..second.items {
+            let Item::Text(to, runs) = &self.items[index] else { continue };
+            let (to, runs, mark) = (*to, runs.clone(), self.mark());
+            for run in runs {
+                let Run { range, style } = &self.runs[run];
+                let style = style.clone();
+                self.text.extend_from_within(range.clone());
+                self.end_run(&style);
+            }
+            self.text.push_str(suffix);
+            self.end_run(crate::style::HINT);
+            self.items[index] = Item::Text(to, self.since(mark));
+        }
+    }
+
     /// Puts another outbox's content after this one's.
     pub fn append(&mut self, later: Self) {
         self.begin();
@@ -185,12 +267,12 @@ impl Outbox {
         let shift = |range: Range<usize>, by| range.start + by..range.end + by;
         self.text.push_str(&later.text);
         self.runs.extend(later.runs.into_iter().map(|run| Run { range: shift(run.range, text), ..run }));
+        self.links.extend(later.links.into_iter().map(|(range, link)| (shift(range, text), link)));
         self.items.extend(later.items.into_iter().map(|item| match item {
             Item::Text(to, range) => Item::Text(to, shift(range, runs)),
             other => other,
         }));
         self.log.extend(later.log);
-        self.open = self.runs.len();
     }
 
     #[inline]
@@ -200,6 +282,7 @@ impl Outbox {
         let log = self.log.iter().map(|entry| entry.as_deref().map_or_else(Output::Fault, Output::Log));
         log.chain(self.items.iter().map(|item| match item {
             Item::Text(to, runs) => Output::Text { to: *to, text: self.text(runs.clone()) },
+            Item::Data(to, data) => Output::Data { to: *to, package: &data.0, value: &data.1 },
             Item::Left(player) => Output::Left(*player),
             Item::Request(action) => Output::Request(action),
         }))

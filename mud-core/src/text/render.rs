@@ -8,8 +8,17 @@ use smallvec::SmallVec;
 use super::message::Source;
 use super::naming::{Namer, Pronoun};
 use super::template::{Form, Piece, Pieces, unknown_slot};
-use super::{Arg, Message, Outbox};
-use crate::{Entity, Fault, Kind, World, did_you_mean};
+use super::{Arg, Message, Outbox, style};
+use crate::{Entity, Fault, World, did_you_mean};
+
+/// All that a message's text depends on. Readers who are alike in these share one copy of it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Viewpoint {
+    /// Who reads it, if that matters: it names them, or they are in the dark.
+    pub reader: Option<Entity>,
+    pub in_the_dark: bool,
+    pub screen_reader: bool,
+}
 
 /// What a verb agrees with.
 #[derive(Clone, Copy)]
@@ -20,135 +29,152 @@ struct Subject<'a> {
 }
 
 impl Outbox {
-    /// Writes the message as `reader` reads it; `None` is a bystander.
     pub fn render(
         &mut self,
         world: &World,
         message: &Message<'_>,
-        reader: Option<Entity>,
+        viewpoint: Viewpoint,
         style: &str,
     ) -> Result<Range<usize>, Fault> {
         let mark = self.mark();
-        self.write_pieces(world, message, reader, style).map(|()| self.finish()).map_err(|why| {
+        let limit = self.text.len().saturating_add(world.rules.limits.output as usize);
+        let mut namer = Namer { out: self, world, viewpoint, limit };
+        let written = match message.source {
+            Source::Key(key) => world
+                .rules
+                .catalogue
+                .pieces(key)
+                .and_then(|pieces| namer.write::<true, _>(pieces, message, style)),
+            Source::Template(template) => {
+                let pieces: Result<SmallVec<[_; 8]>, _> = Pieces(template).collect();
+                pieces.and_then(|pieces| namer.write::<false, _>(&pieces, message, style))
+            }
+        };
+        written.map(|()| self.since(mark)).map_err(|why| {
             self.rollback(mark);
             Fault::new(why)
         })
     }
+}
 
-    fn write_pieces(
+impl Namer<'_> {
+    fn write<const PRINTABLE: bool, S: AsRef<str>>(
         &mut self,
-        world: &World,
+        pieces: &[Piece<S>],
         message: &Message<'_>,
-        reader: Option<Entity>,
         base: &str,
     ) -> Result<(), String> {
-        let template = match message.source {
-            Source::Template(template) => template,
-            Source::Key(key) => world.rules.catalogue.get(key)?,
-        };
-        let namer = Namer { world, reader };
         let mut styles = SmallVec::<[&str; 4]>::new();
-        let mut start = self.text.len();
+        // Art is for those who look, and its description for those who listen.
+        let left_out = if self.viewpoint.screen_reader { style::ART } else { style::ALT };
         // A verb agrees with the name just before it, else with the last verb's subject, else with the last name.
         let (mut named, mut adjacent, mut subject) = (None::<Subject<'_>>, false, None::<Subject<'_>>);
-        let mut pieces = Pieces(template);
-        while let Some(piece) = pieces.next() {
-            match piece? {
+        for (index, piece) in pieces.iter().enumerate() {
+            if self.out.text.len() > self.limit {
+                break;
+            }
+            match piece {
+                Piece::Style(style) => {
+                    let (style, theme) = (style.as_ref(), &self.world.rules.theme);
+                    theme.get(style).ok_or_else(|| {
+                        format!("there is no style \"{style}\"{}", did_you_mean(style, theme.names()))
+                    })?;
+                    self.end_run(styles.last().unwrap_or(&base));
+                    styles.push(style);
+                }
+                Piece::EndStyle => self.end_run(styles.pop().unwrap_or(base)),
+                _ if styles.contains(&left_out) => {}
                 Piece::Text(text) => {
+                    let text = text.as_ref();
                     adjacent &= text == " ";
-                    subject = subject.filter(|_| !text.contains(". "));
-                    self.write(text);
+                    subject = subject.filter(|_| !text.as_bytes().windows(2).any(|pair| pair == b". "));
+                    if PRINTABLE { self.out.text.push_str(text) } else { self.out.write(text) }
                 }
                 Piece::Verb(base, third) => {
                     subject = if adjacent { named } else { subject.or(named) };
+                    let reader = self.viewpoint.reader;
                     let plural = subject
                         .map_or(reader.is_some() && reader == message.actor(), |subject| subject.plural);
-                    self.write(if plural { base } else { third });
+                    self.out.write(if plural { base } else { third }.as_ref());
                     adjacent = false;
                 }
                 Piece::Slot { name, property, form, capital } => {
-                    let found = message.args().find(|(slot, _)| slot.eq_ignore_ascii_case(name));
-                    let (slot, mut arg) =
-                        found.ok_or_else(|| unknown_slot(name, message.args().map(|(slot, _)| slot)))?;
+                    let name = name.as_ref();
+                    let (slot, mut arg) = message
+                        .arg(name)
+                        .ok_or_else(|| unknown_slot(name, message.args().map(|(slot, _)| slot)))?;
                     let value;
-                    if let Some(property) = property {
-                        value = if let Arg::Entity(entity) = arg {
-                            world.get(entity, property)
-                        } else {
-                            Default::default()
-                        };
+                    if let Some(property) = property.as_ref().map(S::as_ref) {
+                        value = arg
+                            .entity()
+                            .filter(|_| !property.starts_with('$'))
+                            .map(|entity| self.world.get(entity, property))
+                            .unwrap_or_default();
                         arg = Arg::of(&value).ok_or_else(|| {
                             format!("{{{name}.{property}}} is {value}, which cannot be shown")
                         })?;
                     }
-                    let (from, entity) =
-                        (self.text.len(), if let Arg::Entity(entity) = arg { Some(entity) } else { None });
+                    let (from, entity) = (self.out.text.len(), arg.entity());
                     let reflexive = subject
                         .or(named)
                         .is_some_and(|subject| subject.entity == entity && subject.slot != slot)
-                        && !pieces.are_at_verb();
-                    let plural = self.write_arg(&namer, arg, form, reflexive);
-                    // A player's name is spelt as they spell it.
-                    let first = if let Arg::Things(things) = arg { things.first().copied() } else { entity };
-                    let is_name = |player| {
-                        world.kind(player) == Some(Kind::Player)
-                            && Some(player) != reader
-                            && self.text[from..].starts_with(world.name(player))
-                    };
-                    if capital && !first.is_some_and(is_name) {
-                        capitalise(&mut self.text, from);
+                        && !pieces[index + 1..].iter().take(2).any(|piece| matches!(piece, Piece::Verb(..)));
+                    let plural = self.write_arg(arg, *form, reflexive);
+                    if *capital {
+                        self.capitalise(from, arg);
                     }
                     (named, adjacent) = (Some(Subject { slot, entity, plural }), true);
                 }
-                piece => {
-                    self.end_span(start, styles.last().unwrap_or(&base));
-                    start = self.text.len();
-                    let theme = &world.rules.theme;
-                    match piece {
-                        Piece::Style(style) if theme.get(style).is_some() => styles.push(style),
-                        Piece::Style(style) => {
-                            return Err(format!(
-                                "there is no style \"{style}\"{}",
-                                did_you_mean(style, theme.names())
-                            ));
-                        }
-                        _ => drop(styles.pop()),
-                    }
-                }
             }
         }
-        self.end_span(start, styles.last().unwrap_or(&base));
+        self.end_run(styles.last().unwrap_or(&base));
         Ok(())
     }
 
+    #[inline]
+    fn end_run(&mut self, style: &str) {
+        self.out.end_run(if self.viewpoint.screen_reader { style::PLAIN } else { style });
+    }
+
     /// Returns whether a verb after it takes the plural form.
-    fn write_arg(&mut self, namer: &Namer<'_>, arg: Arg<'_>, form: Form, reflexive: bool) -> bool {
+    fn write_arg(&mut self, arg: Arg<'_>, form: Form, reflexive: bool) -> bool {
         match arg {
             Arg::Entity(entity) if reflexive && matches!(form, Form::Definite | Form::Object) => {
-                namer.pronoun(&mut self.text, entity, Pronoun::Reflexive)
+                self.pronoun(entity, Pronoun::Reflexive)
             }
-            Arg::Entity(entity) => namer.name(&mut self.text, entity, form),
-            Arg::Things(things) => namer.list(&mut self.text, things, form),
-            Arg::Words(words) => {
-                namer.words(&mut self.text, words, form);
-                words.len() != 1
-            }
+            Arg::Entity(entity) => self.name(entity, form),
+            Arg::Things(things) => self.list(things, form),
+            Arg::Words(words) => self.words(words, form),
+            Arg::Exits(room) => self.exits(room),
             Arg::Text(text) => {
-                self.write(text);
+                self.out.write(text);
                 false
             }
             Arg::Number(number) => {
-                let _ = write!(self.text, "{number}");
+                let _ = write!(self.out.text, "{number}");
                 number != 1.0
             }
         }
     }
-}
 
-fn capitalise(text: &mut String, at: usize) {
-    match text[at..].chars().next() {
-        Some(first) if first.is_ascii() => text[at..=at].make_ascii_uppercase(),
-        Some(first) => text.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string()),
-        None => {}
+    fn capitalise(&mut self, at: usize, arg: Arg<'_>) {
+        let text = &mut self.out.text;
+        let Some(letter) = text[at..].chars().next().filter(|letter| letter.is_lowercase()) else { return };
+        // A player's name is spelt as they spell it.
+        let first = if let Arg::Things(things) = arg { things.first().copied() } else { arg.entity() };
+        let player = first.filter(|&first| {
+            Some(first) != self.viewpoint.reader && self.world.kind(first) == Some(crate::Kind::Player)
+        });
+        if player.is_some_and(|player| text[at..].starts_with(self.world.name(player))) {
+            return;
+        }
+        if letter.is_ascii() {
+            return text[at..=at].make_ascii_uppercase();
+        }
+        // Links are byte offsets, so the rare capital of another length is not used.
+        let capital = letter.to_uppercase().to_string();
+        if capital.len() == letter.len_utf8() {
+            text.replace_range(at..at + capital.len(), &capital);
+        }
     }
 }

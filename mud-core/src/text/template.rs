@@ -1,6 +1,6 @@
 //! The syntax of templates.
 
-use crate::did_you_mean;
+use crate::{Str, did_you_mean};
 
 /// How an entity is named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,18 +17,32 @@ pub(super) enum Form {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Piece<'a> {
-    Text(&'a str),
+pub(super) enum Piece<S> {
+    Text(S),
     Slot {
-        name: &'a str,
-        property: Option<&'a str>,
+        name: S,
+        property: Option<S>,
         form: Form,
         capital: bool,
     },
     /// The form after "you", and the form after "she".
-    Verb(&'a str, &'a str),
-    Style(&'a str),
+    Verb(S, S),
+    Style(S),
     EndStyle,
+}
+
+impl Piece<&str> {
+    pub fn kept(self) -> Piece<Str> {
+        match self {
+            Self::Text(text) => Piece::Text(text.into()),
+            Self::Slot { name, property, form, capital } => {
+                Piece::Slot { name: name.into(), property: property.map(Str::from), form, capital }
+            }
+            Self::Verb(base, third) => Piece::Verb(base.into(), third.into()),
+            Self::Style(style) => Piece::Style(style.into()),
+            Self::EndStyle => Piece::EndStyle,
+        }
+    }
 }
 
 const FORMS: [(&str, Form); 8] = [
@@ -42,17 +56,10 @@ const FORMS: [(&str, Form); 8] = [
     ("their", Form::Their),
 ];
 
-/// Reads a template as it goes: they are short, and most that scripts write are used once.
 pub(super) struct Pieces<'a>(pub &'a str);
 
-impl Pieces<'_> {
-    pub fn are_at_verb(&self) -> bool {
-        matches!(Pieces(self.0.trim_start()).next(), Some(Ok(Piece::Verb(..))))
-    }
-}
-
 impl<'a> Iterator for Pieces<'a> {
-    type Item = Result<Piece<'a>, String>;
+    type Item = Result<Piece<&'a str>, String>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
@@ -78,7 +85,7 @@ impl<'a> Iterator for Pieces<'a> {
     }
 }
 
-fn markup(inner: &str) -> Result<Piece<'_>, String> {
+fn markup(inner: &str) -> Result<Piece<&str>, String> {
     let split = |text, at: u8| -> Option<(&str, &str)> {
         let index = str::bytes(text).position(|byte| byte == at)?;
         Some((&text[..index], &text[index + 1..]))

@@ -27,6 +27,10 @@ pub mod style {
     pub const ALERT: &str = "alert";
     /// An aside.
     pub const HINT: &str = "hint";
+    /// A picture or ornament, which players with a screen reader do not get.
+    pub const ART: &str = "art";
+    /// Words in place of art, which only they get.
+    pub const ALT: &str = "alt";
 }
 
 /// The look of each named style.
@@ -39,7 +43,16 @@ impl Theme {
         self.0.get(name).copied()
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn set(&mut self, name: &str, look: &str) -> Result<(), String> {
+        let style = anstyle_git::parse(look).map_err(|_| {
+            format!("\"{look}\" is not a look; write a colour, a background and effects, as in \"bold red\", \"208\" or \"#ff8800 black ul\"")
+        })?;
+        self.0.insert(name.into(), style);
+        Ok(())
+    }
+
+    /// The name of every style, in no order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(Str::as_str)
     }
 }
@@ -52,10 +65,12 @@ impl Default for Theme {
             (style::EXITS, AnsiColor::Cyan.on_default()),
             (style::OWN, AnsiColor::Green.on_default()),
             (style::SAY, Style::new().bold()),
-            (style::WHISPER, AnsiColor::BrightBlue.on_default()),
+            (style::WHISPER, AnsiColor::Blue.on_default()),
             (style::SHOUT, AnsiColor::Red.on_default()),
             (style::REFUSAL, AnsiColor::Yellow.on_default()),
             (style::ALERT, AnsiColor::Red.on_default().bold()),
+            (style::ART, Style::new()),
+            (style::ALT, Style::new()),
             (style::HINT, Style::new().dimmed()),
         ];
         Self(styles.into_iter().map(|(name, style)| (name.into(), style)).collect())

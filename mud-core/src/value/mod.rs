@@ -108,6 +108,18 @@ impl Value {
         path.iter().fold(self, |value, key| value.as_table().map_or(&NIL, |table| table.get(key)))
     }
 
+    /// This value with all its text, keys included, converted.
+    pub(crate) fn map_text(&self, convert: &impl Fn(&str) -> Str) -> Value {
+        let key = |key: &Key| if let Key::Text(text) = key { Key::Text(convert(text)) } else { key.clone() };
+        match self {
+            Self::Text(text) => convert(text).into(),
+            Self::Table(table) => {
+                Self::Table(table.iter().map(|(old, value)| (key(old), value.map_text(convert))).collect())
+            }
+            other => other.clone(),
+        }
+    }
+
     /// This value with the entry at `path` replaced. A path that leaves the tables changes nothing.
     pub fn with(mut self, path: &[Key], value: Value) -> Value {
         let Some((key, rest)) = path.split_first() else { return value };

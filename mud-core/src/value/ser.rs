@@ -103,13 +103,13 @@ impl ser::Serializer for Writer {
         value.serialize(self)
     }
 
-    // Not nil, which would mean that a marker component is absent.
     fn serialize_unit(self) -> Result {
-        Ok(true.into())
+        Ok(Value::Nil)
     }
 
+    // Not nil, which would mean that a marker component is absent.
     fn serialize_unit_struct(self, _: &'static str) -> Result {
-        self.serialize_unit()
+        Ok(true.into())
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {

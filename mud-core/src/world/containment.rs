@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::journal::Undo;
 use super::{Entity, Node, Slot, World};
 use crate::save::Change;
-use crate::{Fault, Kind};
+use crate::{Fault, Flag, Kind};
 
 /// Where an entity is, as a save holds it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub(crate) struct Place {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Links {
-    holder: Option<Slot>,
+    pub holder: Option<Slot>,
     first: Option<Slot>,
     last: Option<Slot>,
     previous: Option<Slot>,
@@ -31,13 +31,14 @@ pub(super) struct Links {
 
 impl World {
     /// What the entity is directly in. Rooms, doors and absent players have no holder.
+    #[inline]
     pub fn holder(&self, entity: Entity) -> Option<Entity> {
         Some(self.nodes[self.node(entity)?.links.holder?].entity)
     }
 
     /// The room that the entity is in, however deep. A room is in itself, and a door in one of its two.
     pub fn room(&self, entity: Entity) -> Option<Entity> {
-        let outermost = self.outward(entity).last()?;
+        let outermost = self.outermost(entity)?;
         match outermost.kind {
             Kind::Room => Some(outermost.entity),
             Kind::Door => self.sides(outermost.entity).next(),
@@ -57,7 +58,7 @@ impl World {
 
     /// Whether `thing` is inside `holder`, however deep.
     pub fn holds(&self, holder: Entity, thing: Entity) -> bool {
-        self.outward(thing).skip(1).any(|node| node.entity == holder)
+        self.node(thing).is_some_and(|node| self.above(node).any(|node| node.entity == holder))
     }
 
     pub(crate) fn children(&self, entity: Entity) -> impl Iterator<Item = &Node> {
@@ -65,9 +66,18 @@ impl World {
         successors(self.node(entity).and_then(|node| at(node.links.first)), move |node| at(node.links.next))
     }
 
-    /// The entity, its holder, and so on.
-    pub(crate) fn outward(&self, entity: Entity) -> impl Iterator<Item = &Node> {
-        successors(self.node(entity), |node| node.links.holder.map(|slot| &self.nodes[slot]))
+    #[inline]
+    fn outermost(&self, entity: Entity) -> Option<&Node> {
+        self.node(entity).map(|node| self.above(node).last().unwrap_or(node))
+    }
+
+    /// The node's holder, and so on.
+    #[inline]
+    pub(crate) fn above<'a>(&'a self, mut node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        std::iter::from_fn(move || {
+            node = &self.nodes[node.links.holder?];
+            Some(node)
+        })
     }
 
     /// Descendants, looking only into those that `enter` accepts. It needs no stack, so depth has no limit.
@@ -85,7 +95,7 @@ impl World {
 
     /// Whether the entity is an absent player, or carried by one.
     pub(crate) fn is_away(&self, entity: Entity) -> bool {
-        self.outward(entity).last().is_some_and(|node| node.kind == Kind::Player)
+        self.outermost(entity).is_some_and(|node| node.kind == Kind::Player)
     }
 
     pub(crate) fn place(&self, node: &Node) -> Place {
@@ -102,6 +112,12 @@ impl World {
     ) -> Result<(), Fault> {
         let slot = self.living(entity)?;
         holder.map(|holder| self.living(holder)).transpose()?;
+        // Nobody goes on wearing or wielding what they no longer hold.
+        for flag in [Flag::Worn, Flag::Wielded] {
+            if !original && self.nodes[slot].has(flag) && self.holder(entity) != holder {
+                self.set(entity, flag.name(), false)?;
+            }
+        }
         let was_away = !self.timers.is_empty() && self.is_away(entity);
         let place = Place { holder, order: self.order(), original };
         self.relink(slot, place);
@@ -131,6 +147,7 @@ impl World {
 
     fn unlink(&mut self, slot: Slot) {
         let Links { holder: Some(holder), previous, next, .. } = self.nodes[slot].links else { return };
+        self.note_all_above(slot, false);
         self.join(holder, previous, next);
     }
 
@@ -146,6 +163,7 @@ impl World {
         if let Some(holder) = links.holder {
             self.join(holder, links.previous, Some(slot));
             self.join(holder, Some(slot), links.next);
+            self.note_all_above(slot, true);
         }
     }
 

@@ -1,10 +1,8 @@
 //! The ways out of a room: its definition's, as changed in play.
 
-use smallvec::SmallVec;
-
 use super::{Entity, World};
-use crate::rules::direction_order;
-use crate::{Fault, Kind, Value};
+use crate::rules::{DefExit, direction_order};
+use crate::{Fault, Flag, Kind, Passage, Value};
 
 /// Starts the name of the property that holds an exit changed in play: a room, or false for none.
 const CHANGED: &str = "$exit:";
@@ -19,35 +17,64 @@ pub struct Exit<'a> {
     pub to: Entity,
     /// The door in the way.
     pub door: Option<Entity>,
+    /// It works, but is not listed.
+    pub hidden: bool,
 }
 
 impl World {
     /// A room's exits, clockwise from north, then the rest.
     pub fn exits(&self, room: Entity) -> impl Iterator<Item = Exit<'_>> {
-        let mut exits = SmallVec::<[Exit<'_>; 6]>::new();
-        let Some(node) = self.node(room) else { return exits.into_iter() };
-        exits.extend(self.rules[node.def].exits.iter().filter_map(|exit| {
-            let door = exit.door.and_then(|door| self.instance(door));
-            Some(Exit { direction: &exit.direction, to: self.instance(exit.to)?, door })
-        }));
-        for (name, value) in node.props.iter() {
-            let Some(direction) = name.strip_prefix(CHANGED) else { continue };
-            exits.retain(|exit| exit.direction != direction);
-            if let Some(to) = value.as_entity().filter(|&to| self.exists(to)) {
-                let index = exits
-                    .partition_point(|exit| direction_order(exit.direction) < direction_order(direction));
-                exits.insert(index, Exit { direction, to, door: None });
-            }
+        let node = self.node(room);
+        let defined = node.map_or(&[][..], |node| &self.rules[node.def].exits);
+        let changed = || {
+            node.into_iter()
+                .flat_map(|node| node.props.iter())
+                .filter_map(|(name, _)| name.strip_prefix(CHANGED))
+        };
+        // Most rooms are as they were defined, and need no sorting.
+        let mut all = Vec::new();
+        if changed().next().is_some() {
+            all.extend(defined.iter().map(|exit| exit.direction.as_str()).chain(changed()));
+            all.sort_by_key(|&direction| direction_order(direction));
+            all.dedup();
         }
-        exits.into_iter()
+        let unchanged =
+            if all.is_empty() { defined } else { &[] }.iter().filter_map(|exit| self.defined_exit(exit));
+        unchanged.chain(all.into_iter().filter_map(move |direction| self.exit(room, direction)))
     }
 
     /// The exit in one direction.
     pub fn exit(&self, room: Entity, direction: &str) -> Option<Exit<'_>> {
-        self.exits(room).find(|exit| exit.direction == direction)
+        let node = self.node(room)?;
+        let defined = self.rules[node.def].exit(direction).and_then(|exit| self.defined_exit(exit));
+        let changed = node
+            .props
+            .iter()
+            .find_map(|(name, to)| Some((name.strip_prefix(CHANGED).filter(|name| *name == direction)?, to)));
+        let Some((direction, to)) = changed else { return defined };
+        let to = to.as_entity().filter(|&to| self.exists(to))?;
+        Some(Exit {
+            direction,
+            to,
+            door: defined.filter(|exit| exit.to == to).and_then(|exit| exit.door),
+            hidden: false,
+        })
     }
 
-    /// Opens a one-way exit, or with `None` closes one.
+    /// What the room's definition says of going this way, beside where it leads.
+    pub fn passage(&self, room: Entity, direction: &str) -> Option<&Passage> {
+        self.def(room)?.exit(direction)?.passage.as_deref()
+    }
+
+    #[inline]
+    fn defined_exit<'a>(&self, exit: &'a DefExit) -> Option<Exit<'a>> {
+        let door = exit.door.and_then(|door| self.instance(door));
+        let hidden = exit.passage.as_ref().is_some_and(|passage| passage.hidden)
+            || door.is_some_and(|door| self.has(door, Flag::Hidden));
+        Some(Exit { direction: &exit.direction, to: self.instance(exit.to?)?, door, hidden })
+    }
+
+    /// Opens or reveals a one-way exit, or with `None` closes one.
     pub fn set_exit(&mut self, room: Entity, direction: &str, to: Option<Entity>) -> Result<(), Fault> {
         for end in [Some(room), to].into_iter().flatten() {
             let node = &self.nodes[self.living(end)?];
@@ -60,10 +87,9 @@ impl World {
         }
         let direction = self.rules.exit_name(direction)?;
         self.budget.store(64 + direction.len())?;
-        let defined =
-            self.def(room).and_then(|def| def.exits.iter().find(|exit| exit.direction == direction));
+        let defined = self.def(room).and_then(|def| self.defined_exit(def.exit(&direction)?));
         let value = match to {
-            _ if defined.and_then(|exit| self.instance(exit.to)) == to => Value::Nil,
+            _ if defined.map(|exit| (exit.to, exit.hidden)) == to.map(|to| (to, false)) => Value::Nil,
             Some(to) => to.into(),
             None => false.into(),
         };

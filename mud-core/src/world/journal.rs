@@ -74,7 +74,10 @@ impl World {
                 }
                 Undo::Destroyed(slot) => self.set_dead(slot, false),
                 Undo::Moved(slot, links) => self.move_back(slot, links),
-                Undo::Set { slot, name, path, old } => drop(self.nodes[slot].props.put(&name, &path, old)),
+                Undo::Set { slot, name, path, old } => {
+                    self.nodes[slot].props.put(&name, &path, old);
+                    self.changed(slot, &name);
+                }
                 Undo::Timer { entity, method, old } => {
                     drop(self.timers.put(entity, &method, old.map(|old| *old)))
                 }
@@ -137,9 +140,13 @@ impl World {
             kind,
             placed,
             dead: false,
+            flags: Default::default(),
             links: Default::default(),
+            notables: None,
+            vocabulary: Default::default(),
             props,
         });
+        self.derive(slot);
         self.slots.insert(entity, slot);
         self.set_dead(slot, false);
         for column in &mut self.columns {

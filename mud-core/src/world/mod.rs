@@ -4,9 +4,13 @@ mod budget;
 mod components;
 mod containment;
 mod exits;
+mod flags;
 mod journal;
+mod notables;
+mod people;
 mod props;
 mod records;
+mod senses;
 mod timers;
 
 use std::collections::BTreeSet;
@@ -26,7 +30,10 @@ pub(crate) use components::Column;
 pub use components::Component;
 pub(crate) use containment::Place;
 pub use exits::Exit;
+pub use flags::Flag;
+pub(crate) use flags::Flags;
 pub(crate) use journal::Mark;
+pub use people::{Preferences, Role};
 pub(crate) use props::Props;
 pub(crate) use timers::{MAX_FAULTS, Timer};
 
@@ -65,7 +72,6 @@ slotmap::new_key_type! {
     pub(crate) struct Slot;
 }
 
-#[derive(Clone)]
 pub(crate) struct Node {
     pub entity: Entity,
     pub def: DefId,
@@ -74,7 +80,11 @@ pub(crate) struct Node {
     pub placed: bool,
     /// Destroyed, but kept until the commit so that it can still be named and brought back.
     dead: bool,
+    pub flags: Flags,
     links: containment::Links,
+    notables: notables::Notables,
+    /// Made when first needed, if it is not the definition's.
+    pub vocabulary: std::sync::OnceLock<Box<crate::parse::Vocabulary>>,
     /// Only what differs from the definition.
     props: Props,
 }
@@ -119,6 +129,7 @@ impl World {
     }
 
     /// Whether the entity is in this world and has not been destroyed.
+    #[inline]
     pub fn exists(&self, entity: Entity) -> bool {
         self.node(entity).is_some_and(|node| !node.dead)
     }
@@ -136,7 +147,14 @@ impl World {
         self.present.iter().copied()
     }
 
+    /// Whether the entity is a player who is in the game.
+    #[inline]
+    pub fn is_playing(&self, entity: Entity) -> bool {
+        self.node(entity).is_some_and(|node| node.kind == Kind::Player && self.above(node).next().is_some())
+    }
+
     /// What kind of entity it is.
+    #[inline]
     pub fn kind(&self, entity: Entity) -> Option<Kind> {
         self.node(entity).map(|node| node.kind)
     }
@@ -170,7 +188,9 @@ impl World {
     /// A message as plain text, as a bystander would read it. It is for a host's own words, such as a greeting.
     pub fn words(&self, message: crate::Message<'_>) -> Result<String, Fault> {
         let mut outbox = crate::text::Outbox::default();
-        outbox.render(self, &message, None, crate::style::PLAIN).map(|runs| outbox.text(runs).to_string())
+        outbox
+            .render(self, &message, Default::default(), crate::style::PLAIN)
+            .map(|runs| outbox.text(runs).to_string())
     }
 
     /// Counts work against the running command's [`Limits::steps`].
@@ -191,6 +211,7 @@ impl World {
         Err(Fault::new(format!("\"{}\" has no method \"{method}\"{hint}", self.rules[def].id)))
     }
 
+    #[inline]
     pub(crate) fn instance(&self, def: DefId) -> Option<Entity> {
         self.placed[def.index()]
     }
@@ -200,6 +221,7 @@ impl World {
         self.slots.get(&entity).map(|&slot| &self.nodes[slot])
     }
 
+    #[inline]
     pub(crate) fn def(&self, entity: Entity) -> Option<&Def> {
         self.node(entity).map(|node| &self.rules[node.def])
     }

@@ -102,10 +102,14 @@ impl World {
                 "\"{name}\" cannot be set: names that start with $ are the engine's"
             )));
         }
+        self.store(entity, name, path, value.into())
+    }
+
+    fn store(&mut self, entity: Entity, name: &str, path: &[Key], value: Value) -> Result<(), Fault> {
         let slot = self.living(entity)?;
         let key_bytes = |key: &Key| if let Key::Text(text) = key { text.len() } else { 0 };
         self.budget.store(name.len() + path.iter().map(key_bytes).sum::<usize>())?;
-        let value = self.storable(value.into(), path.len())?;
+        let value = self.storable(value, path.len())?;
         if let Some(column) = self.column_named(name) {
             return self.set_component_value(column, slot, path, value);
         }
@@ -124,24 +128,39 @@ impl World {
         node.props.get(name).unwrap_or_else(|| self.rules.default(node.def, name))
     }
 
+    #[inline]
     pub(crate) fn name_of<'a>(&'a self, node: &'a Node) -> &'a str {
-        self.prop_of(node, "name").as_str().unwrap_or(&self.rules[node.def].id)
+        let own = node.flags.are(super::Flags::RENAMED).then(|| node.props.get("name")?.as_str()).flatten();
+        own.unwrap_or(&self.rules[node.def].name)
     }
 
-    /// One of the engine's own properties, which have no defaults.
-    pub(crate) fn note(&self, entity: Entity, name: &str) -> &Value {
+    /// A note: a property that scripts cannot see, for the engine's or a library's own state. Its name starts with `$`.
+    #[inline]
+    pub fn note(&self, entity: Entity, name: &str) -> &Value {
         self.node(entity).and_then(|node| node.props.get(name)).unwrap_or(&NIL)
     }
 
-    pub(crate) fn set_note(
+    /// Sets a note; nil removes it. It rolls back and saves like any property.
+    pub fn set_note(&mut self, entity: Entity, name: &str, value: impl Into<Value>) -> Result<(), Fault> {
+        self.set_note_at(entity, name, &[], value)
+    }
+
+    /// Sets an entry of a note that is a table, at the cost of that entry alone.
+    pub fn set_note_at(
         &mut self,
         entity: Entity,
         name: &str,
+        path: &[Key],
         value: impl Into<Value>,
     ) -> Result<(), Fault> {
-        let slot = self.living(entity)?;
-        self.write(slot, name, &[], Some(value.into()).filter(|value| !value.is_nil()));
-        Ok(())
+        if !name.starts_with('$') {
+            return Err(Fault::new(format!("a note's name starts with $, and \"{name}\" does not")));
+        }
+        // The engine must be able to keep its notes after a script has used up the budget.
+        let depth = std::mem::take(&mut self.budget.depth);
+        let stored = self.store(entity, name, path, value.into());
+        self.budget.depth = depth;
+        stored
     }
 
     fn write(&mut self, slot: Slot, name: &str, path: &[Key], value: Option<Value>) {
@@ -151,6 +170,7 @@ impl World {
             return;
         }
         let entity = node.entity;
+        self.changed(slot, &name);
         self.journal.note(|| Change::Set { entity, name: name.clone(), path: path.to_vec(), value });
         self.journal.undo.push(Undo::Set { slot, name, path: path.to_vec(), old });
     }
@@ -194,7 +214,7 @@ impl World {
     }
 
     /// Checks a value against the limits, and cuts it loose from any definition.
-    pub(super) fn storable(&mut self, value: Value, depth: usize) -> Result<Value, Fault> {
+    pub(crate) fn storable(&mut self, value: Value, depth: usize) -> Result<Value, Fault> {
         self.budget.store(ENTRY_BYTES + value.as_str().map_or(0, str::len))?;
         match value {
             Value::Function(_) => Err(Fault::new(

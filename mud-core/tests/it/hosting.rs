@@ -54,7 +54,11 @@ fn output_is_styled_and_is_handed_out_once() {
     engine.input(alice, "take chest").unwrap();
     let theme = rules().theme().clone();
     let ansi = |output| {
-        if let Output::Text { text, .. } = output { text.ansi(&theme).to_string() } else { panic!() }
+        if let Output::Text { text, .. } = output {
+            text.render(&theme, mud_core::Look { colours: mud_core::Colours::Sixteen, width: 0 }).to_string()
+        } else {
+            panic!()
+        }
     };
     let shown: Vec<_> = engine.output().map(ansi).collect();
     assert_eq!(shown, ["\x1b[32mYou take the chest.\x1b[0m", "Alice takes the chest."]);

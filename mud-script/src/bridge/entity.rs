@@ -11,7 +11,7 @@ use super::views::{self, Place};
 use crate::errors::{mistake, raise};
 
 const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
-const METHODS: [&str; 14] = [
+const METHODS: [&str; 15] = [
     "contents",
     "holds",
     "is",
@@ -26,6 +26,7 @@ const METHODS: [&str; 14] = [
     "every",
     "cancel",
     "time_left",
+    "send",
 ];
 
 /// Whether every entity has a field or method of this name.
@@ -149,6 +150,12 @@ fn method(lua: &Lua, name: &str) -> mlua::Result<Function> {
                 frame::with(|frame| ask(frame.game, asker, player, &answers).map_err(raise))
             },
         ),
+        "send" => {
+            lua.create_function(|lua, (Handle(player), package, value): (Handle, Text, mlua::Value)| {
+                let value = from_lua(lua, &value)?;
+                frame::with(|frame| frame.game.send(player, &package, value).map_err(raise))
+            })
+        }
         "once" => timer(lua, World::once),
         "every" => timer(lua, World::every),
         "cancel" => with_game(lua, |game, entity, method: Text| Ok::<_, Halt>(game.cancel(entity, &method))),

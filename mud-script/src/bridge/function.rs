@@ -25,9 +25,9 @@ impl Script for LuaFunction {
             let function: mlua::Function = lua.registry_value(&self.key)?;
             let act = is_hook.then(|| shared(lua).act.clone());
             match (this, act) {
-                // A hook's result means nothing.
-                (Some(this), Some(act)) => function.call((Handle(this), act)).map(|()| Value::Nil),
-                (None, Some(act)) => function.call(act).map(|()| Value::Nil),
+                // Only a predicate's result means anything.
+                (Some(this), Some(act)) => function.call((Handle(this), act)).map(Value::Bool),
+                (None, Some(act)) => function.call(act).map(Value::Bool),
                 (this, None) => {
                     let this = this.map(Value::from);
                     let args = this

@@ -167,11 +167,12 @@ fn describe_command(
         };
         command = command.pattern(pattern.as_str().ok_or_else(why)?);
     }
-    let known = [("help", "text"), ("perform", "a function"), ("hooks", "true or false")];
+    let known = [("help", "text"), ("perform", "a function"), ("hooks", "true or false"), ("allow", "")];
     fields.into_iter().try_fold(command, |command, (name, value)| match (name.as_str(), value) {
         ("help", Value::Text(help)) => Ok(command.help(&help)),
         ("perform", Value::Function(effect)) => Ok(command.function(effect)),
         ("hooks", Value::Bool(hooks)) => Ok(command.hooks(hooks)),
+        ("allow", value) => Ok(command.allow((&value).try_into().map_err(|why: String| mistake(why))?)),
         (name, value) => Err(mistake(match known.iter().find(|(known, _)| *known == name) {
             Some((_, wanted)) => format!("a command's `{name}` must be {wanted}, not {value}"),
             None => format!("a command has no `{name}`{}", did_you_mean(name, known.map(|(name, _)| name))),

@@ -2,7 +2,8 @@
 
 use super::Linker;
 use crate::Value;
-use crate::rules::{Def, DefId, Kind, Problem};
+use crate::rules::{Def, DefId, Hook, Kind, Phase, Problem, Trigger};
+use crate::world::Flags;
 
 impl Linker<'_> {
     /// Returns the start room, if all is well.
@@ -33,6 +34,7 @@ impl Linker<'_> {
                 self.report(id, message, &word);
             }
         }
+        self.derive();
         self.start()
     }
 
@@ -51,6 +53,22 @@ impl Linker<'_> {
         }
     }
 
+    fn derive(&mut self) {
+        for index in 0..self.defs.len() {
+            let lineage: smallvec::SmallVec<[_; 4]> = self.lineage(&self.defs[index]).collect();
+            let name = lineage.iter().find_map(|def| def.props.get("name"));
+            let name = if let Some(Value::Text(name)) = name { name.clone() } else { lineage[0].id.clone() };
+            let is_witness = |hook: &Hook| matches!(hook.trigger, Trigger::Action(Phase::Witness, ..));
+            let flags = if lineage.iter().flat_map(|def| &def.hooks).any(is_witness) {
+                Flags::WITNESS
+            } else {
+                Flags::default()
+            };
+            let flags = lineage.into_iter().rev().fold(flags, |flags, def| flags.under(&def.props));
+            (self.defs[index].name, self.defs[index].flags) = (name, flags);
+        }
+    }
+
     /// A reference to something of the wrong sort, and that thing's id.
     fn misfit(&self, def: &Def) -> Option<(String, crate::Str)> {
         let at = |id: DefId| &self.defs[id.index()];
@@ -59,7 +77,7 @@ impl Linker<'_> {
             .exits
             .iter()
             .filter(|exit| exit.door.is_none())
-            .map(|exit| exit.to)
+            .filter_map(|exit| exit.to)
             .chain(def.sides.into_iter().flatten());
         let (other, why) =
             if let Some(end) = ends.map(at).find(|end| !is_place(end)) {

@@ -1,13 +1,32 @@
 //! What each standard field means, and what it must look like.
 
 use super::{Linker, MAX_PROBLEMS};
-use crate::rules::{DefExit, DefId, Definition, Hook, Kind, Phase, Stock, Trigger, find_in};
+use crate::rules::{DefExit, DefId, Definition, Hook, Kind, Passage, Phase, Stock, Trigger, find_in};
 use crate::{Key, Str, Table, Value, did_you_mean};
 
 const MAX_STOCK: i64 = 10_000;
 
-const TEXTS: [&str; 4] = ["name", "plural", "article", "pronouns"];
-const FLAGS: [&str; 7] = ["fixed", "open", "locked", "openable", "keep", "proper", "many"];
+const TEXTS: [&str; 6] = ["name", "plural", "article", "counter", "pronouns", "prompt"];
+const FLAGS: [&str; 17] = [
+    "fixed",
+    "scenery",
+    "hidden",
+    "open",
+    "locked",
+    "openable",
+    "transparent",
+    "supporter",
+    "enterable",
+    "dark",
+    "switchable",
+    "active",
+    "worn",
+    "wielded",
+    "keep",
+    "proper",
+    "many",
+];
+const NUMBERS: [&str; 3] = ["weight", "capacity", "max_weight"];
 const LINKS: [&str; 14] = [
     "parent",
     "exits",
@@ -28,7 +47,10 @@ const LINKS: [&str; 14] = [
 /// Whether the engine gives the field a meaning.
 pub fn is_standard(field: &str) -> bool {
     field.starts_with('$')
-        || [&TEXTS[..], &FLAGS, &LINKS, &["desc", "aliases", "topics"]].concat().contains(&field)
+        || crate::Flag::named(field).is_some()
+        || [&TEXTS[..], &FLAGS, &LINKS, &["desc", "aliases", "adjectives", "topics", "details"]]
+            .concat()
+            .contains(&field)
 }
 
 /// What is wrong, and the word to point at.
@@ -133,13 +155,20 @@ impl Linker<'_> {
             ("key", _) => {
                 return Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into());
             }
-            ("aliases", _) => return words(field, &value).map(Value::Table),
-            ("desc", Value::Text(text)) => {
+            ("allow", _) => drop(crate::Allow::try_from(&value).map_err(|why| Mistake(why, field.into()))?),
+            ("pronouns", _) if !matches!(value.as_str(), Some("he" | "she" | "it" | "they")) => {
+                return expected(field, "\"he\", \"she\", \"it\" or \"they\"", &value);
+            }
+            ("name", Value::Text(name)) if name.trim().is_empty() => {
+                return expected(field, "a word or more", &value);
+            }
+            ("aliases" | "adjectives", _) => return words(field, &value).map(Value::Table),
+            ("desc" | "prompt", Value::Text(text)) => {
                 crate::text::check(text, &["self", "actor"]).map_err(|why| Mistake(why, field.into()))?
             }
             ("desc", Value::Function(_)) => {}
             ("desc", _) => return expected(field, "text or a function", &value),
-            ("topics", _) => {
+            ("topics" | "details", _) => {
                 for (topic, answer) in named(field, &value, "{ lamp = \"It is out.\" }")? {
                     if !matches!(answer, Value::Text(_) | Value::Function(_)) {
                         return expected(topic, "text or a function", answer);
@@ -150,6 +179,9 @@ impl Linker<'_> {
             _ if TEXTS.contains(&field) => return expected(field, "text", &value),
             (_, Value::Bool(_)) if FLAGS.contains(&field) => {}
             _ if FLAGS.contains(&field) => return expected(field, "true or false", &value),
+            _ if NUMBERS.contains(&field) && value.as_float().is_none() => {
+                return expected(field, "a number", &value);
+            }
             _ if field.starts_with('$') => {
                 return Err(Mistake("names that start with $ are the engine's".into(), field.into()));
             }
@@ -173,17 +205,44 @@ impl Linker<'_> {
     }
 
     fn read_exits(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
-        let exit = |(direction, to): (&Str, _)| {
-            Ok(DefExit {
-                direction: self.direction(direction)?,
-                to: self.reference(direction, to, area)?,
-                door: None,
-            })
-        };
+        let exit = |(direction, exit)| self.read_exit(area, direction, exit);
         let exits: Vec<_> =
             named("exits", value, "{ north = \"hall\" }")?.into_iter().map(exit).collect::<Read<_>>()?;
         self.add_exits(id, exits);
         Ok(())
+    }
+
+    fn read_exit(&self, area: Option<&str>, direction: &Str, value: &Value) -> Read<DefExit> {
+        let mut exit = DefExit { direction: self.direction(direction)?, to: None, door: None, passage: None };
+        if value.as_table().is_none() {
+            return Ok(DefExit { to: Some(self.reference(direction, value, area)?), ..exit });
+        }
+        let passage = exit.passage.insert(Box::new(Passage { hidden: false, message: None, allow: None }));
+        let example = "{ to = \"cave\", hidden = true } or { message = \"It is too steep.\" }";
+        for (field, value) in named(direction, value, example)? {
+            let mistake = |why| Mistake(why, field.clone());
+            match (field.as_str(), value) {
+                ("to", _) => exit.to = Some(self.reference(field, value, area)?),
+                ("allow", _) => passage.allow = Some(value.try_into().map_err(mistake)?),
+                ("hidden", &Value::Bool(hidden)) => passage.hidden = hidden,
+                ("hidden", _) => return expected(field, "true or false", value),
+                ("message", Value::Text(text)) => {
+                    crate::text::check(text, &["actor", "direction"]).map_err(mistake)?;
+                    passage.message = Some(text.clone());
+                }
+                ("message", _) => return expected(field, "text", value),
+                _ => {
+                    return Err(mistake(format!(
+                        "an exit has no `{field}`{}",
+                        did_you_mean(field, ["to", "allow", "hidden", "message"])
+                    )));
+                }
+            }
+        }
+        if exit.to.is_none() && passage.message.is_none() {
+            return Err(Mistake(format!("`{direction}` must look like {example}"), direction.clone()));
+        }
+        Ok(exit)
     }
 
     fn read_between(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
@@ -297,10 +356,10 @@ impl Linker<'_> {
     }
 }
 
-/// An extension adds topics; it replaces any other property.
+/// An extension adds topics and details; it replaces any other property.
 fn merge_topics(field: &str, old: Option<&Value>, new: Value) -> Value {
     match (field, old, &new) {
-        ("topics", Some(Value::Table(old)), Value::Table(new)) => old
+        ("topics" | "details", Some(Value::Table(old)), Value::Table(new)) => old
             .iter()
             .chain(new.iter())
             .map(|(topic, answer)| (topic.clone(), answer.clone()))

@@ -131,6 +131,9 @@ impl Linker<'_> {
             self.defs.push(Def {
                 id: definition.id.clone(),
                 kind,
+                name: Str::new(),
+                flags: Default::default(),
+                vocabulary: Default::default(),
                 unique: matches!(kind, Kind::Room | Kind::Door),
                 parent: parent.and_then(|kind| self.ids.get(kind.word()).copied()),
                 at: None,
@@ -150,12 +153,13 @@ impl Linker<'_> {
             let Some([one, other]) = self.defs[door.index()].sides else { continue };
             for ((room, to), direction) in [(one, other), (other, one)].into_iter().zip(directions) {
                 let old = self.defs[room.index()].exits.iter().find(|exit| exit.direction == direction);
-                if old.is_some_and(|exit| exit.to != to || exit.door.is_some()) {
+                let passage = old.and_then(|exit| exit.passage.clone());
+                if old.is_some_and(|exit| exit.to != Some(to) || exit.door.is_some()) {
                     let message =
                         format!("\"{}\" already has another exit {direction}", self.defs[room.index()].id);
                     self.report(door, message, &direction);
                 }
-                self.add_exits(room, [DefExit { direction, to, door: Some(door) }]);
+                self.add_exits(room, [DefExit { direction, to: Some(to), door: Some(door), passage }]);
             }
         }
     }

@@ -1,48 +1,90 @@
 //! Every word that the engine says or understands, by key.
 
+mod grammar;
+
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::template;
-use crate::{Str, did_you_mean};
+pub(crate) use grammar::Grammar;
 
-static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
-    let sections: HashMap<String, HashMap<String, Str>> =
-        toml::from_str(concat!(include_str!("en.toml"), include_str!("hosting.en.toml")))
-            .expect("the catalogue is valid TOML");
-    let entries = sections.into_iter().flat_map(|(section, entries)| {
-        entries.into_iter().map(move |(name, text)| (ecow::eco_format!("{section}.{name}"), text))
-    });
-    Catalogue(entries.collect())
-});
+use super::template::{self, Piece, Pieces};
+use crate::{Str, did_you_mean, printable};
+
+static ENGLISH: LazyLock<Catalogue> =
+    LazyLock::new(|| Catalogue::read(concat!(include_str!("en.toml"), include_str!("hosting.en.toml"))));
 
 #[derive(Clone)]
-pub(crate) struct Catalogue(HashMap<Str, Str>);
+struct Entry {
+    text: Str,
+    pieces: ecow::EcoVec<Piece<Str>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Catalogue {
+    entries: HashMap<Str, Entry>,
+    pub grammar: Grammar,
+}
+
+impl Entry {
+    fn new(text: &str) -> Result<Self, String> {
+        let text = printable(text);
+        let pieces = Pieces(&text).map(|piece| piece.map(Piece::kept)).collect::<Result<_, _>>()?;
+        Ok(Self { text: text.as_ref().into(), pieces })
+    }
+}
 
 impl Catalogue {
     pub fn english() -> Self {
         ENGLISH.clone()
     }
 
-    #[inline]
-    pub fn get(&self, key: &str) -> Result<&Str, String> {
-        self.0.get(key).ok_or_else(|| {
-            format!("there is no message \"{key}\"{}", did_you_mean(key, self.0.keys().map(Str::as_str)))
-        })
+    pub fn of(language: &str) -> Result<Self, String> {
+        match language.to_lowercase().replace('_', "-").as_str() {
+            "en" => Ok(ENGLISH.clone()),
+            _ => Err(format!("there is no language \"{language}\"; there are \"en\" and \"zh\"")),
+        }
     }
 
-    /// For keys that the engine is known to have.
+    fn read(toml: &str) -> Self {
+        let sections: HashMap<String, HashMap<String, String>> =
+            toml::from_str(toml).expect("the catalogue is valid TOML");
+        let entries = sections.iter().flat_map(|(section, entries)| {
+            let entry = |text: &str| Entry::new(text).expect("the catalogue's templates are valid");
+            entries.iter().map(move |(name, text)| (ecow::eco_format!("{section}.{name}"), entry(text)))
+        });
+        let mut catalogue = Self { entries: entries.collect(), grammar: Grammar::default() };
+        catalogue.grammar = Grammar::of(&catalogue);
+        catalogue
+    }
+
+    #[inline]
+    pub(super) fn pieces(&self, key: &str) -> Result<&[Piece<Str>], String> {
+        self.entry(key).map(|entry| &entry.pieces[..])
+    }
+
+    /// An entry as it is written, or nothing.
     #[inline]
     pub fn text(&self, key: &str) -> &str {
-        self.0.get(key).map_or("", Str::as_str)
+        self.entries.get(key).map_or("", |entry| &entry.text)
     }
 
-    pub fn reword(&mut self, key: &str, text: Str) -> Result<(), String> {
+    pub fn reword(&mut self, key: &str, text: &str) -> Result<(), String> {
         let standard_slots = ["actor", "item", "from", "to", "with", "direction", "topic", "text"];
-        let slots: Vec<_> = template::slots(ENGLISH.get(key)?).chain(standard_slots).collect();
-        template::check(&text, &slots)?;
-        self.0.insert(key.into(), text);
+        let slots: Vec<_> = template::slots(&ENGLISH.entry(key)?.text).chain(standard_slots).collect();
+        template::check(text, &slots)?;
+        self.entries.insert(key.into(), Entry::new(text)?);
+        if key.starts_with("grammar.") || key.starts_with("pronouns.") {
+            self.grammar = Grammar::of(self);
+        }
         Ok(())
+    }
+
+    #[inline]
+    fn entry(&self, key: &str) -> Result<&Entry, String> {
+        let keys = self.entries.keys().map(Str::as_str);
+        self.entries
+            .get(key)
+            .ok_or_else(|| format!("there is no message \"{key}\"{}", did_you_mean(key, keys)))
     }
 }
