@@ -51,9 +51,56 @@ fn commands(criterion: &mut Criterion) {
     }
 }
 
+/// One room with this many things, each of a name of its own.
+fn storeroom(things: usize) -> (Engine, Entity) {
+    let lua = format!(
+        "room 'store' {{}} for i = 1, {things} do item('i' .. i) {{ name = 'red widget' .. i, at = 'store' }} end"
+    );
+    let mut engine =
+        Engine::new(mud_script::Source::new("store").with("store.lua", &lua).load().unwrap(), 0).unwrap();
+    let player = engine.connect("Alice").unwrap();
+    (engine, player)
+}
+
+fn full_rooms(criterion: &mut Criterion) {
+    for things in [10, 1_000, 10_000] {
+        let ((mut engine, player), mut bytes) = (storeroom(things), Vec::new());
+        let mut group = criterion.benchmark_group(format!("{things} things"));
+        for (name, lines, expected) in [
+            ("look", &["look"][..], "widget10"),
+            ("take and drop one", &["take widget7", "drop widget7"], "You drop the red widget7."),
+            ("take and drop all", &["take all", "drop all"], "You drop the red widget10."),
+        ] {
+            let mut run_all =
+                |bytes: &mut _| lines.iter().for_each(|line| run(&mut engine, player, line, bytes));
+            run_all(&mut bytes);
+            assert!(String::from_utf8_lossy(&bytes).contains(expected));
+            group.bench_function(name, |bencher| bencher.iter(|| run_all(&mut bytes)));
+        }
+    }
+}
+
+/// The longest lines of the kinds that have the most readings.
+fn hard_lines(criterion: &mut Criterion) {
+    let ((mut engine, player), mut bytes) = (storeroom(50), Vec::new());
+    let mut group = criterion.benchmark_group("4 KB line among 50 things");
+    for (name, start, part) in [
+        ("prepositions", "put ", "red in "),
+        ("list", "take ", "red and "),
+        ("exceptions", "take all ", "but red "),
+        ("two names", "give ", "red "),
+        ("chain", "", "x widget7; "),
+        ("separators", "", ";"),
+        ("Chinese", "x ", "红"),
+    ] {
+        let line = format!("{start}{}x", part.repeat(4080 / part.len()));
+        group.bench_function(name, |bencher| bencher.iter(|| run(&mut engine, player, &line, &mut bytes)));
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = commands
+    targets = commands, full_rooms, hard_lines
 }
 criterion_main!(benches);

@@ -74,28 +74,7 @@ impl Engine {
             let _ = self.game.transaction::<()>(Some(player), |game| game.refuse(reason));
             return Ok(());
         }
-        let line = verbatim(line);
-        let line = line.trim();
-        if line.is_empty() {
-            return Ok(());
-        }
-        let answer = self.game.take_answer(player, line);
-        self.game.stats.commands += 1;
-        self.game.stats.last.clear();
-        let outcome = self.game.transaction(Some(player), |game| match answer {
-            Some(answer) => {
-                game.call(answer.asker, &answer.method, &[player.into(), answer.text.into()]).map(drop)
-            }
-            None => {
-                let (command, action) = game.parse(&Arc::clone(&game.rules), player, line)?;
-                game.stats.last = action.name().into();
-                game.run(command, action)
-            }
-        });
-        if let Err(crate::Halt::Refused(_)) = outcome {
-            let stats = &mut self.game.stats;
-            *stats.refusals.entry(stats.last.clone()).or_default() += 1;
-        }
+        self.game.input(player, verbatim(line).trim());
         Ok(())
     }
 
@@ -147,6 +126,7 @@ impl Engine {
 
     /// Changes the rules under a running game. If that fails, nothing has changed.
     pub fn reload(&mut self, rules: impl Into<Arc<Rules>>) -> Result<(), Error> {
+        self.flush();
         let game = Game::open(rules.into(), self.snapshot(), self.game.is_saving())?;
         self.replace(game, Vec::new());
         Ok(())
@@ -154,6 +134,7 @@ impl Engine {
 
     /// Goes back to an earlier moment of this game. Unlike a restore, it is one more change to save.
     pub fn rewind(&mut self, mut snapshot: Snapshot) -> Result<(), Error> {
+        self.flush();
         let present = self.snapshot();
         snapshot.header.next_id = snapshot.header.next_id.max(present.header.next_id);
         let changes = present.changes_to(&snapshot);
@@ -164,7 +145,9 @@ impl Engine {
 
     /// The whole game as it is now.
     pub fn snapshot(&self) -> Snapshot {
-        self.game.snapshot()
+        let mut snapshot = self.game.snapshot();
+        self.game.memories.add_to(&mut snapshot);
+        snapshot
     }
 
     /// Whether anything worth saving has happened since [`take_changes`](Self::take_changes). To keep the promise
@@ -177,6 +160,12 @@ impl Engine {
     /// What has changed since the last call, if the engine was made by [`restore_saving`](Self::restore_saving).
     pub fn take_changes(&mut self) -> Option<Changes> {
         self.game.is_saving().then(|| self.game.take_changes())
+    }
+
+    /// Adds players' pronouns, `again` and the parser's open questions to the changes. These differ after every
+    /// line, so otherwise they are added only when a player leaves. A snapshot always has them.
+    pub fn flush(&mut self) {
+        self.game.note_all_memories();
     }
 
     /// Replaces the watchdog that the rules supplied, for example to record or replay when it fires.

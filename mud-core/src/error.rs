@@ -97,8 +97,8 @@ pub enum Error {
     /// The entity is not a player who is in the game.
     #[error("{0} is not a connected player")]
     NotConnected(Entity),
-    /// The name cannot be a player's; the text says why.
-    #[error("{0}")]
+    /// The name cannot be a player's; this is the catalogue's key for why.
+    #[error("{}", crate::text::Catalogue::english().text(.0))]
     BadName(&'static str),
     /// A guest and another player cannot share a name.
     #[error("That name is taken.")]
@@ -119,5 +119,11 @@ pub enum Error {
     BadSnapshot(String),
     /// Game code failed while the world was being set up.
     #[error("{0:#}")]
-    Halted(#[from] Halt),
+    Halted(Halt),
+}
+
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        Self::Halted(halt)
+    }
 }

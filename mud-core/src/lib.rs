@@ -31,6 +31,7 @@ mod engine;
 mod error;
 mod function;
 mod game;
+mod input;
 mod parse;
 mod rules;
 pub mod save;
@@ -47,7 +48,8 @@ pub use engine::{Engine, MAX_LINE};
 pub use error::{Error, Fault, Halt, Outcome};
 pub use function::{Call, Function, Script};
 pub use game::{Answers, Game, Stats, check_name};
-pub use parse::fold;
+pub use input::MAX_COMMANDS;
+pub use parse::{fold, words};
 pub use rules::{
     Allow, Command, CommandInfo, Definition, Event, Kind, Origin, Passage, Phase, Problem, Problems, Rules,
     RulesBuilder,

@@ -228,6 +228,7 @@ impl Run {
             Mode::Reloading => engine.reload(load())?,
             Mode::Restarting => {
                 write_output(engine, &self.names, self.current, got);
+                engine.flush();
                 saved.apply(engine.take_changes().ok_or("the engine is not saving")?);
                 *engine = Engine::restore_saving(load(), saved.clone())?;
             }

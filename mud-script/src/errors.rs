@@ -46,6 +46,11 @@ pub fn note_missing(lua: &Lua, global: String) {
     MISSING.set(Some((global, Some(caller(lua)))));
 }
 
+/// The global that was last found missing, which is then forgotten.
+pub fn take_missing() -> Option<(String, Option<Origin>)> {
+    MISSING.take()
+}
+
 /// The innermost line of the world's own code that is running.
 pub fn caller(lua: &Lua) -> Origin {
     let frame = |debug: &mlua::debug::Debug<'_>| {
@@ -108,6 +113,11 @@ pub fn syntax(error: &Error, file: &str, text: &str) -> mud_core::Problem {
     let line = line.clamp(1, text.lines().count().max(1));
     let written = text.lines().nth(line - 1).unwrap_or_default();
     let advice = UNSUPPORTED.iter().find(|(marks, _)| marks.iter().any(|mark| written.contains(mark)));
+    let message = if written.contains('\u{a0}') {
+        "this line has a no-break space (U+00A0); retype it"
+    } else {
+        message
+    };
     let message =
         advice.map_or_else(|| message.into(), |(_, advice)| format!("{message} (in Luau {advice})"));
     mud_core::Problem::new(message, Some(Origin { file: file.into(), line: line as u32 }))
@@ -131,6 +141,15 @@ fn explain(lua: &Lua, message: &str, origin: Option<&Origin>) -> String {
         return "a global, or a table made while the world loaded, cannot change in play: the change would be lost \
                 on a reload or restart; keep it in `state` or on an entity"
             .into();
+    }
+    if ["'stop'", "'reply'", "'default'"].iter().any(|method| message.contains(method))
+        && message.contains("of userdata")
+    {
+        return format!("{message}; a hook on a definition is written function(self, act)");
+    }
+    // Its address would differ from run to run.
+    if message.starts_with("table: 0x") {
+        return "error was called with a table".into();
     }
     let missing = MISSING.take().filter(|(_, read_at)| read_at.as_ref() == origin && message.contains("nil"));
     let Some((global, _)) = missing else { return message.into() };

@@ -13,7 +13,6 @@ local getmetatable, type, select, error = getmetatable, type, select, error
 for _, name in ipairs { "collectgarbage", "gcinfo", "getfenv", "setfenv", "loadstring", "newproxy" } do
   globals[name] = nil
 end
-setmetatable(globals, { __index = native.missing, __metatable = false })
 
 -- Stored tables
 
@@ -44,6 +43,7 @@ local function either(usual, for_stored)
   end
 end
 
+globals.getmetatable = either(getmetatable, function() return nil end)
 globals.next = either(raw.next, native.next)
 globals.rawlen = either(raw.rawlen, function(list) return #list end)
 globals.rawget = either(raw.rawget, function(list, key) return list[key] end)
@@ -77,7 +77,7 @@ end
 ---@type table<string, function>
 local tables = table
 
-for _, name in ipairs { "concat", "unpack", "find", "clone", "maxn" } do
+for _, name in ipairs { "concat", "unpack", "clone", "maxn" } do
   tables[name] = function(list, ...) return raw_table[name](plain(list), ...) end
 end
 globals.unpack = tables.unpack
@@ -105,7 +105,7 @@ tables.insert = either(raw_table.insert, function(list, ...)
     return
   end
   local position, value = ...
-  if position < 1 or position > length + 1 then error "table.insert: position out of bounds" end
+  if position < 1 or position > length + 1 then error("table.insert: position out of bounds", 0) end
   tables.move(list, position, length, position + 1)
   list[position] = value
 end)
@@ -118,6 +118,13 @@ tables.remove = either(raw_table.remove, function(list, position)
   tables.move(list, position + 1, length, position)
   list[length] = nil
   return removed
+end)
+
+tables.find = either(raw_table.find, function(list, wanted, first)
+  for index, value in following, list, (first or 1) - 1 do
+    if value == wanted then return index end
+  end
+  return nil
 end)
 
 tables.clear = either(raw_table.clear, function(list)
@@ -186,7 +193,7 @@ local strings = string
 ---@param separator string?
 ---@return string
 function strings.rep(text, count, separator)
-  native.spend(count / 64)
+  if type(count) == "number" then native.spend(count / 64) end
   if not separator or count < 1 then return raw_string.rep(text, count) end
   return raw_string.rep(text .. separator, count - 1) .. text
 end
@@ -200,6 +207,19 @@ function strings.format(template, ...)
     if type(values[index]) ~= "number" then values[index] = globals.tostring(values[index]) end
   end
   return raw_string.format(template, raw_table.unpack(values, 1, values.n))
+end
+
+---@param text string
+---@param pattern string
+---@return function
+function strings.gmatch(text, pattern)
+  local matches, from_loading = raw_string.gmatch(text, pattern), native.loading()
+  if not from_loading then return matches end
+  -- It keeps its place, which is state.
+  return function()
+    globals.__assigning(true, "position")
+    return matches()
+  end
 end
 
 -- A plain search can compare the whole needle at each place, and takes no steps of its own while it does.
@@ -237,7 +257,7 @@ end
 function globals.__assigning(from_loading, name)
   if from_loading and not native.loading() then
     local why = "`%s` was made while the world loaded, so a change to it would be lost on a reload or restart; "
-    error(raw_string.format(why .. "keep it in `state.%s` or on an entity", name, name))
+    error(raw_string.format(why .. "keep it in `state.%s` or on an entity", name, name), 0)
   end
 end
 globals.__loading = native.loading
@@ -304,5 +324,14 @@ local function freeze(functions)
     end
   end
 end
+
+setmetatable(globals, {
+  __index = native.missing,
+  __newindex = function(_, name, value)
+    if native.loading() then return raw.rawset(globals, name, value) end
+    error(raw_string.format("there is no variable `%s`; declare it `local`, or keep it in `state.%s`", name, name), 0)
+  end,
+  __metatable = false,
+})
 
 return run_all, freeze

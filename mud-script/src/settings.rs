@@ -16,6 +16,8 @@ pub const SETTINGS_FILE: &str = "world.toml";
 struct Settings {
     id: Option<String>,
     name: Option<String>,
+    language: Option<String>,
+    styles: BTreeMap<String, String>,
     limits: Option<Limits>,
     messages: BTreeMap<String, Wording>,
     /// The host's.
@@ -52,6 +54,12 @@ impl Source {
             *rules.limits() = limits;
         }
         let origin = Origin { file: SETTINGS_FILE.into(), line: 1 };
+        if let Some(language) = &settings.language {
+            rules.language(language, Some(origin.clone()));
+        }
+        for (name, look) in &settings.styles {
+            rules.style(name, look, Some(origin.clone()));
+        }
         for (key, wording) in settings.messages {
             let entries = match wording {
                 Wording::One(text) => vec![(key, text)],

@@ -4,6 +4,8 @@
 ---Seconds, or text such as "500ms", "10m" or "1h30m".
 ---@alias Duration number|string
 ---@alias Hook fun(self: Entity, act: Act)
+---@alias Description string|fun(self: Entity, viewer: Entity): string?
+---@alias Role "player"|"builder"|"admin"
 ---@alias Slots table<string, any>
 
 ---A room, thing or person. Any other field is one of its properties or methods.
@@ -118,6 +120,12 @@ function Act:stop(template, slots) end
 ---Inside `instead`, does the usual thing.
 function Act:default() end
 
+---@class Exit
+---@field to? string
+---@field hidden? boolean
+---@field message? string
+---@field allow? Role|fun(room: Entity, act: Act): any
+
 ---@class Happenings
 ---@field spawn? fun(self: Entity)
 ---@field enter? fun(self: Entity, thing: Entity, from: Entity)
@@ -127,8 +135,10 @@ function Act:default() end
 ---Any other data are default properties, and any other functions are methods.
 ---@class Definition
 ---@field name? string
----@field desc? string|fun(self: Entity, viewer: Entity): string?
+---@field desc? Description
 ---@field aliases? string|string[]
+---@field adjectives? string|string[]
+---@field counter? string
 ---@field plural? string
 ---@field article? string
 ---@field proper? boolean
@@ -137,12 +147,35 @@ function Act:default() end
 ---@field parent? string
 ---@field template? boolean
 ---@field renamed_from? string|string[]
----@field exits? table<string, string?>
+---@field exits? table<string, string|Exit|nil>
 ---@field start? boolean
 ---@field at? string
 ---@field keep? boolean
 ---@field stock? (string|{ [1]: string, count?: integer, every?: Duration })[]
 ---@field fixed? boolean
+---@field scenery? boolean
+---@field hidden? boolean
+---@field details? table<string, Description>
+---@field text? Description
+---@field dark? boolean
+---@field light? boolean
+---@field switchable? boolean
+---@field active? boolean
+---@field supporter? boolean
+---@field transparent? boolean
+---@field enterable? boolean
+---@field capacity? integer
+---@field weight? number
+---@field max_weight? number
+---@field wearable? boolean|string
+---@field worn? boolean
+---@field wieldable? boolean
+---@field wielded? boolean
+---@field edible? boolean
+---@field drinkable? boolean|integer
+---@field max_score? integer
+---@field prompt? string
+---@field allow? Role|fun(self: Entity, act: Act): any
 ---@field open? boolean
 ---@field openable? boolean
 ---@field locked? boolean
@@ -162,6 +195,8 @@ function Act:default() end
 ---@field help? string
 ---@field perform? fun(act: Act)
 ---@field hooks? boolean
+---@field at? string|string[]
+---@field allow? Role|fun(act: Act): any
 
 ---Declares a place.
 ---@param id string
@@ -226,6 +261,44 @@ function migration(number, change) end
 ---Rewords the engine's messages, by key.
 ---@param wording table<string, string>
 function messages(wording) end
+
+---Chooses the catalogue.
+---@param code "en"|"zh"
+function language(code) end
+
+---Adds or changes styles, as in { whisper = "bold #88aaff" }.
+---@param looks table<string, string>
+function styles(looks) end
+
+---Adds topics of help. A key may hold several names, with | between them.
+---@param topics table<string, string>
+function help(topics) end
+
+---Adds to a player's score. For a deed, each player is paid only once.
+---@param player Entity
+---@param points integer
+---@param deed? string
+---@return boolean paid
+function award(player, points, deed) end
+
+---Ends a player's story.
+---@param player Entity
+---@param words string
+function ending(player, words) end
+
+---@param player Entity
+---@return Role
+function role(player) end
+
+---Whether someone has no light to see by.
+---@param viewer Entity
+---@return boolean
+function in_the_dark(viewer) end
+
+---Lines up rows of cells by their display width.
+---@param rows (string|number)[][]
+---@return string
+function columns(rows) end
 
 ---The one instance of a room, a door or a thing with `at`. It is nil once that has been destroyed.
 ---@param id string

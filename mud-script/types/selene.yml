@@ -22,3 +22,11 @@ globals:
   now: { any: true }
   verbatim: { any: true }
   state: { any: true }
+  language: { any: true }
+  styles: { any: true }
+  help: { any: true }
+  award: { any: true }
+  ending: { any: true }
+  role: { any: true }
+  in_the_dark: { any: true }
+  columns: { any: true }

@@ -31,7 +31,18 @@ pub struct Action {
 impl Action {
     /// An action with no slot filled.
     pub fn new(actor: Entity, name: &str) -> Self {
-        Self { name: name.into(), actor, slots: SmallVec::new(), command: 0, instead: None }
+        Self::named(actor, name.into())
+    }
+
+    #[inline]
+    pub(crate) fn named(actor: Entity, name: Str) -> Self {
+        Self { name, actor, slots: SmallVec::new(), command: 0, instead: None }
+    }
+
+    /// Fills a slot that is known to be empty.
+    #[inline]
+    pub(crate) fn fill(&mut self, slot: Str, value: Value) {
+        self.slots.push((slot, value));
     }
 
     /// Fills a slot.
@@ -175,6 +186,11 @@ impl<'a> Act<'a> {
     /// Tells the actor, keeps what has been done, and skips the rest of the action. Return what this returns.
     pub fn stop<'m, T>(&mut self, message: impl Into<Message<'m>>) -> Outcome<T> {
         self.reply(message).and(Err(Halt::Stopped))
+    }
+
+    /// Refuses the action, unless `allow`, which belongs to `owner`, lets the actor do it.
+    pub fn check(&mut self, allow: &crate::Allow, owner: Entity) -> Outcome {
+        self.game.permit(allow, Some(owner), self.action)
     }
 
     /// Passes the action to the host as an [`Output::Request`](crate::Output::Request), if it commits.

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Action;
-use crate::rules::{Trigger, Verb};
+use crate::rules::{ANY, Trigger, Verb};
 use crate::world::{Flags, Node};
-use crate::{
-    Allow, Call, Entity, Fault, Function, Game, Halt, Kind, Message, Outcome, Phase, Rules, did_you_mean,
-};
+use crate::{Call, Entity, Fault, Function, Game, Halt, Kind, Outcome, Phase, Rules, did_you_mean};
 
 /// Hooks that are due, each with the entity that it belongs to.
 type Due<'a> = SmallVec<[(Option<Entity>, &'a Function); 4]>;
@@ -19,7 +17,7 @@ impl Game {
     pub fn must(&mut self, mut action: Action) -> Outcome {
         action.command = self.rules.commands.lookup(action.name()).map_err(Fault::new)?;
         self.check_slots(&action)?;
-        self.run(action.command, action)
+        self.run(&Arc::clone(&self.rules), action.command, action)
     }
 
     /// Does only an action's own effect, with no checks or hooks: the look on entering a room, for one.
@@ -28,42 +26,32 @@ impl Game {
         self.carry_out(&mut action, usize::MAX)
     }
 
-    pub(crate) fn run(&mut self, command: crate::rules::CommandId, mut action: Action) -> Outcome {
+    pub(crate) fn run(
+        &mut self,
+        rules: &Rules,
+        command: crate::rules::CommandId,
+        mut action: Action,
+    ) -> Outcome {
         (action.command, action.instead) = (command, None);
-        let rules = Arc::clone(&self.rules);
         let verb = &rules.commands.verbs[command];
         self.attempt(|game| {
             game.spend(10)?;
             game.living(action.actor)?;
             let room = game.room(action.actor).ok_or_else(|| Fault::new("the actor is not in the game"))?;
-            if let Some(allow) = &verb.allow {
-                game.permit(allow, None, &mut action)?;
-            }
-            game.check_reach(verb, &action)?;
+            game.prepare(verb, &mut action)?;
             if verb.skips_hooks || verb.hooked == [false; 4] {
                 return game
                     .invoke(&verb.perform, Call { action: Some(&mut action), ..Call::default() })
                     .map(drop);
             }
-            if game.run_hooks(&rules, Phase::Before, room, &mut action)? {
+            if game.run_hooks(rules, Phase::Before, room, &mut action)? {
                 game.check_reach(verb, &action)?;
             }
             game.carry_out(&mut action, 0)?;
-            game.run_hooks(&rules, Phase::After, room, &mut action)?;
-            game.tell_witnesses(&rules, room, &mut action);
+            game.run_hooks(rules, Phase::After, room, &mut action)?;
+            game.tell_witnesses(rules, room, &mut action);
             Ok(())
         })
-    }
-
-    /// Refuses the action, unless `allow` lets its actor do it.
-    pub fn permit(&mut self, allow: &Allow, this: Option<Entity>, action: &mut Action) -> Outcome {
-        let allowed = match allow {
-            Allow::Role(role) => self.role(action.actor) >= *role,
-            Allow::If(predicate) => {
-                self.invoke(predicate, Call { this, action: Some(action), args: &[] })?.is_true()
-            }
-        };
-        if allowed { Ok(()) } else { self.refuse(Message::key("engine.forbidden").about(action)) }
     }
 
     /// Runs the `instead` hook at `turn` or, when none is left, the command's own effect.
@@ -101,7 +89,7 @@ impl Game {
         let mut add = |entity, applies: &dyn Fn(Option<&str>) -> bool| {
             self.add_hooks(&mut due, rules, entity, |trigger| {
                 matches!(trigger, Trigger::Action(when, command, slot)
-                    if *when == phase && *command == action.command && applies(slot.as_deref()))
+                    if *when == phase && [action.command, ANY].contains(command) && applies(slot.as_deref()))
             });
         };
         add(room, &|slot| slot.is_none());
@@ -135,7 +123,8 @@ impl Game {
         if !rules.commands.verbs[action.command].hooked[Phase::Witness as usize] {
             return;
         }
-        let (trigger, mut due) = (Trigger::Action(Phase::Witness, action.command, None), Due::new());
+        let (triggers, mut due) =
+            ([action.command, ANY].map(|command| Trigger::Action(Phase::Witness, command, None)), Due::new());
         for room in [Some(room), self.room(action.actor).filter(|&now| now != room)].into_iter().flatten() {
             let sees = |node: &&Node| {
                 node.flags.are(Flags::WITNESS)
@@ -148,7 +137,7 @@ impl Game {
                 .chain(self.doors(room))
                 .filter(|&witness| witness != action.actor)
             {
-                self.add_hooks(&mut due, rules, witness, |other| *other == trigger);
+                self.add_hooks(&mut due, rules, witness, |other| triggers.contains(other));
             }
         }
         for (this, function) in due {
@@ -175,8 +164,9 @@ impl Game {
         }
         for slot in slots {
             let value = action.slot(&slot.name);
-            if !slot.kind.accepts(value) && (slot.required || !value.is_nil()) {
-                let wanted = slot.kind.describe();
+            if let Err(wanted) = slot.kind.check(value)
+                && (slot.required || !value.is_nil())
+            {
                 return Err(Fault::new(format!(
                     "\"{name}\" needs {wanted} in its slot `{}`, not {value}",
                     slot.name

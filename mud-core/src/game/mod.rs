@@ -5,13 +5,12 @@ mod presence;
 mod prompts;
 mod reconcile;
 mod stock;
+mod story;
 mod telling;
 mod things;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
-
-use foldhash::HashMap;
 
 pub use presence::check_name;
 pub use prompts::Answers;
@@ -32,8 +31,7 @@ pub struct Game {
     pub(crate) outbox: Outbox,
     /// Whose command is running, and so who reads a refusal.
     reader: Option<Entity>,
-    /// By folded name. An entry may be for a player who no longer exists.
-    accounts: HashMap<Str, Entity>,
+    pub(crate) memories: crate::input::Memories,
     forgiven: u8,
     pub(crate) stats: Stats,
 }
@@ -60,6 +58,18 @@ impl Game {
         let mark = self.savepoint();
         let outcome = self.deeper(body);
         self.settle(mark, &outcome);
+        outcome
+    }
+
+    /// Like [`Game::attempt`], with any refusal worded for someone else than the player whose command it is.
+    pub fn on_behalf_of<T>(
+        &mut self,
+        reader: Entity,
+        body: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let outer = self.reader.replace(reader);
+        let outcome = self.attempt(body);
+        self.reader = outer;
         outcome
     }
 

@@ -15,26 +15,23 @@ pub fn check_name(name: &str) -> Result<(), Error> {
     let allowed = |c: char| {
         c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c) || "-_".contains(c)
     };
-    let why = if !name.starts_with(char::is_alphabetic) || !name.chars().all(allowed) {
-        "A name is one word that starts with a letter. It may hold digits, - and _."
+    let reserved = [
+        "me", "myself", "self", "you", "it", "him", "her", "them", "all", "here", "the", "to", "then", "and",
+        "我", "你", "自己",
+    ];
+    let key = if !name.starts_with(char::is_alphabetic) || !name.chars().all(allowed) {
+        "name.shape"
     } else if name.chars().count() > 24 {
-        "A name may have up to 24 letters."
-    } else if ["me", "myself", "self", "you", "it", "him", "her", "them", "all", "here", "the", "to"]
-        .contains(&&*fold(name))
-    {
-        "That word means something in commands, so it cannot be a name."
+        "name.long"
+    } else if reserved.contains(&&*fold(name)) {
+        "name.reserved"
     } else {
         return Ok(());
     };
-    Err(Error::BadName(why))
+    Err(Error::BadName(key))
 }
 
 impl Game {
-    /// The player who connects under this name, in any letter case, whether present or not.
-    pub fn player_named(&self, name: &str) -> Option<Entity> {
-        self.accounts.get(&*fold(name)).copied().filter(|&player| self.exists(player))
-    }
-
     /// Takes a player out of the game. No hook can prevent it.
     pub fn disconnect(&mut self, player: Entity) -> Outcome {
         if !self.is_playing(player) {
@@ -43,27 +40,34 @@ impl Game {
         self.raise(Event::Logout, player, &[]);
         let Some(room) = self.room(player) else { return Ok(()) };
         let guest = self.note(player, GUEST).is_true();
+        self.shed_belongings(player, guest)?;
+        self.note_memory(player);
+        self.put(player, None, false)?;
+        self.tell(room, Message::key("engine.left").with("actor", player))?;
+        self.outbox.left(player);
+        Ok(if guest { self.delete(player) } else { self.set_note(player, LAST_ROOM, room) }?)
+    }
+
+    /// Sends home what may not be kept, and puts down any players inside. With `all`, drops the rest too.
+    pub(super) fn shed_belongings(&mut self, player: Entity, all: bool) -> Result<(), Fault> {
+        let room = self.room(player);
         for thing in self.descendants(player).collect::<Vec<_>>() {
             let home = self
                 .def(thing)
                 .and_then(|def| def.at)
                 .filter(|_| self.prop(thing, "keep") == &Value::Bool(false));
-            let home = home.map(|at| {
-                self.instance(at).filter(|&at| {
-                    at != thing && !self.holds(player, at) && !self.holds(thing, at) && !self.is_away(at)
-                })
-            });
+            let is_free = |&at: &Entity| {
+                at != thing && !self.holds(player, at) && !self.holds(thing, at) && !self.is_away(at)
+            };
+            let home = home.map(|at| self.instance(at).filter(is_free));
             if home.is_some()
                 || self.kind(thing) == Some(Kind::Player)
-                || guest && self.holder(thing) == Some(player)
+                || all && self.holder(thing) == Some(player)
             {
-                self.put(thing, home.flatten().or(Some(room)), false)?;
+                self.put(thing, home.flatten().or(room), false)?;
             }
         }
-        self.put(player, None, false)?;
-        self.tell(room, Message::key("engine.left").with("actor", player))?;
-        self.outbox.left(player);
-        Ok(if guest { self.delete(player) } else { self.set_note(player, LAST_ROOM, room) }?)
+        Ok(())
     }
 
     pub(crate) fn connect(&mut self, name: &str, guest: bool) -> Result<Entity, Error> {
@@ -97,8 +101,8 @@ impl Game {
 
     pub(super) fn index_accounts(&mut self, players: impl Iterator<Item = Entity>) {
         for player in players {
-            if let Some(name) = self.world.note(player, ACCOUNT).as_str() {
-                self.accounts.insert(fold(name).as_ref().into(), player);
+            if let Some(name) = self.note(player, ACCOUNT).as_str().map(|name| fold(name).as_ref().into()) {
+                self.accounts.insert(name, player);
             }
         }
     }
@@ -111,8 +115,10 @@ impl Game {
         self.set_note(player, GUEST, guest.then_some(true))?;
         // Guests leave their entries behind; sweeping only when the map is full keeps that cheap.
         if self.accounts.len() == self.accounts.capacity() {
-            self.accounts.retain(|_, &mut player| self.world.exists(player));
-            self.accounts.reserve(self.accounts.len());
+            let mut accounts = std::mem::take(&mut self.accounts);
+            accounts.retain(|_, &mut player| self.exists(player));
+            accounts.reserve(accounts.len());
+            self.accounts = accounts;
         }
         self.index_accounts([player].into_iter());
         Ok(player)

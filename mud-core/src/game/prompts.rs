@@ -1,6 +1,6 @@
 //! Questions that wait for a player's answer. Like timers, they are data.
 
-use crate::parse::fold;
+use crate::parse::{Line, fold, words};
 use crate::{Entity, Fault, Game, Key, Kind, Message, Str, Table, Value, style};
 
 const PROMPT: &str = "$prompt";
@@ -18,6 +18,8 @@ pub(crate) struct Answer {
     pub asker: Entity,
     pub method: Str,
     pub text: Str,
+    /// It was the whole line, and not only its first command.
+    pub took_all: bool,
 }
 
 impl Game {
@@ -46,33 +48,42 @@ impl Game {
         self.set_note(player, PROMPT, Table::list([asker.into(), stored]))
     }
 
-    /// If the line answers the player's open question, uses that up and commits.
-    pub(crate) fn take_answer(&mut self, player: Entity, line: &str) -> Option<Answer> {
+    /// If the line or its first command answers the player's open question, uses that up and commits.
+    pub(crate) fn take_answer(&mut self, player: Entity, command: &str, line: &str) -> Option<Answer> {
         let prompt = self.note(player, PROMPT).as_table()?;
         let asker = prompt.get(&Key::Int(1)).as_entity().filter(|&asker| self.exists(asker))?;
-        let folded = fold(line);
-        let (verb, rest) = folded.split_once(' ').unwrap_or((&folded, ""));
-        let mut verbs = self
-            .rules
-            .commands
-            .by_word
-            .get(verb)
-            .into_iter()
-            .flatten()
-            .map(|&(id, _)| &self.rules.commands.verbs[id]);
-        let (method, text) = match prompt.get(&Key::Int(2)) {
+        let (typed, folded) = (Line::new(command), fold(command));
+        let commands = &self.rules.commands;
+        let patterns =
+            typed.words.first().and_then(|word| commands.by_word.get(&*word.text)).into_iter().flatten();
+        let mut verbs = patterns.map(|&(id, _)| &commands.verbs[id]);
+        let (method, text, took_all) = match prompt.get(&Key::Int(2)) {
             Value::Table(answers) => {
-                let spoken = verbs.any(|verb| verb.name == "say").then_some(rest);
-                let mut words = [Some(&*folded), spoken]
-                    .into_iter()
-                    .flatten()
-                    .flat_map(|text| [text, text.trim_matches(['.', '!', ' ', '"'])]);
-                words.find_map(|word| Some((answers.field(word).as_str()?, word)))?
+                let spoken = usize::from(verbs.any(|verb| verb.name == "say"));
+                let is_said = |answer: &&Str| {
+                    [0, spoken].into_iter().any(|skip| {
+                        !words(answer).is_empty()
+                            && typed.words[skip..]
+                                .iter()
+                                .map(|word| &*word.text)
+                                .eq(words(answer).iter().map(Str::as_str))
+                    })
+                };
+                let mut answers = answers.iter().filter_map(|(answer, method)| {
+                    if let Key::Text(answer) = answer { Some((answer, method)) } else { None }
+                });
+                let (answer, method) = answers.find(|(answer, _)| **answer == *folded || is_said(answer))?;
+                (method.as_str()?, answer.as_str(), false)
             }
-            _ if rest.is_empty() && verbs.any(|verb| verb.skips_hooks) => return None,
-            method => (method.as_str()?, line),
+            _ if verbs.any(|verb| {
+                verb.skips_hooks && verb.name != "again" && verb.words.iter().any(|word| *word == *fold(line))
+            }) =>
+            {
+                return None;
+            }
+            method => (method.as_str()?, line, true),
         };
-        let answer = Answer { asker, method: method.into(), text: text.into() };
+        let answer = Answer { asker, method: method.into(), text: text.into(), took_all };
         self.transaction(None, |game| Ok(game.set_note(player, PROMPT, Value::Nil)?)).ok()?;
         Some(answer)
     }

@@ -24,6 +24,7 @@ impl Game {
         // Once for each version of the source, so that a restart does not show.
         let unseen = header.fingerprint != rules.fingerprint || records.len() == 1;
         let fitted = fit::fit(&rules, &header, records)?;
+        let notice = dormancy_notice(&rules, &fitted.dormant);
         let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
             fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
         };
@@ -41,11 +42,11 @@ impl Game {
             world,
             outbox: Default::default(),
             reader: None,
-            accounts: Default::default(),
+            memories: Default::default(),
             forgiven: 0,
             stats: Default::default(),
         };
-        rules.log.iter().filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
+        rules.log.iter().chain(&notice).filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
         game.index_accounts(players.into_iter());
 
         let version = game.note(Entity::WORLD, VERSION).as_int();
@@ -101,7 +102,9 @@ impl Game {
         }
         let start = self.start();
         for &(thing, carrier) in homeless {
-            if carrier.is_some() || self.node(thing).is_some_and(|node| !node.placed) {
+            if carrier.is_some()
+                || self.node(thing).is_some_and(|node| !node.placed || rules[node.def].at.is_none())
+            {
                 self.put(thing, carrier.or(Some(start)), false)?;
             }
         }
@@ -123,4 +126,15 @@ impl Game {
             body(game)
         })
     }
+}
+
+/// A definition that has gone may only have been renamed, so its author should hear of it.
+fn dormancy_notice(rules: &Rules, dormant: &[(Entity, crate::save::Record)]) -> Option<String> {
+    let ids = dormant.iter().map(|(_, record)| record.definition.as_str());
+    let ids: std::collections::BTreeSet<_> = ids.filter(|id| rules.find(id).is_none()).collect();
+    let shown = ids.iter().take(10).map(|id| format!("\"{id}\"")).collect::<Vec<_>>().join(", ");
+    let more = if ids.len() > 10 { " and more" } else { "" };
+    (!ids.is_empty()).then(|| {
+        format!("The save has things whose definitions are gone: {shown}{more}. They lie dormant; after a rename, add `renamed_from`.")
+    })
 }

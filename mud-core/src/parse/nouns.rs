@@ -1,137 +1,344 @@
-//! Finds what the words in each slot stand for.
+//! Noun phrases: "the second red box", "all coins but the bent one", "it".
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Line, Pattern, SlotKind, fold};
-use crate::{Action, Entity, Game, Message, Outcome, Str, Value};
+use super::pattern::{SlotKind, SlotSpec};
+use super::scope::{Candidate, Candidates, Within};
+use super::vocabulary::Fit;
+use super::{Failure, Meaning, Parser, Word};
+use crate::{Entity, Flag, Kind};
 
-pub(super) enum Failure {
-    /// The catalogue's key for why, and the words at fault.
-    Words(&'static str, Range<usize>),
-    Closed(Entity),
-    Ambiguous(Vec<Entity>),
+/// The choices that one question offers.
+const MAX_CHOICES: usize = 12;
+/// No name has more words, and the cost of a lookup grows with them.
+const MAX_NAME: usize = 24;
+
+/// What a phrase stands for.
+pub(super) struct Found {
+    pub things: SmallVec<[Entity; 1]>,
+    /// The words asked for more than one, so `things` are all meant. Otherwise any more than one is a tie.
+    pub several: bool,
+    pub fit: Fit,
+    /// It is the sort of thing that the slot wants, where it wants it.
+    pub likely: bool,
 }
 
-impl Game {
-    pub(super) fn fill(
-        &self,
-        mut action: Action,
-        pattern: &Pattern,
-        line: &Line<'_>,
-        division: &[Range<usize>],
-    ) -> Result<Action, Failure> {
-        // A slot that is inside another must wait for it.
-        for inner in [false, true] {
-            for ((name, kind), words) in pattern
-                .slots()
-                .zip(division)
-                .filter(|((_, kind), _)| inner == matches!(kind, SlotKind::In(_)))
-            {
-                let (text, missing) = (line.text(words.clone()), |key| Failure::Words(key, words.clone()));
-                let value: Value = match kind {
-                    SlotKind::Text | SlotKind::Word => text.into(),
-                    SlotKind::Number => {
-                        fold(text).parse::<i32>().map_err(|_| missing("parse.number"))?.into()
-                    }
-                    SlotKind::Direction => self.direction(action.actor(), &fold(text)).into(),
-                    SlotKind::Player => self
-                        .player_named(text)
-                        .filter(|&player| self.holder(player).is_some())
-                        .ok_or_else(|| missing("parse.absent"))?
-                        .into(),
-                    _ => self.find_thing(&action, kind, line, words.clone())?.into(),
-                };
-                action.set(name, value);
-            }
-        }
-        Ok(action)
+#[derive(Clone, Copy, PartialEq)]
+enum Quantity {
+    Unsaid,
+    All,
+    Count(usize),
+    Nth(usize),
+}
+
+impl Found {
+    pub fn is_tie(&self) -> bool {
+        !self.several && self.things.len() > 1
     }
 
-    pub(super) fn explain<T>(&mut self, actor: Entity, line: &Line<'_>, failure: Failure) -> Outcome<T> {
-        let message = match &failure {
-            Failure::Words(key, words) => Message::key(key).with("words", line.text(words.clone())),
-            Failure::Closed(holder) => Message::key("reach.closed").with("thing", *holder),
-            Failure::Ambiguous(things) => Message::key("parse.which").with("things", &things[..]),
-        };
-        self.refuse(message.with("actor", actor))
+    fn exactly(things: SmallVec<[Entity; 1]>) -> Self {
+        Self { several: things.len() > 1, things, fit: Fit::Words, likely: true }
     }
+}
 
-    /// A compass direction, or the name of one of the room's exits.
-    pub(super) fn direction(&self, actor: Entity, word: &str) -> Option<Str> {
-        let named = || Some(self.exit(self.room(actor)?, word)?.direction);
-        self.rules.directions.compass(word).or_else(named).map(Str::from)
-    }
-
-    fn find_thing(
-        &self,
-        action: &Action,
-        kind: &SlotKind,
-        line: &Line<'_>,
+impl Parser<'_> {
+    /// A name is tried whole first, since it may hold "and" or "in".
+    pub(super) fn phrase(
+        &mut self,
+        slot: &SlotSpec,
+        within: Within,
         words: Range<usize>,
-    ) -> Result<Entity, Failure> {
-        let actor = action.actor();
-        let is = |key, word: &str| self.rules.catalogue.text(key).split('|').any(|known| known == word);
-        let mut typed: SmallVec<[&str; 4]> = words.clone().filter_map(|index| line.word(index)).collect();
-        if typed.len() > 1 && is("words.articles", typed[0]) {
-            typed.remove(0);
+    ) -> Result<Found, Failure> {
+        let whole = self.item(slot, within, words.clone());
+        if whole.as_ref().is_ok_and(|found| found.fit > Fit::Prefix) || words.len() == 1 {
+            return whole;
         }
-        let (outer, inner) = match kind {
-            SlotKind::In(holder) => match action.slot(holder).as_entity() {
-                Some(holder)
-                    if !self.is_open(holder) && !self.kind(holder).is_some_and(|kind| kind.is_person()) =>
-                {
-                    return Err(Failure::Closed(holder));
-                }
-                holder => (holder.filter(|&holder| self.is_open(holder)), None),
-            },
-            _ => (self.room(actor), Some(actor)),
-        };
-        let (mut best, mut top) = (SmallVec::<[Entity; 4]>::new(), (false, 0, false));
-        for (holder, held) in [(inner, true), (outer, false)] {
-            for thing in holder.into_iter().flat_map(|holder| self.in_view(holder)) {
-                let fit = self.fit(thing, &typed);
-                if fit == 0 {
-                    continue;
-                }
-                let suits = if held { *kind != SlotKind::Loose } else { *kind != SlotKind::Held };
-                let rank = (suits, fit, self.holder(thing) == holder);
-                if rank > top {
-                    (best, top) = (SmallVec::new(), rank);
-                }
-                if rank == top
-                    && best.len() < 10
-                    && !best.iter().any(|&other| self.name(other) == self.name(thing))
-                {
-                    best.push(thing);
+        if let Some((kept, excepted)) = self.splits(words.clone(), Meaning::Except).first().cloned() {
+            let mut found = self.phrase(slot, within, kept)?;
+            for part in self.parts(excepted).into_iter().filter(|_| found.several) {
+                let left_out = self.item_of(slot, within, part, Quantity::All)?.things;
+                let left_out: foldhash::HashSet<_> = left_out.into_iter().collect();
+                found.things.retain(|thing| !left_out.contains(thing));
+                if found.things.is_empty() {
+                    return Err(Failure::Words("parse.nothing_left", words));
                 }
             }
+            return Ok(found);
         }
-        match (&best[..], &typed[..]) {
-            (_, [word]) if top.1 < 2 && is("words.me", word) => Ok(actor),
-            ([thing], _) => Ok(*thing),
-            ([], _) if inner.is_none() => Err(Failure::Words("parse.not_inside", words)),
-            ([], _) => Err(Failure::Words("parse.unseen", words)),
-            _ => Err(Failure::Ambiguous(best.into_vec())),
+        let parts = self.parts(words.clone());
+        if parts.len() < 2 {
+            return whole.or_else(|failure| self.located(slot, within, words).ok_or(failure));
         }
+        let (mut list, mut listed) =
+            (Found { several: true, ..Found::exactly(SmallVec::new()) }, foldhash::HashSet::default());
+        for part in parts {
+            let found = self.item(slot, within, part)?;
+            if found.is_tie() {
+                return Ok(found);
+            }
+            (list.fit, list.likely) = (list.fit.min(found.fit), list.likely && found.likely);
+            list.things.extend(found.things.into_iter().filter(|&thing| listed.insert(thing)));
+        }
+        Ok(list)
     }
 
-    /// 3 for the whole of a name, 2 for some of its words, 1 for their beginnings, and 0 for no match.
-    fn fit(&self, thing: Entity, typed: &[&str]) -> u8 {
-        let aliases = self
-            .prop(thing, "aliases")
-            .as_table()
-            .into_iter()
-            .flat_map(|aliases| aliases.values().filter_map(Value::as_str));
-        let names: SmallVec<[_; 2]> = [self.name(thing)].into_iter().chain(aliases).map(fold).collect();
-        let word_fit = |typed: &&str| {
-            let words = names.iter().flat_map(|name| name.split(' '));
-            words.map(|word| u8::from(word.starts_with(typed)) + u8::from(word == *typed)).max().unwrap_or(0)
-        };
-        match typed.iter().map(word_fit).min().unwrap_or(0) {
-            2 if names.iter().any(|name| name.split(' ').eq(typed.iter().copied())) => 3,
-            fit => fit,
+    /// "the ship in the bottle"
+    fn located(&mut self, slot: &SlotSpec, within: Within, words: Range<usize>) -> Option<Found> {
+        let holder_first =
+            self.splits(words.clone(), Meaning::Within).into_iter().map(|(holder, thing)| (thing, holder));
+        self.splits(words, Meaning::In).into_iter().chain(holder_first).find_map(|(thing, holder)| {
+            let any = SlotSpec { kind: SlotKind::Near, traits: Vec::new(), ..slot.clone() };
+            let holders = self.item(&any, within, holder).ok()?.things;
+            let open = holders.into_iter().filter(|&holder| self.world.is_see_through(holder));
+            let found = open
+                .into_iter()
+                .find_map(|holder| self.item(&any, Within::Holder(holder), thing.clone()).ok())?;
+            let carried = found.things.iter().all(|&thing| self.world.holds(self.actor, thing));
+            let likely = carried || !matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
+            Some(Found { fit: found.fit.min(Fit::Words), likely, ..found })
+        })
+    }
+
+    fn item(&mut self, slot: &SlotSpec, within: Within, words: Range<usize>) -> Result<Found, Failure> {
+        self.item_of(slot, within, words, Quantity::Unsaid)
+    }
+
+    fn item_of(
+        &mut self,
+        slot: &SlotSpec,
+        mut within: Within,
+        words: Range<usize>,
+        usual: Quantity,
+    ) -> Result<Found, Failure> {
+        let (lexicon, all) = (&self.world.rules.lexicon, &self.line.words[words.clone()]);
+        let plain = lexicon.find(all, |_| true).is_none() && !all[0].text.contains('.');
+        if plain || all.len() > 1 || all[0].text.contains('.') {
+            // "second hand" may be a name.
+            match self.select(slot, within, &texts(all), usual, &words) {
+                Ok(found) if plain || found.fit > Fit::Prefix => return Ok(found),
+                Err(failure) if plain && all.len() == 1 => return Err(failure),
+                _ => {}
+            }
         }
+        let mut rest = all;
+        if let Some((meaning, length)) =
+            lexicon.find(rest, |meaning| matches!(meaning, Meaning::Article | Meaning::My))
+            && length < rest.len()
+        {
+            within = if meaning == Meaning::My && matches!(within, Within::Sight) {
+                Within::Carried
+            } else {
+                within
+            };
+            rest = &rest[length..];
+        }
+        if let Some((meaning, _)) = lexicon.find(rest, |_| true).filter(|&(_, length)| length == rest.len())
+            && let Some(found) = self.pronoun(meaning, &words)
+        {
+            return found;
+        }
+        let (quantity, typed) = self.quantity(rest);
+        self.select(slot, within, &typed, quantity.unwrap_or(usual), &words)
+    }
+
+    /// Splits "all of the", "3", "second", "2." or a final "2" from the name.
+    fn quantity<'w>(&self, words: &'w [Word]) -> (Option<Quantity>, SmallVec<[&'w str; 4]>) {
+        let lexicon = &self.world.rules.lexicon;
+        if let Some((before, after)) = words[0].text.split_once('.') {
+            let head = [Word { text: before.into(), ..words[0].clone() }];
+            let quantity = match lexicon.find(&head, |_| true) {
+                Some((Meaning::All, _)) => Some(Quantity::All),
+                Some((Meaning::Number(nth), _)) => Some(Quantity::Nth(nth)),
+                _ => None,
+            };
+            if quantity.is_some() {
+                return (quantity, [after].into_iter().chain(texts(&words[1..])).collect());
+            }
+        }
+        let (quantity, length) = match (lexicon.length(words, Meaning::All), lexicon.number(words)) {
+            (length @ 1.., _) => (Quantity::All, length + lexicon.length(&words[length..], Meaning::Counter)),
+            (_, Some((Meaning::Ordinal(nth), length))) if length < words.len() => {
+                (Quantity::Nth(nth), length)
+            }
+            (_, Some((Meaning::Number(count), length))) if length < words.len() => {
+                (Quantity::Count(count), length)
+            }
+            _ => {
+                return match words.split_last().map(|(last, name)| (last.text.parse(), name)) {
+                    Some((Ok(nth), name @ [_, ..])) => (Some(Quantity::Nth(nth)), texts(name)),
+                    _ => (None, texts(words)),
+                };
+            }
+        };
+        let rest = &words[length..];
+        let article = lexicon.find(rest, |meaning| matches!(meaning, Meaning::Article | Meaning::My));
+        (
+            Some(quantity),
+            texts(&rest[article.map_or(0, |(_, length)| length).min(rest.len().saturating_sub(1))..]),
+        )
+    }
+
+    fn pronoun(&self, meaning: Meaning, words: &Range<usize>) -> Option<Result<Found, Failure>> {
+        let meant = match meaning {
+            Meaning::Me => return Some(Ok(Found::exactly(smallvec![self.actor]))),
+            Meaning::Here => {
+                return Some(Ok(Found::exactly(self.world.surroundings(self.actor).into_iter().collect())));
+            }
+            Meaning::It => self.memory.it.as_slice(),
+            Meaning::Him => self.memory.him.as_slice(),
+            Meaning::Her => self.memory.her.as_slice(),
+            Meaning::Them => &self.memory.them,
+            _ => return None,
+        };
+        let scope: foldhash::HashSet<_> =
+            self.world.scope(self.actor).into_iter().map(|node| node.entity).collect();
+        let things: SmallVec<_> = meant.iter().copied().filter(|thing| scope.contains(thing)).collect();
+        Some(match (meant, &things[..]) {
+            ([], _) => Err(Failure::Words("parse.no_pronoun", words.clone())),
+            (_, []) => Err(Failure::Words("parse.pronoun_gone", words.clone())),
+            _ => Ok(Found::exactly(things)),
+        })
+    }
+
+    fn select(
+        &mut self,
+        slot: &SlotSpec,
+        within: Within,
+        typed: &[&str],
+        quantity: Quantity,
+        words: &Range<usize>,
+    ) -> Result<Found, Failure> {
+        self.work(1 + typed.len() / 4)?;
+        let fail = |key| Err(Failure::Words(key, words.clone()));
+        let mut found =
+            if typed.len() <= MAX_NAME { self.candidates(slot, within, typed) } else { Candidates::new() };
+        if typed.is_empty() {
+            found.retain(|candidate| self.belongs_to_all(slot, candidate));
+        }
+        if found.is_empty() {
+            return fail(match within {
+                _ if typed.is_empty() => "parse.nothing_at_all",
+                Within::Holder(_) => "parse.not_inside",
+                Within::Carried => "parse.not_carried",
+                Within::Sight => "parse.unseen",
+            });
+        }
+        prefer(&mut found, |candidate| candidate.fit > Fit::Prefix);
+        prefer(&mut found, |candidate| candidate.suits);
+        let several = match quantity {
+            Quantity::Nth(nth) => {
+                let Some(&chosen) = found.get(nth.wrapping_sub(1)) else { return fail("parse.too_few") };
+                found = smallvec![chosen];
+                false
+            }
+            Quantity::Unsaid => found.iter().all(|candidate| candidate.plural),
+            Quantity::All | Quantity::Count(_) => true,
+        };
+        prefer(&mut found, |candidate| candidate.likely);
+        if let Quantity::Count(count) = quantity {
+            if !(1..=found.len()).contains(&count) {
+                return fail(if count == 0 { "parse.nothing_at_all" } else { "parse.too_few" });
+            }
+            found.sort_by_key(|candidate| !candidate.direct);
+            if count < found.len() {
+                let choices = self.choose(&mut found);
+                if choices.len() > 1 {
+                    return Ok(Found { things: choices, several: false, fit: Fit::Words, likely: true });
+                }
+            }
+            if found.len() < count {
+                return fail("parse.too_few");
+            }
+            found.truncate(count);
+        } else {
+            prefer(&mut found, |candidate| several || candidate.fit == Fit::Whole);
+            prefer(&mut found, |candidate| candidate.direct);
+        }
+        let (fit, likely) = (found[0].fit, found[0].suits && found[0].likely);
+        let things = if several || found.len() == 1 {
+            found.iter().map(|candidate| candidate.node.entity).collect()
+        } else {
+            self.choose(&mut found)
+        };
+        Ok(Found { things, several, fit, likely })
+    }
+
+    /// Narrows to what the player has picked when asked, and returns one of each that can be told from the rest.
+    fn choose(&self, found: &mut Candidates<'_>) -> SmallVec<[Entity; 1]> {
+        let alike = |one: &Candidate<'_>, other: Entity| {
+            one.node.entity == other
+                || one.node.kind != Kind::Door && self.world.name_of(one.node) == self.world.name(other)
+        };
+        prefer(found, |candidate| self.picks.iter().any(|&pick| alike(candidate, pick)));
+        let mut choices = SmallVec::new();
+        for candidate in found.iter() {
+            if choices.len() < MAX_CHOICES && !choices.iter().any(|&choice| alike(candidate, choice)) {
+                choices.push(candidate.node.entity);
+            }
+        }
+        // Two earlier answers may both fit here.
+        choices.retain(|choice: &mut Entity| {
+            self.picks
+                .last()
+                .is_none_or(|last| last == choice || !found.iter().any(|one| one.node.entity == *last))
+        });
+        choices
+    }
+
+    fn belongs_to_all(
+        &self,
+        slot: &SlotSpec,
+        &mut Candidate { node, suits, likely, direct, .. }: &mut Candidate<'_>,
+    ) -> bool {
+        let named = |flag: Flag| slot.traits.iter().any(|(name, _)| name == flag.name());
+        let is_kept = node.has(Flag::Worn)
+            && !named(Flag::Worn)
+            && matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
+        suits
+            && likely
+            && direct
+            && !is_kept
+            && !node.has(Flag::Scenery)
+            && node.entity != self.actor
+            && !self.world.holds(node.entity, self.actor)
+    }
+
+    /// The words on either side of each word that has this meaning.
+    fn splits(&self, words: Range<usize>, meaning: Meaning) -> SmallVec<[(Range<usize>, Range<usize>); 2]> {
+        let split = |at: usize| {
+            let after = at + self.world.rules.lexicon.length(&self.line.words[at..words.end], meaning);
+            (at < after && after < words.end).then_some((words.start..at, after..words.end))
+        };
+        (words.start + 1..words.end).filter_map(split).take(8).collect()
+    }
+
+    /// The parts of "a, b, and c".
+    fn parts(&self, words: Range<usize>) -> SmallVec<[Range<usize>; 2]> {
+        let (mut parts, mut start, mut at) = (SmallVec::new(), words.start, words.start);
+        while at <= words.end {
+            let length = self.world.rules.lexicon.length(&self.line.words[at..words.end], Meaning::And);
+            if length > 0 || at == words.end {
+                parts.extend(Some(start..at).filter(|part| !part.is_empty()));
+                start = at + length;
+            }
+            at += length.max(1);
+        }
+        parts
+    }
+}
+
+fn texts(words: &[Word]) -> SmallVec<[&str; 4]> {
+    let mut texts = SmallVec::new();
+    words.iter().take(MAX_NAME + 2).for_each(|word| texts.push(&*word.text));
+    texts
+}
+
+/// Keeps only those that pass, if any do.
+#[inline]
+fn prefer(found: &mut Candidates<'_>, test: impl Fn(&Candidate<'_>) -> bool) {
+    if found.len() > 1 && found.iter().any(&test) {
+        found.retain(|candidate| test(candidate));
     }
 }

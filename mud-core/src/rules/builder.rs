@@ -21,6 +21,7 @@ pub struct RulesBuilder {
     events: Vec<(Event, Function)>,
     migrations: Vec<(u32, Function, Origin)>,
     catalogue: Catalogue,
+    help: Vec<(Str, Str, Origin)>,
     theme: Theme,
     messages: Vec<(Str, Str, Origin)>,
     columns: Vec<Box<dyn Column>>,
@@ -44,6 +45,7 @@ impl Default for RulesBuilder {
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
             theme: Theme::default(),
+            help: Vec::new(),
             messages: Vec::new(),
             columns: Vec::new(),
             watchdog: None,
@@ -137,6 +139,15 @@ impl RulesBuilder {
         self
     }
 
+    /// Adds a topic of help. `names` may be several, with `|` between them, and `text` is a template.
+    pub fn help(&mut self, names: &str, text: &str, origin: Origin) -> &mut Self {
+        if let Err(why) = crate::text::check(text, &["actor"]) {
+            return self.report(Problem::new(why, Some(origin)));
+        }
+        self.help.push((names.into(), text.into(), origin));
+        self
+    }
+
     /// Chooses the catalogue: `"en"`, or `"zh"` for Simplified Chinese.
     pub fn language(&mut self, language: &str, origin: Option<Origin>) -> &mut Self {
         match Catalogue::of(language) {
@@ -171,8 +182,11 @@ impl RulesBuilder {
     }
 
     /// Keeps a line that a script printed while it loaded, for the log of each engine that takes these rules.
+    /// The first thousand are kept.
     pub fn log(&mut self, line: &str) -> &mut Self {
-        self.log.push(crate::printable(line).into_owned());
+        if self.log.len() < 1000 {
+            self.log.push(crate::printable(&format!("{line:.10000}")).into_owned());
+        }
         self
     }
 
@@ -206,7 +220,12 @@ impl RulesBuilder {
         for (phase, action, hook, origin) in self.hooks {
             let why = match Trigger::action(phase, &action, &mut commands) {
                 Ok(Trigger::Action(_, id, None)) if phase != Phase::Witness => {
-                    commands.verbs[id].global_hooks.push((phase, hook));
+                    let verbs = commands
+                        .verbs
+                        .iter_mut()
+                        .enumerate()
+                        .filter(|&(other, _)| id == other || id == super::ANY);
+                    verbs.for_each(|(_, verb)| verb.global_hooks.push((phase, hook.clone())));
                     continue;
                 }
                 Ok(_) => "a hook for a slot or a witness belongs on a definition".into(),
@@ -219,7 +238,15 @@ impl RulesBuilder {
             let message = format!("migration {} is already declared at {}", pair[0].0, pair[0].2);
             problems.push(Problem::new(message, Some(pair[1].2.clone())));
         }
+        self.help.sort_by(|a, b| a.0.cmp(&b.0));
+        for pair in self.help.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            let message = format!("the help on \"{}\" is already at {}", pair[0].0, pair[0].2);
+            problems.push(Problem::new(message, Some(pair[1].2.clone())));
+        }
         let linked = link::link(self.definitions, &mut commands, &directions, &self.columns, problems);
+        if let Some(linked) = &linked {
+            commands.find_owners(&linked.ids, problems);
+        }
         let Some(linked) = linked.filter(|_| problems.len() == 0) else { return Err(self.problems) };
         let mut happens = [false; 4];
         for hook in linked.defs.iter().flat_map(|def| &def.hooks) {
@@ -239,6 +266,8 @@ impl RulesBuilder {
             start: linked.start,
             commands,
             directions,
+            lexicon: crate::parse::Lexicon::new(&catalogue),
+            help: self.help.into_iter().map(|(names, text, _)| (names, text)).collect(),
             catalogue,
             theme: self.theme,
             events: self.events,

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{Allow, Origin, Phase, Problem, Problems};
-use crate::parse::{Pattern, Slot};
+use crate::parse::{Pattern, Slot, Word};
 use crate::text::Catalogue;
-use crate::{Act, Function, Outcome, Role, Str, did_you_mean};
+use crate::{Act, Entity, Function, Outcome, Role, Str, World, did_you_mean};
 
 /// An action, and the patterns by which players ask for it.
 ///
@@ -29,6 +29,8 @@ pub struct Command {
     perform: Option<Function>,
     hooks: Option<bool>,
     allow: Option<Allow>,
+    owners: Vec<Str>,
+    area: Option<Str>,
     /// Its patterns and help are in the catalogue.
     standard: bool,
 }
@@ -50,6 +52,8 @@ impl Command {
             perform: None,
             hooks: None,
             allow: None,
+            owners: Vec::new(),
+            area: None,
             standard: false,
         }
     }
@@ -80,6 +84,18 @@ impl Command {
     /// With `false`, no hook or prompt can get in its way. This is for `quit` and for repairs.
     pub fn hooks(mut self, hooks: bool) -> Self {
         self.hooks = Some(hooks);
+        self
+    }
+
+    /// Makes it belong to a room or thing: it exists only in or near one, which fills the slot `owner`.
+    pub fn at(mut self, id: &str) -> Self {
+        self.owners.push(id.into());
+        self
+    }
+
+    /// Sets the area in which the ids of [`at`](Self::at) are looked up first.
+    pub fn area(mut self, area: Option<Str>) -> Self {
+        self.area = area;
         self
     }
 
@@ -119,34 +135,69 @@ pub(crate) struct Verb {
     pub slots: Vec<Slot>,
     pub skips_hooks: bool,
     pub allow: Option<Allow>,
+    /// The ids of what it belongs to.
+    pub owners: Vec<Str>,
+    /// What it may start with, the usual first.
+    pub words: Vec<Str>,
+    declared: Box<(Origin, Option<Str>)>,
+    standard: bool,
     /// By phase: whether any hook anywhere is for this action.
     pub hooked: [bool; 4],
     pub global_hooks: Vec<(Phase, Function)>,
 }
 
+impl Verb {
+    fn is_usually(&self, word: &str) -> bool {
+        self.patterns
+            .first()
+            .and_then(Pattern::first_words)
+            .is_some_and(|words| words.iter().any(|phrase| phrase.concat() == word))
+    }
+
+    /// Which of two readings that are as likely wins: a room's or thing's command, then the world's.
+    pub fn nearness(&self) -> u8 {
+        u8::from(!self.standard) + u8::from(!self.owners.is_empty())
+    }
+}
+
+impl World {
+    /// The commands that the actor has here and now.
+    pub fn commands(&self, actor: Entity) -> impl Iterator<Item = CommandInfo<'_>> {
+        self.rules.commands().filter(move |command| self.offers(actor, command.verb))
+    }
+}
+
 /// What help can say of a command.
 #[derive(Clone, Copy)]
-pub struct CommandInfo<'a>(pub(super) &'a Verb);
+pub struct CommandInfo<'a> {
+    pub(super) verb: &'a Verb,
+    pub(super) catalogue: &'a Catalogue,
+}
 
 impl<'a> CommandInfo<'a> {
     /// The name of its action.
     pub fn name(self) -> &'a str {
-        &self.0.name
+        &self.verb.name
     }
 
     /// What it is for.
     pub fn help(self) -> &'a str {
-        &self.0.help
+        &self.verb.help
     }
 
     /// The words that it may start with, the usual one first.
     pub fn words(self) -> impl Iterator<Item = &'a str> {
-        self.0.patterns.iter().filter_map(Pattern::first_words).flatten().map(Str::as_str)
+        self.verb.words.iter().map(Str::as_str)
+    }
+
+    /// Whether its first pattern starts with this word: "get" is usual for `take`, and not for `enter`.
+    pub fn is_usually(self, word: &str) -> bool {
+        self.verb.is_usually(word)
     }
 
     /// Its patterns, as a player should see them.
     pub fn usage(self) -> impl Iterator<Item = String> {
-        self.0.usage.iter().map(|pattern| Pattern::usage(pattern))
+        self.verb.usage.iter().map(|pattern| Pattern::usage(pattern, self.catalogue))
     }
 }
 
@@ -209,12 +260,13 @@ impl Registry {
             }
         }
         let id = self.verbs.len();
+        let mut words = Vec::new();
         for (index, pattern) in patterns.iter().enumerate() {
-            match pattern.first_words() {
-                Some(words) => words
-                    .iter()
-                    .for_each(|word| self.by_word.entry(word.clone()).or_default().push((id, index))),
-                None => self.wordless.push((id, index)),
+            self.wordless.extend(pattern.first_words().is_none().then_some((id, index)));
+            for phrase in pattern.first_words().unwrap_or_default() {
+                let patterns = self.by_word.entry(phrase[0].clone()).or_default();
+                patterns.extend(Some((id, index)).filter(|entry| patterns.last() != Some(entry)));
+                words.extend(Some(Str::from(phrase.concat())).filter(|word| !words.contains(word)));
             }
         }
         self.names.insert(command.name.clone(), id);
@@ -227,16 +279,49 @@ impl Registry {
             perform: command.perform.unwrap_or_else(|| Function::action(|_| Ok(()))),
             skips_hooks: command.hooks == Some(false),
             allow: command.allow,
+            owners: command.owners,
+            words,
+            declared: Box::new((command.origin, command.area)),
+            standard: command.standard,
             hooked: [false; 4],
             global_hooks: Vec::new(),
         });
     }
 
+    pub(super) fn find_owners(&mut self, ids: &HashMap<Str, super::DefId>, problems: &mut Problems) {
+        for Verb { name, owners, declared, .. } in &mut self.verbs {
+            for owner in owners {
+                let (origin, area) = &**declared;
+                let in_area = area
+                    .as_ref()
+                    .map(|area| ecow::eco_format!("{area}:{owner}"))
+                    .filter(|id| ids.contains_key(id));
+                match super::find_in(ids, owner, area.as_deref()) {
+                    Ok(_) => *owner = in_area.unwrap_or(owner.clone()),
+                    Err(why) => problems.push(
+                        Problem::new(format!("command \"{name}\": {why}"), Some(origin.clone())).about(owner),
+                    ),
+                }
+            }
+        }
+    }
+
+    /// Whether a command that starts with these words takes free text.
+    pub fn takes_text(&self, words: &[Word]) -> bool {
+        let patterns = words.first().and_then(|word| self.by_word.get(&*word.text)).into_iter().flatten();
+        patterns
+            .map(|&(id, index)| &self.verbs[id].patterns[index])
+            .any(|pattern| pattern.takes_text() && pattern.starts(words))
+    }
+
     pub fn lookup(&self, name: &str) -> Result<CommandId, String> {
         self.names.get(name).copied().ok_or_else(|| {
             // "get" is a word for the action "take".
-            let typed_as = self.by_word.get(name).and_then(|patterns| patterns.first());
-            let hint = typed_as.map(|&(id, _)| format!("; did you mean \"{}\"?", self.verbs[id].name));
+            let hint = self
+                .verbs
+                .iter()
+                .find(|verb| verb.is_usually(name))
+                .map(|verb| format!("; did you mean \"{}\"?", verb.name));
             let hint = hint.unwrap_or_else(|| did_you_mean(name, self.names.keys().map(Str::as_str)));
             format!("there is no action \"{name}\"{hint}")
         })

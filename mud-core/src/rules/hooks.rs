@@ -61,6 +61,9 @@ pub(crate) enum Happening {
     Destroy,
 }
 
+/// Stands for every action, in a hook for `"*"`.
+pub(crate) const ANY: CommandId = CommandId::MAX;
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Trigger {
     /// Without a slot, the entity fills the first or is the room.
@@ -88,6 +91,10 @@ impl Trigger {
     /// Reads `action` or `action.slot`, and notes that the action has such a hook.
     pub fn action(phase: Phase, key: &str, commands: &mut Registry) -> Result<Self, String> {
         let (action, slot) = key.split_once('.').map_or((key, None), |(action, slot)| (action, Some(slot)));
+        if action == "*" && slot.is_none_or(|slot| slot == "actor" && phase != Phase::Witness) {
+            commands.verbs.iter_mut().for_each(|verb| verb.hooked[phase as usize] = true);
+            return Ok(Self::Action(phase, ANY, slot.map(Str::from)));
+        }
         let id = commands.lookup(action)?;
         let verb = &mut commands.verbs[id];
         let slots = || verb.slots.iter().map(|slot| slot.name.as_str()).chain(["actor"]);

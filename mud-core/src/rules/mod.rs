@@ -19,8 +19,8 @@ pub use command::{Command, CommandInfo};
 pub(crate) use command::{CommandId, Registry, Verb};
 pub use definition::{Definition, Kind};
 pub(crate) use directions::{Directions, direction_order};
+pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
-pub(crate) use hooks::{Happening, Hook, Trigger};
 pub use permission::Allow;
 pub use problem::{Origin, Problem, Problems};
 
@@ -110,6 +110,9 @@ pub struct Rules {
     /// By [`Happening`]: whether any definition has a hook for it.
     pub(crate) happens: [bool; 4],
     pub(crate) directions: Directions,
+    pub(crate) lexicon: crate::parse::Lexicon,
+    /// Names and text, sorted.
+    pub(crate) help: Vec<(Str, Str)>,
     pub(crate) catalogue: Catalogue,
     pub(crate) theme: Theme,
     pub(crate) events: Vec<(Event, Function)>,
@@ -190,7 +193,17 @@ impl Rules {
 
     /// Every command.
     pub fn commands(&self) -> impl Iterator<Item = CommandInfo<'_>> {
-        self.commands.verbs.iter().map(CommandInfo)
+        self.commands.verbs.iter().map(|verb| CommandInfo { verb, catalogue: &self.catalogue })
+    }
+
+    /// Each topic of help: its names, with `|` between them, and its template.
+    pub fn help_topics(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.help.iter().map(|(names, text)| (names.as_str(), text.as_str()))
+    }
+
+    /// An entry of the catalogue as it is written, or nothing.
+    pub fn message(&self, key: &str) -> &str {
+        self.catalogue.text(key)
     }
 
     /// A direction as players read it.

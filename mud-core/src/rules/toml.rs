@@ -34,9 +34,19 @@ impl File<'_> {
     fn read(&mut self, document: &DeTable<'_>) -> Result<(), Problem> {
         for (word, section) in document {
             let (at, word) = (word.span().start, &**word.get_ref());
+            if let ("help", Some(topics)) = (word, section.get_ref().as_table()) {
+                for (names, text) in topics {
+                    let (value, origin) = (self.value(text, 0)?, self.origin(names.span().start));
+                    let text =
+                        value.as_str().ok_or_else(|| self.problem("help is text", names.span().start))?;
+                    self.builder.help(names.get_ref(), text, origin);
+                }
+                continue;
+            }
             let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == word);
             if kind.is_none() && word != "extend" {
-                let hint = did_you_mean(word, Kind::DECLARED.map(Kind::word).into_iter().chain(["extend"]));
+                let hint =
+                    did_you_mean(word, Kind::DECLARED.map(Kind::word).into_iter().chain(["extend", "help"]));
                 let message =
                     format!("\"{word}\" is not a kind of definition, as in [room.hall] or [item.key]{hint}");
                 return Err(self.problem(&message, at).about(word));

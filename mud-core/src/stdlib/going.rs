@@ -1,42 +1,165 @@
-//! `go`.
+//! `go`, `enter`, `exit` and `follow`.
 
-use crate::{Act, Action, Message, Outcome, Str, style};
+use super::looking::on_or_in;
+use super::taking::check_room;
+use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (actor, from) = (act.actor(), act.here()?);
-    let direction = act.text("direction")?;
-    let direction = act.rules().exit_name(&direction)?;
-    let Some((to, door)) = act.exit(from, &direction).map(|exit| (exit.to, exit.door)) else {
-        return act.refuse(Message::key("go.no_exit"));
-    };
-    if let Some(door) = door.filter(|&door| !act.is_open(door)) {
-        if act.flag(door, "locked") {
-            return act.refuse(Message::key("open.locked").with("item", door));
+    let direction = act.rules().exit_name(&act.text("direction")?)?;
+    let exit = act.exit(from, &direction).map(|exit| (exit.to, exit.door));
+    let seat = act.holder(actor).filter(|&holder| holder != from);
+    let (allow, message) = act
+        .passage(from, &direction)
+        .map_or((None, None), |passage| (passage.allow.clone(), passage.message.clone()));
+    if let Some(allow) = &allow {
+        act.check(allow, from)?;
+    }
+    let (to, door) = match (exit, seat) {
+        (_, Some(_)) if direction == "out" => return act.must(Action::new(actor, "exit")),
+        (Some((to, door)), _) if door.is_none_or(|door| !act.has(door, Flag::Hidden)) => (to, door),
+        _ => {
+            return act.refuse(
+                message
+                    .as_deref()
+                    .filter(|_| exit.is_none())
+                    .map_or(Message::key("go.no_exit"), Message::new),
+            );
         }
-        act.reply(Message::key("go.opening").with("item", door).style(style::HINT))?;
-        act.must(Action::new(actor, "open").with("item", door))?;
-        if !act.is_open(door) {
-            return Err(crate::Halt::Stopped);
+    };
+    while let Some(seat) = act.holder(actor).filter(|&holder| seat.is_some() && holder != from) {
+        act.first(actor, "exit", seat)?;
+        if act.holder(actor) == Some(seat) || act.room(actor) != Some(from) {
+            return Err(Halt::Stopped);
         }
     }
-    let mut left_behind = act.listeners(from);
+    if let Some(door) = door {
+        open_first(act, door)?;
+    }
+    if let Some(message) = &message {
+        act.reply(message.as_str())?;
+    }
+    let (followers, mut left_behind) = (Vec::from_iter(act.followers(from, actor)), act.listeners(from));
     left_behind.retain(|&mut player| player != actor);
     if !left_behind.is_empty() {
         let label = Str::from(act.rules().direction_label(&direction));
         let key = if act.rules().is_compass(&direction) { "go.leaves" } else { "go.leaves_by" };
         act.tell_each(&left_behind, Message::key(key).with("direction", &label))?;
     }
-    let waiting = act.listeners(to);
-    if !waiting.is_empty() && to != from {
-        let back = act.exits(to).find(|exit| exit.to == from && act.rules().is_compass(exit.direction));
-        let key = match back.map(|exit| exit.direction) {
-            None | Some("in" | "out") => "go.arrives",
-            Some("up") => "go.arrives_down",
-            Some("down") => "go.arrives_up",
-            Some(_) => "go.arrives_from",
-        };
-        let label = Str::from(back.map_or("", |exit| act.rules().direction_label(exit.direction)));
-        act.tell_each(&waiting, Message::key(key).with("direction", &label))?;
+    act.move_and(actor, to, |game| arrive(game, actor, from, to))?;
+    followers.into_iter().try_for_each(|follower| lead(act, follower, from, &direction))
+}
+
+pub(super) fn enter(act: &mut Act<'_>) -> Outcome {
+    let (actor, item, room) = (act.actor(), act.entity("item")?, act.here()?);
+    let way = act.exits(room).find(|exit| exit.door == Some(item)).map(|exit| Str::from(exit.direction));
+    if let Some(way) = way {
+        return act.must(Action::new(actor, "go").with("direction", way));
     }
-    act.move_and(actor, to, |game| game.show_room(actor))
+    let refusal = match () {
+        () if act.holder(actor) == Some(item) => on_or_in(act, item, "enter.already_on", "enter.already_in"),
+        () if act.holds(actor, item) => "enter.carried",
+        () if !act.has(item, Flag::Enterable) || item == actor => "enter.cannot",
+        () => {
+            open_first(act, item)?;
+            check_room(act, actor, item)?;
+            act.tell(Message::key(on_or_in(act, item, "enter.on", "enter.in")))?;
+            return act.move_to(actor, item);
+        }
+    };
+    act.refuse(Message::key(refusal))
+}
+
+pub(super) fn exit(act: &mut Act<'_>) -> Outcome {
+    let (actor, room) = (act.actor(), act.here()?);
+    let named = act.slot("item").as_entity();
+    let seat =
+        act.holder(actor).filter(|&holder| holder != room && named.is_none_or(|named| named == holder));
+    let Some((seat, outside)) = seat.and_then(|seat| Some((seat, act.holder(seat)?))) else {
+        return match named {
+            None if act.exit(room, "out").is_some() => {
+                act.must(Action::new(actor, "go").with("direction", "out"))
+            }
+            None => act.refuse(Message::key("exit.nothing")),
+            Some(_) => act.refuse(Message::key("exit.not_there")),
+        };
+    };
+    act.action().set("item", seat);
+    open_first(act, seat)?;
+    act.tell(Message::key(on_or_in(act, seat, "exit.off", "exit.out")))?;
+    act.move_to(actor, outside)
+}
+
+pub(super) fn follow(act: &mut Act<'_>) -> Outcome {
+    let (actor, leader) = (act.actor(), act.entity("to")?);
+    let refusal = match () {
+        () if leader == actor => return act.must(Action::new(actor, "unfollow")),
+        () if !act.kind(leader).is_some_and(Kind::is_person) => "follow.not_person",
+        () if act.get(actor, "following") == leader.into() => "follow.already",
+        () => {
+            act.set(actor, "following", leader)?;
+            return act.tell(Message::key("follow.done"));
+        }
+    };
+    act.refuse(Message::key(refusal))
+}
+
+pub(super) fn unfollow(act: &mut Act<'_>) -> Outcome {
+    let actor = act.actor();
+    let Some(leader) = act.get(actor, "following").as_entity().filter(|&leader| act.exists(leader)) else {
+        return act.refuse(Message::key("unfollow.nobody"));
+    };
+    act.set(actor, "following", Value::Nil)?;
+    act.tell(Message::key("unfollow.done").with("to", leader))
+}
+
+/// Opens a door or container that is in the way.
+pub(super) fn open_first(act: &mut Act<'_>, item: Entity) -> Outcome {
+    let actor = act.actor();
+    if !act.is_open(item) {
+        act.first(actor, "open", item)?;
+    }
+    // A hook may have done something else instead.
+    if act.is_open(item) { Ok(()) } else { Err(Halt::Stopped) }
+}
+
+/// Told after the move, so that the others see by any light that is brought.
+fn arrive(game: &mut Game, actor: Entity, from: Entity, to: Entity) -> Outcome {
+    let mut waiting = game.listeners(to);
+    waiting.retain(|&mut player| player != actor);
+    if waiting.is_empty() {
+        return game.show_room(actor);
+    }
+    let back = game
+        .exits(to)
+        .find(|exit| exit.to == from && !exit.hidden && game.rules().is_compass(exit.direction));
+    let key = match back.map(|exit| exit.direction) {
+        None | Some("in" | "out") => "go.arrives",
+        Some("up") => "go.arrives_down",
+        Some("down") => "go.arrives_up",
+        Some(_) => "go.arrives_from",
+    };
+    let label = Str::from(back.map_or("", |exit| game.rules().direction_label(exit.direction)));
+    game.tell_each(&waiting, Message::key(key).with("actor", actor).with("direction", &label))?;
+    game.show_room(actor)
+}
+
+/// A follower who cannot come is left behind, and does not hold up the leader.
+fn lead(act: &mut Act<'_>, follower: Entity, from: Entity, direction: &Str) -> Outcome {
+    if act.room(follower) != Some(from) || !act.exists(follower) || act.has(follower, Flag::Ended) {
+        return Ok(());
+    }
+    let leader = act.actor();
+    let outcome = act.on_behalf_of(follower, |game| {
+        game.tell(follower, Message::key("follow.moving").with("to", leader).style(style::HINT))?;
+        game.must(Action::new(follower, "go").with("direction", direction.clone()))
+    });
+    match outcome {
+        Err(Halt::Refused(why)) => act.tell_to(
+            follower,
+            Message::key("follow.cannot").with("to", leader).with("text", &*why).style(style::REFUSAL),
+        ),
+        Err(Halt::Stopped) => Ok(()),
+        other => other,
+    }
 }

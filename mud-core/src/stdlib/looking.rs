@@ -1,72 +1,169 @@
-//! `look`, `examine` and `inventory`.
+//! `look`, `examine`, `read` and `inventory`.
 
 use smallvec::SmallVec;
 
-use crate::{Act, Entity, Fault, Kind, Message, Outcome, Value, style};
+use crate::{Act, Arg, Call, Entity, Fault, Flag, Kind, Message, Outcome, Value, style};
 
 type List = SmallVec<[Entity; 8]>;
 
 pub(super) fn look(act: &mut Act<'_>) -> Outcome {
-    let (actor, room) = (act.actor(), act.here()?);
-    act.reply(Message::key("look.title").with("room", room).style(style::TITLE))?;
-    describe(act, room)?;
-    let (mut people, mut things) = (List::new(), List::new());
-    for thing in act.contents(room).filter(|&thing| thing != actor).chain(act.doors(room)) {
-        if act.kind(thing).is_some_and(Kind::is_person) { &mut people } else { &mut things }.push(thing);
+    let actor = act.actor();
+    let place = act.surroundings(actor).map_or_else(|| act.here(), Ok)?;
+    if act.is_in_the_dark(actor) {
+        act.reply(Message::key("look.dark_title").style(style::TITLE))?;
+        return act.reply(Message::key("look.dark"));
     }
-    for (key, list) in [("look.things", things), ("look.people", people)] {
-        if !list.is_empty() {
-            act.reply(Message::key(key).with("things", &list[..]))?;
+    act.reply(Message::key("look.title").with("room", place).style(style::TITLE))?;
+    show(act, place, "desc")?;
+    if let Some(seat) = act.holder(actor).filter(|&holder| holder != place) {
+        act.reply(Message::key(on_or_in(act, seat, "look.on", "look.in")).with("item", seat))?;
+    }
+    let (mut people, mut things, mut holds_more) = (List::new(), List::new(), false);
+    for thing in act.contents(place).chain(act.doors(place)).filter(|&thing| thing != actor) {
+        holds_more = holds_more || shows_contents(act, thing);
+        if is_listed(act, thing) {
+            if act.kind(thing).is_some_and(Kind::is_person) { &mut people } else { &mut things }.push(thing);
         }
     }
-    act.reply(Message::key("look.exits").with("exits", crate::Arg::Exits(room)).style(style::EXITS))
+    if !things.is_empty() {
+        act.reply(Message::key("look.things").with("things", &things[..]))?;
+    }
+    if holds_more {
+        list_all_within(act, place)?;
+    }
+    if !people.is_empty() {
+        act.reply(Message::key("look.people").with("things", &people[..]))?;
+    }
+    act.reply(Message::key("look.exits").with("exits", Arg::Exits(place)).style(style::EXITS))
 }
 
 pub(super) fn examine(act: &mut Act<'_>) -> Outcome {
+    let (actor, item) = (act.actor(), act.entity("item")?);
+    if act.kind(item) == Some(Kind::Room) {
+        return act.show_room(actor);
+    }
+    need_light(act)?;
+    let mut said = show(act, item, "desc")?;
+    let is_empty = !act.contents(item).any(|thing| is_listed(act, thing));
+    let state = match act.kind(item) {
+        Some(Kind::Door) if act.is_open(item) => Some("examine.open"),
+        Some(Kind::Door | Kind::Container) if !act.is_open(item) => Some("examine.closed"),
+        Some(Kind::Container) if is_empty => Some("examine.empty"),
+        _ => None,
+    };
+    let switch = act
+        .has(item, Flag::Switchable)
+        .then(|| if act.has(item, Flag::Active) { "examine.on" } else { "examine.off" });
+    for key in [state, switch].into_iter().flatten() {
+        said = act.reply(Message::key(key)).map(|()| true)?;
+    }
+    said |= list_contents(act, item)? | list_gear(act, item)?;
+    if said { Ok(()) } else { act.reply(Message::key("examine.nothing")) }
+}
+
+pub(super) fn examine_detail(act: &mut Act<'_>) -> Outcome {
+    let topic = act.text("topic")?;
+    let Some((owner, key)) = act.detail(act.actor(), &topic).map(|(owner, key)| (owner, key.clone())) else {
+        return act.refuse(Message::key("parse.unseen").with("words", &topic));
+    };
+    let detail = act.get_at(owner, "details", &[key.into()]);
+    show_value(act, owner, detail).map(drop)
+}
+
+pub(super) fn read(act: &mut Act<'_>) -> Outcome {
     let item = act.entity("item")?;
-    let described = describe(act, item)?;
-    match act.kind(item) {
-        Some(Kind::Door) if act.is_open(item) => act.reply(Message::key("examine.open")),
-        Some(Kind::Door | Kind::Container) if !act.is_open(item) => act.reply(Message::key("examine.closed")),
-        Some(Kind::Container) if act.contents(item).next().is_none() => {
-            act.reply(Message::key("examine.empty"))
-        }
-        Some(Kind::Container | Kind::Item) if act.contents(item).next().is_some() => list_contents(act, item),
-        _ if described => Ok(()),
-        _ => act.reply(Message::key("examine.nothing")),
+    need_light(act)?;
+    if show(act, item, "text")? || show(act, item, "desc")? {
+        Ok(())
+    } else {
+        act.refuse(Message::key("read.nothing"))
     }
 }
 
 pub(super) fn inventory(act: &mut Act<'_>) -> Outcome {
-    let things: List = act.contents(act.actor()).collect();
-    let key = if things.is_empty() { "inventory.empty" } else { "inventory.things" };
-    act.reply(Message::key(key).with("things", &things[..]))?;
-    let holders: List = act
-        .in_view(act.actor())
-        .filter(|&thing| act.contents(thing).next().is_some() && act.is_open(thing))
-        .collect();
-    holders.into_iter().try_for_each(|holder| list_contents(act, holder))
-}
-
-pub(super) fn list_contents(act: &mut Act<'_>, holder: Entity) -> Outcome {
-    let things: List = act.contents(holder).collect();
-    act.reply(Message::key("examine.contents").with("holder", holder).with("things", &things[..]))
-}
-
-/// Shows an entity's `desc`, and says whether it had one.
-fn describe(act: &mut Act<'_>, entity: Entity) -> Outcome<bool> {
-    let desc = match act.get(entity, "desc") {
-        Value::Function(_) => {
-            let viewer = act.actor();
-            act.call(entity, "desc", &[viewer.into()])?
-        }
-        desc => desc,
+    let actor = act.actor();
+    let is_loose = |&thing: &Entity| {
+        ![Flag::Worn, Flag::Wielded, Flag::Hidden].into_iter().any(|flag| act.has(thing, flag))
     };
-    match desc {
+    let things: List = act.contents(actor).filter(is_loose).collect();
+    if !things.is_empty() {
+        act.reply(Message::key("inventory.things").with("things", &things[..]))?;
+    }
+    if !list_gear(act, actor)? && things.is_empty() {
+        return act.reply(Message::key("inventory.empty"));
+    }
+    list_all_within(act, actor)
+}
+
+/// Says what can be seen in or on a holder, if anything, and whether there was.
+pub(super) fn list_contents(act: &mut Act<'_>, holder: Entity) -> Outcome<bool> {
+    let actor = act.actor();
+    let things: List =
+        act.contents(holder).filter(|&thing| thing != actor && is_listed(act, thing)).collect();
+    if things.is_empty()
+        || !act.is_see_through(holder)
+        || act.is_in_the_dark(actor) && !act.holds(actor, holder)
+    {
+        return Ok(false);
+    }
+    let key = on_or_in(act, holder, "examine.supports", "examine.contents");
+    act.reply(Message::key(key).with("holder", holder).with("things", &things[..])).map(|()| true)
+}
+
+pub(super) fn on_or_in<'k>(act: &Act<'_>, holder: Entity, on: &'k str, inside: &'k str) -> &'k str {
+    if act.has(holder, Flag::Supporter) { on } else { inside }
+}
+
+fn list_all_within(act: &mut Act<'_>, place: Entity) -> Outcome {
+    let holders: List = act.in_view(place).filter(|&thing| shows_contents(act, thing)).collect();
+    holders.into_iter().try_for_each(|holder| list_contents(act, holder).map(drop))
+}
+
+fn list_gear(act: &mut Act<'_>, person: Entity) -> Outcome<bool> {
+    let mut any = false;
+    for (flag, key) in [(Flag::Worn, "examine.wearing"), (Flag::Wielded, "examine.wielding")] {
+        let things: List = act
+            .contents(person)
+            .filter(|&thing| act.has(thing, flag) && !act.has(thing, Flag::Hidden))
+            .collect();
+        if !things.is_empty() && act.kind(person).is_some_and(Kind::is_person) {
+            any = act
+                .reply(Message::key(key).with("item", person).with("things", &things[..]))
+                .map(|()| true)?;
+        }
+    }
+    Ok(any)
+}
+
+fn is_listed(act: &Act<'_>, thing: Entity) -> bool {
+    !act.has(thing, Flag::Scenery) && !act.has(thing, Flag::Hidden)
+}
+
+fn shows_contents(act: &Act<'_>, thing: Entity) -> bool {
+    act.contents(thing).next().is_some() && act.is_see_through(thing)
+}
+
+fn need_light(act: &mut Act<'_>) -> Outcome {
+    if act.is_in_the_dark(act.actor()) { act.refuse(Message::key("examine.dark")) } else { Ok(()) }
+}
+
+/// Shows a property that is a template, or a function of the viewer that returns one. Says whether there was any.
+#[inline]
+fn show(act: &mut Act<'_>, entity: Entity, property: &str) -> Outcome<bool> {
+    let value = act.get(entity, property);
+    show_value(act, entity, value)
+}
+
+fn show_value(act: &mut Act<'_>, entity: Entity, mut value: Value) -> Outcome<bool> {
+    if let Value::Function(function) = &value {
+        let viewer = [act.actor().into()];
+        value = act.invoke(function, Call { this: Some(entity), action: None, args: &viewer })?;
+    }
+    match value {
         Value::Text(text) => act.reply(Message::new(&text).with("self", entity)).map(|()| true),
         Value::Nil | Value::Bool(false) => Ok(false),
         other => {
-            Err(Fault::new(format!("the `desc` of \"{}\" must give text, not {other}", act.name(entity)))
+            Err(Fault::new(format!("a description of \"{}\" must be text, not {other}", act.name(entity)))
                 .into())
         }
     }

@@ -1,34 +1,74 @@
 //! The standard verbs. They use only what any world can, and their words are in the catalogue.
 
 mod going;
+mod helping;
 mod looking;
 mod meta;
 mod opening;
 mod taking;
 mod talking;
+mod using;
 
-use crate::Command;
+use crate::{Act, Command, Outcome};
+
+const SOCIALS: [&str; 12] =
+    ["bow", "cheer", "frown", "grin", "hug", "laugh", "nod", "shrug", "sigh", "smile", "thank", "wave"];
+
+type Effect = fn(&mut Act<'_>) -> Outcome;
 
 pub(crate) fn commands() -> Vec<Command> {
-    vec![
-        Command::new("look").perform(looking::look),
-        Command::new("examine").perform(looking::examine),
-        Command::new("inventory").perform(looking::inventory),
-        Command::new("go").perform(going::go),
-        Command::new("take").perform(taking::take),
-        Command::new("drop").perform(taking::drop),
-        Command::new("put").perform(taking::put),
-        Command::new("give").perform(taking::give),
-        Command::new("open").perform(opening::open),
-        Command::new("close").perform(opening::close),
-        Command::new("lock").perform(opening::lock),
-        Command::new("unlock").perform(opening::unlock),
-        Command::new("ask").perform(talking::ask),
-        Command::new("say").perform(talking::say),
-        Command::new("whisper").perform(talking::whisper),
-        Command::new("shout").perform(talking::shout),
-        Command::new("who").perform(meta::who),
-        Command::new("help").perform(meta::help),
-        Command::new("quit").perform(meta::quit).hooks(false),
-    ]
+    let in_the_world: &[(&str, Effect)] = &[
+        ("look", looking::look),
+        ("examine", looking::examine),
+        ("examine_detail", looking::examine_detail),
+        ("read", looking::read),
+        ("inventory", looking::inventory),
+        ("go", going::go),
+        ("enter", going::enter),
+        ("exit", going::exit),
+        ("follow", going::follow),
+        ("unfollow", going::unfollow),
+        ("take", taking::take),
+        ("drop", taking::drop),
+        ("put", taking::put),
+        ("give", taking::give),
+        ("open", opening::open),
+        ("close", opening::close),
+        ("lock", opening::lock),
+        ("unlock", opening::unlock),
+        ("wear", using::wear),
+        ("remove", using::remove),
+        ("wield", using::wield),
+        ("eat", using::eat),
+        ("drink", using::drink),
+        ("switch_on", |act| using::switch(act, true)),
+        ("switch_off", |act| using::switch(act, false)),
+        ("wait", meta::wait),
+        ("ask", talking::ask),
+        ("say", talking::say),
+        ("emote", talking::emote),
+        ("whisper", talking::confide),
+        ("tell", talking::confide),
+        ("reply", talking::reply),
+        ("shout", talking::shout),
+    ];
+    let about_the_game: &[(&str, Effect)] = &[
+        ("again", meta::again),
+        ("alias", meta::alias),
+        ("unalias", meta::unalias),
+        ("help", helping::help),
+        ("option", meta::option),
+        ("quit", meta::quit),
+        ("restart", meta::restart),
+        ("score", meta::score),
+        ("who", meta::who),
+    ];
+    let command = |&(name, effect): &(&str, Effect)| Command::new(name).perform(effect);
+    let socials = SOCIALS.map(|name| Command::new(name).perform(talking::social));
+    in_the_world
+        .iter()
+        .map(command)
+        .chain(socials)
+        .chain(about_the_game.iter().map(|entry| command(entry).hooks(false)))
+        .collect()
 }

@@ -12,7 +12,8 @@ pub(super) fn open(act: &mut Act<'_>) -> Outcome {
         () => {
             act.set(item, "open", true)?;
             narrate(act, item, Message::key("open.done"), "open.other_side")?;
-            return if act.contents(item).next().is_some() { list_contents(act, item) } else { Ok(()) };
+            // What shows through it anyway is no news.
+            return if act.flag(item, "transparent") { Ok(()) } else { list_contents(act, item).map(drop) };
         }
     };
     act.refuse(Message::key(refusal))

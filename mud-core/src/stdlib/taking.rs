@@ -1,6 +1,8 @@
-//! `take`, `drop`, `put` and `give`.
+//! `take`, `drop`, `put` and `give`, and how much things can hold.
 
-use crate::{Act, Entity, Kind, Message, Outcome};
+use super::going::open_first;
+use super::looking::on_or_in;
+use crate::{Act, Entity, Flag, Kind, Message, Outcome, World};
 
 pub(super) fn take(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
@@ -8,7 +10,8 @@ pub(super) fn take(act: &mut Act<'_>) -> Outcome {
         _ if item == actor || act.holds(item, actor) => "take.self",
         (_, Some(holder)) if holder == actor => "take.already",
         (Some(Kind::Npc | Kind::Player), _) => "take.person",
-        (_, Some(holder)) if !act.flag(item, "fixed") => {
+        _ if !act.listeners(item).is_empty() => "take.occupied",
+        (_, Some(holder)) => {
             let key = if act.kind(holder) == Some(Kind::Room) { "take.done" } else { "take.from" };
             return hand_over(act, item, actor, Message::key(key).with("from", holder));
         }
@@ -18,16 +21,23 @@ pub(super) fn take(act: &mut Act<'_>) -> Outcome {
 }
 
 pub(super) fn drop(act: &mut Act<'_>) -> Outcome {
-    let (item, room) = (act.entity("item")?, act.here()?);
-    hand_over(act, item, room, Message::key("drop.done"))
+    let (actor, item) = (act.actor(), act.entity("item")?);
+    // From a seat, things fall past it.
+    let holders = std::iter::successors(act.holder(actor), |&holder| act.holder(holder));
+    let floor =
+        { holders }.find(|&holder| !act.has(holder, Flag::Supporter)).map_or_else(|| act.here(), Ok)?;
+    hand_over(act, item, floor, Message::key("drop.done"))
 }
 
 pub(super) fn put(act: &mut Act<'_>) -> Outcome {
     let (item, to) = (act.entity("item")?, act.entity("to")?);
     let refusal = match act.kind(to) {
-        Some(Kind::Container) if !act.is_open(to) => "put.closed",
-        Some(Kind::Container) if act.holder(item) == Some(to) => "put.already",
-        Some(Kind::Container) => return hand_over(act, item, to, Message::key("put.done")),
+        Some(Kind::Room) => return drop(act),
+        _ if act.holder(item) == Some(to) && to != act.actor() => "put.already",
+        kind if kind == Some(Kind::Container) || act.has(to, Flag::Supporter) => {
+            open_first(act, to)?;
+            return hand_over(act, item, to, Message::key(on_or_in(act, to, "put.on", "put.done")));
+        }
         _ => "put.not_container",
     };
     act.refuse(Message::key(refusal))
@@ -43,10 +53,46 @@ pub(super) fn give(act: &mut Act<'_>) -> Outcome {
     act.refuse(Message::key(refusal))
 }
 
+/// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
+pub(super) fn check_room(act: &mut Act<'_>, thing: Entity, holder: Entity) -> Outcome {
+    let limit =
+        |holder, flag: Flag| act.has(holder, flag).then(|| act.get(holder, flag.name()).as_float()).flatten();
+    let count = || act.contents(holder).filter(|&thing| !act.has(thing, Flag::Worn)).count() as f64;
+    let load = |holder| act.descendants(holder).map(|thing| weight(act, thing)).sum::<f64>();
+    let overloaded = |&holder: &Entity| {
+        limit(holder, Flag::MaxWeight).is_some_and(|most| {
+            !act.holds(holder, thing) && load(holder) + weight(act, thing) + load(thing) > most + 1e-9
+        })
+    };
+    let (key, holder) = if limit(holder, Flag::Capacity).is_some_and(|most| count() + 1.0 > most) {
+        (if act.kind(holder).is_some_and(Kind::is_person) { "load.hands_full" } else { "load.full" }, holder)
+    } else if let Some(holder) =
+        std::iter::successors(Some(holder), |&holder| act.holder(holder)).find(overloaded)
+    {
+        ("load.heavy", holder)
+    } else {
+        return Ok(());
+    };
+    act.refuse(Message::key(key).with("holder", holder).with("item", thing))
+}
+
+fn weight(world: &World, thing: Entity) -> f64 {
+    world.get(thing, "weight").as_float().unwrap_or(0.0)
+}
+
+#[inline]
 fn hand_over(act: &mut Act<'_>, item: Entity, holder: Entity, message: Message<'_>) -> Outcome {
-    if act.flag(item, "fixed") {
+    let actor = act.actor();
+    if act.has(item, Flag::Fixed) || act.has(item, Flag::Scenery) {
         return act.refuse(Message::key("take.fixed"));
     }
+    if act.has(item, Flag::Worn) && act.holder(item) == Some(actor) {
+        act.first(actor, "remove", item)?;
+        if act.has(item, Flag::Worn) {
+            return Err(crate::Halt::Stopped);
+        }
+    }
+    check_room(act, item, holder)?;
     // Told first, so that it comes before whatever the holder's hooks say.
     act.tell(message)?;
     act.move_to(item, holder)

@@ -1,17 +1,56 @@
-//! `say`, `whisper`, `shout` and `ask`.
+//! Speech, emotes and socials.
 
-use crate::{Act, Action, Call, Key, Kind, Message, Outcome, Table, Value, fold, style};
+use crate::{Act, Action, Call, Key, Kind, Message, Outcome, Table, Value, style, words};
+
+/// Who last spoke to a player in private.
+const CONFIDANT: &str = "$confidant";
 
 pub(super) fn say(act: &mut Act<'_>) -> Outcome {
-    let readers = act.listeners(act.here()?);
-    act.speak(&readers, Message::key("say.done").style(style::SAY))
+    let text = act.text("text")?;
+    // The message has quotes of its own. An opening one may have been typed as the verb.
+    let inner = text.strip_prefix(['"', '“']).unwrap_or(&text).strip_suffix(['"', '”']);
+    let text = inner.filter(|inner| !inner.is_empty() && !inner.contains(['"', '“'])).unwrap_or(&text);
+    to_the_room(act, Message::key("say.done").with("text", text).style(style::SAY))
 }
 
-pub(super) fn whisper(act: &mut Act<'_>) -> Outcome {
-    let mut readers = vec![act.actor(), act.entity("to")?];
+pub(super) fn emote(act: &mut Act<'_>) -> Outcome {
+    // Everyone reads the name, since only the player knows how to conjugate what they typed.
+    let name = act.words(Message::key("emote.name").with("actor", act.actor()))?;
+    to_the_room(act, Message::key("emote.done").with("name", &*name))
+}
+
+pub(super) fn social(act: &mut Act<'_>) -> Outcome {
+    let form = if act.slot("to").is_nil() { "alone" } else { "at" };
+    let key = format!("{}.{form}", act.action().name());
+    to_the_room(act, Message::key(&key))
+}
+
+/// `whisper` and `tell`.
+pub(super) fn confide(act: &mut Act<'_>) -> Outcome {
+    let (actor, to) = (act.actor(), act.entity("to")?);
+    let mut readers = vec![actor, to];
     readers.dedup();
-    readers.retain(|&reader| act.kind(reader) == Some(Kind::Player));
-    act.speak(&readers, Message::key("whisper.done").style(style::WHISPER))
+    readers.retain(|&reader| act.is_playing(reader));
+    let key = format!("{}.done", act.action().name());
+    act.speak(&readers, Message::key(&key).style(style::WHISPER))?;
+    if act.is_playing(actor) && act.is_playing(to) && !act.ignores(to, actor) {
+        act.set_note(to, CONFIDANT, actor)?;
+    }
+    Ok(())
+}
+
+pub(super) fn reply(act: &mut Act<'_>) -> Outcome {
+    let (actor, text) = (act.actor(), act.text("text")?);
+    match act.note(actor, CONFIDANT).as_entity().filter(|&other| act.exists(other)) {
+        Some(other) => act.must(Action::new(actor, "tell").with("to", other).with("text", text)),
+        None => act.refuse(Message::key("reply.nobody")),
+    }
+}
+
+#[inline]
+fn to_the_room(act: &mut Act<'_>, message: Message<'_>) -> Outcome {
+    let readers = act.listeners(act.here()?);
+    act.speak(&readers, message)
 }
 
 pub(super) fn shout(act: &mut Act<'_>) -> Outcome {
@@ -25,7 +64,7 @@ pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
     if to == act.actor() || topics.is_nil() && !act.kind(to).is_some_and(Kind::is_person) {
         return act.refuse(Message::key("ask.not_person"));
     }
-    act.tell(Message::key("ask.done"))?;
+    to_the_room(act, Message::key("ask.done"))?;
     match topics.as_table().and_then(|topics| answer_to(topics, &topic)) {
         Some(Value::Function(answer)) => {
             let mut action = act.action().clone();
@@ -39,12 +78,10 @@ pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
 
 /// The topic with the most words, all of which were typed. `"lamp|light"` gives it two names, and `"*"` is for the rest.
 fn answer_to<'a>(topics: &'a Table, typed: &str) -> Option<&'a Value> {
-    let typed = fold(typed);
-    let was_typed = |word: &str| typed.split(|c: char| !c.is_alphanumeric()).any(|typed| typed == word);
-    let fit = |name: &str| {
-        let name = fold(name);
-        let words = || name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        (name == "*" || words().next().is_some() && words().all(was_typed)).then(|| words().count())
+    let typed = words(typed);
+    let fit = |name: &str| match words(name) {
+        _ if name == "*" => Some(0),
+        name => Some(name.len()).filter(|&count| count > 0 && name.iter().all(|word| typed.contains(word))),
     };
     let fits = topics.iter().filter_map(|(key, answer)| match key {
         Key::Text(names) => Some((names.split('|').filter_map(fit).max()?, answer)),

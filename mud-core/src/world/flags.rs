@@ -73,6 +73,8 @@ flags! {
     Proper = "proper",
     /// It has an article of its own.
     Article = "article",
+    /// The player's story has ended.
+    Ended = "$ended",
     /// The player has a prompt.
     Prompt = "prompt",
     /// The player ignores someone.

@@ -98,6 +98,8 @@ pub struct World {
     /// By definition.
     placed: Vec<Option<Entity>>,
     present: BTreeSet<Entity>,
+    /// Players by folded name. An entry may be for one who no longer exists.
+    pub(crate) accounts: HashMap<Str, Entity>,
     columns: Vec<Box<dyn Column>>,
     timers: timers::Timers,
     /// Entities whose definition is missing, and what they hold.
@@ -145,6 +147,11 @@ impl World {
     /// The players who are in the game, oldest first.
     pub fn players(&self) -> impl Iterator<Item = Entity> {
         self.present.iter().copied()
+    }
+
+    /// The player who connects under this name, in any letter case, whether present or not.
+    pub fn player_named(&self, name: &str) -> Option<Entity> {
+        self.accounts.get(&*crate::fold(name)).copied().filter(|&player| self.exists(player))
     }
 
     /// Whether the entity is a player who is in the game.

@@ -30,6 +30,7 @@ impl World {
             slots: HashMap::with_capacity(awake.len()),
             placed: vec![None; rules.defs.len()],
             present: Default::default(),
+            accounts: Default::default(),
             columns: rules.columns.iter().map(|column| column.empty()).collect(),
             timers: Default::default(),
             dormant,

@@ -56,7 +56,7 @@ impl FromLua for Text {
         match value {
             mlua::Value::String(text) => {
                 let bytes = text.as_bytes();
-                charge(bytes.len() / BYTES_PER_STEP)?;
+                charge(1 + bytes.len() / BYTES_PER_STEP)?;
                 Ok(Self(String::from_utf8_lossy(&bytes).as_ref().into()))
             }
             mlua::Value::Integer(_) | mlua::Value::Number(_) => Ok(Self(value.to_string()?.into())),

@@ -51,6 +51,40 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
             })
         })?,
     )?;
+    globals.set(
+        "award",
+        lua.create_function(|_, (Handle(player), points, deed): (Handle, i64, Option<Text>)| {
+            frame::with(|frame| frame.game.award(player, points, deed.as_deref()).map_err(raise))
+        })?,
+    )?;
+    globals.set(
+        "ending",
+        lua.create_function(|_, (Handle(player), words): (Handle, Text)| {
+            frame::with(|frame| frame.game.end_story(player, &words).map_err(raise))
+        })?,
+    )?;
+    globals.set(
+        "role",
+        lua.create_function(|_, Handle(player)| frame::with(|frame| Ok(frame.game.role(player).word())))?,
+    )?;
+    globals.set(
+        "in_the_dark",
+        lua.create_function(|_, Handle(viewer)| frame::with(|frame| Ok(frame.game.is_in_the_dark(viewer))))?,
+    )?;
+    globals.set(
+        "columns",
+        lua.create_function(|_, rows: Vec<Vec<Text>>| {
+            let rows: Vec<Vec<_>> =
+                rows.into_iter().map(|row| row.into_iter().map(|Text(cell)| cell).collect()).collect();
+            // Every cell is padded to its column's widest.
+            let (cells, widest) = (
+                rows.iter().map(|row| row.len() + 1).sum::<usize>(),
+                rows.iter().flatten().map(|cell| cell.len()).max(),
+            );
+            crate::sandbox::spend((cells * (32 + widest.unwrap_or(0)) / 32) as u64).map_err(raise)?;
+            Ok(mud_core::columns(&rows))
+        })?,
+    )?;
     globals
         .set("now", lua.create_function(|_, ()| frame::with(|frame| Ok(frame.game.now().as_secs_f64())))?)?;
     globals

@@ -5,7 +5,7 @@ use mud_core::{Command, Definition, Event, Key, Kind, Phase, RulesBuilder, Str, 
 
 use super::{is_loading, with};
 use crate::bridge::{Text, from_lua};
-use crate::errors::{caller, mistake, raise};
+use crate::errors::{caller, mistake, raise, take_missing};
 use crate::sandbox::spend;
 use crate::source::area_of;
 
@@ -77,6 +77,23 @@ pub fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
         })?,
     )?;
     globals.set(
+        "language",
+        lua.create_function(|lua, language: Text| add(|rules| rules.language(&language, Some(caller(lua)))))?,
+    )?;
+    globals.set(
+        "styles",
+        lua.create_function(|lua, styles: Table| {
+            styles
+                .for_each(|name: Text, look: Text| add(|rules| rules.style(&name, &look, Some(caller(lua)))))
+        })?,
+    )?;
+    globals.set(
+        "help",
+        lua.create_function(|lua, topics: Table| {
+            topics.for_each(|names: Text, text: Text| add(|rules| rules.help(&names, &text, caller(lua))))
+        })?,
+    )?;
+    globals.set(
         "messages",
         lua.create_function(|lua, messages: Table| {
             messages.for_each(|key: Text, text: Text| add(|rules| rules.message_at(&key, &text, caller(lua))))
@@ -105,10 +122,13 @@ fn declare(lua: &Lua, (word, id): (Text, mlua::Value)) -> mlua::Result<usize> {
         return Err(mistake(format!("`{0}` needs an id first, as in {0} \"my_id\" {{ ... }}", &*word)));
     };
     let origin = caller(lua);
+    take_missing();
     with(|loading| {
         let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == &*word);
         loading.declarations.push(match &*word {
-            "command" => Declaration::Command(Command::declared(&id, origin)),
+            "command" => Declaration::Command(
+                Command::declared(&id, origin).area(area_of(&loading.file).map(Str::from)),
+            ),
             _ => Declaration::Definition(
                 Definition::new(kind, &id, origin).area(area_of(&loading.file).map(Str::from)),
             ),
@@ -120,6 +140,11 @@ fn declare(lua: &Lua, (word, id): (Text, mlua::Value)) -> mlua::Result<usize> {
 fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()> {
     let table =
         table.as_table().ok_or_else(|| mistake("an id must be followed by a table of fields in braces"))?;
+    // Lua drops a nil field without a word, so `at = hall` would load as no `at` at all.
+    if let Some((global, origin)) = take_missing() {
+        let why = format!("`{global}` is not defined; if it is an id or text, write \"{global}\" in quotes");
+        return Err(raise(mud_core::Fault::new(why).at(origin, "")));
+    }
     let (mut listed, mut fields) = (Vec::new(), Vec::new());
     table.for_each(|key: mlua::Value, value: mlua::Value| {
         match Key::try_from(from_lua(lua, &key)?).map_err(raise)? {
@@ -167,11 +192,21 @@ fn describe_command(
         };
         command = command.pattern(pattern.as_str().ok_or_else(why)?);
     }
-    let known = [("help", "text"), ("perform", "a function"), ("hooks", "true or false"), ("allow", "")];
+    let known = [
+        ("help", "text"),
+        ("perform", "a function"),
+        ("hooks", "true or false"),
+        ("allow", ""),
+        ("at", "an id or a list of ids"),
+    ];
     fields.into_iter().try_fold(command, |command, (name, value)| match (name.as_str(), value) {
         ("help", Value::Text(help)) => Ok(command.help(&help)),
         ("perform", Value::Function(effect)) => Ok(command.function(effect)),
         ("hooks", Value::Bool(hooks)) => Ok(command.hooks(hooks)),
+        ("at", Value::Text(id)) => Ok(command.at(&id)),
+        ("at", Value::Table(ids)) if ids.values().all(|id| id.as_str().is_some()) => {
+            Ok(ids.values().filter_map(Value::as_str).fold(command, Command::at))
+        }
         ("allow", value) => Ok(command.allow((&value).try_into().map_err(|why: String| mistake(why))?)),
         (name, value) => Err(mistake(match known.iter().find(|(known, _)| *known == name) {
             Some((_, wanted)) => format!("a command's `{name}` must be {wanted}, not {value}"),

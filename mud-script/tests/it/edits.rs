@@ -93,6 +93,18 @@ fn placed_things_are_never_doubled_and_follow_at_only_until_moved() {
 }
 
 #[test]
+fn a_thing_that_is_a_template_for_a_while_is_still_the_only_one() {
+    both_ways(WORLD, |game| {
+        game.send("take lamp; take rug; east; drop rug; west");
+        game.edit(&WORLD.replace("'lamp' { at = 'hall',", "'lamp' {"));
+        game.edit(&without("--attic").replace("--bag", "room 'attic' { template = true }"));
+        game.edit(WORLD);
+        assert_has(&game.send("look"), "You see a bag and two swords.");
+        assert_has(&game.send("east"), "You see a sword and a rug.");
+    });
+}
+
+#[test]
 fn timers_keep_their_phase_and_run_the_new_code() {
     both_ways(WORLD, |game| {
         game.send("light");
@@ -141,11 +153,11 @@ fn renamed_from_carries_things_over_even_when_it_is_added_late() {
         assert_has(&game.send("look"), "You see a bag and a blade.");
     });
     both_ways(WORLD, |game| {
-        game.send("take lamp");
-        game.edit(&renamed("comment"));
+        game.send("take lamp; burn rug");
+        assert_has(&game.edit(&renamed("comment")), "definitions are gone: \"lamp\", \"sword\"");
         game.edit(&renamed("renamed_from"));
         assert_eq!(game.send("i"), "You are carrying a lantern.");
-        assert!(!game.send("look").contains("lantern"));
+        assert_has(&game.send("look"), "You see a bag and two blades.");
     });
 }
 

@@ -25,6 +25,8 @@ impl Play {
     }
 
     fn start(mut engine: Engine) -> Self {
+        // No result here may depend on how fast the machine is.
+        engine.set_watchdog(None);
         let alice = engine.connect("Alice").unwrap();
         engine.output().count();
         Self { engine, alice }

@@ -29,6 +29,8 @@ fn a_command_that_fails_leaves_no_trace() {
     );
     let records =
         |play: &Play| format!("{:?}", play.engine.snapshot()).split_once("records").unwrap().1.to_owned();
+    // What was typed last is remembered for `again`, whatever came of it.
+    play.send("run");
     let before = records(&play);
     assert_eq!(
         play.send("run"),
@@ -47,7 +49,6 @@ fn runaway_scripts_are_stopped() {
         ("('a'):rep(40):find(('a*'):rep(40) .. 'b')", endless),
         ("('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true)", endless),
         ("table.move({}, 1, 2e9, 2)", endless),
-        ("local s = ('a'):rep(4e6) while true do local _ = s:upper() end", endless),
         ("local t = {} for _ = 1, 20 do t = { t, t, t, t } end state.t = t", endless),
         ("local s = 'x' while true do s = s .. s end", "more memory"),
         ("pcall(function() local s = 'x' while true do s = s .. s end end)", "more memory"),
@@ -57,10 +58,18 @@ fn runaway_scripts_are_stopped() {
         ("act.actor:must 'run'", "64 deep"),
         ("while true do spawn('item', act.actor) end", "spawned more than"),
         ("while true do act:tell(('x'):rep(5000)) end", "bytes of text"),
+        ("act:tell(('{x}'):rep(2e4), { x = ('a'):rep(5e5) })", "bytes of text"),
         ("local s = ('x'):rep(1e5) for i = 1, 1e3 do state[i] = s end", "stored more than"),
     ] {
         assert_fault("", &format!("; {body}"), expected);
     }
+}
+
+#[test]
+fn a_loop_of_slow_steps_is_stopped_by_the_watchdog() {
+    let mut play = Play::running("", "local s = ('a'):rep(4e6) while true do local _ = s:upper() end");
+    play.engine.set_watchdog(play.engine.world().rules().watchdog());
+    assert_has(&play.send("run"), "ran for too long");
 }
 
 #[test]
@@ -86,6 +95,7 @@ fn state_kept_in_lua_is_an_error_that_names_the_line_and_the_fix() {
         ("local seen = {}", "rawset(seen, 1, 1)"),
         ("seen = {}", "seen.x = 1"),
         ("", "count = 1"),
+        ("local words = ('a b'):gmatch '%a'", "words()"),
     ] {
         assert_fault(top, body, "test.lua:2: ");
         assert_fault(top, body, "keep it in `state");
@@ -143,5 +153,5 @@ fn no_line_upsets_the_parser_or_reaches_the_terminal() {
     let mut play = Play::running("", "");
     assert_eq!(play.send("say \x1b[2J\u{9b}\x01x\x02\u{202e}"), "You say, \"[2Jx\"");
     assert_has(&play.send(&"x".repeat(4097)), "the limit is 4096 bytes");
-    assert_has(&play.send(&format!("put {}", "a in ".repeat(800))), "You see no");
+    assert_has(&play.send(&format!("put {}", "a in ".repeat(800))), "too many possible meanings");
 }

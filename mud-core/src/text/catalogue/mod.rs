@@ -13,6 +13,7 @@ use crate::{Str, did_you_mean, printable};
 
 static ENGLISH: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::read(concat!(include_str!("en.toml"), include_str!("hosting.en.toml"))));
+static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::read(include_str!("zh.toml")));
 
 #[derive(Clone)]
 struct Entry {
@@ -42,6 +43,7 @@ impl Catalogue {
     pub fn of(language: &str) -> Result<Self, String> {
         match language.to_lowercase().replace('_', "-").as_str() {
             "en" => Ok(ENGLISH.clone()),
+            "zh" | "zh-cn" | "zh-hans" => Ok(CHINESE.clone()),
             _ => Err(format!("there is no language \"{language}\"; there are \"en\" and \"zh\"")),
         }
     }
@@ -86,5 +88,34 @@ impl Catalogue {
         self.entries
             .get(key)
             .ok_or_else(|| format!("there is no message \"{key}\"{}", did_you_mean(key, keys)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_has_every_entry_with_the_same_slots_and_no_english() {
+        let (mut missing, mut english) = (Vec::new(), Vec::new());
+        for (key, entry) in &ENGLISH.entries {
+            let Some(chinese) = CHINESE.entries.get(key) else {
+                missing.push(key);
+                continue;
+            };
+            ENGLISH.clone().reword(key, &chinese.text).unwrap();
+            let shown = chinese
+                .pieces
+                .iter()
+                .filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
+            let has_words = shown
+                .flat_map(|text| text.split(' '))
+                .any(|word| word.bytes().filter(u8::is_ascii_lowercase).count() > 2);
+            // Patterns and lists of words are typed, not shown.
+            let is_shown =
+                !key.ends_with(".patterns") && !entry.text.contains('|') && key != "grammar.plurals";
+            english.extend((has_words && is_shown && !chinese.text.contains("--")).then_some(key));
+        }
+        assert_eq!((missing, english, CHINESE.entries.len()), (vec![], vec![], ENGLISH.entries.len()));
     }
 }

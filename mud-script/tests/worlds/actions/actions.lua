@@ -52,13 +52,7 @@ npc "broken" {
     end,
   },
 }
-npc "dreamer" { at = "lab", witness = {
-  drop = function()
-    repeat
-      now()
-    until false
-  end,
-} }
+npc "dreamer" { at = "lab", witness = { drop = function() ("a"):rep(40):find(("a*"):rep(40) .. "b") end } }
 npc "echo" { at = "lab", witness = { drop = function(self) self:say "Clang." end } }
 
 item "eel" { at = "lab", before = { take = function(self) self:move_to(the "cell") end } }

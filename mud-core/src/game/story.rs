@@ -1,0 +1,53 @@
+//! Score and endings. Both are each player's own.
+
+use crate::{Entity, Event, Fault, Flag, Game, Message, Outcome, Table, Value, style};
+
+const AWARDED: &str = "$awarded";
+
+impl Game {
+    /// Adds to the player's `score` and tells them. With a `deed`, each player is paid for it only once.
+    /// Returns whether they were paid.
+    pub fn award(&mut self, player: Entity, points: i64, deed: Option<&str>) -> Result<bool, Fault> {
+        if let Some(deed) = deed {
+            if self.note(player, AWARDED).is_nil() {
+                self.set_note(player, AWARDED, Table::new())?;
+            } else if self.note(player, AWARDED).at(&[deed.into()]).is_true() {
+                return Ok(false);
+            }
+            self.budget.store(deed.len())?;
+            self.set_note_at(player, AWARDED, &[deed.into()], true)?;
+        }
+        let score = self.get(player, "score").as_int().unwrap_or(0);
+        self.set(player, "score", score.saturating_add(points))?;
+        let key = if points < 0 { "score.down" } else { "score.up" };
+        self.tell(player, Message::key(key).with("points", points.saturating_abs()).style(style::HINT))
+            .map(|()| true)
+    }
+
+    /// Ends the player's story with these words. Until they restart, only commands without hooks work.
+    pub fn end_story(&mut self, player: Entity, words: &str) -> Outcome {
+        if !self.is_playing(player) {
+            return Ok(());
+        }
+        self.tell(player, Message::key("ending.banner").with("text", words).style(style::TITLE))?;
+        if !self.get(player, "score").is_nil() || !self.get(player, "max_score").is_nil() {
+            self.perform(crate::Action::new(player, "score"))?;
+        }
+        self.tell(player, Message::key("ending.over").style(style::HINT))?;
+        Ok(self.set_note(player, Flag::Ended.name(), true)?)
+    }
+
+    /// Has a player begin again: they leave their belongings, lose their score, and go to the start.
+    pub fn restart(&mut self, player: Entity) -> Outcome {
+        self.shed_belongings(player, true)?;
+        let score = self.node(player).map(|node| self.rules.default(node.def, "score").clone());
+        self.set(player, "score", score)?;
+        [AWARDED, Flag::Ended.name()]
+            .into_iter()
+            .try_for_each(|note| self.set_note(player, note, Value::Nil))?;
+        self.move_and(player, self.start(), |game| {
+            game.raise(Event::Restart, player, &[]);
+            game.show_room(player)
+        })
+    }
+}

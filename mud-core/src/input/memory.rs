@@ -1,0 +1,108 @@
+//! What each player has in mind: their pronouns, their last command, and the parser's open question.
+//!
+//! It changes with every line, and losing it to a crash costs nothing. So it is kept here, outside the journal, and
+//! becomes a note on the player only when they leave or when the host asks.
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::parse::{Pronouns, Reading};
+use crate::save::Snapshot;
+use crate::{Entity, Game, Value, World};
+
+const NOTE: &str = "$memory";
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Memory {
+    pub pronouns: Pronouns,
+    pub last: String,
+    pub last_picks: Vec<Entity>,
+    pub question: Option<Box<Question>>,
+}
+
+/// "Which do you mean" if it has choices, and otherwise a missing noun, which goes between `before` and `after`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Question {
+    pub before: String,
+    pub after: String,
+    /// A direction is then the answer, and not a new command.
+    pub wants_way: bool,
+    pub choices: Vec<Entity>,
+    pub picks: Vec<Entity>,
+    /// The rest of the line that it interrupted.
+    pub waiting: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Memories(HashMap<Entity, Memory>);
+
+impl Memories {
+    #[inline]
+    pub(super) fn of(&mut self, world: &World, player: Entity) -> &mut Memory {
+        self.0.entry(player).or_insert_with(|| world.note(player, NOTE).to_serde().unwrap_or_default())
+    }
+
+    pub fn add_to(&self, snapshot: &mut Snapshot) {
+        for (player, memory) in &self.0 {
+            if let Some(record) = snapshot.records.get_mut(player) {
+                record.props.put(&NOTE.into(), &[], Value::from_serde(memory).ok());
+            }
+        }
+    }
+}
+
+impl Memory {
+    #[inline]
+    pub fn note(&mut self, world: &World, reading: &Reading, text: &str, picks: &[Entity]) {
+        if reading.action.name() == "again" {
+            return;
+        }
+        text.clone_into(&mut self.last);
+        picks.clone_into(&mut self.last_picks);
+        let Pronouns { it, him, her, them } = &mut self.pronouns;
+        // Backwards, so that the first slot wins.
+        for slot in
+            world.rules.commands.verbs[reading.command].slots.iter().rev().filter(|slot| slot.kind.is_thing())
+        {
+            let Some(thing) =
+                reading.action.slot(&slot.name).as_entity().filter(|&thing| thing != reading.action.actor())
+            else {
+                continue;
+            };
+            match (&reading.several, world.pronouns(thing)) {
+                (Some((several, things)), _) if *several == slot.name && things.len() > 1 => {
+                    things.clone_into(them)
+                }
+                (_, "it") => *it = Some(thing),
+                (_, "he") => *him = Some(thing),
+                (_, "she") => *her = Some(thing),
+                _ => {
+                    [thing].as_slice().clone_into(them);
+                    *it = Some(thing);
+                    // Players cannot know what an author has left unsaid.
+                    if world.kind(thing).is_some_and(|kind| kind.is_person()) {
+                        (*him, *her) = (Some(thing), Some(thing));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Game {
+    pub(crate) fn note_memory(&mut self, player: Entity) {
+        if let Some(memory) = self.memories.0.remove(&player) {
+            // It fails only for one who no longer exists.
+            let _ = Value::from_serde(&memory).and_then(|memory| self.set_note(player, NOTE, memory));
+        }
+    }
+
+    pub(crate) fn note_all_memories(&mut self) {
+        let mut players: Vec<_> = self.memories.0.keys().copied().collect();
+        players.sort_unstable();
+        players.into_iter().for_each(|player| self.note_memory(player));
+        self.world.commit();
+    }
+}

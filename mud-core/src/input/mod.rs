@@ -1,0 +1,191 @@
+//! From a typed line to the commands that it holds, each run as a transaction of its own.
+
+mod aliases;
+mod explain;
+mod memory;
+mod questions;
+mod several;
+
+use std::sync::Arc;
+
+pub(crate) use memory::Memories;
+
+use crate::parse::{EFFORT, Failure, Line, Parser, Reading, speedwalk};
+use crate::{Entity, Flag, Game, Halt, Message, Outcome, Rules};
+use memory::Question;
+
+/// The commands that one line may run, with its aliases and speed-walks spelt out.
+pub const MAX_COMMANDS: usize = 50;
+
+/// What is left of a line.
+struct Turn {
+    player: Entity,
+    /// Texts still to run, the next one last.
+    waiting: Vec<String>,
+    commands_left: usize,
+    effort: usize,
+}
+
+impl Game {
+    /// The line has been made verbatim. It ends at the first command that is not done.
+    pub(crate) fn input(&mut self, player: Entity, text: &str) {
+        let rules = Arc::clone(&self.rules);
+        let mut turn = Turn { player, waiting: Vec::new(), commands_left: MAX_COMMANDS, effort: EFFORT };
+        let question = self.memories.of(&self.world, player).question.take();
+        let answered = question.and_then(|question| self.answer_question(&rules, &mut turn, *question, text));
+        let mut outcome = answered.unwrap_or_else(|| self.run_text(&rules, &mut turn, text));
+        while outcome.is_ok()
+            && self.is_playing(player)
+            && let Some(text) = turn.waiting.pop()
+        {
+            outcome = self.run_text(&rules, &mut turn, &text);
+        }
+    }
+
+    /// Runs the first command of the text, and leaves the rest waiting.
+    fn run_text(&mut self, rules: &Rules, turn: &mut Turn, text: &str) -> Outcome {
+        let (line, rest) = rules.first_command(text);
+        let player = turn.player;
+        if turn.commands_left == 0 {
+            return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
+        }
+        let answer = self.take_answer(player, line.text, text);
+        if !rest.is_empty() && answer.as_ref().is_none_or(|answer| !answer.took_all) {
+            turn.waiting.push(rest.into());
+        }
+        if let Some(answer) = answer {
+            turn.commands_left -= 1;
+            self.stats.last = answer.method.clone();
+            return self.counted(player, |game| {
+                game.call(answer.asker, &answer.method, &[player.into(), answer.text.into()]).map(drop)
+            });
+        }
+        if let Some((expanded, took_all)) = self.expand_alias(player, &line, text) {
+            turn.waiting.pop_if(|_| took_all && !rest.is_empty());
+            turn.waiting.push(expanded);
+            // An alias costs a little too, or a chain of them that run nothing would be free.
+            turn.effort = turn.effort.saturating_sub(100 + text.len() / 8);
+            return if turn.effort == 0 {
+                self.explain(rules, player, &line, Failure::TooHard)
+            } else {
+                Ok(())
+            };
+        }
+        if line.words.is_empty() && (!rest.is_empty() || line.text.is_empty()) {
+            return Ok(());
+        }
+        self.run_line(rules, turn, &line, &[])
+    }
+
+    fn run_line(&mut self, rules: &Rules, turn: &mut Turn, line: &Line<'_>, picks: &[Entity]) -> Outcome {
+        let (player, world) = (turn.player, &self.world);
+        let memory = self.memories.of(world, player);
+        let parsed =
+            Parser { world, actor: player, line, memory: &memory.pronouns, picks, effort: &mut turn.effort }
+                .parse();
+        let mut ask = |question| {
+            memory.question = Some(Box::new(Question {
+                waiting: std::mem::take(&mut turn.waiting),
+                picks: picks.into(),
+                ..question
+            }))
+        };
+        match parsed {
+            Ok(reading) if !reading.tie.is_empty() => {
+                ask(Question {
+                    before: line.text.into(),
+                    choices: reading.tie.clone(),
+                    ..Question::default()
+                });
+                self.ask_which(player, &reading.tie)
+            }
+            Ok(reading) if reading.action.name() == "again" && !memory.last.is_empty() => {
+                let (last, picks) = (memory.last.clone(), memory.last_picks.clone());
+                self.run_line(rules, turn, &Line::new(&last), &picks)
+            }
+            Ok(reading) => {
+                memory.note(world, &reading, line.text, picks);
+                turn.commands_left -= 1;
+                self.carry_out_reading(rules, reading)
+            }
+            Err(Failure::Missing(gap)) => {
+                ask(Question {
+                    before: gap.before.clone(),
+                    after: gap.after.clone(),
+                    wants_way: gap.wants_way,
+                    ..Question::default()
+                });
+                self.explain(rules, player, line, Failure::Missing(gap))
+            }
+            Err(Failure::Unknown) if let Some(steps) = speedwalk(rules, &line.words) => {
+                if steps.iter().fold(0, |total: usize, (count, _)| total.saturating_add(*count))
+                    > turn.commands_left
+                {
+                    return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
+                }
+                turn.waiting.extend(
+                    steps
+                        .into_iter()
+                        .rev()
+                        .flat_map(|(count, way)| std::iter::repeat_n(way.to_string(), count)),
+                );
+                Ok(())
+            }
+            Err(failure) => self.explain(rules, player, line, failure),
+        }
+    }
+
+    fn carry_out_reading(
+        &mut self,
+        rules: &Rules,
+        Reading { command, action, several, .. }: Reading,
+    ) -> Outcome {
+        let (player, verb) = (action.actor(), &rules.commands.verbs[command]);
+        self.stats.last = verb.name.clone();
+        self.counted(player, |game| {
+            let before = (game.holder(player), game.is_in_the_dark(player));
+            match several {
+                _ if game.has(player, Flag::Ended) && !verb.skips_hooks => {
+                    game.refuse(Message::key("ending.over"))
+                }
+                Some((slot, things)) => {
+                    game.deeper(|game| game.run_each(rules, command, &action, &slot, &things))
+                }
+                None => game.run(rules, command, action),
+            }?;
+            if before == (game.holder(player), !game.is_in_the_dark(player)) {
+                game.show_change_of_light(player)
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    /// Tells all who share the player's light, or their darkness.
+    fn show_change_of_light(&mut self, player: Entity) -> Outcome {
+        let (dark, place) = (self.is_in_the_dark(player), self.surroundings(player));
+        let mut readers = place.map(|place| self.listeners(place)).unwrap_or_default();
+        // One who has just come out of a dark box brings no news to those who were outside.
+        readers.retain(|&mut reader| reader == player || self.holder(reader) == self.holder(player));
+        match dark {
+            true => Ok(self.tell_each(&readers, Message::key("look.dark"))?),
+            false => readers.into_iter().try_for_each(|reader| self.show_room(reader)),
+        }
+    }
+
+    /// Refuses a command that was not understood.
+    fn turn_down(&mut self, player: Entity, reason: Message<'_>) -> Outcome {
+        self.stats.last.clear();
+        self.counted(player, |game| game.refuse(reason.with("actor", player)))
+    }
+
+    #[inline]
+    fn counted(&mut self, player: Entity, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.stats.commands += 1;
+        let outcome = self.transaction(Some(player), body);
+        if let Err(Halt::Refused(_)) = outcome {
+            *self.stats.refusals.entry(self.stats.last.clone()).or_default() += 1;
+        }
+        outcome
+    }
+}

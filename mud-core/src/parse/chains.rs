@@ -1,0 +1,75 @@
+//! Several commands on one line.
+
+use smallvec::SmallVec;
+
+use super::{Line, Meaning, Word, Words};
+use crate::Rules;
+
+impl Rules {
+    /// The first command of some text, and the rest. One that takes free text, as speech does, has all of it.
+    pub(crate) fn first_command<'a>(&self, text: &'a str) -> (Line<'a>, &'a str) {
+        let (mut words, mut line) = (Words::new(text), Line { text, words: SmallVec::new() });
+        // A separator may be more than one word, so it is looked for a little behind.
+        const AHEAD: usize = 3;
+        let (mut checked, mut is_spoken) = (0, None);
+        loop {
+            let more = words.next().map(|word| line.words.push(word)).is_some();
+            while checked + if more { AHEAD } else { 0 } < line.words.len() && is_spoken != Some(true) {
+                let separator = self.separator(&line, checked);
+                if let Some(rest) = separator
+                    .filter(|_| !*is_spoken.get_or_insert_with(|| self.commands.takes_text(&line.words)))
+                {
+                    line.words.truncate(checked);
+                    // "take it, and then go"
+                    while line
+                        .words
+                        .last()
+                        .is_some_and(|last| self.lexicon.length(std::slice::from_ref(last), Meaning::And) > 0)
+                    {
+                        line.words.pop();
+                    }
+                    line.text = &text[..line.words.last().map_or(0, |word| word.end)];
+                    return (line, text[rest..].trim_start());
+                }
+                checked += 1;
+            }
+            if !more {
+                return (line, "");
+            }
+        }
+    }
+
+    /// If the word at `index` ends the command before it, where the next starts.
+    #[inline]
+    fn separator(&self, line: &Line<'_>, index: usize) -> Option<usize> {
+        let words = &line.words[index..];
+        let length = self.lexicon.length(words, Meaning::Then);
+        if length > 0 {
+            return Some(words[length - 1].end);
+        }
+        // A full stop also ends "Mr", so it counts only before a verb or a direction.
+        let gap = &line.text[line.words[index.checked_sub(1)?].end..words[0].start];
+        let is_command = || {
+            self.commands.by_word.contains_key(&*words[0].text)
+                || self.directions.compass(&words[0].text).is_some()
+        };
+        (gap != " " && gap.contains(['.', '。']) && !words[0].quoted && is_command())
+            .then_some(words[0].start)
+    }
+}
+
+/// The steps of "3n2e": a count, if any, and a one-letter direction each. With no digit at all it is a word.
+pub(crate) fn speedwalk(rules: &Rules, words: &[Word]) -> Option<Vec<(usize, char)>> {
+    let letters = || words.iter().flat_map(|word| word.text.chars());
+    letters().find(char::is_ascii_digit)?;
+    let (mut steps, mut count) = (Vec::new(), None::<usize>);
+    for letter in letters() {
+        if let Some(digit) = letter.to_digit(10) {
+            count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit as usize));
+        } else {
+            rules.directions.compass(letter.encode_utf8(&mut [0; 4]))?;
+            steps.push((count.take().unwrap_or(1), letter));
+        }
+    }
+    count.is_none().then_some(steps)
+}

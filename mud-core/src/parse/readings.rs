@@ -1,0 +1,244 @@
+//! Fits a line to each pattern in each way, and ranks the results.
+
+use std::ops::Range;
+
+use super::nouns::Found;
+use super::pattern::{Pattern, SlotKind, SlotSpec, Token};
+use super::scope::Within;
+use super::{Division, Failure, Fit, Meaning, Parser, Reading, Word, fold};
+use crate::rules::{CommandId, Verb};
+use crate::{Action, Str, Value};
+
+/// Compared in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    /// No name was only begun.
+    whole_words: bool,
+    /// Each thing is of the sort that its slot wants.
+    likely: bool,
+    /// A room's or thing's command, then the world's, then a standard one.
+    nearness: u8,
+    /// Words that are the pattern's own, or the whole of a name.
+    exact: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn parse(&mut self) -> Result<Reading, Failure> {
+        let commands = &self.world.rules.commands;
+        let first = self
+            .line
+            .words
+            .first()
+            .filter(|word| !word.quoted)
+            .and_then(|word| commands.by_word.get(&*word.text));
+        let worded = first.map_or(&[][..], Vec::as_slice);
+        let (mut best, mut failure) = (None::<(Rank, Reading)>, None::<(usize, Failure)>);
+        for patterns in [worded, &commands.wordless] {
+            for &(command, index) in patterns {
+                let pattern = &commands.verbs[command].patterns[index];
+                if !self.world.offers(self.actor, &commands.verbs[command]) {
+                    continue;
+                }
+                self.divide(&pattern.tokens, 0, &mut Division::new(), &mut |parser, division| match parser
+                    .read(command, &pattern.tokens, division)
+                {
+                    Ok(new) if best.as_ref().is_none_or(|(rank, _)| new.0 > *rank) => best = Some(new),
+                    // The pattern with the most words of its own has understood the most.
+                    Err(why)
+                        if failure.as_ref().is_none_or(|&(words, _)| pattern.fixed > words)
+                            && pattern.fixed > 0 =>
+                    {
+                        failure = Some((pattern.fixed, why));
+                    }
+                    _ => {}
+                });
+            }
+            // What was cut short may have missed the right reading.
+            if *self.effort == 0 {
+                return Err(Failure::TooHard);
+            }
+            if let Some((_, reading)) = best {
+                return Ok(reading);
+            }
+        }
+        let offered: Vec<_> = worded
+            .iter()
+            .copied()
+            .filter(|&(command, _)| self.world.offers(self.actor, &commands.verbs[command]))
+            .collect();
+        let starts = |&&(command, index): &&(CommandId, usize)| {
+            commands.verbs[command].patterns[index].starts(&self.line.words)
+        };
+        let usage = offered.iter().find(starts).map(|&(command, _)| Failure::Usage(command));
+        Err(match (self.find_gap(&offered), failure) {
+            (Some(gap @ (Failure::Missing(_) | Failure::TooHard)), _) => gap,
+            (partial, failure) => {
+                failure.map(|(_, why)| why).or(partial).or(usage).unwrap_or(Failure::Unknown)
+            }
+        })
+    }
+
+    /// Calls `found` with each way that the words from `at` fit the tokens.
+    pub(super) fn divide(
+        &mut self,
+        tokens: &[Token],
+        at: usize,
+        division: &mut Division,
+        found: &mut dyn FnMut(&mut Self, &Division),
+    ) {
+        let (words, count) = (&self.line.words[at..], self.line.words.len());
+        *self.effort = self.effort.saturating_sub(1);
+        let Some((token, rest)) = tokens.split_first().filter(|_| *self.effort > 0) else {
+            return if tokens.is_empty() && words.is_empty() {
+                found(self, division)
+            };
+        };
+        let slot = match token {
+            Token::Words(choices) => {
+                for phrase in choices.iter().filter(|phrase| Word::lead(words, phrase)) {
+                    self.divide(rest, at + phrase.len(), division, found);
+                }
+                return;
+            }
+            Token::Slot(slot) => slot,
+        };
+        let (shortest, longest) = match slot.kind {
+            // Text may be all punctuation, which makes no words.
+            SlotKind::Text if !self.line.typed(at..at).is_empty() => (at, count),
+            _ if words.is_empty() => return,
+            SlotKind::Direction | SlotKind::Number | SlotKind::Word | SlotKind::Player => {
+                (at + 1, self.line.unbroken(at))
+            }
+            _ => (at + 1, count),
+        };
+        for end in if rest.is_empty() { count } else { shortest }..=longest {
+            division.push(at..end);
+            self.divide(rest, end, division, found);
+            division.pop();
+        }
+    }
+
+    pub(super) fn read(
+        &mut self,
+        command: CommandId,
+        tokens: &[Token],
+        division: &Division,
+    ) -> Result<(Rank, Reading), Failure> {
+        let verb = &self.world.rules.commands.verbs[command];
+        let exact = self.line.words.len() - division.iter().map(Range::len).sum::<usize>();
+        let mut rank = Rank { whole_words: true, likely: true, nearness: verb.nearness(), exact };
+        let mut reading = Reading {
+            command,
+            action: Action::named(self.actor, verb.name.clone()),
+            several: None,
+            tie: Vec::new(),
+        };
+        // A slot that is inside another must wait for it.
+        for inner in [false, true] {
+            for (slot, words) in Pattern::slots_of(tokens)
+                .zip(division)
+                .filter(|(slot, _)| inner == matches!(slot.kind, SlotKind::In(_)))
+            {
+                if !slot.kind.is_thing() {
+                    let value = self.word_slot(slot, words.clone())?;
+                    reading.action.fill(slot.name.clone(), value);
+                } else if reading.tie.is_empty() || !inner {
+                    let found = self.thing_slot(slot, &reading.action, words.clone())?;
+                    // With no word between two names, "give brass key" must not be read as two things.
+                    if slot.is_crowded && !found.likely && !slot.traits.is_empty() {
+                        return Err(Failure::Words("parse.unseen", words.clone()));
+                    }
+                    rank.whole_words &= found.fit > Fit::Prefix;
+                    rank.likely &= found.likely;
+                    rank.exact += if found.fit == Fit::Whole { words.len() } else { 0 };
+                    take_in(&mut reading, verb, slot, found)
+                        .ok_or_else(|| Failure::Words("parse.only_one", words.clone()))?;
+                }
+            }
+        }
+        // "put all in the bag" does not mean the bag.
+        if let Some((slot, things)) = &mut reading.several {
+            things.retain(|&thing| {
+                !reading
+                    .action
+                    .slots()
+                    .any(|(other, value)| other != slot && value.as_entity() == Some(thing))
+            });
+            if things.is_empty() {
+                return Err(Failure::Words("parse.nothing_at_all", 0..0));
+            }
+        }
+        Ok((rank, reading))
+    }
+
+    fn thing_slot(
+        &mut self,
+        slot: &SlotSpec,
+        action: &Action,
+        words: Range<usize>,
+    ) -> Result<Found, Failure> {
+        let holder =
+            if let SlotKind::In(holder) = &slot.kind { action.slot(holder).as_entity() } else { None };
+        let within = match holder {
+            Some(holder) if holder == self.actor || self.world.is_see_through(holder) => {
+                Within::Holder(holder)
+            }
+            Some(holder) if self.world.kind(holder).is_some_and(|kind| kind.is_person()) => {
+                return Err(Failure::Words("parse.not_yours", words));
+            }
+            Some(holder) => return Err(Failure::Closed(holder)),
+            None => Within::Sight,
+        };
+        self.phrase(slot, within, words)
+    }
+
+    fn word_slot(&mut self, slot: &SlotSpec, words: Range<usize>) -> Result<Value, Failure> {
+        let (world, span) = (self.world, self.line.span(words.clone()));
+        let (value, why) = match slot.kind {
+            SlotKind::Text | SlotKind::Word => return Ok(self.line.typed(words).into()),
+            SlotKind::Topic => return Ok(span.into()),
+            SlotKind::Number => {
+                let spelt = match world.rules.lexicon.find(&self.line.words[words.clone()], |_| true) {
+                    Some((Meaning::Number(number), length)) if length == words.len() => {
+                        i32::try_from(number).ok()
+                    }
+                    _ => None,
+                };
+                (spelt.or_else(|| fold(span).parse().ok()).map(Value::from), "parse.number")
+            }
+            SlotKind::Direction => {
+                let word = fold(span);
+                let named = || Some(world.exit(world.room(self.actor)?, &word)?.direction);
+                (world.rules.directions.compass(&word).or_else(named).map(Value::from), "go.no_exit")
+            }
+            SlotKind::Player => {
+                let is_me =
+                    world.rules.lexicon.length(&self.line.words[words.clone()], Meaning::Me) == words.len();
+                let player = if is_me { Some(self.actor) } else { world.player_named(span) };
+                (player.filter(|&player| world.is_playing(player)).map(Value::from), "parse.absent")
+            }
+            _ => {
+                self.work(1)?;
+                (world.detail(self.actor, span).map(|_| Str::from(span).into()), "parse.unseen")
+            }
+        };
+        value.ok_or(Failure::Words(why, words))
+    }
+}
+
+/// Fails if several things were named for a slot that takes one.
+fn take_in(reading: &mut Reading, verb: &Verb, slot: &SlotSpec, found: Found) -> Option<()> {
+    reading.action.fill(slot.name.clone(), (*found.things.first()?).into());
+    if found.is_tie() && reading.tie.is_empty() {
+        reading.tie = found.things.into_vec();
+    } else if found.several {
+        let takes_several =
+            verb.slots.iter().find(|slot| slot.kind.is_thing()).is_some_and(|first| first.name == slot.name);
+        if takes_several {
+            reading.several = Some((slot.name.clone(), found.things.into_vec()));
+        } else if found.things.len() > 1 {
+            return None;
+        }
+    }
+    Some(())
+}
