@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 use mud_core::save::SaveFile;
-use mud_core::{Problems, printable};
+use mud_core::{Problems, Role, printable};
 
 /// Plays and hosts text worlds written in Lua. With no command, plays the built-in world.
 #[derive(Parser)]
@@ -23,8 +23,16 @@ struct Cli {
 enum Command {
     /// Play a world here, alone
     Play(PlayOptions),
-    /// Host a world for many players, over TCP
-    Serve(ServeOptions),
+    /// Host a world for many players, by telnet and on the web
+    Serve {
+        #[command(flatten)]
+        options: ServeOptions,
+        /// The least that is logged: error, warn, info or debug
+        #[arg(long, value_name = "LEVEL", default_value = "info")]
+        log: tracing::Level,
+    },
+    /// Make or change an account of a hosted world that is not running, or list them
+    Account(AccountOptions),
     /// Show a recorded game again, exactly as it went
     Replay(ReplayOptions),
     /// Copy a save, even while its game runs
@@ -78,6 +86,15 @@ pub struct ServeOptions {
     /// The port to listen on; 0 picks a free one
     #[arg(long, default_value_t = Self::default().port)]
     pub port: u16,
+    /// The web client's port [default: the next one up]
+    #[arg(long, value_name = "PORT", hide = cfg!(not(feature = "web")))]
+    pub web_port: Option<u16>,
+    /// Do not serve the web client
+    #[arg(long, conflicts_with = "web_port", hide = cfg!(not(feature = "web")))]
+    pub no_web: bool,
+    /// Serve /health and /metrics on this port, on loopback whatever --bind says
+    #[arg(long, value_name = "PORT", hide = cfg!(not(feature = "metrics")))]
+    pub metrics_port: Option<u16>,
     /// The address to listen on; 0.0.0.0 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value_t = Self::default().bind)]
     pub bind: IpAddr,
@@ -94,11 +111,33 @@ impl Default for ServeOptions {
         Self {
             game: GameOptions::default(),
             port: 4000,
+            web_port: None,
+            no_web: false,
+            metrics_port: None,
             bind: Ipv4Addr::LOCALHOST.into(),
             guests: false,
             watch: false,
         }
     }
+}
+
+/// Which account to change, and how.
+#[derive(Debug, Clone, Default, Args)]
+pub struct AccountOptions {
+    /// A .lua file or a folder [default: the built-in world]
+    pub world: Option<PathBuf>,
+    /// The world's save, if that is not beside it
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// The account, which is made if there is none [default: list them all]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Give it this role: player, builder or admin
+    #[arg(long, requires = "name", value_parser = |word: &str| Role::named(word).ok_or("there is no such role"))]
+    pub role: Option<Role>,
+    /// Ask for a new password
+    #[arg(long, requires = "name")]
+    pub password: bool,
 }
 
 /// What to replay.
@@ -128,14 +167,16 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(options) => crate::play(&options),
-        Command::Serve(options) => {
+        Command::Serve { options, log } => {
             tracing_subscriber::fmt()
+                .with_max_level(log)
                 .with_writer(std::io::stderr)
                 .with_target(false)
                 .log_internal_errors(false)
                 .init();
             crate::serve(&options)
         }
+        Command::Account(options) => crate::account(&options),
         Command::Replay(options) => crate::replay(&options),
         Command::Backup { save, to } => backup(save, &to),
     };

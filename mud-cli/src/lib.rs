@@ -14,11 +14,11 @@ mod play;
 mod replay;
 mod serve;
 
-pub use args::{GameOptions, PlayOptions, ReplayOptions, ServeOptions, main};
+pub use args::{AccountOptions, GameOptions, PlayOptions, ReplayOptions, ServeOptions, main};
 pub use host::built_in_world;
 pub use play::play;
 pub use replay::replay;
-pub use serve::serve;
+pub use serve::{Server, account, serve};
 
 /// Runs the README's sample.
 #[cfg(doctest)]

@@ -44,7 +44,7 @@ pub fn replay(options: &ReplayOptions) -> Result<()> {
             continue;
         }
         swap_notes(if options.as_edited { Vec::new() } else { stopped });
-        if let Step::Input(player, _) | Step::Disconnect(player) | Step::Tell(player, ..) = &mut step {
+        if let Some(player) = step.player_mut() {
             *player = ids.get(player).copied().unwrap_or(*player);
         }
         let joined = step

@@ -27,6 +27,7 @@
 #![forbid(unsafe_code)]
 
 mod action;
+pub mod community;
 mod engine;
 mod error;
 mod function;

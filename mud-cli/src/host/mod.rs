@@ -57,7 +57,15 @@ pub struct Opened {
 
 impl Host {
     pub fn open(options: &GameOptions, purpose: Purpose, notify: Notify) -> Result<(Self, Opened)> {
-        let mut files = WorldFiles::read(options.world.as_deref(), purpose)?;
+        Self::with_files(WorldFiles::read(options.world.as_deref(), purpose)?, options, notify)
+    }
+
+    pub fn with_files(
+        mut files: WorldFiles,
+        options: &GameOptions,
+        notify: Notify,
+    ) -> Result<(Self, Opened)> {
+        let purpose = files.purpose;
         let rules = files.load()?;
         let blank = Snapshot::blank(&rules, options.seed.unwrap_or_else(|| RandomState::new().hash_one(0)));
         let save_path = match &options.save {

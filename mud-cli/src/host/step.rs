@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use mud_core::save::Snapshot;
 use mud_core::wire::BadLine;
-use mud_core::{Engine, Entity, Message, style};
+use mud_core::{Engine, Entity, Message, Role, Value, style};
 use mud_script::Source;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,12 @@ use super::WorldFiles;
 pub enum Step<'a> {
     Connect(Cow<'a, str>),
     Guest(Cow<'a, str>),
+    /// Gives a new connection a body that is still in the game.
+    Resume(Entity),
     Disconnect(Entity),
+    Role(Entity, Role),
+    /// A package from a player's client.
+    Data(Entity, Cow<'a, str>, Value),
     Input(Entity, Cow<'a, str>),
     /// Nanoseconds.
     Advance(u64),
@@ -36,11 +41,31 @@ impl<'a> Step<'a> {
         }
     }
 
+    /// The player whom it is about, unless it connects them by name.
+    pub fn player_mut(&mut self) -> Option<&mut Entity> {
+        match self {
+            Self::Resume(player)
+            | Self::Disconnect(player)
+            | Self::Role(player, _)
+            | Self::Data(player, ..)
+            | Self::Input(player, _)
+            | Self::Tell(player, ..) => Some(player),
+            _ => None,
+        }
+    }
+
     /// Returns the player, if this connects one. After an error nothing has changed.
     pub fn apply(&self, engine: &mut Engine, files: &mut WorldFiles) -> Result<Option<Entity>> {
         match self {
             Self::Connect(name) => return Ok(Some(engine.connect(name)?)),
             Self::Guest(name) => return Ok(Some(engine.connect_guest(name)?)),
+            Self::Resume(player) => {
+                // A room that cannot be shown must not keep its player out.
+                let _ = engine.transact(|game| game.show_room(*player));
+                return Ok(Some(*player));
+            }
+            Self::Role(player, role) => engine.transact(|game| Ok(game.set_role(*player, *role)?))?,
+            Self::Data(player, package, value) => engine.receive(*player, package, value.clone())?,
             Self::Disconnect(player) => engine.disconnect(*player)?,
             Self::Input(player, line) => engine.input(*player, line)?,
             Self::Advance(nanos) => engine.advance(Duration::from_nanos(*nanos)),

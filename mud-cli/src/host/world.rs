@@ -59,6 +59,9 @@ fn load(loader: &mut Loader, source: &Source, purpose: Purpose) -> Result<Rules,
     for name in ["undo", "save", "restore"].into_iter().filter(|_| purpose == Purpose::Play) {
         rules.command(Command::new(name).standard().hooks(false).perform(|act| act.request()));
     }
+    if purpose == Purpose::Serve {
+        crate::serve::add_commands(&mut rules);
+    }
     loader.load(source, &mut rules)
 }
 

@@ -1,8 +1,16 @@
 //! The `mud` command, run as its users run it.
 #![cfg(unix)]
 
+mod accounts;
+mod client;
+mod community;
 mod crash;
+mod limits;
+mod operations;
 mod play;
+mod real_clients;
 mod replay;
 mod serve;
 mod support;
+mod telnet;
+mod web;

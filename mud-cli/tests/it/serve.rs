@@ -62,38 +62,10 @@ fn whatever_a_client_sends_gets_a_clear_reply() {
         b"\r\nsay \x1b[2J{last}",
     ];
     client.stream.write_all(&bytes.concat()).and(client.stream.shutdown(Shutdown::Write)).unwrap();
-    let replies = "You say, \"one\"\nYou say, \"two\"\nThat line is not valid UTF-8. Please set your client to UTF-8.\n\
+    let replies = "You say, \"one\"\nYou say, \"two\"\n\
+        That line is not valid UTF-8. Set your client to that, or type \"encoding\" and the name of yours.\n\
         That line is too long; the limit is 4096 bytes.\nYou say, \"[2J{last}\"\n";
     assert_has(&client.rest(), replies);
-}
-
-#[test]
-fn an_account_brings_a_player_back_to_their_character() {
-    let folder = Folder::new(HARBOUR);
-    let server = folder.serve("");
-    let mut first = server.enter("create Alice open sesame");
-    first.ask("ask maren about key\r\nyes", "gives the brass key");
-
-    let mut other = server.connect();
-    other.ask("create ALICE mine", "taken");
-    other.ask("create 7up mine", "starts with a letter");
-    other.ask("login Alice", "needs its password");
-    other.send("login Alice open\r\nlogin Nobody x\r\nlogin Alice Open Sesame\r\nlogin Alice open sesame");
-    assert!(other.rest().ends_with("do not match.\nToo many wrong passwords.\n"));
-
-    let mut second = server.enter("login alice open sesame");
-    assert_has(&first.rest(), "somewhere else");
-    second.ask("who", "(1): Alice");
-    assert!(folder.run("backup world copy.save", "").ok);
-    let log = server.stop().err;
-    assert!(
-        !log.contains("sesame")
-            && !std::fs::read(folder.path("copy.save")).unwrap().windows(6).any(|bytes| bytes == b"sesame")
-    );
-
-    for args in ["", "--save copy.save"] {
-        folder.serve(args).enter("login Alice open sesame").ask("i", "a brass key");
-    }
 }
 
 #[test]
@@ -114,16 +86,4 @@ fn sighup_and_watch_reload_without_disconnecting() {
         }
         alice.ask("look", "Dry steps");
     }
-}
-
-#[test]
-fn a_client_that_never_reads_holds_nobody_up_and_limits_are_kept() {
-    let folder = Folder::new(
-        "room 'hall' {} command 'roar' { 'roar', perform = function(act) act:tell(('x'):rep(500000) .. '\\nend') end }",
-    );
-    folder.write("world/world.toml", "[server]\nmax_connections = 2");
-    let server = folder.serve("--guests --no-save");
-    let (_deaf, mut alice) = (server.enter("login Deaf"), server.enter("login Alice"));
-    assert_has(&server.connect().rest(), "the server is full");
-    assert!((0..100).any(|_| alice.ask("roar", "end").contains("Deaf has left")));
 }

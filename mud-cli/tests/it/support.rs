@@ -1,15 +1,16 @@
-//! A scratch world, a server and a client.
+//! A scratch world and a server.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+pub use crate::client::*;
+
 /// Only a test that has failed waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 pub const HARBOUR: &str = include_str!("../../../examples/harbour/harbour.lua");
 /// Each command that wins the harbour world, and the end of its reply.
 pub const HARBOUR_WALK: [(&str, &str); 9] = [
@@ -43,6 +44,16 @@ impl Folder {
         let folder = Self(tempfile::tempdir().unwrap());
         fs::create_dir(folder.path("world")).unwrap();
         folder.write("world/world.lua", lua);
+        folder
+    }
+
+    /// The world that uses all that a server offers, with these lines under `[server]`.
+    pub fn inn(settings: &str) -> Self {
+        let folder = Self::new(include_str!("../worlds/inn/inn.lua"));
+        folder.write(
+            "world/world.toml",
+            &format!("{}\n[server]\n{settings}", include_str!("../worlds/inn/world.toml")),
+        );
         folder
     }
 
@@ -140,19 +151,28 @@ impl Drop for Process {
 
 pub struct Server {
     pub process: Process,
-    pub address: String,
+    /// What it logged as it started.
+    start: String,
 }
 
 impl Server {
     pub fn of(process: Process) -> Self {
-        let address = process.err.expect("Listening on ").split_whitespace().last().unwrap().into();
-        Self { process, address }
+        Self { start: process.err.expect("Listening on "), process }
+    }
+
+    /// The address in the line of its log that has this in it.
+    pub fn address_of(&self, what: &str) -> String {
+        let line = self.start.lines().find(|line| line.contains(what)).unwrap();
+        line.split([' ', '/']).find(|word| word.starts_with("127.0.0.1:")).unwrap().into()
+    }
+
+    pub fn reload(&self) {
+        self.process.signal("HUP");
+        self.process.err.expect("Reloaded.");
     }
 
     pub fn connect(&self) -> Client {
-        let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).and(stream.set_nodelay(true)).unwrap();
-        Client { stream, unread: Vec::new() }
+        Client::new(&self.address_of("Listening on "))
     }
 
     /// Logs in with this line, and reads the first room.
@@ -165,57 +185,5 @@ impl Server {
     pub fn stop(self) -> Ran {
         self.process.signal("TERM");
         self.process.finish()
-    }
-}
-
-pub struct Client {
-    pub stream: TcpStream,
-    unread: Vec<u8>,
-}
-
-impl Client {
-    pub fn send(&mut self, line: &str) {
-        self.stream.write_all(format!("{line}\r\n").as_bytes()).unwrap();
-    }
-
-    pub fn line(&mut self) -> io::Result<String> {
-        loop {
-            if let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') {
-                return Ok(String::from_utf8_lossy(&self.unread.drain(..=end).collect::<Vec<_>>())
-                    .replace("\r\n", "\n"));
-            }
-            let mut bytes = [0; 4096];
-            match self.stream.read(&mut bytes)? {
-                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-                count => self.unread.extend(&bytes[..count]),
-            }
-        }
-    }
-
-    /// All up to the end of the line that has `part`.
-    #[track_caller]
-    pub fn expect(&mut self, part: &str) -> String {
-        let mut text = String::new();
-        loop {
-            let line = self.line().unwrap_or_else(|error| panic!("{error}; expected {part:?} in:\n{text}"));
-            text += &line;
-            if line.contains(part) {
-                return text;
-            }
-        }
-    }
-
-    #[track_caller]
-    pub fn ask(&mut self, line: &str, part: &str) -> String {
-        self.send(line);
-        self.expect(part)
-    }
-
-    /// All until the server hangs up.
-    pub fn rest(mut self) -> String {
-        std::iter::from_fn(|| {
-            self.line().inspect_err(|error| assert_ne!(error.kind(), io::ErrorKind::WouldBlock)).ok()
-        })
-        .collect()
     }
 }

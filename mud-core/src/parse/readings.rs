@@ -106,6 +106,10 @@ impl<'a> Parser<'a> {
             // Text may be all punctuation, which makes no words.
             SlotKind::Text if !self.line.typed(at..at).is_empty() => (at, count),
             _ if words.is_empty() => return,
+            // Nothing but a space can show where a word ends and another slot starts.
+            SlotKind::Word if matches!(rest, [Token::Slot(_), ..]) => {
+                (self.line.unbroken(at), self.line.unbroken(at))
+            }
             SlotKind::Direction | SlotKind::Number | SlotKind::Word | SlotKind::Player => {
                 (at + 1, self.line.unbroken(at))
             }

@@ -180,6 +180,11 @@ impl<'a> CommandInfo<'a> {
         &self.verb.name
     }
 
+    /// The least role that it exists for.
+    pub fn role(self) -> Role {
+        if let Some(Allow::Role(role)) = self.verb.allow { role } else { Role::Player }
+    }
+
     /// What it is for.
     pub fn help(self) -> &'a str {
         &self.verb.help

@@ -70,14 +70,18 @@ impl Lines {
 
     /// The next whole line, without its ending.
     pub fn next_line(&mut self) -> Option<Result<&str, BadLine>> {
+        Some(self.next_bytes()?.and_then(utf8))
+    }
+
+    /// The next whole line, for the caller to decode.
+    pub fn next_bytes(&mut self) -> Option<Result<&[u8], BadLine>> {
         let line = &self.bytes[self.read..self.open];
         let line = &line[..memchr::memchr(b'\n', line)?];
         self.read += line.len() + 1;
-        Some(match line.len() {
-            ..=MAX_LINE => str::from_utf8(line)
-                .map(|line| line.trim_start_matches('\u{feff}'))
-                .map_err(|_| BadLine::NotUtf8),
-            _ => Err(BadLine::TooLong),
-        })
+        Some(if line.len() <= MAX_LINE { Ok(line) } else { Err(BadLine::TooLong) })
     }
+}
+
+pub(super) fn utf8(line: &[u8]) -> Result<&str, BadLine> {
+    str::from_utf8(line).map(|line| line.trim_start_matches('\u{feff}')).map_err(|_| BadLine::NotUtf8)
 }

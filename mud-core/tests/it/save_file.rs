@@ -54,14 +54,17 @@ fn play(path: &Path) -> (SaveFile, Engine) {
         })
         .unwrap();
     engine.advance(Duration::from_secs(20));
-    file.commit(engine.take_changes().unwrap(), &[Account { name: "Alice".into(), hash: "hash".into() }])
-        .unwrap();
+    file.commit(
+        engine.take_changes().unwrap(),
+        &[Account { name: "Alice".into(), hash: "hash".into(), role: mud_core::Role::Admin }],
+    )
+    .unwrap();
     (file, engine)
 }
 
 fn assert_whole(path: &Path) {
     let accounts = SaveFile::read(path).unwrap().accounts;
-    assert!(accounts == [Account { name: "Alice".into(), hash: "hash".into() }]);
+    assert!(accounts == [Account { name: "Alice".into(), hash: "hash".into(), role: mud_core::Role::Admin }]);
     let (_, engine) = open(path).unwrap();
     let world = engine.world();
     let (alice, chest) = (engine.player_named("alice").unwrap(), world.the("chest").unwrap().unwrap());

@@ -16,7 +16,7 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Changes, Header, Record, Snapshot};
-use crate::{Entity, Str, fold};
+use crate::{Entity, Role, Str, fold};
 use rows::{Rows, Tally};
 
 /// The size that the journal may reach before it is folded.
@@ -66,6 +66,8 @@ pub struct Account {
     pub name: String,
     /// A hash of the password.
     pub hash: String,
+    /// What the player is given when they log in.
+    pub role: Role,
 }
 
 /// What a save file holds.

@@ -13,7 +13,8 @@ use crate::{Str, did_you_mean, printable};
 
 static ENGLISH: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::read(concat!(include_str!("en.toml"), include_str!("hosting.en.toml"))));
-static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::read(include_str!("zh.toml")));
+static CHINESE: LazyLock<Catalogue> =
+    LazyLock::new(|| Catalogue::read(concat!(include_str!("zh.toml"), include_str!("hosting.zh.toml"))));
 
 #[derive(Clone)]
 struct Entry {

@@ -1,0 +1,214 @@
+//! The login prompt.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use mud_core::{Role, check_name};
+
+use super::Dialogue;
+use super::names::has_invisible_letters;
+use super::passwords::{Job, Purpose};
+use crate::host::Step;
+use crate::serve::Server;
+use crate::serve::net::{ClientId, State};
+use crate::serve::words::{Keyword, first_word, worded};
+use crate::serve::{bans, data};
+
+impl Server {
+    pub(in crate::serve) fn greet(&mut self, id: ClientId) {
+        let name = self.host.engine.world().rules().name().to_owned();
+        self.say(id, "login.welcome", &name);
+        self.explain(id);
+    }
+
+    pub(in crate::serve) fn log_in(&mut self, id: ClientId, line: &str, now: Instant) -> Result<()> {
+        let (word, rest) = first_word(line);
+        let (name, password) = first_word(rest);
+        let has_account = |name| self.accounts.get(name).is_some();
+        match (self.keywords.find(word), name, password) {
+            _ if word.is_empty() => {}
+            (Some(Keyword::Quit), "", _) => self.dismiss(id, "quit.done", ""),
+            (Some(Keyword::Encoding), ..) => self.set_encoding(id, rest),
+            (Some(Keyword::Login), name, "") if has_account(name) => {
+                self.ask(id, Dialogue::Password(name.into()))
+            }
+            (Some(Keyword::Login | Keyword::Create), "", _) => self.explain(id),
+            (Some(Keyword::Login), name, "") if self.guests => self.visit(id, name)?,
+            (Some(Keyword::Login), name, "") => self.offer_account(id, name),
+            (Some(Keyword::Login), name, password) => {
+                self.check(id, name, password, Purpose::Login, None, now)
+            }
+            (Some(Keyword::Create), name, "") => {
+                if self.is_free(id, name) {
+                    self.ask(id, Dialogue::NewPassword { name: name.into(), old: None });
+                }
+            }
+            // Or "create Mary Ann secret" would make a Mary, with a password that she does not know.
+            (Some(Keyword::Create), _, password) if password.contains(char::is_whitespace) => {
+                self.refuse(id, "login.one_word", "")
+            }
+            (Some(Keyword::Create), name, password) => self.create(id, name, password.into(), now),
+            (Some(_), ..) => self.explain(id),
+            (None, "", _) if has_account(word) => self.ask(id, Dialogue::Password(word.into())),
+            (None, "", _) => self.offer_account(id, word),
+            (None, ..) => {
+                self.say(id, "login.not_a_name", "");
+                self.explain(id);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn ask_name(&mut self, id: ClientId) {
+        if self.clients.get(id).is_some_and(|client| client.state() == State::LoggingIn) {
+            self.say(id, "login.what_name", "");
+        }
+    }
+
+    pub(super) fn offer_account(&mut self, id: ClientId, name: &str) {
+        if self.is_free(id, name) {
+            self.say(id, if self.guests { "login.new_or_guest" } else { "login.new" }, name);
+            self.ask(id, Dialogue::IsNew(name.into()));
+        }
+    }
+
+    pub(super) fn create(&mut self, id: ClientId, name: &str, password: String, now: Instant) {
+        if !self.is_free(id, name) || self.is_banned(id, name) {
+            return;
+        }
+        match self
+            .clients
+            .get(id)
+            .is_some_and(|client| self.accounts.count_new(client.address, &self.settings, now))
+        {
+            true => self.submit(Job {
+                client: id,
+                name: name.into(),
+                purpose: Purpose::Create,
+                check: None,
+                new: Some(password),
+            }),
+            false => self.refuse(id, "login.too_many_new", ""),
+        }
+    }
+
+    pub(in crate::serve) fn visit(&mut self, id: ClientId, name: &str) -> Result<()> {
+        if self.is_free(id, name) && !self.is_banned(id, name) {
+            self.claim(name);
+            self.enter(id, name, Step::Guest(name.into()))?;
+        }
+        Ok(())
+    }
+
+    /// Logs in by a token, if it is good.
+    pub(in crate::serve) fn resume(&mut self, id: ClientId, token: &str) -> Result<()> {
+        let Some((player, name)) = self.presence.redeem(token) else { return Ok(()) };
+        match self.host.engine.world().holder(player) {
+            _ if self.is_banned(id, &name) => Ok(()),
+            Some(_) => self.enter(id, &name, Step::Resume(player)),
+            None if self.accounts.get(&name).is_some() => {
+                self.enter(id, &name, Step::Connect(name.as_str().into()))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Gives the client its body, taking that from any other connection.
+    pub(super) fn enter(&mut self, id: ClientId, name: &str, step: Step<'_>) -> Result<()> {
+        let known = self.host.engine.player_named(name);
+        let role = self.accounts.get(name).map_or(Role::Player, |account| account.role);
+        if let Some(player) = known {
+            self.clients.of(player).into_iter().for_each(|old| self.dismiss(old, "login.replaced", ""));
+            self.give_role(player, role)?;
+        }
+        let preferences =
+            known.map(|player| self.host.engine.world().preferences(player)).unwrap_or_default();
+        let entered = self.host.apply_with(step, &mut self.clients, |clients, player| {
+            clients.with(id, |client| {
+                client.session.name = name.into();
+                client.session.preferences = preferences;
+                if client.session.dialogue.take().is_some() {
+                    client.with_telnet(mud_core::wire::Telnet::line_entered);
+                }
+                data::login_result(client, None);
+                tracing::info!(client = id.serial, address = %client.address, %name, "Logged in");
+            });
+            clients.set_state(id, State::Playing(player));
+        });
+        if let Err(why) = entered {
+            self.refuse(id, "login.failed", &why.to_string());
+        }
+        if let Some(State::Playing(player)) = self.clients.get(id).map(|client| client.state()) {
+            self.give_role(player, role)?;
+            self.presence.returned(player);
+            self.take_up_choices(id, player);
+            self.start_feed(id);
+            self.stir();
+        }
+        Ok(())
+    }
+
+    /// The account has the last word on a role, because it can be changed while the game is off.
+    pub(in crate::serve) fn give_role(&mut self, player: mud_core::Entity, role: Role) -> Result<()> {
+        match self.host.engine.world().role(player) == role {
+            true => Ok(()),
+            false => self.host.apply(Step::Role(player, role), &mut self.clients),
+        }
+    }
+
+    /// Whether a new player may have this name. If not, says why.
+    pub(super) fn is_free(&mut self, id: ClientId, name: &str) -> bool {
+        let is_in_use =
+            |name: &str| self.accounts.get(name).is_some() || self.host.engine.player_named(name).is_some();
+        let (key, text) = if let Err(why) = check_name(name) {
+            ("login.failed", why.to_string())
+        } else if has_invisible_letters(name) {
+            ("login.invisible", String::new())
+        } else if is_in_use(name) || self.keywords.find(name).is_some() {
+            ("login.taken", String::new())
+        } else if let Some(other) = self.accounts.names.lookalike(name, is_in_use) {
+            ("login.lookalike", other.into())
+        } else {
+            return true;
+        };
+        self.refuse(id, key, &text);
+        false
+    }
+
+    /// Keeps others from names that look like this one, for as long as it is in use.
+    pub(super) fn claim(&mut self, name: &str) {
+        let (all, engine) = (&self.accounts.all, &self.host.engine);
+        let is_in_use =
+            |name: &str| all.contains_key(&*mud_core::fold(name)) || engine.player_named(name).is_some();
+        self.accounts.names.add(name, is_in_use);
+    }
+
+    /// If the name or the client's address is banned, says so and hangs up. No ban keeps out an administrator.
+    pub(super) fn is_banned(&mut self, id: ClientId, name: &str) -> bool {
+        let Some(address) = self.clients.get(id).map(|client| client.address) else { return true };
+        let is_admin = self.accounts.get(name).is_some_and(|account| account.role == Role::Admin);
+        let Some(reason) = bans::reason(self.host.engine.world(), name, address).filter(|_| !is_admin) else {
+            return false;
+        };
+        tracing::info!(client = id.serial, %address, %name, "Turned away, as banned");
+        self.dismiss(id, "add_ban.notice", &reason);
+        true
+    }
+
+    /// Says why a login has not worked, to the player and to their client.
+    pub(super) fn refuse(&mut self, id: ClientId, key: &str, text: &str) {
+        let words = worded(self.host.engine.world(), key, text);
+        self.clients.with(id, |client| {
+            client.say(&words);
+            data::login_result(client, Some(&words));
+        });
+    }
+
+    fn explain(&mut self, id: ClientId) {
+        self.say(id, "login.forms", "");
+        self.say(id, "login.name", "");
+        if self.guests {
+            self.say(id, "login.guests", "");
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Allows so many of something at once, and after that one at a time.
+
+use std::hash::Hash;
+use std::time::{Duration, Instant};
+
+use foldhash::HashMap;
+
+/// When each key will have paid for all that it has done.
+pub struct Throttle<K>(HashMap<K, Instant>);
+
+impl<K> Default for Throttle<K> {
+    fn default() -> Self {
+        Self(HashMap::default())
+    }
+}
+
+impl<K: Hash + Eq> Throttle<K> {
+    pub fn allows(&self, key: &K, cost: Duration, burst: u32, now: Instant) -> bool {
+        self.0.get(key).is_none_or(|paid| paid.saturating_duration_since(now) + cost <= cost * burst)
+    }
+
+    pub fn charge(&mut self, key: K, cost: Duration, now: Instant) {
+        // Sweeping only when the map is full keeps it cheap.
+        if self.0.len() == self.0.capacity() {
+            self.0.retain(|_, paid| *paid > now);
+            self.0.reserve(self.0.len());
+        }
+        let paid = self.0.entry(key).or_insert(now);
+        *paid = now.max(*paid) + cost;
+    }
+}

@@ -1,0 +1,121 @@
+//! What a player can know of themselves and their surroundings, as data. It shows no more than `look` would.
+
+use mud_core::{Entity, Flag, Kind, World, community, printable};
+use serde_json::{Map, Value as Json, json};
+
+use super::{printable_name, values};
+use crate::serve::net::Styling;
+
+pub const PACKAGES: usize = 4;
+/// The most things in one list.
+const LISTED: usize = 200;
+const SHORT_DIRECTIONS: [(&str, &str); 10] = [
+    ("north", "n"),
+    ("northeast", "ne"),
+    ("east", "e"),
+    ("southeast", "se"),
+    ("south", "s"),
+    ("southwest", "sw"),
+    ("west", "w"),
+    ("northwest", "nw"),
+    ("up", "u"),
+    ("down", "d"),
+];
+
+pub struct View<'a> {
+    pub world: &'a World,
+    pub player: Entity,
+    /// The names of the properties that are vitals.
+    pub vitals: &'a [String],
+}
+
+impl View<'_> {
+    /// Each is null if there is nothing to say.
+    pub fn packages(&self, styling: &Styling) -> [(&'static str, Json); PACKAGES] {
+        let world = self.world;
+        let vitals: Map<_, _> = self.vitals().collect();
+        let around = self.lit_room().and(world.surroundings(self.player));
+        let here = around.into_iter().flat_map(|place| world.contents(place).chain(world.doors(place)));
+        [
+            ("Room.Info", self.room()),
+            ("Char.Vitals", if vitals.is_empty() { Json::Null } else { vitals.into() }),
+            ("Char.Items.List", self.items("inv", world.contents(self.player), styling)),
+            ("Char.Items.List", self.items("room", here, styling)),
+        ]
+    }
+
+    /// `hp`, `maxhp` and so on, for those that the player has.
+    pub fn vitals(&self) -> impl Iterator<Item = (String, Json)> {
+        let number =
+            |name: &str| Some(self.world.get(self.player, name)).filter(|value| value.as_float().is_some());
+        self.vitals.iter().flat_map(move |name| {
+            let maximum =
+                number(&format!("max_{name}")).map(|value| (format!("max{name}"), values::to_json(&value)));
+            number(name).map(|value| (name.clone(), values::to_json(&value))).into_iter().chain(maximum)
+        })
+    }
+
+    pub fn room(&self) -> Json {
+        let (world, Some(room)) = (self.world, self.world.room(self.player)) else { return Json::Null };
+        let (mut exits, mut commands) = (Map::new(), Map::new());
+        for exit in self.lit_room().into_iter().flat_map(|room| world.exits(room)).filter(|exit| !exit.hidden)
+        {
+            let short = SHORT_DIRECTIONS
+                .into_iter()
+                .find(|&(long, _)| long == exit.direction)
+                .map(|(_, short)| short);
+            let key = printable(short.unwrap_or(exit.direction)).into_owned();
+            exits.insert(key.clone(), exit.to.id().into());
+            commands.insert(key, printable(world.rules().direction_label(exit.direction)).into());
+        }
+        let area = world
+            .definition(room)
+            .and_then(|id| id.split_once(':'))
+            .map_or(world.rules().name(), |(area, _)| area);
+        let environment = world.get(room, "environment");
+        json!({
+            "num": room.id(),
+            "name": self.lit_room().map(|room| printable_name(world, room)).unwrap_or_default(),
+            "area": area,
+            "environment": printable(environment.as_str().unwrap_or_default()),
+            "details": [],
+            "exits": exits,
+            "commands": commands,
+        })
+    }
+
+    fn lit_room(&self) -> Option<Entity> {
+        self.world.room(self.player).filter(|_| !self.world.is_in_the_dark(self.player))
+    }
+
+    fn items(&self, location: &str, things: impl Iterator<Item = Entity>, styling: &Styling) -> Json {
+        let item = |thing: Entity| {
+            let name = printable_name(self.world, thing);
+            let attrib = match self.world.kind(thing) {
+                Some(Kind::Container) => "c",
+                Some(Kind::Npc) => "m",
+                _ => "",
+            };
+            json!({ "id": thing.id().to_string(), "name": name, "attrib": attrib, "command": styling.examine(&name) })
+        };
+        let shown = things.take(LISTED).filter(|&thing| {
+            thing != self.player
+                && ![Flag::Hidden, Flag::Scenery].into_iter().any(|flag| self.world.has(thing, flag))
+        });
+        json!({ "location": location, "items": shown.map(item).collect::<Json>() })
+    }
+}
+
+pub fn channels(world: &World) -> Json {
+    let entry = |name: &str| json!({ "name": name, "caption": name, "command": crate::serve::words::worded(world, "channel.command", name) });
+    community::channels(world).iter().map(|name| entry(name)).collect()
+}
+
+/// The words that the player's commands may start with, for completion.
+pub fn commands(world: &World, player: Entity) -> Json {
+    let allowed = world.rules().commands().filter(|command| command.role() <= world.role(player));
+    let mut words: Vec<_> = allowed.flat_map(|command| command.words()).collect();
+    words.sort_unstable();
+    words.dedup();
+    words.into()
+}

@@ -1,0 +1,262 @@
+//! One connection: what it has sent, and what it is owed.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind};
+use std::net::IpAddr;
+use std::time::Instant;
+
+use mud_core::wire::{Lines, Msdp, Telnet};
+use mud_core::{Colours, Entity, Look, Text};
+
+use super::link::{Inbound, Link, Parting, Styling};
+use super::socket::Socket;
+use crate::serve::session::Session;
+
+/// With this much unsent, a client's commands wait.
+const PAUSE_BYTES: usize = 64 << 10;
+/// The room for output that an idle client keeps.
+const KEPT_BYTES: usize = 2 << 10;
+/// A window narrower than this is taken to be a mistake.
+const NARROWEST: u16 = 20;
+
+/// Never means a later connection that has the same slot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClientId {
+    pub(super) slot: usize,
+    pub serial: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    /// In a handshake, or fetching a page.
+    Arriving,
+    LoggingIn,
+    Playing(Entity),
+    /// Closes once its output has gone.
+    Closing,
+}
+
+pub struct Client {
+    pub id: ClientId,
+    pub address: IpAddr,
+    pub session: Session,
+    pub inbox: VecDeque<Inbound>,
+    pub(super) state: State,
+    pub(super) socket: Box<dyn Socket>,
+    link: Box<dyn Link>,
+    pub(super) lines: Lines,
+    out: Vec<u8>,
+    /// `out` up to here may be sent.
+    released: usize,
+    /// `out` up to here may be sent when the commit under way is done.
+    sealed: usize,
+    /// When it will have paid for the commands that it has run.
+    pub(super) paid_until: Instant,
+    pub(super) deadline: Option<Instant>,
+    /// The socket may have more.
+    pub(super) readable: bool,
+    pub(super) hung_up: bool,
+    pub(super) ended: bool,
+    /// Which of the lists it is in.
+    pub(super) ready: bool,
+    pub(super) held: bool,
+    pub(super) throttled: bool,
+    pub(super) touched: bool,
+}
+
+impl Client {
+    pub(super) fn new(
+        id: ClientId,
+        socket: Box<dyn Socket>,
+        link: Box<dyn Link>,
+        address: IpAddr,
+        now: Instant,
+    ) -> Self {
+        Self {
+            id,
+            address,
+            session: Session::default(),
+            inbox: VecDeque::new(),
+            state: State::Arriving,
+            socket,
+            link,
+            lines: Lines::default(),
+            out: Vec::new(),
+            released: 0,
+            sealed: 0,
+            paid_until: now,
+            deadline: None,
+            readable: false,
+            hung_up: false,
+            ended: false,
+            ready: false,
+            held: false,
+            throttled: false,
+            touched: false,
+        }
+    }
+
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    #[inline]
+    pub fn telnet(&mut self) -> Option<&mut Telnet> {
+        self.link.telnet()
+    }
+
+    /// Does something to the telnet end, if this is one.
+    #[inline]
+    pub fn with_telnet(&mut self, act: impl FnOnce(&mut Telnet, &mut Vec<u8>)) {
+        if let Some(telnet) = self.link.telnet() {
+            act(telnet, &mut self.out);
+        }
+    }
+
+    /// Notes that what follows its text has been seen to.
+    #[inline]
+    pub fn untouch(&mut self) {
+        self.touched = false;
+    }
+
+    // Reading
+
+    #[inline]
+    pub(super) fn may_run(&self) -> bool {
+        self.state != State::Closing
+            && self.session.ticket.is_none()
+            && !self.throttled
+            && self.out.len() < PAUSE_BYTES
+    }
+
+    #[inline]
+    pub(super) fn has_input(&self) -> bool {
+        self.lines.waiting() > 0 || !self.inbox.is_empty()
+    }
+
+    /// Reads once, unless input is waiting. What it does not read waits in the socket.
+    pub(super) fn read(&mut self, buffer: &mut [u8]) {
+        if !self.readable || self.ended || self.has_input() {
+            return;
+        }
+        let result = self.socket.read(buffer);
+        self.notice_opening();
+        match result {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => self.readable = false,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Ok(count @ 1..) => {
+                self.ended =
+                    !self.link.receive(&buffer[..count], &mut self.lines, &mut self.inbox, &mut self.out);
+                // A short read has emptied the socket, which saves a call to find that out.
+                self.readable = count == buffer.len() || self.hung_up || !self.socket.short_read_empties();
+            }
+            Ok(_) => {
+                self.lines.finish();
+                self.ended = true;
+            }
+            // Half a command from a broken link is not run.
+            Err(_) => self.ended = true,
+        }
+    }
+
+    /// Telnet has no handshake beyond its socket's.
+    #[inline]
+    pub(super) fn notice_opening(&mut self) {
+        if self.state == State::Arriving && self.socket.is_ready() && self.link.telnet().is_some() {
+            self.inbox.push_back(Inbound::Opened(None));
+        }
+    }
+
+    // Writing
+
+    pub fn say(&mut self, text: &str) {
+        self.link.line(text, &mut self.out);
+    }
+
+    pub fn prompt(&mut self, text: &str, secret: bool) {
+        self.link.prompt(text, secret, &mut self.out);
+    }
+
+    /// Sends a package, if the client takes that one.
+    pub fn data(&mut self, package: &str, json: &str) {
+        if self.session.feed.as_ref().is_some_and(|feed| feed.takes(package)) {
+            self.link.data(package, json, &mut self.out);
+        }
+    }
+
+    pub fn variable(&mut self, name: &str, value: &Msdp) {
+        self.with_telnet(|telnet, out| telnet.send_msdp(name, value, out));
+    }
+
+    #[inline]
+    pub(super) fn show(&mut self, text: Text<'_>, styling: &Styling) {
+        let Some(telnet) = self.link.telnet() else { return self.link.styled(text, styling, &mut self.out) };
+        let terminal = telnet.terminal();
+        let colours = match terminal.colour_bits() {
+            0 => Colours::None,
+            4 => Colours::Sixteen,
+            8 => Colours::Indexed,
+            _ => Colours::True,
+        };
+        let look = match terminal.has_screen_reader() {
+            true => Look::default(),
+            false => Look { colours, width: if terminal.width < NARROWEST { 0 } else { terminal.width } },
+        };
+        let text = text.render(&styling.theme, look.preferring(self.session.preferences));
+        match &mut self.session.pager {
+            Some(pager) => {
+                pager.admit(&text).into_iter().for_each(|shown| telnet.send_line(shown, &mut self.out))
+            }
+            None => telnet.send_line(&text, &mut self.out),
+        }
+    }
+
+    pub(super) fn close(&mut self, parting: Parting) {
+        self.link.close(parting, &mut self.out);
+    }
+
+    #[inline]
+    pub(super) fn backlog(&self) -> usize {
+        self.out.len()
+    }
+
+    #[inline]
+    pub(super) fn seal(&mut self) {
+        self.with_telnet(Telnet::flush);
+        self.sealed = self.out.len();
+    }
+
+    /// Lets the sealed output go, and returns whether any has come since.
+    #[inline]
+    pub(super) fn release(&mut self) -> bool {
+        self.with_telnet(Telnet::flush);
+        self.released = self.sealed;
+        self.sealed < self.out.len()
+    }
+
+    /// Sends what has been released, and returns whether all of it went.
+    pub(super) fn write(&mut self) -> io::Result<bool> {
+        let mut sent = 0;
+        let result = loop {
+            let result = match &self.out[sent..self.released] {
+                [] => break self.socket.flush(),
+                bytes => self.socket.write(bytes),
+            };
+            match result {
+                Ok(0) => break Err(ErrorKind::WriteZero.into()),
+                Ok(count) => sent += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => break Err(error),
+            }
+        };
+        self.out.drain(..sent);
+        (self.released, self.sealed) = (self.released - sent, self.sealed - sent);
+        if self.out.is_empty() {
+            self.out.shrink_to(KEPT_BYTES);
+        }
+        match result {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+}

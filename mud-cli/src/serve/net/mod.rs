@@ -1,0 +1,16 @@
+//! Connections, from the socket up to lines and data.
+
+mod client;
+mod clients;
+mod link;
+mod listeners;
+mod socket;
+#[cfg(feature = "tls")]
+mod tls;
+#[cfg(feature = "web")]
+mod web;
+
+pub use client::{Client, ClientId, State};
+pub use clients::Clients;
+pub use link::{Inbound, Parting, Styling};
+pub use listeners::{Listeners, network_of};

@@ -1,0 +1,200 @@
+//! A browser's connection: one request, which may open a WebSocket that carries JSON.
+
+mod site;
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, Read, Write};
+
+use mud_core::wire::Lines;
+use mud_core::{Text, style};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext};
+use tungstenite::{Error, Message};
+
+use super::link::{Inbound, Link, Parting, Styling};
+use crate::serve::http::Request;
+use crate::serve::settings::Settings;
+use site::Site;
+
+/// The least room for a message, which leaves the longest line room for its escapes.
+const MESSAGE_BYTES: usize = 32 << 10;
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Received {
+    Input { text: String },
+    Data { package: String, data: Option<Value> },
+}
+
+#[derive(Serialize)]
+struct Span<'a> {
+    text: &'a str,
+    style: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    colour: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<String>,
+}
+
+pub enum Web {
+    Asking { site: Site, head: Vec<u8>, limit: usize },
+    Open(Box<WebSocketContext>),
+}
+
+/// Stands in for the socket, so that the WebSocket does no I/O of its own.
+struct Buffers<'a>(&'a [u8], &'a mut Vec<u8>);
+
+impl Read for Buffers<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.is_empty() { Err(ErrorKind::WouldBlock.into()) } else { self.0.read(buffer) }
+    }
+}
+
+impl Write for Buffers<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Web {
+    pub fn new(settings: &Settings, is_on_loopback: bool) -> Self {
+        let site = Site { origins: settings.origins.clone(), is_on_loopback };
+        // The WebSocket sets memory aside for whatever length a frame claims, so this limit cannot be lifted.
+        let limit = MESSAGE_BYTES.max(settings.max_subnegotiation.get().unwrap_or(0) as usize);
+        Self::Asking { site, head: Vec::new(), limit }
+    }
+
+    fn send(&mut self, json: String, out: &mut Vec<u8>) {
+        if let Self::Open(socket) = self {
+            // It fails only once the socket is closing.
+            let _ = socket.write(&mut Buffers(&[], out), Message::text(json));
+        }
+    }
+
+    fn send_spans(&mut self, text: &str, spans: &[Span<'_>], out: &mut Vec<u8>) {
+        let spans = serde_json::to_string(spans).unwrap_or_default();
+        self.send(format!(r#"{{"type":"text","text":{},"spans":{spans}}}"#, json!(text)), out);
+    }
+
+    fn hang_up(&mut self, code: CloseCode, reason: &str, out: &mut Vec<u8>) {
+        if let Self::Open(socket) = self {
+            let _ = socket.close(&mut Buffers(&[], out), Some(CloseFrame { code, reason: reason.into() }));
+        }
+    }
+
+    fn read_messages(
+        &mut self,
+        bytes: &[u8],
+        lines: &mut Lines,
+        inbox: &mut VecDeque<Inbound>,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let Self::Open(socket) = self else { return false };
+        let mut buffers = Buffers(bytes, out);
+        let (code, reason) = loop {
+            match socket.read(&mut buffers) {
+                Ok(Message::Text(json)) => match serde_json::from_str(&json) {
+                    Ok(Received::Input { text }) => {
+                        lines.feed(text.as_bytes());
+                        lines.feed(b"\n");
+                        inbox.extend(std::iter::from_fn(|| {
+                            Some(Inbound::Line(lines.next_line()?.map(String::from)))
+                        }));
+                    }
+                    Ok(Received::Data { package, data }) => {
+                        inbox.push_back(Inbound::Data(
+                            package,
+                            data.map(|data| data.to_string()).unwrap_or_default(),
+                        ));
+                    }
+                    Err(_) => {
+                        break (
+                            CloseCode::Invalid,
+                            r#"send {"type":"input","text":..} or {"type":"data","package":..}"#,
+                        );
+                    }
+                },
+                Ok(Message::Binary(_)) => break (CloseCode::Unsupported, "send JSON as text"),
+                Ok(_) => {}
+                Err(Error::Io(_)) => return true,
+                Err(Error::Capacity(_)) => break (CloseCode::Size, "that message is too long"),
+                Err(_) => break (CloseCode::Protocol, ""),
+            }
+        };
+        self.hang_up(code, reason, out);
+        false
+    }
+}
+
+impl Link for Web {
+    fn receive(
+        &mut self,
+        bytes: &[u8],
+        lines: &mut Lines,
+        inbox: &mut VecDeque<Inbound>,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let Self::Asking { site, head, limit } = self else {
+            return self.read_messages(bytes, lines, inbox, out);
+        };
+        head.extend_from_slice(bytes);
+        let opened = Request::parse(head).and_then(|parsed| {
+            let Some((request, length)) = parsed else { return Ok(None) };
+            out.extend(site.answer(&request)?);
+            let forwarded =
+                request.header("X-Forwarded-For").and_then(|all| all.rsplit(',').next()?.trim().parse().ok());
+            inbox.push_back(Inbound::Opened(forwarded));
+            Ok(Some(head[length..].to_vec()))
+        });
+        match opened {
+            Ok(None) => true,
+            Ok(Some(early)) => {
+                let config = WebSocketConfig::default().read_buffer_size(1024).write_buffer_size(0);
+                let config = config.max_message_size(Some(*limit)).max_frame_size(Some(*limit));
+                *self = Self::Open(Box::new(WebSocketContext::new(Role::Server, Some(config))));
+                self.read_messages(&early, lines, inbox, out)
+            }
+            Err(answer) => {
+                out.extend(answer);
+                false
+            }
+        }
+    }
+
+    fn line(&mut self, text: &str, out: &mut Vec<u8>) {
+        self.send_spans(text, &[Span { text, style: style::PLAIN, colour: None, command: None }], out);
+    }
+
+    fn styled(&mut self, text: Text<'_>, styling: &Styling, out: &mut Vec<u8>) {
+        let spans = text.spans().map(|span| Span {
+            text: span.text,
+            style: span.style,
+            colour: styling.own_colour(span.style),
+            // A room's name is a thing too, but not one to examine.
+            command: span.link.filter(|_| span.style != style::TITLE).map(|link| match link {
+                mud_core::Link::Exit => span.text.into(),
+                mud_core::Link::Thing(_) => styling.examine(span.text),
+            }),
+        });
+        self.send_spans(text.as_str(), &spans.collect::<Vec<_>>(), out);
+    }
+
+    fn prompt(&mut self, text: &str, secret: bool, out: &mut Vec<u8>) {
+        self.send(json!({ "type": "prompt", "text": text, "secret": secret }).to_string(), out);
+    }
+
+    fn data(&mut self, package: &str, json: &str, out: &mut Vec<u8>) {
+        let data = if json.is_empty() { "null" } else { json };
+        self.send(format!(r#"{{"type":"data","package":{},"data":{data}}}"#, json!(package)), out);
+    }
+
+    fn close(&mut self, parting: Parting, out: &mut Vec<u8>) {
+        self.hang_up(if parting == Parting::Goodbye { CloseCode::Normal } else { CloseCode::Away }, "", out);
+    }
+}

@@ -1,0 +1,168 @@
+//! The loop: wait, give each client a turn, save, and let out what has been saved.
+
+use std::io::ErrorKind;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use mio::Events;
+
+use super::net::Listeners;
+use super::{Event, Server, WAKER};
+use crate::host::Notice;
+
+/// Lines that one client may run before the next has a turn.
+const TURN: usize = 8;
+/// A commit costs as much as dozens of commands, so under load they are this far apart, unless everyone is waiting.
+const COMMIT_GAP: Duration = Duration::from_millis(2);
+/// How often clients who are over their rate or their time are looked at.
+const PATROL: Duration = Duration::from_millis(50);
+
+impl Server {
+    pub(super) fn play_rounds(&mut self) -> Result<()> {
+        let mut events = Events::with_capacity(1024);
+        loop {
+            self.release()?;
+            let timeout = self.idle_time();
+            match self.poll.poll(&mut events, timeout) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                other => other?,
+            }
+            let now = Instant::now();
+            self.tick(now)?;
+            for event in &events {
+                match event.token() {
+                    Listeners::TOKEN => self.listeners.are_due = true,
+                    WAKER => {}
+                    _ => self.clients.wake(event),
+                }
+            }
+            while let Ok(event) = self.inbox.try_recv() {
+                match event {
+                    Event::Notice(Notice::Saved) => self.finish_commit(now)?,
+                    Event::Notice(Notice::Reload) => drop(self.reload()),
+                    Event::Notice(Notice::Stop) => return Ok(()),
+                    Event::Checked(verdict) => self.take_verdict(verdict, now)?,
+                    #[cfg(feature = "metrics")]
+                    Event::Scrape(answer) => drop(answer.send(self.scrape())),
+                }
+            }
+            if now >= self.patrolled + PATROL {
+                self.patrol(now)?;
+            }
+            if self.listeners.are_due {
+                self.listeners.accept(&mut self.clients, &self.settings, now);
+            }
+            for _ in 0..self.clients.ready.len() {
+                self.take_turn(now)?;
+            }
+        }
+    }
+
+    fn tick(&mut self, now: Instant) -> Result<()> {
+        let has_timers = self.host.idle_time() == Some(Duration::ZERO);
+        self.host.tick(now, &mut self.clients)?;
+        if has_timers {
+            self.stir();
+            #[cfg(feature = "metrics")]
+            self.metrics.iter_mut().for_each(|metrics| metrics.ran(&self.host.engine.stats().last, now));
+        }
+        Ok(())
+    }
+
+    fn take_turn(&mut self, now: Instant) -> Result<()> {
+        let Some((id, mut lines)) = self.clients.begin_turn() else { return Ok(()) };
+        for _ in 0..TURN {
+            let Some(client) = self.clients.admit(id, &lines, now) else { break };
+            let encoding = client.telnet().map(|telnet| telnet.encoding).unwrap_or_default();
+            if let Some(inbound) = client.inbox.pop_front() {
+                self.take_inbound(id, inbound, now)?;
+            } else if let Some(line) = lines.next_bytes() {
+                let line = line.and_then(|line| encoding.decode(line));
+                self.take_line(id, line.as_deref().map_err(|&bad| bad), now)?;
+            }
+        }
+        self.clients.end_turn(id, lines);
+        Ok(())
+    }
+
+    /// Lets out the output whose causes are on the disk, and starts a commit for the rest when one is due.
+    fn release(&mut self) -> Result<()> {
+        self.carry_out_requests()?;
+        self.see_to_dropped()?;
+        while let Some(id) = self.clients.next_touched() {
+            self.follow_text(id);
+        }
+        self.host.flush_recording()?;
+        #[cfg(feature = "metrics")]
+        self.metrics
+            .iter_mut()
+            .filter(|_| self.host.has_unsaved())
+            .for_each(super::metrics::Metrics::has_unsaved);
+        if self.commit_wait() == Some(Duration::ZERO) {
+            self.host.start_saving();
+        }
+        if !self.host.has_unsaved() {
+            self.clients.seal();
+            #[cfg(feature = "metrics")]
+            self.metrics.iter_mut().for_each(super::metrics::Metrics::sealed);
+            if !self.host.is_saving() {
+                self.let_out();
+            }
+        }
+        Ok(())
+    }
+
+    fn finish_commit(&mut self, now: Instant) -> Result<()> {
+        self.host.finish_saving()?;
+        self.let_out();
+        self.committed = now;
+        Ok(())
+    }
+
+    fn let_out(&mut self) {
+        self.clients.release_sealed();
+        #[cfg(feature = "metrics")]
+        self.metrics.iter_mut().for_each(super::metrics::Metrics::released);
+    }
+
+    fn commit_wait(&self) -> Option<Duration> {
+        (self.host.has_unsaved() && !self.host.is_saving()).then(|| match self.clients.are_all_waiting() {
+            true => Duration::ZERO,
+            false => COMMIT_GAP.saturating_sub(self.committed.elapsed()),
+        })
+    }
+
+    fn idle_time(&self) -> Option<Duration> {
+        let busy = !self.clients.ready.is_empty()
+            || !self.clients.dropped.is_empty()
+            || !self.clients.requests.is_empty()
+            || self.listeners.are_due;
+        let patrol =
+            self.listeners.are_stuck || !self.clients.throttled.is_empty() || self.stale_watchers > 0;
+        let deadline = self.clients.next_deadline().into_iter().chain(self.presence.next_deadline()).min();
+        let deadline =
+            deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).max(PATROL));
+        [
+            busy.then_some(Duration::ZERO),
+            self.commit_wait(),
+            self.host.idle_time(),
+            patrol.then_some(PATROL),
+            deadline,
+        ]
+        .into_iter()
+        .flatten()
+        .min()
+    }
+
+    fn patrol(&mut self, now: Instant) -> Result<()> {
+        self.patrolled = now;
+        self.clients.unthrottle();
+        self.listeners.are_due |= self.listeners.are_stuck;
+        while let Some(id) = self.clients.next_overdue(now) {
+            self.dismiss(id, "login.too_slow", "");
+        }
+        self.end_graces(now)?;
+        self.refresh_watchers();
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! What the server knows of whoever is on a connection.
+
+use std::sync::Arc;
+
+use mud_core::{Preferences, Str};
+
+use super::accounts::Dialogue;
+use super::data::Feed;
+use super::pager::Pager;
+
+#[derive(Default)]
+pub struct Session {
+    /// The name that they logged in under, which a script cannot change.
+    pub name: Str,
+    /// The server's question that their next line answers.
+    pub dialogue: Option<Box<Dialogue>>,
+    /// While a password of theirs is worked on, their input waits. Dropping this calls the work off.
+    pub ticket: Option<Arc<()>>,
+    pub wrong_passwords: u8,
+    /// As of their last command.
+    pub preferences: Preferences,
+    pub has_prompt: bool,
+    pub pager: Option<Box<Pager>>,
+    /// For a client that takes data.
+    pub feed: Option<Box<Feed>>,
+}
+
+impl Session {
+    /// Whether text for them may need a prompt or data after it.
+    #[inline]
+    pub fn follows_text(&self) -> bool {
+        self.has_prompt || self.feed.is_some() || self.pager.is_some() || self.dialogue.is_some()
+    }
+}

@@ -1,0 +1,98 @@
+// The command line: history, completion and pasting.
+
+import { byId } from "./dom.js";
+import { recent, scroll } from "./log.js";
+
+const REMEMBERED = 500;
+const input = /** @type {HTMLInputElement} */ (byId("line"));
+/** @type {string[]} */
+const history = [];
+let place = 0;
+let draft = "";
+/** What Tab offers in turn. @type {string[]} */
+let offers = [];
+/** @type {string[]} */
+let verbs = [];
+
+/** @param {string[]} words what a command may start with */
+export function setVerbs(words) {
+  verbs = words;
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} secret
+ */
+export function setPrompt(text, secret) {
+  const prompt = byId("prompt");
+  prompt.textContent = text;
+  input.type = secret ? "password" : "text";
+  if (secret) input.setAttribute("aria-labelledby", prompt.id);
+  else input.removeAttribute("aria-labelledby");
+}
+
+/** @returns {boolean} */
+export function isSecret() {
+  return input.type === "password";
+}
+
+/** @param {string} line */
+export function remember(line) {
+  if (line && line !== history.at(-1)) history.push(line);
+  if (history.length > REMEMBERED) history.shift();
+  place = history.length;
+}
+
+/** @param {(line: string) => boolean} send says whether the line went; one that did not stays to be sent again */
+export function onLine(send) {
+  byId("form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (send(input.value)) input.value = "";
+    input.focus();
+  });
+  input.addEventListener("paste", (event) => {
+    const pasted = event.clipboardData?.getData("text") ?? "";
+    if (!/[\r\n]/.test(pasted)) return;
+    event.preventDefault();
+    const before = input.value.slice(0, input.selectionStart ?? 0);
+    const lines = (before + pasted + input.value.slice(input.selectionEnd ?? 0)).split(/\r\n?|\n/);
+    const last = lines.pop() ?? "";
+    if (lines.every(send)) input.value = last;
+  });
+}
+
+/** @param {number} step */
+function recall(step) {
+  if (place === history.length) draft = input.value;
+  place = Math.max(0, Math.min(history.length, place + step));
+  input.value = history[place] ?? draft;
+}
+
+/** @returns {boolean} whether there was something to complete */
+function complete() {
+  if (offers.length === 0) {
+    const start = input.value.search(/\S*$/);
+    const typed = input.value.slice(start).toLowerCase();
+    const seen = `${byId("panes").innerText} ${recent()}`.match(/[\p{L}\p{N}_-]+/gu) ?? [];
+    const words = new Set((start === 0 ? verbs : seen).map((word) => word.toLowerCase()));
+    const fitting = [...words].filter((word) => typed && word !== typed && word.startsWith(typed));
+    offers = fitting.map((word) => input.value.slice(0, start) + word);
+  }
+  const offer = offers.shift();
+  if (offer) input.value = offer;
+  // After the last offer, Tab moves on as usual, so that the keyboard is never trapped here.
+  return offer !== undefined;
+}
+
+input.addEventListener("input", () => (offers = []));
+input.addEventListener("keydown", (event) => {
+  if (event.key !== "Tab") offers = [];
+  if (event.isComposing || event.shiftKey || event.ctrlKey || event.altKey || event.metaKey || isSecret()) return;
+  if (event.key === "ArrowUp" || event.key === "ArrowDown") recall(event.key === "ArrowUp" ? -1 : 1);
+  else if (event.key === "PageUp" || event.key === "PageDown") scroll(event.key === "PageUp" ? -1 : 1);
+  else if (event.key !== "Tab" || !complete()) return;
+  event.preventDefault();
+});
+document.addEventListener("keydown", (event) => {
+  if (/^(\S|Escape)$/u.test(event.key) && !event.ctrlKey && !event.altKey && !event.metaKey) input.focus();
+});

@@ -1,0 +1,70 @@
+// The scrollback.
+
+import { byId, element, shortcut } from "./dom.js";
+
+const KEPT = 5000;
+const log = byId("log");
+const latest = byId("latest");
+let following = true;
+let lastTop = 0;
+
+/** @param {import("./connection.js").Span[]} spans */
+export function show(spans) {
+  const line = element("p");
+  for (const { text, style, colour, command } of spans) {
+    const span = command ? shortcut("a", text, command) : element("span", text);
+    // The panes have the same links for the keyboard, which should not have to pass thousands of old ones.
+    if (command) span.tabIndex = -1;
+    span.dataset.style = style;
+    if (colour) {
+      span.className = "coloured";
+      span.style.setProperty("--colour", colour);
+    }
+    line.append(span);
+  }
+  add(line);
+}
+
+/** @param {string} typed */
+export function echo(typed) {
+  const line = element("p", typed);
+  line.className = "typed";
+  following = true;
+  add(line);
+}
+
+/** @param {number} pages */
+export function scroll(pages) {
+  log.scrollBy(0, pages * log.clientHeight * 0.9);
+}
+
+/** @returns {string} what was shown last, the newest first */
+export function recent() {
+  const lines = [...log.children].slice(-60).reverse();
+  return lines.map((line) => (line.className ? "" : line.textContent)).join(" ");
+}
+
+/** @param {HTMLElement} line */
+function add(line) {
+  log.append(line);
+  if (log.childElementCount > KEPT) log.firstElementChild?.remove();
+  latest.hidden = following;
+  requestAnimationFrame(follow);
+}
+
+function follow() {
+  if (following) log.scrollTop = log.scrollHeight;
+}
+
+log.addEventListener("scroll", () => {
+  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
+  // New text also moves the end away, and only the reader moves the view up.
+  following = atEnd || (following && log.scrollTop >= lastTop);
+  lastTop = log.scrollTop;
+  if (following) latest.hidden = true;
+});
+latest.addEventListener("click", () => {
+  following = true;
+  follow();
+});
+new ResizeObserver(follow).observe(log);

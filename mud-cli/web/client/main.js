@@ -1,0 +1,105 @@
+// Joins the connection to the page.
+
+import { Connection } from "./connection.js";
+import { byId } from "./dom.js";
+import { isSecret, onLine, remember, setPrompt, setVerbs } from "./line.js";
+import { echo, show } from "./log.js";
+import { enter, loadMap } from "./map.js";
+import { showItems, showRoom, showVitals } from "./panes.js";
+
+const TOKEN = "resume";
+/** The server sends these in the world's language. */
+let labels = new Map([["connecting", "Connecting…"]]);
+let playing = false;
+
+/** @type {Record<string, (data: any) => void>} */
+const handlers = {
+  "Mud.Hello": greet,
+  "Mud.Resume": (data) => sessionStorage.setItem(TOKEN, data.token),
+  "Mud.Commands": setVerbs,
+  "Char.Name": (data) => {
+    loadMap(data.name);
+    setPlaying(true);
+  },
+  "Room.Info": (room) => {
+    showRoom(room);
+    enter(room);
+  },
+  "Char.Vitals": (vitals) => showVitals(vitals, labels),
+  "Char.Items.List": showItems,
+};
+const packages = new Map(Object.entries(handlers));
+
+const connection = new Connection(
+  (message) => {
+    if (message.type === "text") show(message.spans);
+    else if (message.type === "prompt") setPrompt(message.text, message.secret);
+    else packages.get(message.package)?.(message.data);
+  },
+  (status) => {
+    byId("status").textContent = labels.get(status) ?? "";
+    byId("status").classList.toggle("open", status === "connected");
+    byId("reconnect").hidden = status !== "closed";
+    setPrompt("", false);
+    setPlaying(false);
+    if (status === "closed") sessionStorage.removeItem(TOKEN);
+    if (status === "connected") {
+      const token = sessionStorage.getItem(TOKEN);
+      connection.send({ type: "data", package: "Mud.Hello", data: { token } });
+    }
+  },
+);
+
+/** @param {{ name: string, labels: Record<string, string> }} hello */
+function greet(hello) {
+  labels = new Map(Object.entries(hello.labels));
+  document.title = byId("world").textContent = hello.name;
+  document.documentElement.lang = labels.get("language") ?? "en";
+  byId("status").textContent = labels.get("connected") ?? "";
+  for (const node of document.querySelectorAll("[data-label]")) {
+    node.textContent = labels.get(node.getAttribute("data-label") ?? "") ?? "";
+  }
+  for (const node of document.querySelectorAll("[data-name]")) {
+    node.ariaLabel = labels.get(node.getAttribute("data-name") ?? "") ?? "";
+  }
+}
+
+/** @param {boolean} value */
+function setPlaying(value) {
+  playing = value;
+  byId("panes").hidden = byId("toggle").hidden = byId("exits").hidden = !value;
+}
+
+/**
+ * @param {string} text
+ * @returns {boolean} whether it was sent
+ */
+function type(text) {
+  if (!connection.send({ type: "input", text })) return false;
+  if (isSecret()) {
+    setPrompt("", false);
+  } else if (playing) {
+    echo(text);
+    remember(text);
+  } else {
+    // What follows a name at the login prompt is a password.
+    echo(text.replace(/^(\s*\S+\s+\S+\s+).+/, "$1••••••"));
+  }
+  return true;
+}
+
+onLine(type);
+document.addEventListener("click", (event) => {
+  const commands = /** @type {Element} */ (event.target).closest("[data-command]")?.getAttribute("data-command");
+  if (!commands) return;
+  event.preventDefault();
+  if (playing && !isSecret()) commands.split("\n").forEach(type);
+});
+byId("reconnect").addEventListener("click", () => {
+  connection.open();
+  byId("line").focus();
+});
+byId("toggle").addEventListener("click", () => {
+  byId("toggle").ariaExpanded = String(byId("toggle").ariaExpanded !== "true");
+});
+connection.open();

@@ -1,0 +1,124 @@
+//! `chat` and `channel`.
+
+use super::shelf::Shelf;
+use super::{check_not_muted, is_admin};
+use crate::{Act, Entity, Key, Message, Outcome, Str, Table, Value, World, check_name, fold, style};
+
+/// On the world, the channels that have been opened. On a player, whether they are on each.
+const CHANNELS: &str = "$channels";
+const HISTORY: usize = 50;
+
+/// The channel that every game has, and that players are on until they leave it.
+fn main_channel(world: &World) -> Str {
+    world.words(Message::key("chat.name")).unwrap_or_default().into()
+}
+
+/// The names of the channels, the main one first.
+pub fn channels(world: &World) -> Vec<Str> {
+    let opened = world.note(Entity::WORLD, CHANNELS).as_table().into_iter().flat_map(Table::iter);
+    let opened =
+        opened.filter_map(|(key, _)| if let Key::Text(name) = key { Some(name.clone()) } else { None });
+    [main_channel(world)].into_iter().chain(opened).collect()
+}
+
+/// A test of who hears this speaker on this channel.
+pub fn hears(world: &World, channel: &str, speaker: Entity) -> impl Fn(Entity) -> bool {
+    let is_main = channel == main_channel(world);
+    move |reader| {
+        let choice = world.note(reader, CHANNELS).as_table().map(|choices| choices.field(channel));
+        choice.filter(|choice| !choice.is_nil()).map_or(is_main, Value::is_true)
+            && !world.ignores(reader, speaker)
+    }
+}
+
+pub(super) fn chat(act: &mut Act<'_>) -> Outcome {
+    let channel = main_channel(act);
+    if act.slot("text").is_nil() { show_history(act, &channel) } else { speak(act, &channel) }
+}
+
+pub(super) fn channel(act: &mut Act<'_>) -> Outcome {
+    let filled = |slot| Some((slot, Str::from(fold(act.slot(slot).as_str()?).as_ref())));
+    let Some((slot, channel)) =
+        ["join", "leave", "history", "open", "close", "channel"].into_iter().find_map(filled)
+    else {
+        return list(act);
+    };
+    let (actor, exists) = (act.actor(), channels(act).contains(&channel));
+    let about = |key| Message::key(key).with("channel", &channel);
+    match slot {
+        "open" | "close" if !is_admin(act) => act.refuse(Message::key("community.admin_only")),
+        "open" if exists || check_name(&channel).is_err() => act.refuse(about("channel.bad_name")),
+        "open" => {
+            set(act, Entity::WORLD, &channel, true.into())?;
+            set(act, actor, &channel, true.into())?;
+            act.reply(about("channel.opened"))
+        }
+        _ if !exists => act.refuse(about("channel.unknown")),
+        "close" if channel == main_channel(act) => act.refuse(about("channel.main")),
+        "close" => {
+            set(act, Entity::WORLD, &channel, Value::Nil)?;
+            act.set_note(Entity::WORLD, &history(&channel).note, Value::Nil)?;
+            act.reply(about("channel.closed"))
+        }
+        "join" | "leave" => {
+            set(act, actor, &channel, (slot == "join").into())?;
+            act.reply(about(if slot == "join" { "channel.joined" } else { "channel.left" }))
+        }
+        _ if act.slot("text").is_nil() => show_history(act, &channel),
+        _ => speak(act, &channel),
+    }
+}
+
+fn history(channel: &str) -> Shelf {
+    Shelf { owner: Entity::WORLD, note: ecow::eco_format!("$history:{channel}") }
+}
+
+fn set(act: &mut Act<'_>, owner: Entity, channel: &str, value: Value) -> Outcome {
+    let mut all = act.note(owner, CHANNELS).as_table().cloned().unwrap_or_default();
+    all.insert(channel, value);
+    Ok(act.set_note(owner, CHANNELS, all)?)
+}
+
+fn is_on(act: &Act<'_>, channel: &str) -> bool {
+    hears(act, channel, act.actor())(act.actor())
+}
+
+fn list(act: &mut Act<'_>) -> Outcome {
+    channels(act).iter().try_for_each(|channel| {
+        let key = if is_on(act, channel) { "channel.on" } else { "channel.off" };
+        act.reply(Message::key(key).with("channel", channel))
+    })
+}
+
+fn line<'a>(channel: &'a Str, name: &'a Str, text: &'a Str) -> Message<'a> {
+    Message::key("channel.line").with("channel", channel).with("name", name).with("text", text)
+}
+
+fn speak(act: &mut Act<'_>, channel: &Str) -> Outcome {
+    check_not_muted(act)?;
+    if !is_on(act, channel) {
+        return act.refuse(Message::key("channel.not_on").with("channel", channel));
+    }
+    let (actor, text, shelf) = (act.actor(), act.text("text")?, history(channel));
+    shelf.add(act, actor, &text)?;
+    for old in shelf.entries(act).iter().rev().skip(HISTORY) {
+        shelf.remove(act, old)?;
+    }
+    let readers: Vec<_> = {
+        let hears = hears(act, channel, actor);
+        act.players().filter(|&reader| hears(reader)).collect()
+    };
+    let name = Str::from(act.name(actor));
+    act.tell_each(&readers, line(channel, &name, &text).style(style::PLAIN))?;
+    // So that a host can also send it as data, to the few clients that take any.
+    act.action().set("channel", channel.clone());
+    act.request()
+}
+
+fn show_history(act: &mut Act<'_>, channel: &Str) -> Outcome {
+    let entries = history(channel).entries_for(act, act.actor());
+    if entries.is_empty() {
+        return act.reply(Message::key("channel.quiet").with("channel", channel));
+    }
+    entries.iter().try_for_each(|entry| act.reply(line(channel, &entry.name, &entry.text)))
+}

@@ -1,0 +1,66 @@
+//! `mail`.
+
+use super::shelf::Shelf;
+use super::{check_not_muted, named_player};
+use crate::{Act, Entity, Game, Message, Outcome, style};
+
+const MOST: usize = 100;
+/// So that one sender cannot fill a mailbox.
+const MOST_FROM_ONE: usize = 20;
+
+fn mailbox(owner: Entity) -> Shelf {
+    Shelf { owner, note: "$mail".into() }
+}
+
+pub(super) fn mail(act: &mut Act<'_>) -> Outcome {
+    let mailbox = mailbox(act.actor());
+    let Some(slot) = ["read", "delete"].into_iter().find(|slot| !act.slot(slot).is_nil()) else {
+        return if act.slot("name").is_nil() { list(act, &mailbox) } else { send(act) };
+    };
+    let Some(letter) = mailbox.find(act, act.slot(slot)) else {
+        return act.refuse(Message::key("mail.unknown"));
+    };
+    if slot == "delete" {
+        mailbox.remove(act, &letter)?;
+        return act.reply(Message::key("mail.deleted"));
+    }
+    mailbox.mark_read(act, &letter)?;
+    act.reply(Message::key("mail.letter").with("name", &letter.name).with("text", &letter.text))
+}
+
+/// Tells a player who has just come in of their unread letters.
+pub(super) fn announce(game: &mut Game, player: Entity) -> Outcome {
+    match mailbox(player).entries(game).iter().filter(|letter| letter.is_new).count() {
+        0 => Ok(()),
+        count => {
+            Ok(game.tell(player, Message::key("mail.waiting").with("count", count).style(style::ALERT))?)
+        }
+    }
+}
+
+fn send(act: &mut Act<'_>) -> Outcome {
+    check_not_muted(act)?;
+    let (actor, to, text) = (act.actor(), named_player(act)?, act.text("text")?);
+    let (mailbox, name) = (mailbox(to), act.name(to).to_owned());
+    // One answer for both, so that it does not give away who is ignored.
+    if act.ignores(to, actor) || !mailbox.has_room(act, actor, MOST, MOST_FROM_ONE) {
+        return act.refuse(Message::key("mail.refused").with("name", &*name));
+    }
+    let number = mailbox.add(act, actor, &text)?;
+    act.reply(Message::key("mail.sent").with("name", &*name))?;
+    let sender = act.name(actor).to_owned();
+    act.tell_to(
+        to,
+        Message::key("mail.arrived").with("name", &*sender).with("number", number).style(style::ALERT),
+    )
+}
+
+fn list(act: &mut Act<'_>, mailbox: &Shelf) -> Outcome {
+    let letters = mailbox.entries(act);
+    if letters.is_empty() {
+        return act.reply(Message::key("mail.none"));
+    }
+    letters.iter().try_for_each(|letter| {
+        letter.list(act, if letter.is_new { "mail.new_entry" } else { "community.entry" })
+    })
+}

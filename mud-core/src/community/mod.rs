@@ -1,0 +1,55 @@
+//! Commands for a game with many players: channels, mail, boards, and keeping the peace.
+//!
+//! All that they keep is in the world, so it rolls back and saves like the rest. A world can reword, hook or
+//! replace each of them.
+
+mod boards;
+mod channels;
+mod mail;
+mod peace;
+mod shelf;
+
+pub use channels::{channels, hears};
+
+use crate::{Act, Command, Entity, Event, Function, Message, Outcome, Role, RulesBuilder, Value};
+
+/// Adds the commands. Call it before the world's own are added.
+pub fn add_to(rules: &mut RulesBuilder) {
+    let repair = |name| Command::new(name).role(Role::Admin).hooks(false);
+    // A world's own "kick" or "board" must not replace these by chance, hence their longer names.
+    let commands = [
+        Command::new("chat").perform(channels::chat),
+        Command::new("channel").perform(channels::channel),
+        Command::new("mail").perform(mail::mail),
+        Command::new("notice_board").perform(boards::board),
+        Command::new("ignore").perform(peace::ignore),
+        Command::new("unignore").perform(peace::unignore),
+        repair("mute_player").perform(|act| peace::mute(act, true)),
+        repair("unmute_player").perform(|act| peace::mute(act, false)),
+        repair("kick_player").perform(peace::kick),
+    ];
+    for command in commands {
+        rules.command(command.standard());
+    }
+    rules.on(
+        Event::Login,
+        Function::method(|game, player, _| mail::announce(game, player).map(|()| Value::Nil)),
+    );
+}
+
+/// The player in the slot `name`, present or not.
+fn named_player(act: &mut Act<'_>) -> Outcome<Entity> {
+    let name = act.text("name")?;
+    match act.player_named(&name) {
+        Some(player) => Ok(player),
+        None => act.refuse(Message::key("community.nobody")),
+    }
+}
+
+fn check_not_muted(act: &mut Act<'_>) -> Outcome {
+    if act.is_muted(act.actor()) { act.refuse(Message::key("mute_player.notice")) } else { Ok(()) }
+}
+
+fn is_admin(act: &Act<'_>) -> bool {
+    act.role(act.actor()) == Role::Admin
+}
