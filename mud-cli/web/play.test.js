@@ -1,0 +1,145 @@
+// Chromium plays the web client. With SCREENSHOTS set to a folder, it leaves pictures there.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { after, before, test } from "node:test";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const mud = `${process.env.CARGO_TARGET_DIR ?? "../../target"}/debug/mud`;
+const links = new Set();
+let server, relay, browser;
+
+before(async () => {
+  server = spawn(mud, ["serve", "../tests/worlds/inn", "--no-save", "--guests", "--port", "0"]);
+  let log = "";
+  server.stderr.on("data", (text) => (log += text));
+  while (!log.includes("Listening on")) await once(server.stderr, "data");
+  // The browser goes through this, so that a test can cut its link.
+  relay = createServer((near) => {
+    const far = connect(Number(log.match(/http:\/\/127.0.0.1:(\d+)/)[1]), "127.0.0.1");
+    near.pipe(far).pipe(near);
+    for (const link of [near, far]) links.add(link.on("error", () => {}));
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  browser = await chromium.launch({ executablePath });
+});
+
+after(async () => {
+  await browser?.close();
+  server.kill();
+  relay.close();
+  links.forEach((link) => link.destroy());
+});
+
+async function open(t, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, colorScheme: "dark", ...options });
+  const url = `http://127.0.0.1:${relay.address().port}/`;
+  page.setDefaultTimeout(15_000);
+  const troubles = [];
+  page.on("pageerror", (error) => troubles.push(error.message));
+  page.on("request", (request) => request.url().startsWith(url) || troubles.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(troubles, []);
+  });
+  await page.goto(url);
+  const see = (text) => page.locator("body", { hasText: text }).waitFor();
+  const ask = async (line, reply) => {
+    await page.keyboard.type(line);
+    await page.keyboard.press("Enter");
+    await see(reply);
+  };
+  await see("no questions but one");
+  return { page, see, ask };
+}
+
+async function inspect(page, name) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run()");
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    [],
+  );
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
+}
+
+test("a new player signs up, clicks around and fills in the map", async (t) => {
+  const { page, see, ask } = await open(t);
+  await inspect(page, "login");
+  await ask("Alice", "Make a new character");
+  await ask("yes", "Choose a password");
+  assert.equal(await page.locator("#line").getAttribute("type"), "password");
+  await ask("sesame", "The same again");
+  await ask("sesame", "pilgrim or a pedlar");
+  await ask("pilgrim", "in her book");
+  await page.getByRole("log").getByRole("link", { name: "pewter tankard" }).click();
+  await see("Dented");
+  await ask("take tankard", "You take");
+  await page.getByRole("log").getByRole("link", { name: "north" }).click();
+  await ask("take knife", "You take the eel knife");
+  await page.getByRole("button", { name: "east" }).click();
+  await see("Sorrel");
+  await page.locator("#map g", { hasText: "The Taproom" }).click();
+  await page.getByRole("heading", { name: "The Taproom" }).waitFor();
+  await ask("ask landlady about ferry", "Not before dawn");
+  const bob = await open(t);
+  await bob.ask("login Bob", "Alice");
+  await ask("east", "Rain drips");
+  await bob.ask("chat Is the ferry running?", "[chat]");
+  await ask("chat Not before dawn, she says.", "she says.");
+  await bob.ask("east", "Rain drips");
+  await bob.ask("say Then we had better feed the mule.", "You say");
+  await see("feed the mule");
+  assert.equal(await page.locator("#map .visited").count(), 3);
+  assert.deepEqual(await page.locator("#inventory li").allInnerTexts(), ["pewter tankard", "eel knife"]);
+  await see("17 / 20");
+  await inspect(page, "web-client");
+  assert.doesNotMatch(await page.content(), /sesame/);
+  await bob.ask("quit", "Disconnected");
+});
+
+test("the keyboard has history and completion, and text stays text", async (t) => {
+  const { page, ask } = await open(t, { colorScheme: "light" });
+  await ask("create Carol sesame", "The Taproom");
+  const line = page.getByRole("textbox", { name: "Command" });
+  await page.keyboard.type("stum");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type(" landl");
+  await page.keyboard.press("Tab");
+  assert.equal(await line.inputValue(), "stumble landlady");
+  await line.clear();
+  await ask("say <img src=x onerror=alert(1)>", 'You say, "<img src=x onerror=alert(1)>"');
+  assert.equal(await page.locator("img").count(), 0);
+  for (let press = 0; press < 3; press++) await page.keyboard.press("ArrowUp");
+  assert.equal(await line.inputValue(), "say <img src=x onerror=alert(1)>");
+  assert.doesNotMatch(await page.content(), /sesame/);
+  await line.clear();
+  await ask("north", "Eels");
+  await page.getByRole("button", { name: "south" }).waitFor();
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.press("Enter");
+  await page.locator("#exits button:focus", { hasText: "north" }).waitFor();
+  await inspect(page, "light");
+});
+
+test("a phone comes back by itself after a cut link or a reload, but not after quit", async (t) => {
+  const { page, see, ask } = await open(t, { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
+  await ask("login Dan", "The Taproom");
+  await page.getByRole("button", { name: "north" }).tap();
+  await see("Eels");
+  links.forEach((link) => link.destroy());
+  await see("Connecting…");
+  await page.getByRole("button", { name: "south" }).waitFor();
+  await page.reload();
+  await see("Eels");
+  await page.getByRole("button", { name: "Map and things" }).tap();
+  await page.locator("#map .visited").waitFor();
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 375);
+  await inspect(page, "phone");
+  await ask("quit", "Connect again");
+});
