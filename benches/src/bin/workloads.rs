@@ -1,14 +1,9 @@
 //! Runs the floor and each workload over TCP in turn, and prints the server's CPU time per command.
 
-use std::error::Error;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+mod common;
 
 use clap::Parser;
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use common::{Result, Server, here, program, scratch};
 
 /// A name, a profile, and whether the server saves; the floor has no say in that.
 const WORKLOADS: [(&str, &str, Option<bool>); 5] = [
@@ -30,14 +25,6 @@ struct Args {
     seconds: u16,
     /// Run only the floor and workloads whose name has this in it
     only: Option<String>,
-}
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
 }
 
 fn main() -> Result<()> {
@@ -70,42 +57,18 @@ fn main() -> Result<()> {
 }
 
 fn measure(profile: &str, saving: Option<bool>, seconds: u16) -> Result<serde_json::Value> {
-    let (here, programs) = (Path::new(env!("CARGO_MANIFEST_DIR")), std::env::current_exe()?);
-    // Beside the build, because the system's folder for these may be in memory, where a commit costs nothing.
-    let folder = tempfile::tempdir_in(programs.with_file_name(""))?;
-    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
-    let mut server = Command::new(programs.with_file_name(if saving.is_some() { "mud" } else { "floor" }));
+    let folder = scratch()?;
+    let mut server = program(if saving.is_some() { "mud" } else { "floor" })?;
     if let Some(saving) = saving {
-        server.arg("serve").arg(here.join("worlds/grid")).arg("--guests");
+        server.arg("serve").arg(here("worlds/grid")).arg("--guests");
         if saving {
             server.arg("--save").arg(folder.path().join("grid.save"))
         } else {
             server.arg("--no-save")
         };
     }
-    let server = Server(server.args(["--port", &port.to_string()]).stderr(Stdio::null()).spawn()?);
-    let listening = |_| {
-        std::thread::sleep(Duration::from_millis(100));
-        TcpStream::connect((Ipv4Addr::LOCALHOST, port)).ok()
-    };
-    (0..100).find_map(listening).ok_or("the server did not start")?;
-    let load = Command::new(programs.with_file_name("mudload"))
-        .args([
-            "--port",
-            &port.to_string(),
-            "--pid",
-            &server.0.id().to_string(),
-            "--seconds",
-            &seconds.to_string(),
-        ])
-        .arg("--profile")
-        .arg(here.join(format!("profiles/{profile}.toml")))
-        .stderr(Stdio::inherit())
-        .output()?;
-    if !load.status.success() {
-        return Err(format!("the {profile} run had errors").into());
-    }
-    let mut figures: serde_json::Value = serde_json::from_slice(&load.stdout)?;
+    let server = Server::start(&mut server)?;
+    let mut figures = server.load(profile, &format!("--seconds {seconds}"))?;
     let bytes = folder.path().read_dir()?.map(|file| Ok(file?.metadata()?.len())).sum::<Result<u64>>()?;
     figures["kib"] = (bytes / 1024).into();
     Ok(figures)

@@ -1,0 +1,151 @@
+//! What a public server must stand: many connections, a rush of logins, and people who come and go.
+
+mod common;
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{Ipv4Addr, TcpStream};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use clap::{Parser, ValueEnum};
+use common::{Result, Server, here, program, scratch};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use serde_json::Value;
+use tempfile::TempDir;
+
+const IDLE: usize = 10_000;
+const VISITS: usize = 100_000;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    Idle,
+    Logins,
+    Churn,
+}
+
+/// Measures `mud serve` on loopback, with saving on. Build it first: cargo build --release --workspace
+#[derive(Parser)]
+struct Args {
+    /// Run only this part
+    only: Option<Part>,
+}
+
+fn main() -> Result<()> {
+    let (args, maximum) = (Args::parse(), getrlimit(Resource::Nofile).maximum);
+    setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum })?;
+    println!("| Measure | Result |\n|---|---|");
+    let run = |part| match part {
+        Part::Idle => idle(),
+        Part::Logins => logins(),
+        Part::Churn => churn(),
+    };
+    args.only.map_or_else(|| Part::value_variants().iter().copied().try_for_each(run), run)
+}
+
+/// Hosts a square of rooms.
+fn host(side: usize) -> Result<(Server, TempDir)> {
+    let folder = scratch()?;
+    std::fs::write(
+        folder.path().join("grid.lua"),
+        mud_benches::grid(side).file("grid.lua").unwrap_or_default(),
+    )?;
+    std::fs::copy(here("worlds/grid/world.toml"), folder.path().join("world.toml"))?;
+    let server = Server::start(program("mud")?.arg("serve").arg(folder.path()).arg("--guests"))?;
+    visit(&server, "login First")?;
+    Ok((server, folder))
+}
+
+/// Logs in, and reads the first room.
+fn visit(server: &Server, login: &str) -> Result<TcpStream> {
+    let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, server.port))?;
+    stream.set_read_timeout(Some(Duration::from_secs(60)))?;
+    stream.write_all(format!("{login}\r\n").as_bytes())?;
+    for line in BufReader::new(&stream).split(b'\n') {
+        if line?.starts_with(b"Exits:") {
+            return Ok(stream);
+        }
+    }
+    Err(format!("\"{login}\" was refused").into())
+}
+
+/// Does each job, so many at a time.
+fn together(threads: usize, jobs: Range<usize>, job: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
+    std::thread::scope(|scope| {
+        let (jobs, job) = (&jobs, &job);
+        let start =
+            |thread| scope.spawn(move || jobs.clone().skip(thread).step_by(threads).try_for_each(job));
+        let running: Vec<_> = (0..threads).map(start).collect();
+        running.into_iter().try_for_each(|thread| thread.join().map_err(|_| "a client failed")?)
+    })
+}
+
+fn resident_kib(server: &Server) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id()))?;
+    Ok(status
+        .split("VmRSS:")
+        .nth(1)
+        .and_then(|rest| rest.split_whitespace().next())
+        .ok_or("no VmRSS")?
+        .parse()?)
+}
+
+fn latency(figures: &Value) -> String {
+    let [p50, p99, max] =
+        ["p50_us", "p99_us", "max_us"].map(|field| figures[field].as_f64().unwrap_or(f64::NAN) / 1000.0);
+    format!("p50 {p50:.1} ms, p99 {p99:.1} ms, longest {max:.1} ms")
+}
+
+fn idle() -> Result<()> {
+    for (side, spread) in [(150, "one to a room"), (32, "about twenty to a room")] {
+        let (server, _folder) = host(side)?;
+        let before = resident_kib(&server)?;
+        let figures =
+            server.load("stroll", &format!("--idle {IDLE} --clients 1000 --think-ms 1000 --seconds 12"))?;
+        let each = (figures["rss_kib"].as_f64().unwrap_or(f64::NAN) - before) / (IDLE + 1000) as f64;
+        println!("| Memory for each of 11,000 logged-in guests, {spread} | {each:.2} KiB |");
+        println!("| 1,000 of them acting once a second | {} |", latency(&figures));
+    }
+    Ok(())
+}
+
+fn logins() -> Result<()> {
+    let (server, _folder) = host(32)?;
+    together(4, 0..100, |number| {
+        Ok(visit(&server, &format!("create member{number} secret"))?.write_all(b"quit\r\n")?)
+    })?;
+    let play = || server.load("stroll", "--clients 100 --think-ms 100 --seconds 4 --warmup-seconds 0");
+    println!("| 100 players acting ten times a second | {} |", latency(&play()?));
+    let (figures, took) = std::thread::scope(|scope| {
+        let rush = scope.spawn(|| {
+            std::thread::sleep(Duration::from_millis(500));
+            let began = Instant::now();
+            together(100, 0..100, |number| visit(&server, &format!("login member{number} secret")).map(drop))
+                .map(|()| began.elapsed())
+        });
+        (play(), rush.join())
+    });
+    let took = took.map_err(|_| "a login failed")??.as_secs_f64();
+    println!(
+        "| The same while 100 accounts log in at once, which takes {took:.1} s | {} |",
+        latency(&figures?)
+    );
+    Ok(())
+}
+
+fn churn() -> Result<()> {
+    let (server, _folder) = host(32)?;
+    let mut done = 0;
+    for count in [VISITS / 10, VISITS / 2, VISITS] {
+        together(16, done..count, |number| {
+            let mut stream = visit(&server, &format!("login visitor{number}"))?;
+            // Half say goodbye, and half just go.
+            Ok(stream.write_all(if number % 2 == 0 { b"quit\r\n" } else { b"" })?)
+        })?;
+        done = count;
+        println!(
+            "| Memory after {count} guests have come and gone | {:.1} MiB |",
+            resident_kib(&server)? / 1024.0
+        );
+    }
+    Ok(())
+}
