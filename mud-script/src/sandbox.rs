@@ -41,6 +41,7 @@ impl Sandbox {
                 .map(|()| VmState::Continue)
                 .map_err(|fault| raise(fault.at(Some(errors::caller(lua)), "")))
         });
+        raw::count_steps_directly(&lua)?;
         Ok(Self { lua, run, freeze })
     }
 

@@ -145,10 +145,7 @@ impl<'a> Act<'a> {
     pub fn reply<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
         let mut message = fill(message.into(), self.action, self.this);
         message.style.get_or_insert(crate::style::PLAIN);
-        match self.game.is_playing(self.action.actor) {
-            true => Ok(self.game.deliver_each(&[self.action.actor], &message)?),
-            false => Ok(()),
-        }
+        Ok(self.game.deliver_one(self.action.actor, &message)?)
     }
 
     /// Tells a player, or everyone in a place.

@@ -46,10 +46,7 @@ impl Game {
     /// Does the obvious step first, such as `take` or `open`, and tells the actor so.
     pub fn first(&mut self, actor: Entity, action: &str, item: Entity) -> Outcome {
         let key = format!("{action}.first");
-        self.tell_each(
-            if self.is_playing(actor) { std::slice::from_ref(&actor) } else { &[] },
-            Message::key(&key).with("item", item).style(style::HINT),
-        )?;
+        self.deliver_one(actor, &Message::key(&key).with("item", item).style(style::HINT))?;
         self.must(Action::new(actor, action).with("item", item))
     }
 

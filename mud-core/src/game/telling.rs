@@ -95,34 +95,49 @@ impl Game {
     }
 
     pub(crate) fn deliver(&mut self, audience: Entity, message: &Message<'_>) -> Result<(), Fault> {
-        match self.node(audience) {
-            Some(node) if node.kind == Kind::Player && self.above(node).next().is_none() => Ok(()),
-            Some(node) if node.kind == Kind::Player => self.deliver_each(&[audience], message),
+        match self.kind(audience) {
+            Some(Kind::Player) => self.deliver_one(audience, message),
             _ => self.deliver_each(&self.listeners(audience), message),
         }
     }
 
     pub(crate) fn deliver_each(&mut self, readers: &[Entity], message: &Message<'_>) -> Result<(), Fault> {
         self.spend(1 + readers.len() as u64 / 8)?;
-        let (mut before, mut for_bystanders) = (self.outbox.bytes(), None::<Range<usize>>);
+        let mut for_bystanders = None::<Range<usize>>;
         for &reader in readers {
             let viewpoint = self.viewpoint(reader, message);
             let is_bystander = viewpoint == Viewpoint::default();
-            let text = match &for_bystanders {
-                Some(text) if is_bystander => text.clone(),
+            match &for_bystanders {
+                Some(text) if is_bystander => self.outbox.send(reader, text.clone()),
                 _ => {
-                    let usual = if Some(reader) == message.actor() { style::OWN } else { style::PLAIN };
-                    self.outbox.render(&self.world, message, viewpoint, message.style.unwrap_or(usual))?
+                    let text = self.deliver_own(reader, viewpoint, message)?;
+                    for_bystanders = Some(text).filter(|_| is_bystander).or(for_bystanders);
                 }
-            };
-            if is_bystander {
-                for_bystanders = Some(text.clone());
             }
-            self.outbox.send(reader, text);
-            self.world
-                .budget
-                .output(self.outbox.bytes() - std::mem::replace(&mut before, self.outbox.bytes()))?;
         }
         Ok(())
+    }
+
+    /// Tells one entity, if it is a player who is in the game.
+    #[inline]
+    pub(crate) fn deliver_one(&mut self, reader: Entity, message: &Message<'_>) -> Result<(), Fault> {
+        if self.is_playing(reader) {
+            self.deliver_own(reader, self.viewpoint(reader, message), message)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn deliver_own(
+        &mut self,
+        reader: Entity,
+        viewpoint: Viewpoint,
+        message: &Message<'_>,
+    ) -> Result<Range<usize>, Fault> {
+        let (before, usual) =
+            (self.outbox.bytes(), if Some(reader) == message.actor() { style::OWN } else { style::PLAIN });
+        let text = self.outbox.render(&self.world, message, viewpoint, message.style.unwrap_or(usual))?;
+        self.outbox.send(reader, text.clone());
+        self.world.budget.output(self.outbox.bytes() - before).map(|()| text)
     }
 }

@@ -94,6 +94,11 @@ impl<'a> Words<'a> {
     /// The length of the word that `rest` starts with, or `None` if its first character is part of none.
     #[inline]
     fn length(&self, rest: &str, first: char) -> Option<usize> {
+        // Most words are ASCII, up to a space.
+        let simple = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        if simple > 0 && matches!(rest.as_bytes().get(simple), None | Some(b' ')) {
+            return Some(simple);
+        }
         let ends = |at: usize| rest[at..].chars().next().is_none_or(|c| class(c) != Class::Letter);
         match (class(first), first) {
             // These start commands: 'hello, :waves and ?.
@@ -125,6 +130,7 @@ impl<'a> Iterator for Words<'a> {
     #[inline]
     fn next(&mut self) -> Option<Word> {
         loop {
+            self.at += usize::from(self.text.as_bytes().get(self.at) == Some(&b' '));
             let (start, rest) = (self.at, &self.text[self.at..]);
             let first = rest.chars().next()?;
             if let Some(length) = self.length(rest, first) {

@@ -256,6 +256,7 @@ impl RulesBuilder {
         }
         Ok(Rules {
             happens,
+            has_areas: linked.defs.iter().any(|def| def.id.contains(':')),
             name: self.name.unwrap_or_else(|| self.id.clone()),
             id: self.id,
             fingerprint: self.fingerprint,

@@ -58,6 +58,9 @@ impl Directions {
 
     /// What an exit is called, given how an author wrote it.
     pub fn exit_name(&self, written: &str) -> Result<Str, String> {
+        if COMPASS.contains(&written) {
+            return Ok(written.into());
+        }
         let word = fold(written.trim());
         if word.is_empty() || word.contains(char::is_whitespace) {
             return Err(format!("an exit is named by one word, not \"{written}\""));

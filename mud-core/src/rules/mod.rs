@@ -106,6 +106,7 @@ pub struct Rules {
     pub(crate) ids: HashMap<Str, DefId>,
     pub(crate) renamed: HashMap<Str, DefId>,
     pub(crate) start: DefId,
+    pub(crate) has_areas: bool,
     pub(crate) commands: Registry,
     /// By [`Happening`]: whether any definition has a hook for it.
     pub(crate) happens: [bool; 4],
@@ -189,6 +190,12 @@ impl Rules {
 
     pub(crate) fn stock(&self, def: DefId) -> &[Stock] {
         self.lineage(def).find_map(|def| def.stock.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether any definition is in an area.
+    #[inline]
+    pub fn has_areas(&self) -> bool {
+        self.has_areas
     }
 
     /// Every command.

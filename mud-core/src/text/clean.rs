@@ -14,16 +14,15 @@ fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
-/// Whether the text can hold one of those. It has no early exit, so that it compiles to vector code.
+/// Whether it is all printable ASCII, as nearly all text is. It has no early exit, so that it compiles to vector code.
 #[inline]
-fn may_be_unsafe(text: &str) -> bool {
-    text.bytes()
-        .fold(false, |found, byte| found | (byte < 0x20) | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xe2))
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(0, |worst, byte| worst.max(byte.wrapping_sub(b' '))) <= b'~' - b' '
 }
 
 /// Makes a line of untrusted text safe to put in a template. The engine does this to all that players type.
 pub fn verbatim(text: &str) -> Cow<'_, str> {
-    if !may_be_unsafe(text) && !text.bytes().any(|byte| matches!(byte, b'{' | b'}')) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'z')) {
         return text.into();
     }
     let convert = |c| match c {
@@ -38,7 +37,11 @@ pub fn verbatim(text: &str) -> Cow<'_, str> {
 /// Text from the world as it should be shown: with its braces back, and no control characters but line ends.
 #[inline]
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !may_be_unsafe(text) {
+    if is_plain(text) { text.into() } else { cleaned(text) }
+}
+
+fn cleaned(text: &str) -> Cow<'_, str> {
+    if !text.contains(|c| c != '\n' && is_unsafe(c)) {
         return text.into();
     }
     let convert = |c| match c {

@@ -116,7 +116,7 @@ impl<'a> Message<'a> {
     /// What [`args`](Self::args) has first under this name, found without building the chain.
     #[inline]
     pub(super) fn arg(&self, name: &str) -> Option<(&'a str, Arg<'a>)> {
-        let is = |slot: &str| slot.eq_ignore_ascii_case(name);
+        let is = |slot: &str| slot.len() == name.len() && (slot == name || slot.eq_ignore_ascii_case(name));
         if let Some(&found) = self
             .slots
             .iter()

@@ -45,9 +45,16 @@ impl Outbox {
                 .catalogue
                 .pieces(key)
                 .and_then(|pieces| namer.write::<true, _>(pieces, message, style)),
+            // Most descriptions have no markup.
+            Source::Template(text) if memchr::memchr2(b'{', b'}', text.as_bytes()).is_none() => {
+                namer.out.write(text);
+                namer.end_run(style);
+                Ok(())
+            }
             Source::Template(template) => {
-                let pieces: Result<SmallVec<[_; 8]>, _> = Pieces(template).collect();
-                pieces.and_then(|pieces| namer.write::<false, _>(&pieces, message, style))
+                let mut pieces = SmallVec::<[_; 8]>::new();
+                let read = Pieces(template).try_for_each(|piece| piece.map(|piece| pieces.push(piece)));
+                read.and_then(|()| namer.write::<false, _>(&pieces, message, style))
             }
         };
         written.map(|()| self.since(mark)).map_err(|why| {
@@ -83,11 +90,11 @@ impl Namer<'_> {
                     styles.push(style);
                 }
                 Piece::EndStyle => self.end_run(styles.pop().unwrap_or(base)),
-                _ if styles.contains(&left_out) => {}
+                _ if !styles.is_empty() && styles.contains(&left_out) => {}
                 Piece::Text(text) => {
                     let text = text.as_ref();
                     adjacent &= text == " ";
-                    subject = subject.filter(|_| !text.as_bytes().windows(2).any(|pair| pair == b". "));
+                    subject = subject.filter(|_| index + 1 == pieces.len() || !text.contains(". "));
                     if PRINTABLE { self.out.text.push_str(text) } else { self.out.write(text) }
                 }
                 Piece::Verb(base, third) => {
@@ -95,7 +102,12 @@ impl Namer<'_> {
                     let reader = self.viewpoint.reader;
                     let plural = subject
                         .map_or(reader.is_some() && reader == message.actor(), |subject| subject.plural);
-                    self.out.write(if plural { base } else { third }.as_ref());
+                    let verb = if plural { base } else { third }.as_ref();
+                    if PRINTABLE {
+                        self.out.text.push_str(verb)
+                    } else {
+                        self.out.write(verb)
+                    }
                     adjacent = false;
                 }
                 Piece::Slot { name, property, form, capital } => {

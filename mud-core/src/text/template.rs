@@ -35,9 +35,12 @@ impl Piece<&str> {
     pub fn kept(self) -> Piece<Str> {
         match self {
             Self::Text(text) => Piece::Text(text.into()),
-            Self::Slot { name, property, form, capital } => {
-                Piece::Slot { name: name.into(), property: property.map(Str::from), form, capital }
-            }
+            Self::Slot { name, property, form, capital } => Piece::Slot {
+                name: name.to_ascii_lowercase().into(),
+                property: property.map(Str::from),
+                form,
+                capital,
+            },
             Self::Verb(base, third) => Piece::Verb(base.into(), third.into()),
             Self::Style(style) => Piece::Style(style.into()),
             Self::EndStyle => Piece::EndStyle,

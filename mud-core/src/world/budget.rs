@@ -54,12 +54,13 @@ pub(crate) struct Budget {
     watch_at: u64,
     /// Likewise for starting it afresh, so that a larger budget gets more time too.
     restart_at: u64,
+    timed_out: bool,
     pub watchdog: Option<Box<dyn Watchdog>>,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, left: limits, depth: 0, watch_at: 0, restart_at: 0, watchdog: None }
+        Self { limits, left: limits, depth: 0, watch_at: 0, restart_at: 0, timed_out: false, watchdog: None }
     }
 
     /// Goes one level deeper; the first level starts a fresh budget.
@@ -87,7 +88,7 @@ impl Budget {
             *left = left.saturating_mul(scale);
         }
         self.watch_at = self.left.steps.saturating_sub(WATCH_EVERY);
-        self.restart_at = u64::MAX;
+        (self.restart_at, self.timed_out) = (u64::MAX, false);
     }
 
     pub fn steps_used(&self) -> u64 {
@@ -110,10 +111,12 @@ impl Budget {
             return Ok(());
         }
         if self.left.steps == 0 {
-            let steps = self.limits.steps;
-            return Err(Fault::overrun(format!(
-                "ran for more than {steps} steps; is there an endless loop?"
-            )));
+            let how = if self.timed_out {
+                "too long".into()
+            } else {
+                format!("more than {} steps", self.limits.steps)
+            };
+            return Err(Fault::overrun(format!("ran for {how}; is there an endless loop?")));
         }
         self.watch_at = self.left.steps.saturating_sub(WATCH_EVERY);
         let first = self.left.steps <= self.restart_at;
@@ -121,8 +124,8 @@ impl Budget {
             self.restart_at = self.left.steps.saturating_sub(self.limits.steps);
         }
         if self.watchdog.as_mut().is_some_and(|watchdog| watchdog.expired(first)) {
-            self.left.steps = 0;
-            return Err(Fault::overrun("ran for too long; is there an endless loop?"));
+            (self.left.steps, self.timed_out) = (0, true);
+            return self.watch();
         }
         Ok(())
     }

@@ -161,7 +161,7 @@ impl<T: Component> Column for Typed<T> {
 impl World {
     /// The entity's component of this type.
     pub fn component<T: Component>(&self, entity: Entity) -> Option<&T> {
-        self.typed::<T>()?.cells.get(*self.slots.get(&entity)?)?.value.as_ref()
+        self.typed::<T>()?.cells.get(self.slots.get(entity)?)?.value.as_ref()
     }
 
     /// The entity's component, to change. The change is journalled like any other.
@@ -207,7 +207,7 @@ impl World {
     }
 
     pub(super) fn component_value(&self, column: usize, entity: Entity) -> Value {
-        self.slots.get(&entity).map_or(Value::Nil, |&slot| self.columns[column].value(slot))
+        self.slots.get(entity).map_or(Value::Nil, |slot| self.columns[column].value(slot))
     }
 
     pub(super) fn set_component_value(

@@ -135,7 +135,7 @@ impl World {
     }
 
     pub(super) fn append(&mut self, slot: Slot, Place { holder, order, original }: Place) {
-        let holder = holder.and_then(|holder| self.slots.get(&holder).copied());
+        let holder = holder.and_then(|holder| self.slots.get(holder));
         let previous = holder.and_then(|holder| self.nodes[holder].links.last);
         self.link(slot, Links { holder, previous, order, original, ..Links::default() });
     }

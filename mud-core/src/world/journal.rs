@@ -167,7 +167,7 @@ impl World {
 
     fn remove_node(&mut self, slot: Slot) {
         if let Some(node) = self.nodes.remove(slot) {
-            self.slots.remove(&node.entity);
+            self.slots.remove(node.entity);
             self.columns.iter_mut().for_each(|column| column.remove(slot));
         }
     }

@@ -5,6 +5,7 @@ mod components;
 mod containment;
 mod exits;
 mod flags;
+mod index;
 mod journal;
 mod notables;
 mod people;
@@ -94,7 +95,7 @@ pub struct World {
     pub(crate) rules: Arc<Rules>,
     pub(crate) budget: Budget,
     nodes: SlotMap<Slot, Node>,
-    slots: HashMap<Entity, Slot>,
+    slots: index::Index,
     /// By definition.
     placed: Vec<Option<Entity>>,
     present: BTreeSet<Entity>,
@@ -223,9 +224,9 @@ impl World {
         self.placed[def.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn node(&self, entity: Entity) -> Option<&Node> {
-        self.slots.get(&entity).map(|&slot| &self.nodes[slot])
+        self.slots.get(entity).map(|slot| &self.nodes[slot])
     }
 
     #[inline]
@@ -236,11 +237,16 @@ impl World {
     /// The slot of an entity that may be changed.
     #[inline]
     pub(crate) fn living(&self, entity: Entity) -> Result<Slot, Fault> {
-        let slot = self.slots.get(&entity).copied().filter(|&slot| !self.nodes[slot].dead);
-        slot.ok_or_else(|| match self.definition(entity) {
+        let slot = self.slots.get(entity).filter(|&slot| !self.nodes[slot].dead);
+        slot.ok_or_else(|| self.gone(entity))
+    }
+
+    #[cold]
+    fn gone(&self, entity: Entity) -> Fault {
+        match self.definition(entity) {
             Some(id) => Fault::new(format!("this \"{id}\" has been destroyed")),
             None => Fault::new(format!("{entity} no longer exists")),
-        })
+        }
     }
 
     fn order(&mut self) -> u64 {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
 use slotmap::SlotMap;
 
 use super::journal::Journal;
@@ -27,7 +26,7 @@ impl World {
         let mut world = Self {
             budget: Budget::new(rules.limits),
             nodes: SlotMap::with_capacity_and_key(awake.len()),
-            slots: HashMap::with_capacity(awake.len()),
+            slots: super::index::Index::with_capacity(awake.len()),
             placed: vec![None; rules.defs.len()],
             present: Default::default(),
             accounts: Default::default(),

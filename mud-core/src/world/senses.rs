@@ -99,6 +99,10 @@ impl World {
 
     #[inline]
     pub(crate) fn is_dark(&self, place: &Node) -> bool {
+        (place.kind != Kind::Room || place.has(Flag::Dark)) && self.lacks_light(place)
+    }
+
+    fn lacks_light(&self, place: &Node) -> bool {
         let shines = |light: &Node| {
             light.has(Flag::Light) && (light.has(Flag::Active) || !light.has(Flag::Switchable))
         };
@@ -106,8 +110,6 @@ impl World {
             let mut around = self.above(light).take_while(|holder| holder.entity != place.entity);
             around.all(|holder| holder.kind.is_person() || holder.is_see_through())
         };
-        (place.kind != Kind::Room || place.has(Flag::Dark))
-            && !shines(place)
-            && !self.notables(place.entity).any(|light| shines(light) && shows(light))
+        !shines(place) && !self.notables(place.entity).any(|light| shines(light) && shows(light))
     }
 }

@@ -1,39 +1,35 @@
 //! `act`. There is one per VM, and it always stands for the action of the innermost call.
 
-use mlua::{Function, IntoLua, Lua, LuaString, Table};
-use mud_core::{Act, Halt, Message, Outcome, Value};
+use mlua::{Function, Lua, Table};
+use mud_core::{Act, Action, Halt, Message, Outcome, Value};
 
 use super::convert::{Slots, Text, from_lua, to_lua};
 use super::frame;
 use crate::errors::{mistake, raise};
+use crate::raw::{Quick, ShortCut, with_short_cut};
 
 pub fn object(lua: &Lua) -> mlua::Result<Table> {
-    let methods = [
-        ("tell", telling(lua, |act, message| act.tell(message))?),
+    // If this fails part of the way, so does the usual one, and that undoes both.
+    let quick_tell: ShortCut = |args| {
+        let [Quick::Table, Quick::Text(template), Quick::Nil] = args else { return None };
+        frame::try_with(|frame| frame.act().ok()?.tell(template).ok().map(|()| Value::Nil))?
+    };
+    let methods = lua.create_table_from([
+        ("tell", with_short_cut(lua, telling(lua, |act, message| act.tell(message))?, None, quick_tell)?),
         ("reply", telling(lua, |act, message| act.reply(message))?),
         ("stop", telling(lua, |act, message| act.stop(message))?),
         ("default", lua.create_function(|_, ()| frame::with(|frame| frame.act()?.default().map_err(raise)))?),
-    ];
+    ])?;
+    let index = lua.create_function(|lua, (_, name): (mlua::Value, Text)| {
+        to_lua(lua, &frame::with(|frame| Ok(field(frame.act()?.action(), &name)))?)
+    })?;
+    let quick_index: ShortCut = |args| {
+        let [_, Quick::Text(name), _] = args else { return None };
+        frame::try_with(|frame| Some(field(frame.action?, name)))?
+    };
     let meta = lua.create_table()?;
     meta.set("__metatable", "action")?;
-    meta.set(
-        "__index",
-        lua.create_function(move |lua, (_, name): (mlua::Value, LuaString)| {
-            let name = name.to_str()?;
-            if let Some((_, method)) = methods.iter().find(|(known, _)| *known == &*name) {
-                return method.into_lua(lua);
-            }
-            let value = frame::with(|frame| {
-                let mut act = frame.act()?;
-                Ok(match &*name {
-                    "actor" => act.actor().into(),
-                    "action" => Value::from(act.action().name()),
-                    slot => act.slot(slot).clone(),
-                })
-            })?;
-            to_lua(lua, &value)
-        })?,
-    )?;
+    meta.set("__index", with_short_cut(lua, index, Some(methods), quick_index)?)?;
     meta.set(
         "__newindex",
         lua.create_function(|lua, (_, slot, value): (mlua::Value, Text, mlua::Value)| {
@@ -51,6 +47,14 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
     act.set_metatable(Some(meta))?;
     act.set_readonly(true);
     Ok(act)
+}
+
+fn field(action: &Action, name: &str) -> Value {
+    match name {
+        "actor" => action.actor().into(),
+        "action" => action.name().into(),
+        slot => action.slot(slot).clone(),
+    }
 }
 
 fn telling(lua: &Lua, tell: fn(&mut Act<'_>, Message<'_>) -> Outcome) -> mlua::Result<Function> {

@@ -1,7 +1,6 @@
 //! An entity's properties and methods.
 
-use foldhash::HashMap;
-use mlua::{FromLuaMulti, Function, IntoLua, IntoLuaMulti, LightUserData, Lua, LuaString, MultiValue, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, MultiValue, Table};
 use mud_core::{Action, Answers, Entity, Fault, Game, Halt, Value, World};
 
 use super::convert::{Handle, Slots, Text, from_lua};
@@ -9,6 +8,7 @@ use super::frame::{self, Frame};
 use super::resolve;
 use super::views::{self, Place};
 use crate::errors::{mistake, raise};
+use crate::raw::{Quick, with_short_cut};
 
 const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
 const METHODS: [&str; 15] = [
@@ -35,28 +35,26 @@ pub fn is_built_in(name: &str) -> bool {
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
-    let methods: HashMap<_, _> =
-        METHODS.into_iter().map(|name| Ok((name, method(lua, name)?))).collect::<mlua::Result<_>>()?;
+    let methods =
+        METHODS.into_iter().map(|name| Ok((name, method(lua, name)?))).collect::<mlua::Result<Vec<_>>>()?;
+    let index = lua.create_function(|lua, (Handle(entity), Text(name))| {
+        let value = frame::with(|frame| Ok(field(frame.game, entity, &name)))?;
+        views::show(lua, value, || {
+            if name == "exits" { Place::Exits(entity) } else { Place::Property(entity, name) }
+        })
+    })?;
+    let new_index = lua.create_function(
+        |lua, (Handle(entity), name, value): (Handle, Text, mlua::Value)| match &*name {
+            "room" | "holder" => Err(mistake(format!("`{}` cannot be set; use move_to", &*name))),
+            "exits" => Err(mistake("set one exit at a time, as in self.exits.north = the \"cave\"")),
+            name if is_built_in(name) => Err(mistake(format!("`{name}` is built in, and cannot be set"))),
+            _ => views::write(lua, Place::Property(entity, name.0), &value),
+        },
+    )?;
     let meta = lua.create_table()?;
     meta.set("__metatable", "entity")?;
-    meta.set(
-        "__index",
-        lua.create_function(move |lua, (Handle(entity), name): (Handle, LuaString)| {
-            let name = name.to_str()?;
-            methods.get(&*name).map_or_else(|| get(lua, entity, &name), |method| method.into_lua(lua))
-        })?,
-    )?;
-    meta.set(
-        "__newindex",
-        lua.create_function(
-            |lua, (Handle(entity), name, value): (Handle, Text, mlua::Value)| match &*name {
-                "room" | "holder" => Err(mistake(format!("`{}` cannot be set; use move_to", &*name))),
-                "exits" => Err(mistake("set one exit at a time, as in self.exits.north = the \"cave\"")),
-                name if is_built_in(name) => Err(mistake(format!("`{name}` is built in, and cannot be set"))),
-                _ => views::write(lua, Place::Property(entity, name.0), &value),
-            },
-        )?,
-    )?;
+    meta.set("__index", with_short_cut(lua, index, Some(lua.create_table_from(methods)?), quick_get)?)?;
+    meta.set("__newindex", with_short_cut(lua, new_index, None, quick_set)?)?;
     meta.set(
         "__tostring",
         lua.create_function(|lua, entity: mlua::Value| as_text(lua, entity).map(|text| text.to_string()))?,
@@ -78,21 +76,47 @@ fn as_text(lua: &Lua, value: mlua::Value) -> mlua::Result<Text> {
     }
 }
 
-fn get(lua: &Lua, entity: Entity, name: &str) -> mlua::Result<mlua::Value> {
-    let value = frame::with(|Frame { game, .. }| {
-        Ok(match name {
-            "room" => game.room(entity).into(),
-            "holder" => game.holder(entity).into(),
-            "exists" => game.exists(entity).into(),
-            "definition" => game.definition(entity).cloned().into(),
-            "exits" => mud_core::Table::new().into(),
-            _ if name.starts_with('$') => Value::Nil,
-            _ => game.get(entity, name),
-        })
-    })?;
-    views::show(lua, value, || {
-        if name == "exits" { Place::Exits(entity) } else { Place::Property(entity, name.into()) }
-    })
+#[inline]
+fn field(world: &World, entity: Entity, name: &str) -> Value {
+    match name {
+        "room" => world.room(entity).into(),
+        "holder" => world.holder(entity).into(),
+        "exists" => world.exists(entity).into(),
+        "definition" => world.definition(entity).cloned().into(),
+        "exits" => mud_core::Table::new().into(),
+        _ if name.starts_with('$') => Value::Nil,
+        _ => world.get(entity, name),
+    }
+}
+
+fn quick_get(args: [Quick<'_>; 3]) -> Option<Value> {
+    let [Quick::Entity(entity), Quick::Text(name), _] = args else { return None };
+    frame::try_with(|Frame { game, .. }| {
+        Some(field(game, entity, name))
+            .filter(|value| value.as_entity().is_none_or(|other| game.exists(other)))
+    })?
+}
+
+fn quick_set(args: [Quick<'_>; 3]) -> Option<Value> {
+    let [Quick::Entity(entity), Quick::Text(name), value] = args else { return None };
+    let value = match value {
+        Quick::Nil => Value::Nil,
+        Quick::Bool(flag) => flag.into(),
+        Quick::Number(number) if (number as i32) as f64 == number => (number as i32).into(),
+        Quick::Text(text) => text.into(),
+        Quick::Entity(other) => other.into(),
+        _ => return None,
+    };
+    let is_plain = !is_built_in(name) && !views::is_viewed(entity, name);
+    frame::try_with(|frame| (is_plain && frame.game.set(entity, name, value).is_ok()).then_some(Value::Nil))?
+}
+
+/// An id that the entity has in its lineage means that definition only where there are no areas.
+fn quick_is(args: [Quick<'_>; 3]) -> Option<Value> {
+    let [Quick::Entity(entity), Quick::Text(id), _] = args else { return None };
+    frame::try_with(|Frame { game, .. }| {
+        (!game.rules().has_areas() && game.is(entity, id)).then_some(true.into())
+    })?
 }
 
 /// Makes a method from a function of the game, the entity and the other arguments.
@@ -124,9 +148,12 @@ fn method(lua: &Lua, name: &str) -> mlua::Result<Function> {
                 other => Ok(game.holds(holder, lua.unpack::<Handle>(other)?.0)),
             })
         }),
-        "is" => lua.create_function(|lua, (Handle(entity), id): (Handle, Text)| {
-            frame::with(|Frame { game, .. }| Ok(game.is(entity, &resolve(lua, game.rules(), &id)?)))
-        }),
+        "is" => {
+            let is = lua.create_function(|lua, (Handle(entity), id): (Handle, Text)| {
+                frame::with(|Frame { game, .. }| Ok(game.is(entity, &resolve(lua, game.rules(), &id)?)))
+            })?;
+            with_short_cut(lua, is, None, quick_is)
+        }
         "move_to" => with_game(lua, |game, thing, Handle(holder)| game.move_to(thing, holder)),
         "destroy" => with_game(lua, |game, thing, ()| game.destroy(thing)),
         "tell" => lua.create_function(|_, (Handle(audience), template, slots): (Handle, Text, Slots)| {

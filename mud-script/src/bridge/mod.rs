@@ -8,8 +8,6 @@ mod function;
 mod globals;
 mod views;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use mlua::{Lua, Table};
 use mud_core::{Rules, Str};
 
@@ -24,20 +22,15 @@ struct Shared {
     act: Table,
     state: Table,
     view_meta: Table,
-    has_areas: AtomicBool,
 }
 
 pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     let (view_meta, state) = (views::metatable(lua, native)?, lua.create_table()?);
     state.set_metatable(Some(view_meta.clone()))?;
     lua.globals().set("state", &state)?;
-    lua.set_app_data(Shared { act: act::object(lua)?, state, view_meta, has_areas: AtomicBool::new(false) });
+    lua.set_app_data(Shared { act: act::object(lua)?, state, view_meta });
     entity::install(lua)?;
     globals::install(lua)
-}
-
-pub(crate) fn set_has_areas(lua: &Lua, has_areas: bool) {
-    shared(lua).has_areas.store(has_areas, Ordering::Relaxed);
 }
 
 fn shared(lua: &Lua) -> mlua::AppDataRef<'_, Shared> {
@@ -47,6 +40,6 @@ fn shared(lua: &Lua) -> mlua::AppDataRef<'_, Shared> {
 /// The full id that the running line of script means by `id`.
 fn resolve(lua: &Lua, rules: &Rules, id: &str) -> mlua::Result<Str> {
     // Finding the line is slow, and only matters where there are areas.
-    let file = shared(lua).has_areas.load(Ordering::Relaxed).then(|| caller(lua).file);
+    let file = rules.has_areas().then(|| caller(lua).file);
     rules.resolve(id, file.as_deref().and_then(area_of)).cloned().map_err(raise)
 }

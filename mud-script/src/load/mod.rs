@@ -64,8 +64,10 @@ pub(crate) fn spend(steps: u64) -> Result<(), Fault> {
         && LOADING.with(|loading| {
             let before = loading.steps_left;
             loading.steps_left = before.saturating_sub(steps);
+            if before / 64 != loading.steps_left / 64 && loading.started.elapsed() > MAX_TIME {
+                loading.steps_left = 0;
+            }
             loading.steps_left == 0
-                || before / 64 != loading.steps_left / 64 && loading.started.elapsed() > MAX_TIME
         });
     if over {
         Err(Fault::overrun("the world takes too long to load; is there an endless loop?"))
@@ -138,7 +140,6 @@ impl Loader {
                 lua.load(&self.compiled[path].1).set_mode(ChunkMode::Binary).set_name(format!("={path}"));
             chunks.set(path, chunk.into_function()?)?;
         }
-        crate::bridge::set_has_areas(lua, paths.iter().any(|path| area_of(path).is_some()));
         let mut loading = Loading {
             steps_left: rules.limits().steps.saturating_mul(STEPS_SCALE),
             rules: std::mem::take(rules),

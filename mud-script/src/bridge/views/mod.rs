@@ -78,11 +78,13 @@ pub fn show(lua: &Lua, value: Value, place: impl FnOnce() -> Place) -> mlua::Res
     }
 }
 
+/// Whether Lua has a view of this property, which a write must then cut loose.
+#[inline]
+pub fn is_viewed(entity: Entity, name: &str) -> bool {
+    places::any() && places::with(|views| views.by_place.contains_key(&Place::Property(entity, name.into())))
+}
+
 pub fn write(lua: &Lua, place: Place, written: &mlua::Value) -> mlua::Result<()> {
-    if let (Place::Property(entity, name), false) = (&place, written.is_table() || places::any()) {
-        let value = from_lua(lua, written)?;
-        return frame::with(|frame| frame.game.set(*entity, name, value).map_err(raise));
-    }
     let incoming = written.as_table().and_then(|table| known(lua, table));
     let routes = with(|views, game| views.routes(game, &place, false, incoming))?;
     let value = from_lua_at(lua, written, routes.iter().map(|(_, path)| path.len()).max().unwrap_or(0))?;
