@@ -137,6 +137,7 @@ test("a phone comes back by itself after a cut link or a reload, but not after q
   await page.getByRole("button", { name: "south" }).waitFor();
   await page.reload();
   await see("Eels");
+  assert.doesNotMatch(await page.getByRole("log").innerText(), /no questions/);
   await page.getByRole("button", { name: "Map and things" }).tap();
   await page.locator("#map .visited").waitFor();
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 375);

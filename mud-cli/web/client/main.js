@@ -11,6 +11,11 @@ const TOKEN = "resume";
 /** The server sends these in the world's language. */
 let labels = new Map([["connecting", "Connecting…"]]);
 let playing = false;
+/**
+ * Kept back until it is known whether the player must log in.
+ * @type {import("./connection.js").Span[][] | null}
+ */
+let greeting = null;
 
 /** @type {Record<string, (data: any) => void>} */
 const handlers = {
@@ -32,7 +37,8 @@ const packages = new Map(Object.entries(handlers));
 
 const connection = new Connection(
   (message) => {
-    if (message.type === "text") show(message.spans);
+    if (message.type === "text" && greeting) greeting.push(message.spans);
+    else if (message.type === "text") show(message.spans);
     else if (message.type === "prompt") setPrompt(message.text, message.secret);
     else packages.get(message.package)?.(message.data);
   },
@@ -42,6 +48,8 @@ const connection = new Connection(
     byId("reconnect").hidden = status !== "closed";
     setPrompt("", false);
     setPlaying(false);
+    greeting?.forEach(show);
+    greeting = status === "connected" ? [] : null;
     if (status === "closed") sessionStorage.removeItem(TOKEN);
     if (status === "connected") {
       const token = sessionStorage.getItem(TOKEN);
@@ -50,8 +58,10 @@ const connection = new Connection(
   },
 );
 
-/** @param {{ name: string, labels: Record<string, string> }} hello */
+/** @param {{ name: string, labels: Record<string, string>, resumed: boolean }} hello */
 function greet(hello) {
+  if (!hello.resumed) greeting?.forEach(show);
+  greeting = null;
   labels = new Map(Object.entries(hello.labels));
   document.title = byId("world").textContent = hello.name;
   document.documentElement.lang = labels.get("language") ?? "en";

@@ -1,7 +1,7 @@
 //! `chat` and `channel`.
 
+use super::check_not_muted;
 use super::shelf::Shelf;
-use super::{check_not_muted, is_admin};
 use crate::{Act, Entity, Key, Message, Outcome, Str, Table, Value, World, check_name, fold, style};
 
 /// On the world, the channels that have been opened. On a player, whether they are on each.
@@ -33,40 +33,54 @@ pub fn hears(world: &World, channel: &str, speaker: Entity) -> impl Fn(Entity) -
 
 pub(super) fn chat(act: &mut Act<'_>) -> Outcome {
     let channel = main_channel(act);
-    if act.slot("text").is_nil() { show_history(act, &channel) } else { speak(act, &channel) }
+    speak_or_read(act, &channel)
 }
 
 pub(super) fn channel(act: &mut Act<'_>) -> Outcome {
-    let filled = |slot| Some((slot, Str::from(fold(act.slot(slot).as_str()?).as_ref())));
-    let Some((slot, channel)) =
-        ["join", "leave", "history", "open", "close", "channel"].into_iter().find_map(filled)
-    else {
+    if act.slot("channel").is_nil() {
         return list(act);
-    };
-    let (actor, exists) = (act.actor(), channels(act).contains(&channel));
-    let about = |key| Message::key(key).with("channel", &channel);
-    match slot {
-        "open" | "close" if !is_admin(act) => act.refuse(Message::key("community.admin_only")),
-        "open" if exists || check_name(&channel).is_err() => act.refuse(about("channel.bad_name")),
-        "open" => {
-            set(act, Entity::WORLD, &channel, true.into())?;
-            set(act, actor, &channel, true.into())?;
-            act.reply(about("channel.opened"))
-        }
-        _ if !exists => act.refuse(about("channel.unknown")),
-        "close" if channel == main_channel(act) => act.refuse(about("channel.main")),
-        "close" => {
-            set(act, Entity::WORLD, &channel, Value::Nil)?;
-            act.set_note(Entity::WORLD, &history(&channel).note, Value::Nil)?;
-            act.reply(about("channel.closed"))
-        }
-        "join" | "leave" => {
-            set(act, actor, &channel, (slot == "join").into())?;
-            act.reply(about(if slot == "join" { "channel.joined" } else { "channel.left" }))
-        }
-        _ if act.slot("text").is_nil() => show_history(act, &channel),
-        _ => speak(act, &channel),
     }
+    let channel = named_channel(act)?;
+    speak_or_read(act, &channel)
+}
+
+pub(super) fn join(act: &mut Act<'_>, is_joining: bool) -> Outcome {
+    let (actor, channel) = (act.actor(), named_channel(act)?);
+    set(act, actor, &channel, is_joining.into())?;
+    act.reply(Message::key(if is_joining { "channel_join.done" } else { "channel_leave.done" }))
+}
+
+pub(super) fn open(act: &mut Act<'_>) -> Outcome {
+    let (actor, channel) = (act.actor(), Str::from(&*fold(&act.text("channel")?)));
+    if channels(act).contains(&channel) || check_name(&channel).is_err() {
+        return act.refuse(Message::key("channel_open.bad_name"));
+    }
+    set(act, Entity::WORLD, &channel, true.into())?;
+    set(act, actor, &channel, true.into())?;
+    act.reply(Message::key("channel_open.done"))
+}
+
+pub(super) fn close(act: &mut Act<'_>) -> Outcome {
+    let channel = named_channel(act)?;
+    if channel == main_channel(act) {
+        return act.refuse(Message::key("channel_close.main"));
+    }
+    set(act, Entity::WORLD, &channel, Value::Nil)?;
+    act.set_note(Entity::WORLD, &history(&channel).note, Value::Nil)?;
+    act.reply(Message::key("channel_close.done"))
+}
+
+/// The channel in the slot `channel`.
+fn named_channel(act: &mut Act<'_>) -> Outcome<Str> {
+    let typed = act.text("channel")?;
+    match channels(act).into_iter().find(|channel| fold(channel) == fold(&typed)) {
+        Some(channel) => Ok(channel),
+        None => act.refuse(Message::key("channel.unknown")),
+    }
+}
+
+fn speak_or_read(act: &mut Act<'_>, channel: &Str) -> Outcome {
+    if act.slot("text").is_nil() { show_history(act, channel) } else { speak(act, channel) }
 }
 
 fn history(channel: &str) -> Shelf {

@@ -13,19 +13,21 @@ fn mailbox(owner: Entity) -> Shelf {
 }
 
 pub(super) fn mail(act: &mut Act<'_>) -> Outcome {
+    if act.slot("name").is_nil() { list(act) } else { send(act) }
+}
+
+pub(super) fn read(act: &mut Act<'_>) -> Outcome {
     let mailbox = mailbox(act.actor());
-    let Some(slot) = ["read", "delete"].into_iter().find(|slot| !act.slot(slot).is_nil()) else {
-        return if act.slot("name").is_nil() { list(act, &mailbox) } else { send(act) };
-    };
-    let Some(letter) = mailbox.find(act, act.slot(slot)) else {
-        return act.refuse(Message::key("mail.unknown"));
-    };
-    if slot == "delete" {
-        mailbox.remove(act, &letter)?;
-        return act.reply(Message::key("mail.deleted"));
-    }
+    let letter = mailbox.numbered(act, "mail.unknown")?;
     mailbox.mark_read(act, &letter)?;
-    act.reply(Message::key("mail.letter").with("name", &letter.name).with("text", &letter.text))
+    act.reply(Message::key("mail_read.done").with("name", &letter.name).with("text", &letter.text))
+}
+
+pub(super) fn delete(act: &mut Act<'_>) -> Outcome {
+    let mailbox = mailbox(act.actor());
+    let letter = mailbox.numbered(act, "mail.unknown")?;
+    mailbox.remove(act, &letter)?;
+    act.reply(Message::key("mail_delete.done"))
 }
 
 /// Tells a player who has just come in of their unread letters.
@@ -55,8 +57,8 @@ fn send(act: &mut Act<'_>) -> Outcome {
     )
 }
 
-fn list(act: &mut Act<'_>, mailbox: &Shelf) -> Outcome {
-    let letters = mailbox.entries(act);
+fn list(act: &mut Act<'_>) -> Outcome {
+    let letters = mailbox(act.actor()).entries(act);
     if letters.is_empty() {
         return act.reply(Message::key("mail.none"));
     }

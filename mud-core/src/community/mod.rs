@@ -20,8 +20,18 @@ pub fn add_to(rules: &mut RulesBuilder) {
     let commands = [
         Command::new("chat").perform(channels::chat),
         Command::new("channel").perform(channels::channel),
+        Command::new("channel_join").perform(|act| channels::join(act, true)),
+        Command::new("channel_leave").perform(|act| channels::join(act, false)),
+        Command::new("channel_history").perform(channels::channel),
+        repair("channel_open").perform(channels::open),
+        repair("channel_close").perform(channels::close),
         Command::new("mail").perform(mail::mail),
-        Command::new("notice_board").perform(boards::board),
+        Command::new("mail_read").perform(mail::read),
+        Command::new("mail_delete").perform(mail::delete),
+        Command::new("notice_board").perform(boards::list),
+        Command::new("notice_read").perform(boards::read),
+        Command::new("notice_post").perform(boards::post),
+        Command::new("notice_remove").perform(boards::remove),
         Command::new("ignore").perform(peace::ignore),
         Command::new("unignore").perform(peace::unignore),
         repair("mute_player").perform(|act| peace::mute(act, true)),
@@ -48,8 +58,4 @@ fn named_player(act: &mut Act<'_>) -> Outcome<Entity> {
 
 fn check_not_muted(act: &mut Act<'_>) -> Outcome {
     if act.is_muted(act.actor()) { act.refuse(Message::key("mute_player.notice")) } else { Ok(()) }
-}
-
-fn is_admin(act: &Act<'_>) -> bool {
-    act.role(act.actor()) == Role::Admin
 }

@@ -55,8 +55,12 @@ impl Shelf {
         self.entries(world).into_iter().filter(|entry| !world.ignores(reader, entry.author)).collect()
     }
 
-    pub fn find(&self, world: &World, number: &Value) -> Option<Entry> {
-        self.entries(world).into_iter().find(|entry| Some(entry.number) == number.as_int())
+    /// The entry in the slot `number`, or else a refusal by this key.
+    pub fn numbered(&self, act: &mut Act<'_>, refusal: &str) -> Outcome<Entry> {
+        match self.entries(act).into_iter().find(|entry| Some(entry.number) == act.slot("number").as_int()) {
+            Some(entry) => Ok(entry),
+            None => act.refuse(Message::key(refusal)),
+        }
     }
 
     /// Whether it has fewer than `most` entries, and fewer than `each` by this author.

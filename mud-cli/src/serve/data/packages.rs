@@ -107,7 +107,9 @@ impl Server {
     fn take_hello(&mut self, id: ClientId, token: Option<&str>) -> Result<()> {
         let world = self.host.engine.world();
         let label = |name: &str| (name.into(), worded(world, &format!("web.{name}"), "").into());
-        let hello = json!({ "name": world.rules().name(), "labels": LABELS.map(label).into_iter().collect::<Map<_, _>>() });
+        let labels: Map<_, _> = LABELS.map(label).into_iter().collect();
+        let resumed = token.is_some_and(|token| self.presence.redeem(token).is_some());
+        let hello = json!({ "name": world.rules().name(), "labels": labels, "resumed": resumed });
         let state = self.clients.with(id, |client| {
             feed(client).wants_token = true;
             client.data("Mud.Hello", &hello.to_string());

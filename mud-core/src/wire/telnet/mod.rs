@@ -214,8 +214,8 @@ impl Telnet {
         match (was_on, self.options.is_on(side, option), option) {
             (false, true, TTYPE) => self.subnegotiate(side, TTYPE, &[SEND], out),
             (false, true, CHARSET) if side == Side::Server => {
-                // TinTin++ knows Big5 by the last name alone.
-                let names = format!(";{};BIG-5", Encoding::ALL.map(Encoding::name).join(";"));
+                // TinTin++ knows GBK and Big5 by the last two names alone.
+                let names = format!(";{};GB18030;BIG-5", Encoding::ALL.map(Encoding::name).join(";"));
                 self.subnegotiate(side, CHARSET, &[&[REQUEST], names.as_bytes()].concat(), out);
             }
             (false, true, MCCP2) => {
