@@ -82,7 +82,6 @@ fn full_rooms(criterion: &mut Criterion) {
 
 /// The longest lines of the kinds that have the most readings.
 fn hard_lines(criterion: &mut Criterion) {
-    let ((mut engine, player), mut bytes) = (storeroom(50), Vec::new());
     let mut group = criterion.benchmark_group("4 KB line among 50 things");
     for (name, start, part) in [
         ("prepositions", "put ", "red in "),
@@ -93,6 +92,7 @@ fn hard_lines(criterion: &mut Criterion) {
         ("separators", "", ";"),
         ("Chinese", "x ", "红"),
     ] {
+        let ((mut engine, player), mut bytes) = (storeroom(50), Vec::new());
         let line = format!("{start}{}x", part.repeat(4080 / part.len()));
         group.bench_function(name, |bencher| bencher.iter(|| run(&mut engine, player, &line, &mut bytes)));
     }

@@ -13,7 +13,7 @@ pub type Printer = Box<dyn ExternalPrinter>;
 
 /// It reads only when asked, so that a prompt comes after the reply and a pipe cannot run ahead.
 pub struct Keyboard {
-    turns: Sender<()>,
+    turns: Sender<String>,
     #[cfg(unix)]
     mode: Option<rustix::termios::Termios>,
 }
@@ -30,23 +30,23 @@ impl Keyboard {
                 .ok()
                 .map(|printer| Box::new(printer) as Printer);
         }
-        let (turns, asked) = channel();
+        let (turns, asked) = channel::<String>();
         let keyboard = Self {
             turns,
             #[cfg(unix)]
             mode: printer.as_ref().and_then(|_| rustix::termios::tcgetattr(io::stdin()).ok()),
         };
         std::thread::Builder::new().name("keyboard".into()).spawn(move || {
-            for () in asked {
-                let bytes = editor.as_mut().map_or_else(read_pipe, read_terminal);
+            for prompt in asked {
+                let bytes = editor.as_mut().map_or_else(read_pipe, |editor| read_terminal(editor, &prompt));
                 let _ = events.send(bytes.map_or(Event::EndOfInput, Event::Typed));
             }
         })?;
         Ok((keyboard, printer))
     }
 
-    pub fn ask(&self) {
-        let _ = self.turns.send(());
+    pub fn ask(&self, prompt: Option<String>) {
+        let _ = self.turns.send(prompt.unwrap_or_else(|| "> ".into()));
     }
 }
 
@@ -66,8 +66,8 @@ impl Drop for Keyboard {
     }
 }
 
-fn read_terminal(editor: &mut DefaultEditor) -> Option<Vec<u8>> {
-    match editor.readline("> ") {
+fn read_terminal(editor: &mut DefaultEditor, prompt: &str) -> Option<Vec<u8>> {
+    match editor.readline(prompt) {
         Ok(line) => Some((line + "\n").into_bytes()),
         // The editor drops what it cannot decode. This stands for it, so that the player is told.
         Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Some(b"\xff\n".into()),

@@ -21,8 +21,6 @@ use history::History;
 use keyboard::Keyboard;
 use screen::Screen;
 
-const DEFAULT_NAME: &str = "Player";
-
 enum Event {
     Typed(Vec<u8>),
     EndOfInput,
@@ -31,8 +29,8 @@ enum Event {
 
 /// Plays until the player quits or the input ends.
 pub fn play(options: &PlayOptions) -> Result<()> {
-    let name = options.name.as_deref().unwrap_or(DEFAULT_NAME);
-    mud_core::check_name(name)?;
+    let name = options.name.as_deref();
+    name.map(mud_core::check_name).transpose()?;
     let (events, inbox) = channel();
     let (host, opened) = Host::open(&options.game, Purpose::Play, notifier(&events))?;
     opened.notes.iter().for_each(|text| note(text));
@@ -44,7 +42,7 @@ pub fn play(options: &PlayOptions) -> Result<()> {
 pub(crate) fn take_over(host: Host, name: Option<String>) -> Result<()> {
     let (events, inbox) = channel();
     let base = host.engine.snapshot();
-    Session::start(host, base, name.as_deref().unwrap_or(DEFAULT_NAME), false, &events)?.run(&inbox)
+    Session::start(host, base, name.as_deref(), false, &events)?.run(&inbox)
 }
 
 fn notifier(events: &Sender<Event>) -> Notify {
@@ -62,12 +60,20 @@ struct Session {
 }
 
 impl Session {
-    fn start(host: Host, base: Snapshot, name: &str, alone: bool, events: &Sender<Event>) -> Result<Self> {
+    fn start(
+        host: Host,
+        base: Snapshot,
+        name: Option<&str>,
+        alone: bool,
+        events: &Sender<Event>,
+    ) -> Result<Self> {
+        let rules = host.engine.world().rules().clone();
+        let name = name.unwrap_or(rules.message("play.name"));
         let watcher = host.files.path.as_deref().map(|world| watch(world, notifier(events))).transpose();
         let watcher = watcher.inspect_err(|error| note(&format!("Edits will not be picked up: {error:#}")));
         let listeners = Box::new((watcher, Signals::catch(Notice::Stop, notifier(events))?));
         let (keyboard, printer) = Keyboard::start(events.clone())?;
-        let screen = Screen::new(printer, host.engine.world().rules().theme().clone());
+        let screen = Screen::new(printer, rules.theme().clone());
         let mut session = Self {
             host,
             name: name.into(),
@@ -90,6 +96,11 @@ impl Session {
 
     fn join(&mut self, alone: bool) -> Result<()> {
         self.screen.player = None;
+        let engine = &self.host.engine;
+        self.screen.preferences = engine
+            .player_named(&self.name)
+            .map(|player| engine.world().preferences(player))
+            .unwrap_or_default();
         if alone {
             self.host.disconnect_all(self.host.engine.player_named(&self.name), &mut self.screen)?;
         }
@@ -104,7 +115,8 @@ impl Session {
         while !stopping && self.screen.player.is_some() {
             self.show()?;
             if std::mem::take(&mut wants_input) {
-                self.keyboard.ask();
+                self.keyboard
+                    .ask(self.screen.player.and_then(|player| self.host.engine.world().prompt(player)));
             }
             let event = inbox.recv_timeout(self.host.idle_time().unwrap_or(Duration::MAX));
             self.host.tick(Instant::now(), &mut self.screen)?;
@@ -143,6 +155,7 @@ impl Session {
     fn turn(&mut self, player: Entity, line: Result<&str, BadLine>) -> Result<()> {
         self.history.add(self.host.peek_changes());
         self.host.apply(Step::typed(player, line), &mut self.screen)?;
+        self.screen.preferences = self.host.engine.world().preferences(player);
         let requests = std::mem::take(&mut self.screen.requests);
         if requests.is_empty() && self.host.engine.has_changes() {
             self.history.checkpoint();
@@ -150,14 +163,22 @@ impl Session {
         requests.into_iter().try_for_each(|request| self.serve(&request))
     }
 
-    /// Carries out `undo`, `save` or `restore`.
+    /// Carries out `undo`, `save`, `restore` or `restart`.
     fn serve(&mut self, request: &Action) -> Result<()> {
-        let slot = request.slot("text").as_str().unwrap_or(slots::DEFAULT);
+        let rules = self.host.engine.world().rules().clone();
+        let slot = request.slot("text").as_str().unwrap_or(rules.message("save.default"));
         let save = self.host.save_path.as_deref();
         let (moment, done) = match request.name() {
             "undo" => (self.history.undo().map(Some).ok_or(("undo.nothing", String::new())), "undo.done"),
             "restore" => {
                 (slots::restore(save, slot).inspect(|_| self.history.checkpoint()).map(Some), "restore.done")
+            }
+            "restart" => {
+                self.history.checkpoint();
+                (
+                    Ok(Some(Snapshot::blank(&rules, self.host.engine.world().now().as_nanos() as u64))),
+                    "restart.done",
+                )
             }
             _ => (slots::save(save, slot, &self.host.engine.snapshot()).map(|()| None), "save.done"),
         };
@@ -170,9 +191,12 @@ impl Session {
             None => Ok(false),
         });
         let (key, text) = rewound.clone().err().unwrap_or((done, slot.into()));
-        self.host.apply(Step::Tell(request.actor(), key.into(), text.into()), &mut self.screen)?;
-        // This shows the room again. The moment may also be from another character's game.
-        if rewound == Ok(true) { self.join(request.name() == "restore") } else { Ok(()) }
+        // The moment may be from before this character, or from another's game.
+        if rewound == Ok(true) {
+            self.join(request.name() != "undo")?;
+        }
+        let Some(player) = self.screen.player else { return Ok(()) };
+        self.host.apply(Step::Tell(player, key.into(), text.into()), &mut self.screen)
     }
 
     fn reload(&mut self) {
@@ -180,11 +204,13 @@ impl Session {
             Ok(false) => {}
             Ok(true) => {
                 self.screen.theme = self.host.engine.world().rules().theme().clone();
-                self.screen.aside("Reloaded.");
+                self.screen.aside(self.host.engine.world().rules().message("play.reloaded"));
             }
-            Err(error) => self
-                .screen
-                .aside(&format!("{}\nThe edit was not taken; the game goes on as it was.", describe(&error))),
+            Err(error) => self.screen.aside(&format!(
+                "{}\n{}",
+                describe(&error),
+                self.host.engine.world().rules().message("play.not_reloaded")
+            )),
         }
     }
 }

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use mud_core::fold;
 use mud_core::save::{SaveFile, Snapshot};
 
-pub const DEFAULT: &str = "quick";
-
 /// The key of a message, and its `{text}`.
 pub type Reply = (&'static str, String);
 

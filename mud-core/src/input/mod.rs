@@ -63,18 +63,12 @@ impl Game {
         if let Some((expanded, took_all)) = self.expand_alias(player, &line, text) {
             turn.waiting.pop_if(|_| took_all && !rest.is_empty());
             turn.waiting.push(expanded);
-            // An alias costs a little too, or a chain of them that run nothing would be free.
-            turn.effort = turn.effort.saturating_sub(100 + text.len() / 8);
-            return if turn.effort == 0 {
-                self.explain(rules, player, &line, Failure::TooHard)
-            } else {
-                Ok(())
-            };
+        } else if !line.text.is_empty() {
+            return self.run_line(rules, turn, &line, &[]);
         }
-        if line.words.is_empty() && (!rest.is_empty() || line.text.is_empty()) {
-            return Ok(());
-        }
-        self.run_line(rules, turn, &line, &[])
+        // Aliases and empty commands cost a little too, or a line that ran nothing could go on for ever.
+        turn.effort = turn.effort.saturating_sub(50 + text.len() / 16);
+        if turn.effort == 0 { self.explain(rules, player, &line, Failure::TooHard) } else { Ok(()) }
     }
 
     fn run_line(&mut self, rules: &Rules, turn: &mut Turn, line: &Line<'_>, picks: &[Entity]) -> Outcome {

@@ -10,7 +10,7 @@ mod scope;
 mod vocabulary;
 mod words;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -26,9 +26,10 @@ pub use words::{fold, words};
 use crate::rules::CommandId;
 use crate::{Action, Entity, Str, World};
 
-/// What all the commands of one line may cost to parse. Looking a name up costs [`LOOKUP`], and trying a word 1.
+/// What all the commands of one line may cost to parse, where trying one word of a pattern costs 1.
 pub(crate) const EFFORT: usize = 12_000;
-const LOOKUP: usize = 40;
+/// Looking a name up costs more where there are more things, but an ordinary command must work anywhere.
+const LOOKUP: RangeInclusive<usize> = 20..=EFFORT / 24;
 
 /// What a player's pronouns stand for.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -75,8 +76,9 @@ type Division = SmallVec<[Range<usize>; 3]>;
 
 impl Parser<'_> {
     #[inline]
-    fn work(&mut self, lookups: usize) -> Result<(), Failure> {
-        *self.effort = self.effort.saturating_sub(lookups * LOOKUP);
+    fn look_up(&mut self, things: usize, words: usize) -> Result<(), Failure> {
+        *self.effort =
+            self.effort.saturating_sub((LOOKUP.start() + things * words.max(1) / 4).min(*LOOKUP.end()));
         if *self.effort == 0 { Err(Failure::TooHard) } else { Ok(()) }
     }
 }

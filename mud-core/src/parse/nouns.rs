@@ -210,10 +210,9 @@ impl Parser<'_> {
         quantity: Quantity,
         words: &Range<usize>,
     ) -> Result<Found, Failure> {
-        self.work(1 + typed.len() / 4)?;
         let fail = |key| Err(Failure::Words(key, words.clone()));
         let mut found =
-            if typed.len() <= MAX_NAME { self.candidates(slot, within, typed) } else { Candidates::new() };
+            if typed.len() <= MAX_NAME { self.candidates(slot, within, typed)? } else { Candidates::new() };
         if typed.is_empty() {
             found.retain(|candidate| self.belongs_to_all(slot, candidate));
         }

@@ -218,7 +218,7 @@ impl<'a> Parser<'a> {
                 (player.filter(|&player| world.is_playing(player)).map(Value::from), "parse.absent")
             }
             _ => {
-                self.work(1)?;
+                self.look_up(world.scope(self.actor).len(), words.len())?;
                 (world.detail(self.actor, span).map(|_| Str::from(span).into()), "parse.unseen")
             }
         };

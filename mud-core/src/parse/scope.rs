@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::pattern::{SlotKind, SlotSpec};
 use super::vocabulary::Fit;
-use super::{Parser, Word, phrase};
+use super::{Failure, Parser, Word, phrase};
 use crate::rules::Verb;
 use crate::world::Node;
 use crate::{Allow, Entity, Flag, Key, Kind, Str, Value, World};
@@ -138,9 +138,19 @@ impl World {
 
 impl<'a> Parser<'a> {
     /// With no words, everything there is a candidate.
-    pub(super) fn candidates(&self, slot: &SlotSpec, within: Within, typed: &[&str]) -> Candidates<'a> {
+    pub(super) fn candidates(
+        &mut self,
+        slot: &SlotSpec,
+        within: Within,
+        typed: &[&str],
+    ) -> Result<Candidates<'a>, Failure> {
+        if *self.effort == 0 {
+            return Err(Failure::TooHard);
+        }
+        let mut seen = 0;
         let (world, mut found) = (self.world, Candidates::new());
-        let consider = |found: &mut Candidates<'a>, node: &'a Node, carried: bool, direct: bool| {
+        let mut consider = |found: &mut Candidates<'a>, node: &'a Node, carried: bool, direct: bool| {
+            seen += 1;
             if let Some((fit, plural)) = world.fit(self.actor, node, typed) {
                 let suits = match slot.kind {
                     SlotKind::Held | SlotKind::Carried => carried,
@@ -169,7 +179,7 @@ impl<'a> Parser<'a> {
                 .filter(|node| !node.has(Flag::Hidden))
                 .for_each(|node| consider(&mut found, node, false, false));
         }
-        found
+        self.look_up(seen, typed.len()).map(|()| found)
     }
 
     /// A trait is `person`, a property that is set, or a definition or kind to descend from.

@@ -2,8 +2,10 @@
 
 mod bad_worlds;
 mod edits;
+mod random_play;
 mod sandbox;
 mod tables;
+mod text;
 mod transcripts;
 
 use mud_core::{Engine, Entity, Output};
