@@ -69,6 +69,26 @@ fn a_save_that_cannot_be_used_is_named_and_left_alone() {
 }
 
 #[test]
+fn a_lost_log_or_a_deleted_save_does_not_go_unnoticed() {
+    let folder = Folder::new(HARBOUR);
+    let mut killed = folder.spawn("", "play world");
+    killed.send("east");
+    killed.out.expect("Net Shed");
+    drop(killed);
+    fs::rename(folder.path("world/play.save-wal"), folder.path("log")).unwrap();
+    assert_has(&folder.run("play world", "").err, "world/play.save lacks its latest changes");
+    fs::rename(folder.path("log"), folder.path("world/play.save-wal")).unwrap();
+
+    let mut game = folder.spawn("", "play world");
+    game.out.expect("Net Shed");
+    fs::remove_file(folder.path("world/play.save")).unwrap();
+    game.send("open chest");
+    let ran = game.finish();
+    assert_has(&ran.err, "world/play.save is no longer there");
+    assert!(!ran.ok && !ran.out.contains("You open"));
+}
+
+#[test]
 fn undo_save_and_restore_are_themselves_saved() {
     let folder = Folder::new(HARBOUR);
     let last = |lines: &str| {

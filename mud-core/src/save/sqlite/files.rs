@@ -1,7 +1,7 @@
 //! Locking, replacing and copying, so that a crash at any moment leaves a whole save.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
@@ -31,13 +31,39 @@ pub fn starts_like_a_database(path: &Path) -> io::Result<bool> {
     Ok(b"SQLite".starts_with(&start))
 }
 
-/// The lock is a file of its own, because locking the database would shut out `backup`.
-pub fn lock(path: &Path) -> Result<File, Trouble> {
-    let file = File::options().create(true).append(true).open(with_suffix(path, "-lock"))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Trouble::InUse),
-        Err(TryLockError::Error(error)) => Err(error.into()),
+/// A file of its own, because locking the database would shut out `backup`.
+///
+/// It also holds the number of the last commit. SQLite takes a damaged or missing log for the end of the commits,
+/// and without that number nobody would know that there had been more.
+pub struct Lock(File, PathBuf);
+
+impl Lock {
+    pub fn take(save: &Path) -> Result<Self, Trouble> {
+        let path = with_suffix(save, "-lock");
+        let file = File::options().create(true).truncate(false).read(true).write(true).open(&path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Self(file, path)),
+            Err(TryLockError::WouldBlock) => Err(Trouble::InUse),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.1
+    }
+
+    pub fn commits(&mut self) -> u64 {
+        let mut bytes = [0; 8];
+        self.0.rewind().and_then(|()| self.0.read_exact(&mut bytes)).map_or(0, |()| u64::from_le_bytes(bytes))
+    }
+
+    /// It is not synced: after a power cut it may be behind the save, but never ahead.
+    pub fn note(&mut self, commits: u64) -> Result<(), Trouble> {
+        Ok(self.0.rewind().and_then(|()| self.0.write_all(&commits.to_le_bytes()))?)
+    }
+
+    pub fn clear(&mut self) -> Result<(), Trouble> {
+        Ok(self.0.set_len(0).and_then(|()| self.0.sync_all())?)
     }
 }
 

@@ -8,7 +8,6 @@ mod rows;
 mod schema;
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -45,11 +44,19 @@ pub enum Trouble {
     /// It is not as it was written.
     #[error("is damaged, cut short or edited by hand: {0}; restore it from a backup")]
     Damaged(String),
+    /// It lacks commits that were acknowledged before the game was last killed. The path is the lock's.
+    #[error("lacks its latest changes: its -wal file is missing or damaged, or it has been replaced; to go on without them, delete {}", .0.display())]
+    Behind(PathBuf),
+    /// It was deleted or moved while the game ran.
+    #[error("is no longer there")]
+    Gone,
     /// A later release wrote it.
     #[error("has format {0}, which is newer than this program; upgrade mud to open it")]
     NewerFormat(u32),
     /// It belongs to the first of these worlds, not the second.
-    #[error("belongs to another world: \"{0}\", not \"{1}\"")]
+    #[error(
+        "belongs to another world: \"{0}\", not \"{1}\"; if the world was only renamed, put id = \"{0}\" in its world.toml"
+    )]
     OtherWorld(Str, Str),
     /// The system refused.
     #[error("cannot be used: {0}")]
@@ -80,6 +87,7 @@ pub struct Saved {
 #[derive(Clone, Serialize, Deserialize)]
 struct Summary {
     header: Header,
+    commits: u64,
     records: Tally,
     journal: Tally,
     accounts: Tally,
@@ -98,20 +106,24 @@ pub struct SaveFile {
     account_rows: HashMap<String, u64>,
     failed: bool,
     /// Dropped last.
-    lock: Option<File>,
+    lock: Option<files::Lock>,
 }
 
 impl SaveFile {
     /// Opens and checks the save of `blank`'s world, first making it from `blank` if there is none.
     pub fn open(path: &Path, blank: &Snapshot) -> Result<(Self, Saved), SaveError> {
         naming(path, || {
-            let lock = files::lock(path)?;
+            let mut lock = files::Lock::take(path)?;
             if !path.try_exists()? {
                 Self::write_new(path, blank)?;
+                lock.clear()?;
             }
             let (mut file, saved) = Self::load(path, |connection| schema::upgrade(connection, path))?;
             if saved.snapshot.header.world != blank.header.world {
                 return Err(Trouble::OtherWorld(saved.snapshot.header.world, blank.header.world.clone()));
+            }
+            if lock.commits() > file.summary.commits {
+                return Err(Trouble::Behind(lock.path().into()));
             }
             schema::start_writing(&file.connection)?;
             file.lock = Some(lock);
@@ -126,7 +138,7 @@ impl SaveFile {
 
     /// Writes a snapshot as a save of its own. Whatever was there is replaced whole or not at all.
     pub fn write(path: &Path, snapshot: &Snapshot) -> Result<(), SaveError> {
-        naming(path, || files::lock(path).and_then(|_lock| Self::write_new(path, snapshot)))
+        naming(path, || files::Lock::take(path).and_then(|_lock| Self::write_new(path, snapshot)))
     }
 
     /// Copies a save, which may be in use, to a file that does not exist yet, and checks the copy.
@@ -142,7 +154,13 @@ impl SaveFile {
 
     /// Renames a save, so that the next [`open`](Self::open) starts over. Returns its new name, if there was one.
     pub fn set_aside(path: &Path) -> Result<Option<PathBuf>, SaveError> {
-        naming(path, || files::lock(path).and_then(|_lock| files::set_aside(path)))
+        naming(path, || {
+            let _lock = files::Lock::take(path)?;
+            // This folds in the log of a crash, so that the backup is one file. A damaged save is moved as it is.
+            let _ =
+                Self::load(path, |_| Ok(())).and_then(|(file, _)| schema::start_writing(&file.connection));
+            files::set_aside(path)
+        })
     }
 
     /// Writes changes and new or changed accounts, all or none, and returns once they are on the disk.
@@ -163,6 +181,7 @@ impl SaveFile {
     ) -> Result<(), Trouble> {
         self.connection.prepare_cached("BEGIN IMMEDIATE")?.execute([])?;
         self.summary.header = header;
+        self.summary.commits += 1;
         if !changes.is_empty() {
             let entry = rows::encode(&changes)?;
             self.unfolded.extend(changes);
@@ -182,7 +201,11 @@ impl SaveFile {
         }
         Rows::SUMMARY.put(&self.connection, 1, rows::encode(&self.summary)?, &mut Tally::default())?;
         self.connection.prepare_cached("COMMIT")?.execute([])?;
-        Ok(())
+        // SQLite goes on writing to a file that has been deleted.
+        if !self.path.try_exists()? {
+            return Err(Trouble::Gone);
+        }
+        self.lock.as_mut().map_or(Ok(()), |lock| lock.note(self.summary.commits))
     }
 
     fn fold(&mut self) -> Result<(), Trouble> {
@@ -252,13 +275,22 @@ impl SaveFile {
             let mut connection = schema::create(new)?;
             let writing = connection.transaction()?;
             let (header, none) = (snapshot.header.clone(), Tally::default());
-            let mut summary = Summary { header, records: none, journal: none, accounts: none };
+            let mut summary = Summary { header, commits: 0, records: none, journal: none, accounts: none };
             for (entity, record) in &snapshot.records {
                 Rows::RECORDS.put(&writing, entity.id(), rows::encode(record)?, &mut summary.records)?;
             }
             Rows::SUMMARY.put(&writing, 1, rows::encode(&summary)?, &mut Tally::default())?;
             Ok(writing.commit()?)
         })
+    }
+}
+
+/// After a clean stop the file is whole by itself, and may be swapped for a backup.
+impl Drop for SaveFile {
+    fn drop(&mut self) {
+        if let Some(lock) = self.lock.as_mut().filter(|_| !self.failed) {
+            let _ = lock.clear();
+        }
     }
 }
 
