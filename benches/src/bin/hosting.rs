@@ -102,8 +102,11 @@ fn idle() -> Result<()> {
         let figures =
             server.load("stroll", &format!("--idle {IDLE} --clients 1000 --think-ms 1000 --seconds 12"))?;
         let each = (figures["rss_kib"].as_f64().unwrap_or(f64::NAN) - before) / (IDLE + 1000) as f64;
-        println!("| Memory for each of 11,000 logged-in guests, {spread} | {each:.2} KiB |");
-        println!("| 1,000 of them acting once a second | {} |", latency(&figures));
+        println!("| 1,000 of 11,000 guests acting once a second, {spread} | {} |", latency(&figures));
+        // Loading the large world leaves freed memory behind, which would hide what the connections take.
+        if side == 32 {
+            println!("| Memory for each of them, with their character | {each:.2} KiB |");
+        }
     }
     Ok(())
 }

@@ -16,7 +16,6 @@ impl Server {
     pub(super) fn take_inbound(&mut self, id: ClientId, inbound: Inbound, now: Instant) -> Result<()> {
         match inbound {
             Inbound::Opened(forwarded) => self.welcome(id, forwarded, now),
-            Inbound::Line(line) => self.take_line(id, line.as_deref().map_err(|&bad| bad), now)?,
             Inbound::Data(package, json) => self.take_package(id, &package, &json, now)?,
             Inbound::Msdp(command, arguments) => self.take_msdp(id, &command, &arguments),
             Inbound::Agreed(protocol) => self.start_protocol(id, protocol),

@@ -82,7 +82,10 @@ pub struct Server {
     #[cfg(feature = "metrics")]
     metrics: Option<metrics::Metrics>,
     started: SystemTime,
+    /// When the last commit ended, how many commands had run when it began, and whether it was of many.
     committed: Instant,
+    commands_committed: u64,
+    is_busy: bool,
     patrolled: Instant,
     _watcher: Option<Box<dyn Send>>,
 }
@@ -159,6 +162,8 @@ impl Server {
             metrics,
             started: SystemTime::now(),
             committed: Instant::now(),
+            commands_committed: 0,
+            is_busy: false,
             patrolled: Instant::now(),
         };
         server.configure();

@@ -14,6 +14,8 @@ use crate::host::Notice;
 const TURN: usize = 8;
 /// A commit costs as much as dozens of commands, so under load they are this far apart, unless everyone is waiting.
 const COMMIT_GAP: Duration = Duration::from_millis(2);
+/// Under load means that the last commit was of at least this many commands.
+const BUSY_COMMIT: u64 = 16;
 /// How often clients who are over their rate or their time are looked at.
 const PATROL: Duration = Duration::from_millis(50);
 
@@ -74,7 +76,7 @@ impl Server {
         for _ in 0..TURN {
             let Some(client) = self.clients.admit(id, &lines, now) else { break };
             let encoding = client.telnet().map(|telnet| telnet.encoding).unwrap_or_default();
-            if let Some(inbound) = client.inbox.pop_front() {
+            if let Some(inbound) = client.inbox.pop(&lines) {
                 self.take_inbound(id, inbound, now)?;
             } else if let Some(line) = lines.next_bytes() {
                 let line = line.and_then(|line| encoding.decode(line));
@@ -100,6 +102,9 @@ impl Server {
             .for_each(super::metrics::Metrics::has_unsaved);
         if self.commit_wait() == Some(Duration::ZERO) {
             self.host.start_saving();
+            let commands = self.host.engine.stats().commands;
+            self.is_busy =
+                commands - std::mem::replace(&mut self.commands_committed, commands) >= BUSY_COMMIT;
         }
         if !self.host.has_unsaved() {
             self.clients.seal();
@@ -126,9 +131,11 @@ impl Server {
     }
 
     fn commit_wait(&self) -> Option<Duration> {
-        (self.host.has_unsaved() && !self.host.is_saving()).then(|| match self.clients.are_all_waiting() {
-            true => Duration::ZERO,
-            false => COMMIT_GAP.saturating_sub(self.committed.elapsed()),
+        (self.host.has_unsaved() && !self.host.is_saving()).then(|| {
+            match !self.is_busy || self.clients.are_all_waiting() {
+                true => Duration::ZERO,
+                false => COMMIT_GAP.saturating_sub(self.committed.elapsed()),
+            }
         })
     }
 

@@ -1,6 +1,5 @@
 //! One connection: what it has sent, and what it is owed.
 
-use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::net::IpAddr;
 use std::time::Instant;
@@ -8,7 +7,8 @@ use std::time::Instant;
 use mud_core::wire::{Lines, Msdp, Telnet};
 use mud_core::{Colours, Entity, Look, Text};
 
-use super::link::{Inbound, Link, Parting, Styling};
+use super::inbox::{Inbound, Inbox};
+use super::link::{Link, Parting, Styling};
 use super::socket::Socket;
 use crate::serve::session::Session;
 
@@ -40,7 +40,7 @@ pub struct Client {
     pub id: ClientId,
     pub address: IpAddr,
     pub session: Session,
-    pub inbox: VecDeque<Inbound>,
+    pub inbox: Inbox,
     pub(super) state: State,
     pub(super) socket: Box<dyn Socket>,
     link: Box<dyn Link>,
@@ -76,7 +76,7 @@ impl Client {
             id,
             address,
             session: Session::default(),
-            inbox: VecDeque::new(),
+            inbox: Inbox::default(),
             state: State::Arriving,
             socket,
             link,
@@ -157,13 +157,14 @@ impl Client {
             // Half a command from a broken link is not run.
             Err(_) => self.ended = true,
         }
+        self.inbox.end_read(&self.lines);
     }
 
     /// Telnet has no handshake beyond its socket's.
     #[inline]
     pub(super) fn notice_opening(&mut self) {
         if self.state == State::Arriving && self.socket.is_ready() && self.link.telnet().is_some() {
-            self.inbox.push_back(Inbound::Opened(None));
+            self.inbox.push(Inbound::Opened(None), &self.lines);
         }
     }
 

@@ -1,23 +1,9 @@
 //! What the server needs of a protocol, and how telnet gives it.
 
-use std::collections::VecDeque;
-use std::net::IpAddr;
-
-use mud_core::wire::{BadLine, Heard, Lines, Protocol, Telnet};
+use mud_core::wire::{Heard, Lines, Telnet};
 use mud_core::{Text, World};
 
-/// Something from a client, other than a line that is still in its [`Lines`].
-pub enum Inbound {
-    /// Its handshakes are over. A proxy also says whom it is for.
-    Opened(Option<IpAddr>),
-    Line(Result<String, BadLine>),
-    /// A package's name and its JSON.
-    Data(String, String),
-    Msdp(String, Vec<String>),
-    Agreed(Protocol),
-    /// Something was too long, and has been dropped.
-    TooLong,
-}
+use super::inbox::{Inbound, Inbox};
 
 /// Whether a client that can come back by itself should.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,13 +15,7 @@ pub enum Parting {
 /// Each method adds to `out` what the client should be sent.
 pub trait Link {
     /// Returns whether the client may have more to say.
-    fn receive(
-        &mut self,
-        bytes: &[u8],
-        lines: &mut Lines,
-        inbox: &mut VecDeque<Inbound>,
-        out: &mut Vec<u8>,
-    ) -> bool;
+    fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool;
 
     fn line(&mut self, text: &str, out: &mut Vec<u8>);
 
@@ -84,14 +64,7 @@ impl Styling {
 }
 
 impl Link for Telnet {
-    fn receive(
-        &mut self,
-        bytes: &[u8],
-        lines: &mut Lines,
-        inbox: &mut VecDeque<Inbound>,
-        out: &mut Vec<u8>,
-    ) -> bool {
-        let encoding = self.encoding;
+    fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
         Telnet::receive(self, bytes, out, |heard| {
             let inbound = match heard {
                 Heard::Text(text) => return lines.feed(text),
@@ -103,11 +76,7 @@ impl Link for Telnet {
                 }
                 Heard::TooLong => Inbound::TooLong,
             };
-            // The inbox is read first, so the lines that came before must join it.
-            while let Some(line) = lines.next_bytes() {
-                inbox.push_back(Inbound::Line(line.and_then(|line| encoding.decode(line)).map(String::from)));
-            }
-            inbox.push_back(inbound);
+            inbox.push(inbound, lines);
         });
         true
     }

@@ -2,6 +2,7 @@
 
 mod client;
 mod clients;
+mod inbox;
 mod link;
 mod listeners;
 mod socket;
@@ -12,5 +13,6 @@ mod web;
 
 pub use client::{Client, ClientId, State};
 pub use clients::Clients;
-pub use link::{Inbound, Parting, Styling};
+pub use inbox::Inbound;
+pub use link::{Parting, Styling};
 pub use listeners::{Listeners, network_of};

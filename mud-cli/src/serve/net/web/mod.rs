@@ -2,7 +2,6 @@
 
 mod site;
 
-use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 
 use mud_core::wire::Lines;
@@ -13,7 +12,8 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext};
 use tungstenite::{Error, Message};
 
-use super::link::{Inbound, Link, Parting, Styling};
+use super::inbox::{Inbound, Inbox};
+use super::link::{Link, Parting, Styling};
 use crate::serve::http::Request;
 use crate::serve::settings::Settings;
 use site::Site;
@@ -92,7 +92,7 @@ impl Web {
         &mut self,
         bytes: &[u8],
         lines: &mut Lines,
-        inbox: &mut VecDeque<Inbound>,
+        inbox: &mut Inbox,
         out: &mut Vec<u8>,
     ) -> bool {
         let Self::Open(socket) = self else { return false };
@@ -103,15 +103,10 @@ impl Web {
                     Ok(Received::Input { text }) => {
                         lines.feed(text.as_bytes());
                         lines.feed(b"\n");
-                        inbox.extend(std::iter::from_fn(|| {
-                            Some(Inbound::Line(lines.next_line()?.map(String::from)))
-                        }));
                     }
                     Ok(Received::Data { package, data }) => {
-                        inbox.push_back(Inbound::Data(
-                            package,
-                            data.map(|data| data.to_string()).unwrap_or_default(),
-                        ));
+                        let json = data.map(|data| data.to_string()).unwrap_or_default();
+                        inbox.push(Inbound::Data(package, json), lines);
                     }
                     Err(_) => {
                         break (
@@ -133,13 +128,7 @@ impl Web {
 }
 
 impl Link for Web {
-    fn receive(
-        &mut self,
-        bytes: &[u8],
-        lines: &mut Lines,
-        inbox: &mut VecDeque<Inbound>,
-        out: &mut Vec<u8>,
-    ) -> bool {
+    fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
         let Self::Asking { site, head, limit } = self else {
             return self.read_messages(bytes, lines, inbox, out);
         };
@@ -149,7 +138,7 @@ impl Link for Web {
             out.extend(site.answer(&request)?);
             let forwarded =
                 request.header("X-Forwarded-For").and_then(|all| all.rsplit(',').next()?.trim().parse().ok());
-            inbox.push_back(Inbound::Opened(forwarded));
+            inbox.push(Inbound::Opened(forwarded), lines);
             Ok(Some(head[length..].to_vec()))
         });
         match opened {
