@@ -21,11 +21,12 @@ use crate::{Entity, Fault, Game, Halt, Message, Outcome, Str, Value};
 pub struct Action {
     name: Str,
     actor: Entity,
-    slots: SmallVec<[(Str, Value); 3]>,
+    /// With no more than two inline, an action is small enough to move without a call.
+    slots: SmallVec<[(Str, Value); 2]>,
     /// Set by the pipeline.
     command: CommandId,
     /// How many `instead` hooks have had their turn, while one is running.
-    instead: Option<usize>,
+    instead: Option<u16>,
 }
 
 impl Action {
@@ -203,7 +204,7 @@ impl<'a> Act<'a> {
             .action
             .instead
             .ok_or_else(|| Fault::new("`default` only makes sense inside an `instead` hook"))?;
-        self.game.carry_out(self.action, next)
+        self.game.carry_out(self.action, next.into())
     }
 
     fn unfilled(&self, slot: &str, what: &str) -> Fault {

@@ -22,8 +22,10 @@ impl Game {
 
     /// Does only an action's own effect, with no checks or hooks: the look on entering a room, for one.
     pub fn perform(&mut self, mut action: Action) -> Outcome {
-        action.command = self.rules.commands.lookup(action.name()).map_err(Fault::new)?;
-        self.carry_out(&mut action, usize::MAX)
+        (action.command, action.instead) =
+            (self.rules.commands.lookup(action.name()).map_err(Fault::new)?, None);
+        let effect = self.rules.commands.verbs[action.command].perform.clone();
+        self.invoke(&effect, Call { action: Some(&mut action), ..Call::default() }).map(drop)
     }
 
     pub(crate) fn run(
@@ -60,7 +62,7 @@ impl Game {
         let room = self.room(action.actor).unwrap_or(action.actor);
         let hook = self.hooks_due(&rules, Phase::Instead, room, action).get(turn).copied();
         let (this, function) = hook.unwrap_or((None, &rules.commands.verbs[action.command].perform));
-        let outer = std::mem::replace(&mut action.instead, hook.map(|_| turn + 1));
+        let outer = std::mem::replace(&mut action.instead, hook.map(|_| (turn as u16).saturating_add(1)));
         let outcome = self.invoke(function, Call { this, action: Some(action), args: &[] });
         action.instead = outer;
         outcome.map(drop)

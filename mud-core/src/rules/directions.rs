@@ -30,6 +30,8 @@ pub(crate) struct Directions {
     words: HashMap<Str, &'static str>,
     /// What players read, in the order of the compass.
     labels: Vec<Str>,
+    /// Whether any is not the direction's own name.
+    relabelled: bool,
 }
 
 impl Directions {
@@ -39,8 +41,9 @@ impl Directions {
         let words = COMPASS.iter().flat_map(|&direction| {
             words_for(direction).chain([direction]).map(move |word| (fold(word).as_ref().into(), direction))
         });
-        let labels = COMPASS.map(|direction| words_for(direction).next().unwrap_or(direction).into());
-        Self { words: words.collect(), labels: labels.into() }
+        let labels: [Str; 12] =
+            COMPASS.map(|direction| words_for(direction).next().unwrap_or(direction).into());
+        Self { words: words.collect(), relabelled: labels != COMPASS, labels: labels.into() }
     }
 
     /// The compass direction that a folded word stands for.
@@ -52,8 +55,12 @@ impl Directions {
         self.words.keys().map(Str::as_str)
     }
 
+    #[inline]
     pub fn label<'a>(&'a self, direction: &'a str) -> &'a str {
-        self.labels.get(direction_order(direction).0).map_or(direction, Str::as_str)
+        self.relabelled
+            .then(|| self.labels.get(direction_order(direction).0))
+            .flatten()
+            .map_or(direction, Str::as_str)
     }
 
     /// What an exit is called, given how an author wrote it.
