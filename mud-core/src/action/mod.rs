@@ -134,11 +134,26 @@ impl<'a> Act<'a> {
         self.game.room(self.actor()).ok_or_else(|| Fault::new("the actor is not in the game"))
     }
 
-    /// Tells everyone in the actor's room, each from their own side.
+    /// The players in the actor's room, less those with a closed container in between that is no part of the action.
+    #[inline]
+    pub fn onlookers(&self) -> Result<SmallVec<[Entity; 8]>, Fault> {
+        let (actor, mut players) = (self.actor(), self.listeners(self.here()?));
+        let is_named = |place: Option<Entity>| {
+            self.action.slots().any(|(_, value)| value.as_entity() == place && place != self.room(actor))
+        };
+        players.retain(|&mut player| {
+            player == actor || self.holder(player) == self.holder(actor) || {
+                let (theirs, mine) = (self.surroundings(player), self.surroundings(actor));
+                theirs == mine || is_named(theirs) || is_named(mine)
+            }
+        });
+        Ok(players)
+    }
+
+    /// Tells the [onlookers](Self::onlookers), each from their own side.
     #[inline]
     pub fn tell<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
-        let room = self.here()?;
-        self.tell_to(room, message)
+        self.tell_each(&self.onlookers()?, message)
     }
 
     /// Tells the actor alone.

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::parse::{Pronouns, Reading};
+use crate::parse::{Pronouns, Reading, SlotKind};
 use crate::save::Snapshot;
 use crate::{Entity, Game, Value, World};
 
@@ -29,6 +29,8 @@ pub(super) struct Question {
     pub after: String,
     /// A direction is then the answer, and not a new command.
     pub wants_way: bool,
+    /// Any sentence is then the answer.
+    pub wants_text: bool,
     pub choices: Vec<Entity>,
     pub picks: Vec<Entity>,
     /// The rest of the line that it interrupted.
@@ -62,10 +64,11 @@ impl Memory {
         text.clone_into(&mut self.last);
         picks.clone_into(&mut self.last_picks);
         let Pronouns { it, him, her, them } = &mut self.pronouns;
+        let slots = &world.rules.commands.verbs[reading.command].slots;
+        // After "x sky", "it" must not mean something older.
+        it.take_if(|_| slots.iter().any(|slot| slot.kind == SlotKind::Detail));
         // Backwards, so that the first slot wins.
-        for slot in
-            world.rules.commands.verbs[reading.command].slots.iter().rev().filter(|slot| slot.kind.is_thing())
-        {
+        for slot in slots.iter().rev().filter(|slot| slot.kind.is_thing()) {
             let Some(thing) =
                 reading.action.slot(&slot.name).as_entity().filter(|&thing| thing != reading.action.actor())
             else {

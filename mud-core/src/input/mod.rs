@@ -93,6 +93,10 @@ impl Game {
                 });
                 self.ask_which(player, &reading.tie)
             }
+            // The line is read afresh, and by now may fit only something that the player did not choose.
+            Ok(reading) if !picks.iter().all(|&pick| reading.has(world, pick)) => {
+                self.turn_down(player, Message::key("parse.choice_gone"))
+            }
             Ok(reading) if reading.action.name() == "again" && !memory.last.is_empty() => {
                 let (last, picks) = (memory.last.clone(), memory.last_picks.clone());
                 self.run_line(rules, turn, &Line::new(&last), &picks)
@@ -107,6 +111,7 @@ impl Game {
                     before: gap.before.clone(),
                     after: gap.after.clone(),
                     wants_way: gap.wants_way,
+                    wants_text: gap.wants_text,
                     ..Question::default()
                 });
                 self.explain(rules, player, line, Failure::Missing(gap))
@@ -125,7 +130,10 @@ impl Game {
                 );
                 Ok(())
             }
-            Err(failure) => self.explain(rules, player, line, failure),
+            Err(failure) => {
+                memory.last.clear();
+                self.explain(rules, player, line, failure)
+            }
         }
     }
 

@@ -24,7 +24,8 @@ impl Game {
             };
             let is_the_way =
                 question.wants_way && rules.directions.compass(&crate::fold(line.text)).is_some();
-            if is_command && !is_the_way && !names_something() {
+            let is_speech = question.wants_text && line.words.len() > 1;
+            if is_command && !is_the_way && !is_speech && (question.wants_text || !names_something()) {
                 return None;
             }
             [&*question.before, " ", text, " ", &question.after].concat()

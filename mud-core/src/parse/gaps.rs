@@ -15,6 +15,7 @@ pub(crate) struct Gap {
     pub before: String,
     pub after: String,
     pub wants_way: bool,
+    pub wants_text: bool,
 }
 
 impl Parser<'_> {
@@ -112,6 +113,7 @@ impl Parser<'_> {
             before: before.join(" "),
             after: text[cut..].into(),
             wants_way: slot.kind == SlotKind::Direction,
+            wants_text: slot.kind == SlotKind::Text,
         }
     }
 }

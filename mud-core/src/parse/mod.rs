@@ -50,6 +50,15 @@ pub(crate) struct Reading {
     pub tie: Vec<Entity>,
 }
 
+impl Reading {
+    /// Whether it acts on this thing, or on one of the same name.
+    pub fn has(&self, world: &World, thing: Entity) -> bool {
+        let several = self.several.iter().flat_map(|(_, things)| things.iter().copied());
+        let mut things = self.action.slots().filter_map(|(_, value)| value.as_entity()).chain(several);
+        things.any(|other| world.name(other) == world.name(thing))
+    }
+}
+
 pub(crate) enum Failure {
     /// The catalogue's key for why, and the words at fault.
     Words(&'static str, Range<usize>),

@@ -15,9 +15,13 @@ const MAX_CHOICES: usize = 12;
 /// No name has more words, and the cost of a lookup grows with them.
 const MAX_NAME: usize = 24;
 
+pub(super) type Things = SmallVec<[Entity; 1]>;
+
 /// What a phrase stands for.
 pub(super) struct Found {
-    pub things: SmallVec<[Entity; 1]>,
+    pub things: Things,
+    /// Others of the same name, which would have done as well.
+    pub twins: Things,
     /// The words asked for more than one, so `things` are all meant. Otherwise any more than one is a tie.
     pub several: bool,
     pub fit: Fit,
@@ -38,8 +42,8 @@ impl Found {
         !self.several && self.things.len() > 1
     }
 
-    fn exactly(things: SmallVec<[Entity; 1]>) -> Self {
-        Self { several: things.len() > 1, things, fit: Fit::Words, likely: true }
+    fn exactly(things: Things) -> Self {
+        Self { several: things.len() > 1, things, twins: Things::new(), fit: Fit::Words, likely: true }
     }
 }
 
@@ -57,9 +61,14 @@ impl Parser<'_> {
         }
         if let Some((kept, excepted)) = self.splits(words.clone(), Meaning::Except).first().cloned() {
             let mut found = self.phrase(slot, within, kept)?;
-            for part in self.parts(excepted).into_iter().filter(|_| found.several) {
+            for part in self.parts(excepted) {
                 let left_out = self.item_of(slot, within, part, Quantity::All)?.things;
-                let left_out: foldhash::HashSet<_> = left_out.into_iter().collect();
+                // To keep the lamp, one keeps the bag that it is in.
+                let bag = |&thing: &Entity| {
+                    self.world.holder(thing).filter(|&bag| self.world.holds(self.actor, bag))
+                };
+                let left_out: foldhash::HashSet<_> =
+                    left_out.into_iter().flat_map(|thing| std::iter::successors(Some(thing), bag)).collect();
                 found.things.retain(|thing| !left_out.contains(thing));
                 if found.things.is_empty() {
                     return Err(Failure::Words("parse.nothing_left", words));
@@ -90,8 +99,12 @@ impl Parser<'_> {
             self.splits(words.clone(), Meaning::Within).into_iter().map(|(holder, thing)| (thing, holder));
         self.splits(words, Meaning::In).into_iter().chain(holder_first).find_map(|(thing, holder)| {
             let any = SlotSpec { kind: SlotKind::Near, traits: Vec::new(), ..slot.clone() };
-            let holders = self.item(&any, within, holder).ok()?.things;
-            let open = holders.into_iter().filter(|&holder| self.world.is_see_through(holder));
+            let holders = self.item(&any, within, holder).ok().filter(|holders| !holders.several)?;
+            let open = holders
+                .things
+                .into_iter()
+                .chain(holders.twins)
+                .filter(|&holder| self.world.is_see_through(holder));
             let found = open
                 .into_iter()
                 .find_map(|holder| self.item(&any, Within::Holder(holder), thing.clone()).ok())?;
@@ -244,7 +257,7 @@ impl Parser<'_> {
             if count < found.len() {
                 let choices = self.choose(&mut found);
                 if choices.len() > 1 {
-                    return Ok(Found { things: choices, several: false, fit: Fit::Words, likely: true });
+                    return Ok(Found { several: false, ..Found::exactly(choices) });
                 }
             }
             if found.len() < count {
@@ -256,16 +269,18 @@ impl Parser<'_> {
             prefer(&mut found, |candidate| candidate.direct);
         }
         let (fit, likely) = (found[0].fit, found[0].suits && found[0].likely);
-        let things = if several || found.len() == 1 {
+        let things: Things = if several || found.len() == 1 {
             found.iter().map(|candidate| candidate.node.entity).collect()
         } else {
             self.choose(&mut found)
         };
-        Ok(Found { things, several, fit, likely })
+        let twins = if things.len() == 1 { &found[1..] } else { &[] };
+        let twins = twins.iter().take(MAX_CHOICES).map(|twin| twin.node.entity).collect();
+        Ok(Found { things, twins, several, fit, likely })
     }
 
     /// Narrows to what the player has picked when asked, and returns one of each that can be told from the rest.
-    fn choose(&self, found: &mut Candidates<'_>) -> SmallVec<[Entity; 1]> {
+    fn choose(&self, found: &mut Candidates<'_>) -> Things {
         let alike = |one: &Candidate<'_>, other: Entity| {
             one.node.entity == other
                 || one.node.kind != Kind::Door && self.world.name_of(one.node) == self.world.name(other)
@@ -292,8 +307,7 @@ impl Parser<'_> {
         &mut Candidate { node, suits, likely, direct, .. }: &mut Candidate<'_>,
     ) -> bool {
         let named = |flag: Flag| slot.traits.iter().any(|(name, _)| name == flag.name());
-        let is_kept = node.has(Flag::Worn)
-            && !named(Flag::Worn)
+        let is_kept = [Flag::Worn, Flag::Wielded].into_iter().any(|flag| node.has(flag) && !named(flag))
             && matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
         suits
             && likely

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::nouns::Found;
+use super::nouns::{Found, Things};
 use super::pattern::{Pattern, SlotKind, SlotSpec, Token};
 use super::scope::Within;
 use super::{Division, Failure, Fit, Meaning, Parser, Reading, Word, fold};
@@ -116,6 +116,9 @@ impl<'a> Parser<'a> {
             _ => (at + 1, count),
         };
         for end in if rest.is_empty() { count } else { shortest }..=longest {
+            if slot.kind == SlotKind::Player && self.line.cuts_a_name(at, end) {
+                continue;
+            }
             division.push(at..end);
             self.divide(rest, end, division, found);
             division.pop();
@@ -137,6 +140,7 @@ impl<'a> Parser<'a> {
             several: None,
             tie: Vec::new(),
         };
+        let mut twins = Things::new();
         // A slot that is inside another must wait for it.
         for inner in [false, true] {
             for (slot, words) in Pattern::slots_of(tokens)
@@ -146,8 +150,18 @@ impl<'a> Parser<'a> {
                 if !slot.kind.is_thing() {
                     let value = self.word_slot(slot, words.clone())?;
                     reading.action.fill(slot.name.clone(), value);
+                    rank.exact += if slot.kind == SlotKind::Player { words.len() } else { 0 };
                 } else if reading.tie.is_empty() || !inner {
-                    let found = self.thing_slot(slot, &reading.action, words.clone())?;
+                    let mut found = self.thing_slot(slot, &reading.action, words.clone());
+                    // "take the rock from the box" means whichever box holds it.
+                    while let (Err(_), SlotKind::In(holder)) = (&found, &slot.kind)
+                        && let Some(twin) = twins.pop()
+                    {
+                        reading.action.set(holder, twin);
+                        found = self.thing_slot(slot, &reading.action, words.clone());
+                    }
+                    let mut found = found?;
+                    twins = std::mem::take(&mut found.twins);
                     // With no word between two names, "give brass key" must not be read as two things.
                     if slot.is_crowded && !found.likely && !slot.traits.is_empty() {
                         return Err(Failure::Words("parse.unseen", words.clone()));

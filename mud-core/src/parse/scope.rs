@@ -37,11 +37,11 @@ impl World {
     /// Calls `each` with what the actor carries and then what they see, and whether it is carried and is direct.
     #[inline]
     fn visit<'a>(&'a self, actor: Entity, within: Within, mut each: impl FnMut(&'a Node, bool, bool)) {
-        let mut visit = |holder, carried| {
+        let mut visit = |holder, carried: bool| {
             let direct = |node| {
                 self.above(node)
                     .next()
-                    .is_some_and(|above| above.entity == holder || above.has(Flag::Supporter))
+                    .is_some_and(|above| above.entity == holder || !carried && above.has(Flag::Supporter))
             };
             for node in self
                 .walk(holder, |node| node.is_see_through() && !node.has(Flag::Hidden))

@@ -168,6 +168,17 @@ impl<'a> Line<'a> {
         words.first().zip(words.last()).map_or("", |(first, last)| &self.text[first.start..last.end])
     }
 
+    /// Whether a name that was set apart, by spaces or quotes, would be cut short at `end`. Only in a script
+    /// written without spaces is a name several words.
+    pub fn cuts_a_name(&self, start: usize, end: usize) -> bool {
+        let run_end = self.unbroken(start);
+        let is_spaced =
+            self.text[..self.words[start].start].ends_with(char::is_whitespace) && run_end < self.words.len();
+        end < run_end
+            && self.words[end].text.starts_with(char::is_alphanumeric)
+            && (is_spaced || self.words[start].quoted && self.words[end].quoted)
+    }
+
     /// The end of the run of words from `start` that has no space in it.
     #[inline]
     pub fn unbroken(&self, start: usize) -> usize {

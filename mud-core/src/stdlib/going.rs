@@ -2,7 +2,7 @@
 
 use super::looking::on_or_in;
 use super::taking::check_room;
-use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
+use crate::{Act, Action, Allow, Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (actor, from) = (act.actor(), act.here()?);
@@ -16,7 +16,7 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
         act.check(allow, from)?;
     }
     let (to, door) = match (exit, seat) {
-        (_, Some(_)) if direction == "out" => return act.must(Action::new(actor, "exit")),
+        (_, Some(_)) if direction == "out" => return stand(act),
         (Some((to, door)), _) if door.is_none_or(|door| !act.has(door, Flag::Hidden)) => (to, door),
         _ => {
             return act.refuse(
@@ -27,13 +27,14 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
             );
         }
     };
-    while let Some(seat) = act.holder(actor).filter(|&holder| seat.is_some() && holder != from) {
-        act.first(actor, "exit", seat)?;
-        if act.holder(actor) == Some(seat) || act.room(actor) != Some(from) {
-            return Err(Halt::Stopped);
-        }
+    if seat.is_some() {
+        climb_out_to(act, from)?;
     }
     if let Some(door) = door {
+        if act.has(door, Flag::Allow) {
+            let allow = Allow::try_from(&act.get(door, "allow")).map_err(Fault::new)?;
+            act.check(&allow, door)?;
+        }
         open_first(act, door)?;
     }
     if let Some(message) = &message {
@@ -61,6 +62,7 @@ pub(super) fn enter(act: &mut Act<'_>) -> Outcome {
         () if act.holds(actor, item) => "enter.carried",
         () if !act.has(item, Flag::Enterable) || item == actor => "enter.cannot",
         () => {
+            climb_out_to(act, item)?;
             open_first(act, item)?;
             check_room(act, actor, item)?;
             act.tell(Message::key(on_or_in(act, item, "enter.on", "enter.in")))?;
@@ -70,21 +72,29 @@ pub(super) fn enter(act: &mut Act<'_>) -> Outcome {
     act.refuse(Message::key(refusal))
 }
 
-pub(super) fn exit(act: &mut Act<'_>) -> Outcome {
+/// `exit` with nothing named. Like [`stand`], it names the seat, so that the seat's hooks run.
+pub(super) fn leave(act: &mut Act<'_>) -> Outcome {
     let (actor, room) = (act.actor(), act.here()?);
-    let named = act.slot("item").as_entity();
-    let seat =
-        act.holder(actor).filter(|&holder| holder != room && named.is_none_or(|named| named == holder));
-    let Some((seat, outside)) = seat.and_then(|seat| Some((seat, act.holder(seat)?))) else {
-        return match named {
-            None if act.exit(room, "out").is_some() => {
-                act.must(Action::new(actor, "go").with("direction", "out"))
-            }
-            None => act.refuse(Message::key("exit.nothing")),
-            Some(_) => act.refuse(Message::key("exit.not_there")),
-        };
+    if act.holder(actor) == Some(room) && act.exit(room, "out").is_some() {
+        return act.must(Action::new(actor, "go").with("direction", "out"));
+    }
+    stand(act)
+}
+
+pub(super) fn stand(act: &mut Act<'_>) -> Outcome {
+    let (actor, room) = (act.actor(), act.here()?);
+    match act.holder(actor).filter(|&holder| holder != room) {
+        Some(seat) => act.must(Action::new(actor, "exit").with("item", seat)),
+        None => act.refuse(Message::key("exit.nothing")),
+    }
+}
+
+pub(super) fn exit(act: &mut Act<'_>) -> Outcome {
+    let (actor, seat) = (act.actor(), act.entity("item")?);
+    let is_seated = act.holder(actor) == Some(seat) && seat != act.here()?;
+    let Some(outside) = act.holder(seat).filter(|_| is_seated) else {
+        return act.refuse(Message::key("exit.not_there"));
     };
-    act.action().set("item", seat);
     open_first(act, seat)?;
     act.tell(Message::key(on_or_in(act, seat, "exit.off", "exit.out")))?;
     act.move_to(actor, outside)
@@ -111,6 +121,20 @@ pub(super) fn unfollow(act: &mut Act<'_>) -> Outcome {
     };
     act.set(actor, "following", Value::Nil)?;
     act.tell(Message::key("unfollow.done").with("to", leader))
+}
+
+/// Leaves each seat or container that the goal is not inside.
+fn climb_out_to(act: &mut Act<'_>, goal: Entity) -> Outcome {
+    let (actor, room) = (act.actor(), act.here()?);
+    while let Some(seat) =
+        act.holder(actor).filter(|&seat| seat != room && seat != goal && !act.holds(seat, goal))
+    {
+        act.first(actor, "exit", seat)?;
+        if act.holder(actor) == Some(seat) || act.room(actor) != Some(room) {
+            return Err(Halt::Stopped);
+        }
+    }
+    Ok(())
 }
 
 /// Opens a door or container that is in the way.

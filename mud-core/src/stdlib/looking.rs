@@ -34,7 +34,7 @@ pub(super) fn look(act: &mut Act<'_>) -> Outcome {
     if !people.is_empty() {
         act.reply(Message::key("look.people").with("things", &people[..]))?;
     }
-    act.reply(Message::key("look.exits").with("exits", Arg::Exits(place)).style(style::EXITS))
+    list_exits(act, place)
 }
 
 pub(super) fn examine(act: &mut Act<'_>) -> Outcome {
@@ -70,6 +70,17 @@ pub(super) fn examine_detail(act: &mut Act<'_>) -> Outcome {
     show_value(act, owner, detail).map(drop)
 }
 
+pub(super) fn exits(act: &mut Act<'_>) -> Outcome {
+    need_light(act)?;
+    let room = act.here()?;
+    list_exits(act, room)
+}
+
+#[inline]
+fn list_exits(act: &mut Act<'_>, place: Entity) -> Outcome {
+    act.reply(Message::key("look.exits").with("exits", Arg::Exits(place)).style(style::EXITS))
+}
+
 pub(super) fn read(act: &mut Act<'_>) -> Outcome {
     let item = act.entity("item")?;
     need_light(act)?;
@@ -102,6 +113,9 @@ pub(super) fn list_contents(act: &mut Act<'_>, holder: Entity) -> Outcome<bool> 
         act.contents(holder).filter(|&thing| thing != actor && is_listed(act, thing)).collect();
     if things.is_empty()
         || !act.is_see_through(holder)
+        || act
+            .holder(holder)
+            .is_some_and(|owner| owner != actor && act.kind(owner).is_some_and(Kind::is_person))
         || act.is_in_the_dark(actor) && !act.holds(actor, holder)
     {
         return Ok(false);

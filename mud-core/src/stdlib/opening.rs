@@ -1,10 +1,13 @@
 //! `open`, `close`, `lock` and `unlock`.
 
 use super::looking::list_contents;
-use crate::{Act, Entity, Kind, Message, Outcome, Value};
+use crate::{Act, Action, Entity, Kind, Message, Outcome, Value};
 
 pub(super) fn open(act: &mut Act<'_>) -> Outcome {
-    let item = act.entity("item")?;
+    let (actor, item) = (act.actor(), act.entity("item")?);
+    if let Some(key) = act.slot("with").as_entity().filter(|_| act.flag(item, "locked")) {
+        act.must(Action::new(actor, "unlock").with("item", item).with("with", key))?;
+    }
     let refusal = match () {
         () if !is_openable(act, item) => "open.cannot",
         () if act.is_open(item) => "open.already",

@@ -2,7 +2,7 @@
 
 use super::going::open_first;
 use super::looking::on_or_in;
-use crate::{Act, Entity, Flag, Kind, Message, Outcome, World};
+use crate::{Act, Action, Entity, Flag, Halt, Kind, Message, Outcome, World};
 
 pub(super) fn take(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
@@ -10,6 +10,7 @@ pub(super) fn take(act: &mut Act<'_>) -> Outcome {
         _ if item == actor || act.holds(item, actor) => "take.self",
         (_, Some(holder)) if holder == actor => "take.already",
         (Some(Kind::Npc | Kind::Player), _) => "take.person",
+        (Some(Kind::Door | Kind::Room), _) => "take.fixed",
         _ if !act.listeners(item).is_empty() => "take.occupied",
         (_, Some(holder)) => {
             let key = if act.kind(holder) == Some(Kind::Room) { "take.done" } else { "take.from" };
@@ -30,10 +31,10 @@ pub(super) fn drop(act: &mut Act<'_>) -> Outcome {
 }
 
 pub(super) fn put(act: &mut Act<'_>) -> Outcome {
-    let (item, to) = (act.entity("item")?, act.entity("to")?);
+    let (actor, item, to) = (act.actor(), act.entity("item")?, act.entity("to")?);
     let refusal = match act.kind(to) {
-        Some(Kind::Room) => return drop(act),
-        _ if act.holder(item) == Some(to) && to != act.actor() => "put.already",
+        Some(Kind::Room) => return act.must(Action::new(actor, "drop").with("item", item)),
+        _ if act.holder(item) == Some(to) && to != actor => "put.already",
         kind if kind == Some(Kind::Container) || act.has(to, Flag::Supporter) => {
             open_first(act, to)?;
             return hand_over(act, item, to, Message::key(on_or_in(act, to, "put.on", "put.done")));
@@ -86,14 +87,24 @@ fn hand_over(act: &mut Act<'_>, item: Entity, holder: Entity, message: Message<'
     if act.has(item, Flag::Fixed) || act.has(item, Flag::Scenery) {
         return act.refuse(Message::key("take.fixed"));
     }
-    if act.has(item, Flag::Worn) && act.holder(item) == Some(actor) {
-        act.first(actor, "remove", item)?;
-        if act.has(item, Flag::Worn) {
-            return Err(crate::Halt::Stopped);
-        }
+    if holder != actor {
+        free_first(act, item)?;
     }
     check_room(act, item, holder)?;
     // Told first, so that it comes before whatever the holder's hooks say.
     act.tell(message)?;
     act.move_to(item, holder)
+}
+
+/// Takes a thing out of its bag, or off, as an action of its own, so that its hooks have their say.
+#[inline]
+fn free_first(act: &mut Act<'_>, item: Entity) -> Outcome {
+    let actor = act.actor();
+    let in_use = |act: &Act<'_>| act.has(item, Flag::Worn) || act.has(item, Flag::Wielded);
+    match act.holder(item) == Some(actor) {
+        false => act.first(actor, "take", item)?,
+        true if in_use(act) => act.first(actor, "remove", item)?,
+        true => return Ok(()),
+    }
+    if act.holder(item) == Some(actor) && !in_use(act) { Ok(()) } else { Err(Halt::Stopped) }
 }

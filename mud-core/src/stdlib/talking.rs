@@ -7,32 +7,42 @@ const CONFIDANT: &str = "$confidant";
 
 pub(super) fn say(act: &mut Act<'_>) -> Outcome {
     let text = act.text("text")?;
-    // The message has quotes of its own. An opening one may have been typed as the verb.
-    let inner = text.strip_prefix(['"', '“']).unwrap_or(&text).strip_suffix(['"', '”']);
-    let text = inner.filter(|inner| !inner.is_empty() && !inner.contains(['"', '“'])).unwrap_or(&text);
-    to_the_room(act, Message::key("say.done").with("text", text).style(style::SAY))
+    to_the_room(act, Message::key("say.done").with("text", unquoted(&text)).style(style::SAY))
+}
+
+/// The message has quotes of its own. An opening one may have been typed as the verb.
+fn unquoted(text: &str) -> &str {
+    let inner = text.strip_prefix(['"', '“']).unwrap_or(text).strip_suffix(['"', '”']);
+    inner.filter(|inner| !inner.is_empty() && !inner.contains(['"', '“'])).unwrap_or(text)
 }
 
 pub(super) fn emote(act: &mut Act<'_>) -> Outcome {
-    // Everyone reads the name, since only the player knows how to conjugate what they typed.
-    let name = act.words(Message::key("emote.name").with("actor", act.actor()))?;
-    to_the_room(act, Message::key("emote.done").with("name", &*name))
+    let actor = act.actor();
+    let key = if act.text("text")?.starts_with(['\'', '’', ',']) { "emote.joined" } else { "emote.done" };
+    let (blind, seeing): (Vec<_>, Vec<_>) =
+        act.onlookers()?.into_iter().partition(|&reader| reader != actor && act.is_in_the_dark(reader));
+    // Even the player reads a name, since only they know how to conjugate what they typed.
+    for (readers, viewer) in [(&seeing, None), (&blind, blind.first().copied())] {
+        let name = act.format(viewer, Message::key("emote.name").with("actor", actor))?;
+        act.speak(readers, Message::key(key).with("name", &*name))?;
+    }
+    Ok(())
 }
 
 pub(super) fn social(act: &mut Act<'_>) -> Outcome {
     let form = if act.slot("to").is_nil() { "alone" } else { "at" };
     let key = format!("{}.{form}", act.action().name());
-    to_the_room(act, Message::key(&key))
+    act.speak(&act.onlookers()?, Message::key(&key))
 }
 
 /// `whisper` and `tell`.
 pub(super) fn confide(act: &mut Act<'_>) -> Outcome {
-    let (actor, to) = (act.actor(), act.entity("to")?);
+    let (actor, to, text) = (act.actor(), act.entity("to")?, act.text("text")?);
     let mut readers = vec![actor, to];
     readers.dedup();
     readers.retain(|&reader| act.is_playing(reader));
     let key = format!("{}.done", act.action().name());
-    act.speak(&readers, Message::key(&key).style(style::WHISPER))?;
+    act.speak(&readers, Message::key(&key).with("text", unquoted(&text)).style(style::WHISPER))?;
     if act.is_playing(actor) && act.is_playing(to) && !act.ignores(to, actor) {
         act.set_note(to, CONFIDANT, actor)?;
     }
@@ -54,8 +64,8 @@ fn to_the_room(act: &mut Act<'_>, message: Message<'_>) -> Outcome {
 }
 
 pub(super) fn shout(act: &mut Act<'_>) -> Outcome {
-    let everyone: Vec<_> = act.players().collect();
-    act.speak(&everyone, Message::key("shout.done").style(style::SHOUT))
+    let (everyone, text) = (Vec::from_iter(act.players()), act.text("text")?);
+    act.speak(&everyone, Message::key("shout.done").with("text", unquoted(&text)).style(style::SHOUT))
 }
 
 pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
@@ -79,9 +89,10 @@ pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
 /// The topic with the most words, all of which were typed. `"lamp|light"` gives it two names, and `"*"` is for the rest.
 fn answer_to<'a>(topics: &'a Table, typed: &str) -> Option<&'a Value> {
     let typed = words(typed);
+    let was_typed = |word: &str| typed.iter().any(|typed| matches!(typed.strip_prefix(word), Some("" | "s")));
     let fit = |name: &str| match words(name) {
         _ if name == "*" => Some(0),
-        name => Some(name.len()).filter(|&count| count > 0 && name.iter().all(|word| typed.contains(word))),
+        name => Some(name.len()).filter(|&count| count > 0 && name.iter().all(|word| was_typed(word))),
     };
     let fits = topics.iter().filter_map(|(key, answer)| match key {
         Key::Text(names) => Some((names.split('|').filter_map(fit).max()?, answer)),

@@ -1,6 +1,6 @@
 //! Wearing, wielding, eating, drinking and switching.
 
-use crate::{Act, Entity, Flag, Message, Outcome, Value};
+use crate::{Act, Entity, Flag, Kind, Message, Outcome, Value};
 
 pub(super) fn wear(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
@@ -53,6 +53,12 @@ pub(super) fn eat(act: &mut Act<'_>) -> Outcome {
     }
     hold_first(act, item)?;
     act.tell(Message::key("eat.done"))?;
+    let (inside, hand) = (Vec::from_iter(act.contents(item)), act.holder(item).unwrap_or(act.here()?));
+    inside.iter().try_for_each(|&thing| act.move_to(thing, hand))?;
+    let found = Vec::from_iter(inside.into_iter().filter(|&thing| !act.has(thing, Flag::Hidden)));
+    if !found.is_empty() {
+        act.reply(Message::key("eat.found").with("things", &found[..]))?;
+    }
     act.destroy(item)
 }
 
@@ -65,7 +71,10 @@ pub(super) fn drink(act: &mut Act<'_>) -> Outcome {
         Value::Int(left) => act.set(item, "drinkable", left - 1)?,
         _ => {}
     }
-    hold_first(act, item)?;
+    // Water stays in its bottle.
+    if !act.holder(item).is_some_and(|holder| act.kind(holder) == Some(Kind::Container)) {
+        hold_first(act, item)?;
+    }
     act.tell(Message::key("drink.done"))
 }
 

@@ -123,8 +123,7 @@ impl<'a> Namer<'a> {
                 if article.is_empty() { "" } else { &grammar.space }
             }
             Form::Indefinite if many => &grammar.some,
-            Form::Indefinite if name.starts_with(['a', 'e', 'i', 'o', 'u']) => &grammar.an,
-            Form::Indefinite => &grammar.a,
+            Form::Indefinite => grammar.indefinite(name),
             _ => &grammar.the,
         };
         self.out.text.push_str(article);

@@ -26,6 +26,20 @@ grammar!(the, a, an, some, space, possessive, comma, and, or, none, someone, som
     "grammar" numbers, "pronouns" you, "pronouns" he, "pronouns" she, "pronouns" it, "pronouns" they);
 
 impl Grammar {
+    /// A guess from the spelling: "an apple", "an hourglass", "a unicorn".
+    #[inline]
+    pub fn indefinite(&self, name: &str) -> &str {
+        let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+        let has_vowel = match name.as_bytes().first() {
+            Some(b'h') => starts(&["hour", "heir", "honest", "hono"]),
+            Some(b'a' | b'e' | b'i' | b'o' | b'u') => {
+                !starts(&["unic", "unif", "unit", "use", "eu", "ewe", "one-"])
+            }
+            _ => false,
+        };
+        if has_vowel { &self.an } else { &self.a }
+    }
+
     /// A guess: "flasks of oil", "boxes", "berries", "knives".
     pub fn plural(&self, name: &str) -> String {
         if self.plurals != "english" || !name.ends_with(|c: char| c.is_ascii()) {
@@ -36,10 +50,12 @@ impl Grammar {
         let ends = |endings: &[&str]| endings.iter().any(|ending| head.ends_with(ending));
         let (cut, ending) = match () {
             () if ends(&["y"]) && !ends(&["ay", "ey", "oy", "uy"]) => (1, "ies"),
-            () if ends(&["s", "x", "z", "ch", "sh"]) => (0, "es"),
+            () if ends(&["s", "x", "z", "ch", "sh", "ato", "hero"]) => (0, "es"),
             () if ends(&["knife", "wife"]) => (2, "ves"),
             () if ends(&["lf", "loaf", "leaf", "thief", "arf"]) => (1, "ves"),
             () if ends(&["man"]) && !ends(&["human", "shaman", "talisman"]) => (2, "en"),
+            () if ends(&["tooth"]) => (4, "eeth"),
+            () if ends(&["foot"]) => (3, "eet"),
             () => (0, "s"),
         };
         [&head[..head.len() - cut], ending, tail].concat()
