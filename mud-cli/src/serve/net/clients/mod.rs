@@ -1,4 +1,7 @@
-//! The connections: whose turn it is, and what each may be sent yet.
+//! The connections: who is on each, and by when it must move on.
+
+mod output;
+mod turns;
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, VecDeque};
@@ -7,23 +10,14 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use mio::Token;
-use mio::event::Event;
-use mud_core::wire::Lines;
-use mud_core::{Action, Entity, Output, Str, World};
+use mud_core::{Action, Entity, Str, World};
 use slab::Slab;
 
 use super::client::{Client, ClientId, State};
 use super::link::{Link, Parting, Styling};
 use super::network_of;
 use super::socket::Socket;
-use crate::host::Sink;
-use crate::serve::data;
 use crate::serve::settings::Settings;
-
-/// A client may run ahead of its rate by this much, so that a pasted page goes at once.
-const BURST: Duration = Duration::from_secs(5);
-/// How long a connection that is being closed has to read the rest of its output.
-const LINGER: Duration = Duration::from_secs(10);
 
 pub struct Clients {
     pub styling: Styling,
@@ -193,132 +187,6 @@ impl Clients {
         }
     }
 
-    // Reading
-
-    pub fn wake(&mut self, event: &Event) {
-        let Some(client) = self.all.get_mut(event.token().0) else { return };
-        client.hung_up |= event.is_read_closed() || event.is_error();
-        client.readable |= event.is_readable() || client.hung_up;
-        let id = client.id;
-        match event.is_writable() {
-            true => self.write(id),
-            false => self.queue(id),
-        }
-    }
-
-    pub fn unthrottle(&mut self) {
-        for id in std::mem::take(&mut self.throttled) {
-            find(&mut self.all, id).into_iter().for_each(|client| client.throttled = false);
-            self.queue(id);
-        }
-    }
-
-    /// Gives the client a turn, if it has anything to do.
-    #[inline]
-    pub fn queue(&mut self, id: ClientId) {
-        let Some(client) = find(&mut self.all, id) else { return };
-        if !client.ready && (client.readable || client.ended || client.has_input()) && client.may_run() {
-            client.ready = true;
-            self.ready.push_back(id);
-        }
-    }
-
-    /// Starts the next turn: reads, and lends out the client's lines.
-    pub fn begin_turn(&mut self) -> Option<(ClientId, Lines)> {
-        let id = self.ready.pop_front()?;
-        let client = find(&mut self.all, id)?;
-        client.ready = false;
-        if client.state == State::Closing {
-            return None;
-        }
-        client.read(&mut self.buffer[..]);
-        Some((id, std::mem::take(&mut client.lines)))
-    }
-
-    /// If the client has input and may have it run now, charges for that and returns the client.
-    #[inline]
-    pub fn admit(&mut self, id: ClientId, lines: &Lines, now: Instant) -> Option<&mut Client> {
-        let client = find(&mut self.all, id)
-            .filter(|client| (lines.waiting() > 0 || client.has_input()) && client.may_run())?;
-        if let Some(cost) = self.command_cost {
-            if client.paid_until > now + BURST {
-                client.throttled = true;
-                self.throttled.push(id);
-                return None;
-            }
-            client.paid_until = client.paid_until.max(now) + cost;
-        }
-        Some(client)
-    }
-
-    pub fn end_turn(&mut self, id: ClientId, lines: Lines) {
-        let Some(client) = find(&mut self.all, id) else { return };
-        client.lines = lines;
-        match client.ended && !client.has_input() && client.may_run() {
-            true => self.close(id, Parting::UntilLater),
-            false => self.queue(id),
-        }
-        // Its protocol may have answered something.
-        self.hold(id);
-    }
-
-    // Writing
-
-    pub fn next_touched(&mut self) -> Option<ClientId> {
-        loop {
-            let id = self.touched.pop()?;
-            if self.get(id).is_some_and(|client| std::mem::take(&mut client.touched)) {
-                return Some(id);
-            }
-        }
-    }
-
-    pub fn are_all_waiting(&self) -> bool {
-        self.held.len() >= self.all.len()
-    }
-
-    /// Notes that all output so far depends on nothing but the commit under way.
-    pub fn seal(&mut self) {
-        for &id in &self.held {
-            find(&mut self.all, id).into_iter().for_each(Client::seal);
-        }
-    }
-
-    pub fn release_sealed(&mut self) {
-        let mut held = std::mem::take(&mut self.held);
-        held.retain(|&id| {
-            let Some(client) = find(&mut self.all, id) else { return false };
-            client.held = client.release();
-            let still_held = client.held;
-            self.write(id);
-            still_held
-        });
-        self.held = held;
-    }
-
-    #[inline]
-    fn hold(&mut self, id: ClientId) {
-        let Some(client) = find(&mut self.all, id) else { return };
-        if client.backlog() > self.max_backlog {
-            tracing::info!(client = id.serial, "Dropped for not reading its output");
-            self.remove(id);
-        } else if !std::mem::replace(&mut client.held, true) {
-            self.held.push(id);
-        }
-    }
-
-    fn write(&mut self, id: ClientId) {
-        let Some(client) = find(&mut self.all, id) else { return };
-        let is_done = client.state == State::Closing && !client.held;
-        match (client.write(), is_done) {
-            (Err(_), _) | (Ok(true), true) => self.remove(id),
-            (Ok(false), true) if client.deadline.is_none() => {
-                self.set_deadline(id, Some(Instant::now() + LINGER))
-            }
-            _ => self.queue(id),
-        }
-    }
-
     fn remove(&mut self, id: ClientId) {
         self.set_state(id, State::Closing);
         let mut client = self.all.remove(id.slot);
@@ -339,38 +207,6 @@ impl Clients {
             if *count.get() == 0 {
                 count.remove();
             }
-        }
-    }
-}
-
-impl Sink for Clients {
-    #[inline]
-    fn take(&mut self, output: Output<'_>) {
-        match output {
-            Output::Text { to, text } => {
-                let Some(client) = self.of(to).and_then(|id| find(&mut self.all, id)) else { return };
-                let id = client.id;
-                client.show(text, &self.styling);
-                if client.session.feed.is_some() {
-                    data::relay_speech(client, text);
-                }
-                if client.session.follows_text() && !std::mem::replace(&mut client.touched, true) {
-                    self.touched.push(id);
-                }
-                self.hold(id);
-            }
-            Output::Data { to, package, value } => {
-                self.of(to).and_then(|id| self.with(id, |client| data::relay(client, package, value)));
-            }
-            Output::Left(player) => {
-                let Some(id) = self.of(player) else { return };
-                self.with(id, |client| client.data("Core.Goodbye", ""));
-                self.close(id, Parting::Goodbye);
-            }
-            Output::Request(action) => self.requests.push_back(action.clone()),
-            Output::Log(line) => tracing::info!("{line}"),
-            Output::Fault(fault) => tracing::error!("{fault:#}"),
-            _ => {}
         }
     }
 }
