@@ -65,6 +65,12 @@ pub fn replay(options: &ReplayOptions) -> Result<()> {
     }
     out.flush()?;
     drop(out);
+    if let Some(name) = &options.player {
+        ensure!(
+            printer.names.values().any(|known| fold(known) == fold(name)) || options.until.is_some(),
+            "nobody called {name} plays in this recording"
+        );
+    }
     if options.until.is_none() {
         return Ok(());
     }

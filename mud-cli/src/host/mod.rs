@@ -8,10 +8,10 @@ mod world;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use mud_core::save::{Account, Changes, SaveFile, Snapshot};
 use mud_core::{Engine, Entity, Output};
 
@@ -73,29 +73,21 @@ impl Host {
             Some(path) => Some(path.clone()),
             None => Some(default_save(options.world.as_deref(), purpose)?),
         };
+        if let Some(path) = options.record.as_ref().filter(|path| path.exists()) {
+            bail!("cannot start a new recording at {}: it already exists", path.display());
+        }
         let mut notes = Vec::new();
+        let worded = |key, path: &Path| rules.message(key).replace("{text}", &path.display().to_string());
         let (file, snapshot, accounts) = match &save_path {
             None => (None, blank, Vec::new()),
             Some(path) => {
                 if options.start_over {
-                    notes.extend(
-                        SaveFile::set_aside(path)?
-                            .map(|old| format!("Starting over. The old save is now {}.", old.display())),
-                    );
+                    notes.extend(SaveFile::set_aside(path)?.map(|old| worded("play.starting_over", &old)));
                 }
                 let (file, saved) = SaveFile::open(path, &blank)?;
                 let is_new = saved.snapshot == blank;
-                notes.push(format!(
-                    "{} {}.",
-                    if is_new { "Saving to" } else { "Continuing the game saved in" },
-                    path.display()
-                ));
-                notes.extend(
-                    options
-                        .seed
-                        .filter(|_| !is_new)
-                        .map(|_| "It keeps its own dice; --seed is for a new game.".into()),
-                );
+                notes.push(worded(if is_new { "play.saving" } else { "play.continuing" }, path));
+                notes.extend(options.seed.filter(|_| !is_new).map(|_| worded("play.seed_unused", path)));
                 (Some(file), saved.snapshot, saved.accounts)
             }
         };
@@ -170,14 +162,10 @@ impl Host {
         Ok(())
     }
 
-    /// Reads the world's files again, and says whether they had changed.
-    pub fn reload(&mut self, sink: &mut impl Sink) -> Result<bool> {
-        let source = self.files.read_again()?;
-        let changed = source != self.files.source;
-        if changed {
-            self.apply(Step::Reload(source), sink)?;
-        }
-        Ok(changed)
+    /// Takes up the edit that has been loading, if it is ready.
+    pub fn finish_reload(&mut self, sink: &mut impl Sink) -> Option<Result<()>> {
+        let source = self.files.finish_loading()?;
+        Some(source.map_err(Into::into).and_then(|source| self.apply(Step::Reload(source), sink)))
     }
 
     /// The engine's changes since the last call. They are still saved.

@@ -17,6 +17,8 @@ pub enum Notice {
     /// The saver has finished, well or not.
     Saved,
     Reload,
+    /// An edit has been loaded, well or not.
+    Loaded,
     Stop,
 }
 

@@ -99,7 +99,14 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn create(path: &Path, files: &WorldFiles, snapshot: &Snapshot, engine: &mut Engine) -> Result<Self> {
-        let file = File::create_new(path)
+        let mut options = File::options();
+        // It holds all that players say to each other.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options
+            .write(true)
+            .create_new(true)
+            .open(path)
             .with_context(|| format!("cannot start a new recording at {}", path.display()))?;
         let swap_notes = Box::new(Referee::install(engine, engine.world().rules().watchdog()));
         let mut recorder = Self { path: path.into(), file: BufWriter::new(file), swap_notes, result: Ok(()) };

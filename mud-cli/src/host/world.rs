@@ -1,11 +1,17 @@
 //! Where a world's files and its save are.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
 
 use anyhow::{Context, Result};
-use mud_core::{Command, Problems, Rules};
+use mud_core::{Act, Command, Flag, Message, Outcome, Problems, Rules};
 use mud_script::{Loader, Source};
 use serde::{Deserialize, Serialize};
+
+use super::{Notice, Notify};
+
+/// As much as the main thread has, so that what loads at start-up also reloads.
+const LOAD_STACK: usize = 8 << 20;
 
 /// Local play and hosting have different commands, and by default different saves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,11 +35,17 @@ pub struct WorldFiles {
     pub source: Source,
     pub purpose: Purpose,
     loader: Loader,
+    /// An edit that another thread is loading, so that a slow one does not hold up the game.
+    loading: Option<Receiver<Loaded>>,
+    /// What that thread made of the source that [`Self::finish_loading`] last returned.
+    loaded: Option<Rules>,
 }
+
+type Loaded = (Loader, Source, Result<Rules, Problems>);
 
 impl WorldFiles {
     pub fn new(source: Source, purpose: Purpose) -> Self {
-        Self { path: None, source, purpose, loader: Loader::default() }
+        Self { path: None, source, purpose, loader: Loader::default(), loading: None, loaded: None }
     }
 
     pub fn read(path: Option<&Path>, purpose: Purpose) -> Result<Self, Problems> {
@@ -50,19 +62,55 @@ impl WorldFiles {
     }
 
     pub fn load_edit(&mut self, source: &Source) -> Result<Rules, Problems> {
-        load(&mut self.loader, source, self.purpose)
+        self.loaded.take().map_or_else(|| load(&mut self.loader, source, self.purpose), Ok)
+    }
+
+    /// Starts to load an edit, in place of any that is under way, and says whether it differs from what is running.
+    /// If it does, [`Notice::Loaded`] follows.
+    pub fn start_loading(&mut self, source: Source, notify: Notify) -> Result<bool> {
+        self.loading = None;
+        if source == self.source {
+            return Ok(false);
+        }
+        let ((done, loading), purpose, mut loader) =
+            (channel(), self.purpose, std::mem::take(&mut self.loader));
+        std::thread::Builder::new().name("load".into()).stack_size(LOAD_STACK).spawn(move || {
+            let rules = load(&mut loader, &source, purpose);
+            if done.send((loader, source, rules)).is_ok() {
+                notify(Notice::Loaded);
+            }
+        })?;
+        self.loading = Some(loading);
+        Ok(true)
+    }
+
+    pub fn finish_loading(&mut self) -> Option<Result<Source, Problems>> {
+        let (loader, source, rules) = self.loading.as_ref()?.try_recv().ok()?;
+        self.loader = loader;
+        Some(rules.map(|rules| self.loaded = Some(rules)).map(|()| source))
     }
 }
 
 fn load(loader: &mut Loader, source: &Source, purpose: Purpose) -> Result<Rules, Problems> {
     let mut rules = Rules::builder();
-    for name in ["undo", "save", "restore"].into_iter().filter(|_| purpose == Purpose::Play) {
-        rules.command(Command::new(name).standard().hooks(false).perform(|act| act.request()));
-    }
-    if purpose == Purpose::Serve {
+    if purpose == Purpose::Play {
+        for name in ["undo", "save", "restore"] {
+            rules.command(Command::new(name).standard().hooks(false).perform(|act| act.request()));
+        }
+        rules.command(Command::new("restart").standard().hooks(false).perform(restart));
+    } else {
         crate::serve::add_commands(&mut rules);
     }
     loader.load(source, &mut rules)
+}
+
+/// With one player, the whole world starts again.
+fn restart(act: &mut Act<'_>) -> Outcome {
+    if act.has(act.actor(), Flag::Ended) {
+        act.request()
+    } else {
+        act.refuse(Message::key("restart.not_over"))
+    }
 }
 
 /// In a world's folder, beside a world's file, or for the built-in world among the user's data.

@@ -56,6 +56,7 @@ struct Session {
     screen: Screen,
     keyboard: Keyboard,
     history: History,
+    notify: Notify,
     _listeners: Box<dyn std::any::Any>,
 }
 
@@ -80,6 +81,7 @@ impl Session {
             screen,
             keyboard,
             history: History::new(base),
+            notify: notifier(events),
             _listeners: listeners,
         };
         match session
@@ -130,7 +132,8 @@ impl Session {
                     stopping = true;
                 }
                 Ok(Event::Notice(Notice::Stop)) => stopping = true,
-                Ok(Event::Notice(Notice::Reload)) => self.reload(),
+                Ok(Event::Notice(Notice::Reload)) => self.start_reload(),
+                Ok(Event::Notice(Notice::Loaded)) => self.finish_reload(),
                 Ok(Event::Notice(Notice::Saved)) | Err(RecvTimeoutError::Timeout) => {}
             }
             while let Some((player, line)) = self.screen.player.zip(lines.next_line()) {
@@ -199,18 +202,28 @@ impl Session {
         self.host.apply(Step::Tell(player, key.into(), text.into()), &mut self.screen)
     }
 
-    fn reload(&mut self) {
-        match self.host.reload(&mut self.screen) {
-            Ok(false) => {}
-            Ok(true) => {
+    fn start_reload(&mut self) {
+        let source = self.host.files.read_again().map_err(Into::into);
+        if let Err(error) =
+            source.and_then(|source| self.host.files.start_loading(source, self.notify.clone()))
+        {
+            self.turn_down_edit(&error);
+        }
+    }
+
+    fn finish_reload(&mut self) {
+        match self.host.finish_reload(&mut self.screen) {
+            None => {}
+            Some(Ok(())) => {
                 self.screen.theme = self.host.engine.world().rules().theme().clone();
                 self.screen.aside(self.host.engine.world().rules().message("play.reloaded"));
             }
-            Err(error) => self.screen.aside(&format!(
-                "{}\n{}",
-                describe(&error),
-                self.host.engine.world().rules().message("play.not_reloaded")
-            )),
+            Some(Err(error)) => self.turn_down_edit(&error),
         }
+    }
+
+    fn turn_down_edit(&mut self, error: &anyhow::Error) {
+        let rules = self.host.engine.world().rules();
+        self.screen.aside(&format!("{}\n{}", describe(error), rules.message("play.not_reloaded")));
     }
 }

@@ -12,6 +12,7 @@ mod metrics;
 mod net;
 mod pager;
 mod presence;
+mod reloading;
 mod requests;
 mod rounds;
 mod session;
@@ -31,7 +32,6 @@ pub use accounts::account;
 pub(crate) use commands::add_commands;
 
 use crate::ServeOptions;
-use crate::args::describe;
 use crate::host::{Host, Notice, Notify, Purpose, Signals, watch};
 use accounts::{Accounts, Verdict};
 use net::{ClientId, Clients, Listeners, Parting};
@@ -86,6 +86,8 @@ pub struct Server {
     committed: Instant,
     commands_committed: u64,
     is_busy: bool,
+    /// The admins who are waiting to hear how a reload went.
+    reloaders: Vec<ClientId>,
     patrolled: Instant,
     _watcher: Option<Box<dyn Send>>,
 }
@@ -164,6 +166,7 @@ impl Server {
             committed: Instant::now(),
             commands_committed: 0,
             is_busy: false,
+            reloaders: Vec::new(),
             patrolled: Instant::now(),
         };
         server.configure();
@@ -201,26 +204,6 @@ impl Server {
     fn configure(&mut self) {
         self.keywords = Keywords::of(self.host.engine.world());
         self.clients.configure(self.host.engine.world(), &self.settings);
-    }
-
-    /// Reads the world's files and the certificate again. Returns whether the world had changed, or what is wrong.
-    fn reload(&mut self) -> Result<bool, String> {
-        let mut attempt = || {
-            let settings = Settings::of(&self.host.files.read_again()?)?;
-            self.listeners.read_certificate(&settings, folder(self.host.files.path.as_deref()))?;
-            let changed = self.host.reload(&mut self.clients)?;
-            self.settings = settings;
-            anyhow::Ok(changed)
-        };
-        let result = attempt().map_err(|error| describe(&error));
-        match &result {
-            Ok(true) => tracing::info!("Reloaded."),
-            Ok(false) => tracing::info!("The world's files have not changed."),
-            Err(why) => tracing::error!("The edit was not taken; the game goes on as it was.\n{why}"),
-        }
-        self.configure();
-        self.stir();
-        result
     }
 
     /// Sends a message of the catalogue.

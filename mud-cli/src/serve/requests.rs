@@ -75,11 +75,10 @@ impl Server {
         match (command, self.accounts.get(name).cloned()) {
             ("add_ban", _) => self.turn_out_banned()?,
             ("list_connections", _) => self.list_connections(id),
-            ("reload_world", _) => match self.reload() {
-                Ok(true) => self.say(id, "reload_world.done", ""),
-                Ok(false) => self.say(id, "reload_world.same", ""),
-                Err(why) => self.say(id, "reload_world.failed", &why),
-            },
+            ("reload_world", _) => {
+                self.reloaders.push(id);
+                self.start_reload();
+            }
             ("reset_password" | "set_role", None) => self.say(id, "server.no_account", name),
             ("reset_password", Some(account)) => self.reset_password(id, &account.name)?,
             ("set_role", Some(account)) => self.set_role(id, account, text)?,

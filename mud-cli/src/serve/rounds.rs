@@ -41,7 +41,8 @@ impl Server {
             while let Ok(event) = self.inbox.try_recv() {
                 match event {
                     Event::Notice(Notice::Saved) => self.finish_commit(now)?,
-                    Event::Notice(Notice::Reload) => drop(self.reload()),
+                    Event::Notice(Notice::Reload) => self.start_reload(),
+                    Event::Notice(Notice::Loaded) => self.finish_reload(),
                     Event::Notice(Notice::Stop) => return Ok(()),
                     Event::Checked(verdict) => self.take_verdict(verdict, now)?,
                     #[cfg(feature = "metrics")]

@@ -128,7 +128,8 @@ fn roles_come_from_the_command_line_or_an_administrator() {
     folder.write("world/world.lua", "room 'quay' {");
     alice.ask("reload", "world.lua:1");
     folder.write("world/world.lua", &HARBOUR.replace("Wet", "Dry"));
-    alice.ask("reload\r\nlook", "Dry steps");
+    alice.ask("reload", "Reloaded.");
+    alice.ask("look", "Dry steps");
     alice.ask("connections", "Root   127.0.0.1  telnet UTF-8");
 
     let password =

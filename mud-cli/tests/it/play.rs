@@ -118,8 +118,24 @@ fn edits_show_at_once_and_timers_run_while_the_player_thinks() {
     assert_has(&game.err.expect("The edit was not taken"), "world.lua:1");
     game.send("look");
     game.out.expect("Old.");
+    // One that takes for ever to load holds up neither the game nor the next edit.
+    folder.write("world/world.lua", "while true do end");
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    game.send("look");
+    game.out.expect("Old.");
     folder.write("world/world.lua", &world.replace("Old", "New"));
     game.err.expect("Reloaded.");
     game.send("look\nset");
     assert_has(&game.out.expect("Ring."), "New.");
+}
+
+#[test]
+fn restart_begins_the_whole_world_again_and_a_chinese_one_shows_no_english() {
+    let world =
+        "language 'zh' room 'hall' { name = '大厅' } item 'bun' { name = '包子', at = 'hall', edible = true,
+        after = { eat = function(self, act) ending(act.actor, '完') end } }";
+    let ran = Folder::new(world).run("play world", "重新开始\n吃包子\n重新开始\n");
+    assert_has(&ran.out, "你的故事还没有结束");
+    assert_has(ran.out.split_once("完 ").unwrap().1, "这里有包子");
+    assert_has(&ran.err, "游戏会保存到");
 }
