@@ -65,6 +65,9 @@ fn reloads(criterion: &mut Criterion) {
         group.bench_function("start", |bencher| {
             bencher.iter_with_large_drop(|| Engine::new(source.load().unwrap(), 0))
         });
+        group.bench_function("check", |bencher| {
+            bencher.iter_with_large_drop(|| mud_script::check(&source, &mut Rules::builder()))
+        });
         let mut loader = Loader::default();
         let rules = loader.load(&source, &mut Rules::builder()).unwrap();
         let blank = Snapshot::blank(&rules, 0);

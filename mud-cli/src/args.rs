@@ -1,17 +1,25 @@
 //! The command line.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use mud_core::save::SaveFile;
 use mud_core::{Problems, Role, printable};
 
+const EXAMPLES: &str = "\
+Examples:
+  mud                         play the built-in world
+  mud new cottage             start a world of your own
+  mud play cottage            play it, and see your edits at once
+  mud check cottage           find its mistakes
+  mud serve cottage --guests  host it";
+
 /// Plays and hosts text worlds written in Lua. With no command, plays the built-in world.
 #[derive(Parser)]
-#[command(name = "mud", version, args_conflicts_with_subcommands = true)]
+#[command(name = "mud", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -22,8 +30,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play a world here, alone
+    #[command(
+        after_help = "Examples:\n  mud play cottage --build\n  mud play cottage --transcript cottage/tests/win.txt"
+    )]
     Play(PlayOptions),
     /// Host a world for many players, by telnet and on the web
+    #[command(
+        after_help = "Examples:\n  mud serve cottage --guests --watch\n  mud serve cottage --bind 0.0.0.0"
+    )]
     Serve {
         #[command(flatten)]
         options: ServeOptions,
@@ -31,17 +45,27 @@ enum Command {
         #[arg(long, value_name = "LEVEL", default_value = "info")]
         log: tracing::Level,
     },
+    #[command(flatten)]
+    Tool(crate::tools::Tool),
     /// Make or change an account of a hosted world that is not running, or list them
+    #[command(after_help = "Example:\n  mud account cottage --name Alice --role admin")]
     Account(AccountOptions),
     /// Show a recorded game again, exactly as it went
+    #[command(
+        after_help = "Example:\n  mud play cottage --record game.log\n  mud replay cottage game.log --until 20"
+    )]
     Replay(ReplayOptions),
     /// Copy a save, even while its game runs
+    #[command(after_help = "Example:\n  mud backup cottage monday.save")]
     Backup {
         /// The save, or a world to copy the hosted save of
         save: PathBuf,
         /// The copy, which must not exist yet
         to: PathBuf,
     },
+    /// Print a script that completes these commands in your shell
+    #[command(after_help = "Example:\n  source <(mud completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Which world to run, and where its state goes.
@@ -75,6 +99,12 @@ pub struct PlayOptions {
     /// Your character's name [default: Player]
     #[arg(long)]
     pub name: Option<String>,
+    /// Have the builders' commands, such as dig, inspect and lua
+    #[arg(long)]
+    pub build: bool,
+    /// Play a new game that is not saved, and write it to this file for `mud test`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["save", "start_over"])]
+    pub transcript: Option<PathBuf>,
 }
 
 /// How to host.
@@ -178,6 +208,12 @@ pub fn main() -> ExitCode {
         }
         Command::Account(options) => crate::account(&options),
         Command::Replay(options) => crate::replay(&options),
+        Command::Tool(tool) => tool.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mud", &mut script);
+            std::io::stdout().write_all(&script).map_err(Into::into)
+        }
         Command::Backup { save, to } => backup(save, &to),
     };
     match result {

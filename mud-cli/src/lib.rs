@@ -13,6 +13,7 @@ mod host;
 mod play;
 mod replay;
 mod serve;
+mod tools;
 
 pub use args::{AccountOptions, GameOptions, PlayOptions, ReplayOptions, ServeOptions, main};
 pub use host::built_in_world;

@@ -18,7 +18,7 @@ pub const MAX_LINE: usize = 4096;
 /// Feed it with [`connect`](Self::connect), [`input`](Self::input) and [`advance`](Self::advance); then drain
 /// [`output`](Self::output), and sleep until there is input or [`next_deadline`](Self::next_deadline) has passed.
 pub struct Engine {
-    game: Game,
+    pub(crate) game: Game,
 }
 
 impl Engine {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Act, Action, Entity, Fault, Game, Outcome, Value};
+use crate::{Act, Action, Entity, Fault, Game, Origin, Outcome, Value};
 
 /// What a function is called with. A script receives them in this order, leaving out those that are absent.
 #[derive(Default)]
@@ -21,6 +21,11 @@ pub struct Call<'a> {
 pub trait Script: Any + Send + Sync {
     /// Runs the code.
     fn call(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value>;
+
+    /// Where it is written.
+    fn origin(&self) -> Option<Origin> {
+        None
+    }
 }
 
 /// A command's effect, a hook or a method.
@@ -68,6 +73,14 @@ impl Function {
     /// The script that this wraps, if it is a `T`.
     pub fn downcast<T: Script>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn origin(&self) -> Option<Origin> {
+        self.0.origin()
+    }
+
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(crate) fn run(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {

@@ -27,12 +27,15 @@
 #![forbid(unsafe_code)]
 
 mod action;
+pub mod building;
+mod check;
 pub mod community;
 mod engine;
 mod error;
 mod function;
 mod game;
 mod input;
+mod layout;
 mod parse;
 mod rules;
 pub mod save;
@@ -45,16 +48,19 @@ pub mod wire;
 mod world;
 
 pub use action::{Act, Action};
+pub use check::Counts;
 pub use engine::{Engine, MAX_LINE};
 pub use error::{Error, Fault, Halt, Outcome};
 pub use function::{Call, Function, Script};
 pub use game::{Answers, Game, Stats, check_name};
 pub use input::MAX_COMMANDS;
+pub use layout::{Sheet, offset};
 pub use parse::{fold, words};
 pub use rules::{
     Allow, Command, CommandInfo, Definition, Event, Kind, Origin, Passage, Phase, Problem, Problems, Rules,
     RulesBuilder,
 };
+pub use rules::{Severity, opposite};
 pub use suggest::{did_you_mean, nearest};
 pub use text::{
     Arg, Colours, Link, Look, Message, Output, Span, Text, Theme, columns, printable, style, verbatim,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use mlua::{Error, Lua};
-use mud_core::{Fault, Halt, Origin, did_you_mean};
+use mud_core::{Fault, Halt, Origin, Problem, did_you_mean};
 
 use crate::source::is_lua;
 
@@ -53,16 +53,16 @@ pub fn take_missing() -> Option<(String, Option<Origin>)> {
 
 /// The innermost line of the world's own code that is running.
 pub fn caller(lua: &Lua) -> Origin {
+    known_caller(lua).unwrap_or(Origin { file: "?".into(), line: 0 })
+}
+
+pub fn known_caller(lua: &Lua) -> Option<Origin> {
     let frame = |debug: &mlua::debug::Debug<'_>| {
         let source = debug.source().source?;
         let file = source.strip_prefix('=').filter(|file| is_lua(file))?;
         Some(Origin { file: file.into(), line: debug.current_line()? as u32 })
     };
-    (0..)
-        .map_while(|level| lua.inspect_stack(level, frame))
-        .flatten()
-        .next()
-        .unwrap_or(Origin { file: "?".into(), line: 0 })
+    (0..).map_while(|level| lua.inspect_stack(level, frame)).flatten().next()
 }
 
 /// The halt that a Lua error stands for.
@@ -95,6 +95,18 @@ pub fn to_halt(lua: &Lua, error: &Error) -> Halt {
     fault.at(origin, &if frames.len() > 1 { frames.join("\n") } else { String::new() }).into()
 }
 
+/// An error in loading, as a problem. One that has no line yet is at the line that is running, if any.
+pub fn describe(lua: &Lua, error: &Error) -> Problem {
+    match to_halt(lua, error) {
+        Halt::Fault(fault) => problem(&fault.at(known_caller(lua), "")),
+        other => Problem::new(other.to_string(), None),
+    }
+}
+
+pub fn problem(fault: &Fault) -> Problem {
+    Problem::new(fault.message(), fault.origin().cloned())
+}
+
 pub fn out_of_memory(lua: &Lua) -> Fault {
     // What the failed script made is garbage now, and must not count against the next.
     let _ = lua.gc_collect();
@@ -102,7 +114,7 @@ pub fn out_of_memory(lua: &Lua) -> Fault {
 }
 
 /// Where a syntax error is, and what to say of it.
-pub fn syntax(error: &Error, file: &str, text: &str) -> mud_core::Problem {
+pub fn syntax(error: &Error, file: &str, text: &str) -> Problem {
     let message =
         if let Error::SyntaxError { message, .. } = error { message.clone() } else { error.to_string() };
     let (line, message) = message
@@ -120,7 +132,7 @@ pub fn syntax(error: &Error, file: &str, text: &str) -> mud_core::Problem {
     };
     let message =
         advice.map_or_else(|| message.into(), |(_, advice)| format!("{message} (in Luau {advice})"));
-    mud_core::Problem::new(message, Some(Origin { file: file.into(), line: line as u32 }))
+    Problem::new(message, Some(Origin { file: file.into(), line: line as u32 }))
 }
 
 /// Splits `file.lua:12: message`.
@@ -153,11 +165,13 @@ fn explain(lua: &Lua, message: &str, origin: Option<&Origin>) -> String {
     }
     let missing = MISSING.take().filter(|(_, read_at)| read_at.as_ref() == origin && message.contains("nil"));
     let Some((global, _)) = missing else { return message.into() };
-    let withheld = WITHHELD.iter().find(|(names, _)| names.contains(&&*global));
-    let hint = withheld.map(|(_, why)| format!(": {why}")).unwrap_or_else(|| {
-        let known: Vec<String> =
-            lua.globals().pairs::<String, mlua::Value>().flatten().map(|(name, _)| name).collect();
-        did_you_mean(&global, known.iter().map(String::as_str))
-    });
-    format!("{message}: there is no `{global}`{hint}")
+    let known: Vec<String> =
+        lua.globals().pairs::<String, mlua::Value>().flatten().map(|(name, _)| name).collect();
+    format!("{message}: {}", no_such_global(&global, known.iter().map(String::as_str)))
+}
+
+pub fn no_such_global<'a>(global: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let withheld = WITHHELD.iter().find(|(names, _)| names.contains(&global));
+    let hint = withheld.map_or_else(|| did_you_mean(global, known), |(_, why)| format!(": {why}"));
+    format!("there is no `{global}`{hint}")
 }

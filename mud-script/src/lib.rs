@@ -25,17 +25,25 @@
 //! ```
 
 mod bridge;
+mod check;
 mod errors;
 mod load;
 mod raw;
 mod sandbox;
 mod settings;
 mod source;
+mod testing;
 
+pub use bridge::{ACT_METHODS, ENTITY_METHODS};
+pub use check::{Report, check};
 pub use load::Loader;
 pub use mlua;
 pub use settings::SETTINGS_FILE;
 pub use source::Source;
+pub use testing::{test, transcripts};
+
+/// The whole Lua API as annotations, for the Lua language server.
+pub const TYPES: &str = include_str!("../types/mud.lua");
 
 /// Loads the world in a `.lua` file or a folder.
 pub fn load(path: impl AsRef<std::path::Path>) -> Result<mud_core::Rules, mud_core::Problems> {

@@ -286,13 +286,11 @@ end
 ---@return any
 function globals.require(name) return run(native.find_file(name, chunks)) end
 
----@param paths string[]
+---@param path string
 ---@param compiled table<string, function>
-local function run_all(paths, compiled)
-  chunks = compiled
-  for _, path in ipairs(paths) do
-    run(path)
-  end
+local function run_from_top(path, compiled)
+  chunks, running = compiled, {}
+  run(path)
 end
 
 ---Makes read-only every table that the world's code can still reach.
@@ -334,4 +332,4 @@ setmetatable(globals, {
   __metatable = false,
 })
 
-return run_all, freeze
+return run_from_top, freeze

@@ -18,7 +18,7 @@ const LONGEST_COMMAND: Duration = Duration::from_secs(2);
 
 pub struct Sandbox {
     pub lua: Lua,
-    /// Runs the world's files, given them compiled.
+    /// Runs one of the world's files, given them all compiled.
     pub run: Function,
     freeze: Function,
 }
@@ -39,7 +39,7 @@ impl Sandbox {
         lua.set_interrupt(|lua| {
             spend(1)
                 .map(|()| VmState::Continue)
-                .map_err(|fault| raise(fault.at(Some(errors::caller(lua)), "")))
+                .map_err(|fault| raise(fault.at(errors::known_caller(lua), "")))
         });
         raw::count_steps_directly(&lua)?;
         Ok(Self { lua, run, freeze })

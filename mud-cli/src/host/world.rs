@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 
 use anyhow::{Context, Result};
-use mud_core::{Act, Command, Flag, Message, Outcome, Problems, Rules};
+use mud_core::{Act, Command, Flag, Message, Outcome, Problems, Rules, RulesBuilder};
 use mud_script::{Loader, Source};
 use serde::{Deserialize, Serialize};
 
@@ -92,24 +92,32 @@ impl WorldFiles {
 }
 
 fn load(loader: &mut Loader, source: &Source, purpose: Purpose) -> Result<Rules, Problems> {
-    let mut rules = Rules::builder();
-    if purpose == Purpose::Play {
-        for name in ["undo", "save", "restore"] {
-            rules.command(Command::new(name).standard().hooks(false).perform(|act| act.request()));
-        }
-        rules.command(Command::new("restart").standard().hooks(false).perform(restart));
-    } else {
-        crate::serve::add_commands(&mut rules);
-    }
-    loader.load(source, &mut rules)
+    loader.load(source, &mut purpose.rules())
 }
 
-/// With one player, the whole world starts again.
+impl Purpose {
+    /// What the host adds to any world.
+    pub fn rules(self) -> RulesBuilder {
+        let mut rules = Rules::builder();
+        if self == Self::Play {
+            for name in ["undo", "save", "restore"] {
+                rules.command(Command::new(name).standard().hooks(false).perform(|act| act.request()));
+            }
+            rules.command(Command::new("restart").standard().hooks(false).perform(restart));
+        } else {
+            crate::serve::add_commands(&mut rules);
+        }
+        rules
+    }
+}
+
+/// With one player, the whole world starts again, unless that would lose what they have built.
 fn restart(act: &mut Act<'_>) -> Outcome {
-    if act.has(act.actor(), Flag::Ended) {
-        act.request()
-    } else {
-        act.refuse(Message::key("restart.not_over"))
+    let actor = act.actor();
+    match () {
+        () if !act.has(actor, Flag::Ended) => act.refuse(Message::key("restart.not_over")),
+        () if mud_core::building::export(act).toml.is_empty() => act.request(),
+        () => act.restart(actor),
     }
 }
 

@@ -3,16 +3,18 @@
 mod history;
 mod keyboard;
 mod screen;
+mod script;
 mod slots;
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use mud_core::save::Snapshot;
 use mud_core::wire::{BadLine, Lines};
-use mud_core::{Action, Entity};
+use mud_core::{Action, Entity, Role};
 
 use crate::PlayOptions;
 use crate::args::describe;
@@ -20,6 +22,7 @@ use crate::host::{Host, Notice, Notify, Purpose, Signals, Step, note, watch};
 use history::History;
 use keyboard::Keyboard;
 use screen::Screen;
+use script::Script;
 
 enum Event {
     Typed(Vec<u8>),
@@ -32,10 +35,24 @@ pub fn play(options: &PlayOptions) -> Result<()> {
     let name = options.name.as_deref();
     name.map(mud_core::check_name).transpose()?;
     let (events, inbox) = channel();
-    let (host, opened) = Host::open(&options.game, Purpose::Play, notifier(&events))?;
+    let (mut game, seed) =
+        (options.game.clone(), options.game.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1000));
+    match &options.transcript {
+        Some(path) if path.exists() => {
+            bail!("{} already exists; choose another name for the transcript", path.display())
+        }
+        Some(_) => (game.no_save, game.seed) = (true, Some(seed)),
+        None => {}
+    }
+    let (host, opened) = Host::open(&game, Purpose::Play, notifier(&events))?;
     opened.notes.iter().for_each(|text| note(text));
     let base = opened.snapshot.unwrap_or_else(|| host.engine.snapshot());
-    Session::start(host, base, name, true, &events)?.run(&inbox)
+    let mut session = Session::start(host, base, name, true, &events)?;
+    session.script =
+        options.transcript.as_ref().map(|path| Script::new(path, seed, &session.name, options.build));
+    session.role = Some(if options.build { Role::Admin } else { Role::Player });
+    session.take_role()?;
+    session.run(&inbox)
 }
 
 /// Hands a game that is under way to the keyboard. The other players stay where they are.
@@ -57,6 +74,11 @@ struct Session {
     keyboard: Keyboard,
     history: History,
     notify: Notify,
+    /// `None` leaves the player whatever role they have.
+    role: Option<Role>,
+    script: Option<Script>,
+    /// Whether a timer was running after the last command.
+    has_timers: bool,
     _listeners: Box<dyn std::any::Any>,
 }
 
@@ -82,6 +104,9 @@ impl Session {
             keyboard,
             history: History::new(base),
             notify: notifier(events),
+            role: None,
+            script: None,
+            has_timers: false,
             _listeners: listeners,
         };
         match session
@@ -108,7 +133,18 @@ impl Session {
         }
         self.host.apply_with(Step::Connect((&self.name).into()), &mut self.screen, |screen, player| {
             screen.player = Some(player)
-        })
+        })?;
+        self.take_role()
+    }
+
+    fn take_role(&mut self) -> Result<()> {
+        self.has_timers = self.host.engine.next_deadline().is_some();
+        match self.screen.player.zip(self.role) {
+            Some((player, role)) if self.host.engine.world().role(player) != role => {
+                self.host.apply(Step::Role(player, role), &mut self.screen)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn run(mut self, inbox: &Receiver<Event>) -> Result<()> {
@@ -142,7 +178,8 @@ impl Session {
         }
         self.host.disconnect_all(None, &mut self.screen)?;
         self.host.save_now()?;
-        self.screen.flush()
+        self.screen.flush()?;
+        self.script.map_or(Ok(()), |script| script.write(&self.host.files.source))
     }
 
     /// Nothing is shown before what led to it is on the disk.
@@ -162,6 +199,12 @@ impl Session {
         let requests = std::mem::take(&mut self.screen.requests);
         if requests.is_empty() && self.host.engine.has_changes() {
             self.history.checkpoint();
+        }
+        let had_timers = std::mem::replace(&mut self.has_timers, self.host.engine.next_deadline().is_some());
+        if let (Some(script), Ok(line), true) =
+            (self.script.as_mut().filter(|script| !script.is_over), line, requests.is_empty())
+        {
+            script.add(&self.host.engine, line, had_timers);
         }
         requests.into_iter().try_for_each(|request| self.serve(&request))
     }
@@ -197,6 +240,11 @@ impl Session {
         // The moment may be from before this character, or from another's game.
         if rewound == Ok(true) {
             self.join(request.name() != "undo")?;
+            match self.script.as_mut().filter(|script| !script.is_over) {
+                Some(script) if request.name() == "undo" => script.undo(&self.host.engine),
+                Some(script) => script.is_over = true,
+                None => {}
+            }
         }
         let Some(player) = self.screen.player else { return Ok(()) };
         self.host.apply(Step::Tell(player, key.into(), text.into()), &mut self.screen)

@@ -36,7 +36,7 @@ use crate::host::{Host, Notice, Notify, Purpose, Signals, watch};
 use accounts::{Accounts, Verdict};
 use net::{ClientId, Clients, Listeners, Parting};
 use presence::Presence;
-use settings::Settings;
+pub(crate) use settings::Settings;
 use words::{Keywords, worded};
 
 const WAKER: Token = Token(usize::MAX - 2);

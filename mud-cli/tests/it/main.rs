@@ -13,4 +13,5 @@ mod replay;
 mod serve;
 mod support;
 mod telnet;
+mod tools;
 mod web;

@@ -34,6 +34,7 @@ pub struct Game {
     pub(crate) memories: crate::input::Memories,
     forgiven: u8,
     pub(crate) stats: Stats,
+    pub(crate) probe: Option<Box<crate::building::probe::Probe>>,
 }
 
 /// Counts of what has happened since the engine was made, for a host's metrics. They are not saved.
@@ -86,6 +87,9 @@ impl Game {
 
     /// Runs a function, within the budget.
     pub fn invoke(&mut self, function: &Function, call: Call<'_>) -> Outcome<Value> {
+        if self.probe.is_some() {
+            return self.invoke_probed(function, call);
+        }
         self.deeper(|game| function.run(game, call))
     }
 

@@ -93,6 +93,7 @@ impl Game {
                 }
                 game.raise(Event::Login, player, &[]);
             }
+            game.note_room(player);
             game.isolate(|game| game.show_room(player));
             Ok(player)
         };

@@ -48,6 +48,14 @@ impl Game {
         self.set_note(player, PROMPT, Table::list([asker.into(), stored]))
     }
 
+    /// What would answer the player's open question.
+    pub(crate) fn open_answers(&self, player: Entity) -> Vec<Value> {
+        match self.note(player, PROMPT).at(&[Key::Int(2)]) {
+            Value::Table(answers) => answers.iter().map(|(answer, _)| answer.clone().into()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// If the line or its first command answers the player's open question, uses that up and commits.
     pub(crate) fn take_answer(&mut self, player: Entity, command: &str, line: &str) -> Option<Answer> {
         let prompt = self.note(player, PROMPT).as_table()?;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::things::GONE;
+use crate::building::{EDITED, settle};
 use crate::rules::{DefId, Happening};
 use crate::save::{FORMAT, Snapshot, fit};
 use crate::{Call, Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Rules, World};
@@ -30,6 +31,12 @@ impl Game {
         };
         let (players, stocked) =
             (those(&|def| rules[def].kind == Kind::Player), those(&|def| !rules.stock(def).is_empty()));
+        let edited: Vec<_> = fitted
+            .awake
+            .iter()
+            .filter(|(.., record)| record.props.get(EDITED).is_some())
+            .map(|&(entity, ..)| entity)
+            .collect();
         let mut world = World::load(
             Arc::clone(&rules),
             header,
@@ -45,6 +52,7 @@ impl Game {
             memories: Default::default(),
             forgiven: 0,
             stats: Default::default(),
+            probe: None,
         };
         rules.log.iter().chain(&notice).filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
         game.index_accounts(players.into_iter());
@@ -64,6 +72,7 @@ impl Game {
                 .try_for_each(|&holder| game.set_up(|game| game.fill_stock(holder)))?;
             made.iter()
                 .try_for_each(|&thing| game.set_up(|game| game.happen(thing, Happening::Spawn, &[])))?;
+            edited.iter().try_for_each(|&entity| settle(game, entity))?;
             let starts = rules.events.iter().filter(|(event, _)| *event == Event::Start && version.is_none());
             let migrations = rules
                 .migrations

@@ -58,6 +58,7 @@ impl Game {
         if self.kind(thing) == Some(Kind::Player) && self.kind(holder) == Some(Kind::Room) {
             self.stats.room_changes += 1;
         }
+        self.note_room(thing);
         narrate(self)?;
         if from != holder {
             self.happen(from, Happening::Leave, &[thing.into(), holder.into()])?;

@@ -37,7 +37,7 @@ impl World {
     fn leads_to(&self, aliases: &Table, text: &str, name: &str) -> bool {
         let (mut waiting, mut seen) = (vec![text], Vec::new());
         while let Some(text) = waiting.pop() {
-            let (command, rest) = self.rules.first_command(text);
+            let (command, rest) = self.rules.first_command(text, crate::Role::default);
             waiting.extend(Some(rest).filter(|rest| !rest.is_empty()));
             let first = fold(command.text.split_whitespace().next().unwrap_or_default());
             if first == name {

@@ -44,7 +44,7 @@ impl Game {
 
     /// Runs the first command of the text, and leaves the rest waiting.
     fn run_text(&mut self, rules: &Rules, turn: &mut Turn, text: &str) -> Outcome {
-        let (line, rest) = rules.first_command(text);
+        let (line, rest) = rules.first_command(text, || self.role(turn.player));
         let player = turn.player;
         if turn.commands_left == 0 {
             return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
@@ -144,7 +144,11 @@ impl Game {
     ) -> Outcome {
         let (player, verb) = (action.actor(), &rules.commands.verbs[command]);
         self.stats.last = verb.name.clone();
-        self.counted(player, |game| {
+        let is_traced = self.has(player, Flag::Tracing);
+        if is_traced {
+            self.start_trace(&action);
+        }
+        let outcome = self.counted(player, |game| {
             let before = (game.holder(player), game.is_in_the_dark(player));
             match several {
                 _ if game.has(player, Flag::Ended) && !verb.skips_hooks => {
@@ -160,7 +164,11 @@ impl Game {
             } else {
                 Ok(())
             }
-        })
+        });
+        if is_traced {
+            self.end_trace(player, &outcome);
+        }
+        outcome
     }
 
     /// Tells all who share the player's light, or their darkness.

@@ -14,7 +14,7 @@ impl Game {
         mut question: Question,
         text: &str,
     ) -> Option<Outcome> {
-        let (player, (line, rest)) = (turn.player, rules.first_command(text));
+        let (player, (line, rest)) = (turn.player, rules.first_command(text, || self.role(turn.player)));
         let is_command = self.is_command(player, &line);
         let command = if question.choices.is_empty() {
             let names_something = || {
@@ -45,7 +45,7 @@ impl Game {
             [&*question.before, if rest.is_empty() { "" } else { ";" }, rest].concat()
         };
         turn.waiting = question.waiting;
-        let (line, rest) = rules.first_command(command.trim());
+        let (line, rest) = rules.first_command(command.trim(), || self.role(player));
         turn.waiting.extend(Some(rest.to_owned()).filter(|rest| !rest.is_empty()));
         Some(self.run_line(rules, turn, &line, &question.picks))
     }

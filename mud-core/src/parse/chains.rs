@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{Line, Meaning, Word, Words};
-use crate::Rules;
+use crate::{Role, Rules};
 
 impl Rules {
     /// The first command of some text, and the rest. One that takes free text, as speech does, has all of it.
-    pub(crate) fn first_command<'a>(&self, text: &'a str) -> (Line<'a>, &'a str) {
+    pub(crate) fn first_command<'a>(&self, text: &'a str, role: impl Fn() -> Role) -> (Line<'a>, &'a str) {
         let (mut words, mut line) = (Words::new(text), Line { text, words: SmallVec::new() });
         // A separator may be more than one word, so it is looked for a little behind.
         const AHEAD: usize = 3;
@@ -16,9 +16,9 @@ impl Rules {
             let more = words.next().map(|word| line.words.push(word)).is_some();
             while checked + if more { AHEAD } else { 0 } < line.words.len() && is_spoken != Some(true) {
                 let separator = self.separator(&line, checked);
-                if let Some(rest) = separator
-                    .filter(|_| !*is_spoken.get_or_insert_with(|| self.commands.takes_text(&line.words)))
-                {
+                if let Some(rest) = separator.filter(|_| {
+                    !*is_spoken.get_or_insert_with(|| self.commands.takes_text(&line.words, role()))
+                }) {
                     line.words.truncate(checked);
                     // "take it, and then go"
                     while line

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 pub(crate) use chains::speedwalk;
 pub(crate) use gaps::Gap;
 pub(crate) use lexicon::{Lexicon, Meaning};
-pub(crate) use pattern::{Pattern, Slot, SlotKind};
+pub(crate) use pattern::{Pattern, Slot, SlotKind, SlotSpec};
 pub(crate) use vocabulary::{Fit, Vocabulary};
 pub(crate) use words::{Line, Word, Words, phrase};
 pub use words::{fold, words};

@@ -59,6 +59,8 @@ impl Parser<'_> {
         if whole.as_ref().is_ok_and(|found| found.fit > Fit::Prefix) || words.len() == 1 {
             return whole;
         }
+        // Each way of splitting it goes through every word.
+        *self.effort = self.effort.saturating_sub(words.len());
         if let Some((kept, excepted)) = self.splits(words.clone(), Meaning::Except).first().cloned() {
             let mut found = self.phrase(slot, within, kept)?;
             for part in self.parts(excepted) {

@@ -168,6 +168,24 @@ impl Pattern {
         self.first_words().is_some_and(|choices| choices.iter().any(|phrase| Word::lead(words, phrase)))
     }
 
+    /// Whether some line would fit both equally well, whatever is there.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        let alike = |pair| match pair {
+            (Token::Words(one), Token::Words(other)) => one.iter().any(|phrase| other.contains(phrase)),
+            (Token::Slot(one), Token::Slot(other)) => one.kind == other.kind && one.traits == other.traits,
+            _ => false,
+        };
+        self.tokens.len() == other.tokens.len()
+            && self.tokens.iter().cloned().zip(other.tokens.iter().cloned()).all(alike)
+    }
+
+    /// A line that fits it, with each slot filled by `fill`.
+    pub fn sample(&self, mut fill: impl FnMut(&SlotSpec) -> String) -> String {
+        let words =
+            self.tokens.iter().map(|token| token.slot().map_or_else(|| token.usual_words(), &mut fill));
+        words.collect::<Vec<_>>().join(" ")
+    }
+
     pub fn takes_text(&self) -> bool {
         Self::slots_of(&self.tokens).any(|slot| slot.kind == SlotKind::Text)
     }

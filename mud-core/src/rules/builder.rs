@@ -39,7 +39,11 @@ impl Default for RulesBuilder {
             fingerprint: 0,
             limits: Limits::default(),
             definitions: link::bases(),
-            commands: stdlib::commands().into_iter().map(Command::standard).collect(),
+            commands: stdlib::commands()
+                .into_iter()
+                .chain(crate::building::commands())
+                .map(Command::standard)
+                .collect(),
             hooks: Vec::new(),
             events: Vec::new(),
             migrations: Vec::new(),
@@ -198,17 +202,27 @@ impl RulesBuilder {
 
     /// Checks everything, and links it.
     pub fn build(&mut self) -> Result<Rules, Problems> {
-        let mut this = std::mem::take(self);
-        let sources = std::mem::take(&mut this.sources);
-        this.link().map_err(|problems| problems.quoting(|file| sources.get(file).map(String::as_str)))
+        // A file that did not load would make every mention of its ids look wrong.
+        let (rules, problems) =
+            if self.problems.len() > 0 { (None, self.take_problems()) } else { self.build_leniently() };
+        rules.filter(|_| problems.len() == 0).ok_or(problems)
     }
 
-    fn link(mut self) -> Result<Rules, Problems> {
-        // A file that did not load would make every mention of its ids look wrong.
-        if self.problems.len() > 0 {
-            return Err(self.problems);
-        }
-        let problems = &mut self.problems;
+    /// Links as much as it can, for a tool that goes on to look for more problems. If there are any, the rules
+    /// lack whatever was wrong, and are not fit to play.
+    pub fn build_leniently(&mut self) -> (Option<Rules>, Problems) {
+        let mut this = std::mem::take(self);
+        (self.problems, self.sources) =
+            (std::mem::take(&mut this.problems), std::mem::take(&mut this.sources));
+        (this.link(&mut self.problems), self.take_problems())
+    }
+
+    fn take_problems(&mut self) -> Problems {
+        let Self { problems, sources, .. } = std::mem::take(self);
+        problems.quoting(|file| sources.get(file).map(String::as_str))
+    }
+
+    fn link(mut self, problems: &mut Problems) -> Option<Rules> {
         let mut catalogue = self.catalogue;
         for (key, template, origin) in self.messages {
             if let Err(why) = catalogue.reword(&key, &template) {
@@ -243,18 +257,16 @@ impl RulesBuilder {
             let message = format!("the help on \"{}\" is already at {}", pair[0].0, pair[0].2);
             problems.push(Problem::new(message, Some(pair[1].2.clone())));
         }
-        let linked = link::link(self.definitions, &mut commands, &directions, &self.columns, problems);
-        if let Some(linked) = &linked {
-            commands.find_owners(&linked.ids, problems);
-        }
-        let Some(linked) = linked.filter(|_| problems.len() == 0) else { return Err(self.problems) };
+        let linked = link::link(self.definitions, &mut commands, &directions, &self.columns, problems)?;
+        commands.find_owners(&linked.ids, problems);
         let mut happens = [false; 4];
         for hook in linked.defs.iter().flat_map(|def| &def.hooks) {
             if let Trigger::On(happening) = hook.trigger {
                 happens[happening as usize] = true;
             }
         }
-        Ok(Rules {
+        Some(Rules {
+            extended: linked.extended,
             happens,
             has_areas: linked.defs.iter().any(|def| def.id.contains(':')),
             name: self.name.unwrap_or_else(|| self.id.clone()),

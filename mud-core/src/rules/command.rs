@@ -147,6 +147,14 @@ pub(crate) struct Verb {
 }
 
 impl Verb {
+    pub fn origin(&self) -> &Origin {
+        &self.declared.0
+    }
+
+    pub fn is_the_worlds(&self) -> bool {
+        !self.standard
+    }
+
     fn is_usually(&self, word: &str) -> bool {
         self.patterns
             .first()
@@ -154,9 +162,10 @@ impl Verb {
             .is_some_and(|words| words.iter().any(|phrase| phrase.concat() == word))
     }
 
-    /// Which of two readings that are as likely wins: a room's or thing's command, then the world's.
+    /// Which of two readings that are as likely wins: a room's or thing's command, then the world's, then a role's.
     pub fn nearness(&self) -> u8 {
-        u8::from(!self.standard) + u8::from(!self.owners.is_empty())
+        2 * (u8::from(!self.standard) + u8::from(!self.owners.is_empty()))
+            + u8::from(matches!(self.allow, Some(Allow::Role(_))))
     }
 }
 
@@ -312,9 +321,10 @@ impl Registry {
     }
 
     /// Whether a command that starts with these words takes free text.
-    pub fn takes_text(&self, words: &[Word]) -> bool {
+    pub fn takes_text(&self, words: &[Word], role: Role) -> bool {
         let patterns = words.first().and_then(|word| self.by_word.get(&*word.text)).into_iter().flatten();
         patterns
+            .filter(|&&(id, _)| !matches!(self.verbs[id].allow, Some(Allow::Role(least)) if least > role))
             .map(|&(id, index)| &self.verbs[id].patterns[index])
             .any(|pattern| pattern.takes_text() && pattern.starts(words))
     }

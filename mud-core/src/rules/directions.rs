@@ -26,6 +26,12 @@ pub(crate) fn direction_order(direction: &str) -> (usize, &str) {
     (COMPASS.iter().position(|&known| known == direction).unwrap_or(COMPASS.len()), direction)
 }
 
+/// The way back, for a point of the compass, up, down, in or out.
+pub fn opposite(direction: &str) -> Option<&'static str> {
+    let index = direction_order(direction).0;
+    COMPASS.get(if index < 8 { (index + 4) % 8 } else { index ^ 1 }).copied()
+}
+
 pub(crate) struct Directions {
     words: HashMap<Str, &'static str>,
     /// What players read, in the order of the compass.

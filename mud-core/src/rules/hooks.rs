@@ -42,6 +42,10 @@ pub enum Event {
 }
 
 impl Event {
+    pub(crate) fn word(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+
     /// Each event and its name.
     pub const ALL: [(&str, Self); 5] = [
         ("start", Self::Start),
@@ -76,11 +80,28 @@ pub(crate) struct Hook {
     pub function: Function,
 }
 
+const HAPPENINGS: [(&str, Happening); 4] = [
+    ("spawn", Happening::Spawn),
+    ("enter", Happening::Enter),
+    ("leave", Happening::Leave),
+    ("destroy", Happening::Destroy),
+];
+
 impl Trigger {
+    /// As an author writes it: `before.take`, `on.enter`.
+    pub fn label(&self, commands: &Registry) -> String {
+        match self {
+            Self::On(happening) => format!("on.{}", HAPPENINGS[*happening as usize].0),
+            Self::Action(phase, command, slot) => {
+                let action = commands.verbs.get(*command).map_or("*", |verb| &verb.name);
+                [phase.word(), action].into_iter().chain(slot.as_deref()).collect::<Vec<_>>().join(".")
+            }
+        }
+    }
+
     /// Reads a key of `on`.
     pub fn on(key: &str) -> Result<Self, String> {
-        use Happening::{Destroy, Enter, Leave, Spawn};
-        let all = [("spawn", Spawn), ("enter", Enter), ("leave", Leave), ("destroy", Destroy)];
+        let all = HAPPENINGS;
         let found = all.iter().find(|(name, _)| *name == key).map(|&(_, happening)| Self::On(happening));
         found.ok_or_else(|| {
             let hint = did_you_mean(key, all.map(|(name, _)| name));

@@ -18,11 +18,13 @@ pub use builder::RulesBuilder;
 pub use command::{Command, CommandInfo};
 pub(crate) use command::{CommandId, Registry, Verb};
 pub use definition::{Definition, Kind};
+pub use directions::opposite;
 pub(crate) use directions::{Directions, direction_order};
 pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
+pub(crate) use link::{check_setting, misspelt_field, standard_fields};
 pub use permission::Allow;
-pub use problem::{Origin, Problem, Problems};
+pub use problem::{Origin, Problem, Problems, Severity};
 
 use crate::text::Catalogue;
 use crate::value::NIL;
@@ -45,6 +47,7 @@ impl DefId {
 pub(crate) struct Def {
     pub id: Str,
     pub kind: Kind,
+    pub origin: Origin,
     /// These three follow from its properties and its parents'.
     pub name: Str,
     pub flags: Flags,
@@ -105,6 +108,8 @@ pub struct Rules {
     pub(crate) defs: Vec<Def>,
     pub(crate) ids: HashMap<Str, DefId>,
     pub(crate) renamed: HashMap<Str, DefId>,
+    /// Where an extension last set a definition's field.
+    pub(crate) extended: HashMap<(Str, Str), Origin>,
     pub(crate) start: DefId,
     pub(crate) has_areas: bool,
     pub(crate) commands: Registry,
@@ -165,6 +170,10 @@ impl Rules {
         find_in(&self.ids, id, area).map(|def| &self[def].id).map_err(Fault::new)
     }
 
+    pub(crate) fn origin_of<'a>(&'a self, def: &'a Def, field: &str) -> &'a Origin {
+        self.extended.get(&(def.id.clone(), field.into())).unwrap_or(&def.origin)
+    }
+
     pub(crate) fn find(&self, id: &str) -> Option<DefId> {
         self.ids.get(id).copied()
     }
@@ -173,7 +182,7 @@ impl Rules {
         find_in(&self.ids, id, None).map_err(Fault::new)
     }
 
-    pub(crate) fn all(&self) -> impl Iterator<Item = (DefId, &Def)> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = (DefId, &Def)> + Clone {
         (0..).map(DefId).zip(&self.defs)
     }
 

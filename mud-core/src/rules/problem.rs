@@ -35,22 +35,55 @@ impl fmt::Display for Origin {
     }
 }
 
+/// How bad a [`Problem`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It is wrong.
+    Error,
+    /// It is probably not what was meant.
+    Warning,
+}
+
 /// One mistake in a world.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Problem {
     /// What is wrong, and where possible the likely fix.
     pub message: String,
+    /// How bad it is.
+    pub severity: Severity,
     /// Where.
     pub origin: Option<Origin>,
     /// The word at fault. A definition's origin is its first line; this finds the right one below it.
     word: Option<Str>,
-    excerpt: Option<(String, Range<usize>)>,
+    excerpt: Option<(Box<str>, Range<usize>)>,
 }
 
 impl Problem {
     /// A problem, perhaps at a line.
     pub fn new(message: impl AsRef<str>, origin: Option<Origin>) -> Self {
-        Self { message: printable(message.as_ref()).into_owned(), origin, word: None, excerpt: None }
+        Self {
+            message: printable(message.as_ref()).into_owned(),
+            severity: Severity::Error,
+            origin,
+            word: None,
+            excerpt: None,
+        }
+    }
+
+    /// Makes it a warning.
+    pub fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    /// The word at fault.
+    pub fn word(&self) -> Option<&str> {
+        self.word.as_deref()
+    }
+
+    /// Puts it at a line.
+    pub fn at(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
     }
 
     /// Points at the first `word` on or after the line.
@@ -96,11 +129,12 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let title = Level::ERROR.primary_title(&self.message);
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let title = level.primary_title(&self.message);
         let group = match (&self.origin, &self.excerpt) {
             (Some(origin), Some((line, span))) => {
                 let snippet =
-                    Snippet::source(line).line_start(origin.line as usize).path(origin.file.as_str());
+                    Snippet::source(&**line).line_start(origin.line as usize).path(origin.file.as_str());
                 title.element(snippet.annotation(AnnotationKind::Primary.span(span.clone())))
             }
             (Some(origin), None) => title
@@ -126,7 +160,7 @@ impl Problems {
         let place =
             |problem: &Problem| problem.origin.as_ref().map(|origin| (origin.file.clone(), origin.line));
         self.0.sort_by_key(place);
-        for problem in self.0.iter_mut().filter(|problem| problem.excerpt.is_none()).take(10 * SHOWN) {
+        for problem in self.0.iter_mut().filter(|problem| problem.excerpt.is_none()).take(100 * SHOWN) {
             if let Some(text) = problem.origin.as_ref().and_then(|origin| source(&origin.file)) {
                 problem.quote(text);
             }

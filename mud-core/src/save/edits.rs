@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::{Change, Header, Record};
+use crate::building::BUILT;
 use crate::game::{GONE, STOCK};
 use crate::rules::DefId;
 use crate::world::MAX_FAULTS;
@@ -55,7 +56,16 @@ fn follow_edits(
 ) -> Vec<Option<DefId>> {
     let edited = header.fingerprint != rules.fingerprint;
     let follow = |(&entity, record): (&Entity, &mut Record)| {
-        let id = rules.find(&record.definition).or_else(|| rules.renamed.get(&record.definition).copied())?;
+        // What a builder made has been exported, and is now that definition's one instance.
+        let exported =
+            record.props.get(BUILT).and_then(|id| rules.find(id.as_str()?)).filter(|&id| rules[id].unique);
+        if exported.is_some() {
+            record.props.put(&BUILT.into(), &[], None);
+            record.placed = true;
+        }
+        let id = exported
+            .or_else(|| rules.find(&record.definition))
+            .or_else(|| rules.renamed.get(&record.definition).copied())?;
         let def = &rules[id];
         let mut changed = def.id != record.definition;
         changed |= !rules.renamed.is_empty() && rename_notes(rules, record);

@@ -92,6 +92,17 @@ impl Snapshot {
         &self.header.world
     }
 
+    /// The definitions that it has instances of and the rules lack, each with how many would lie dormant.
+    pub fn orphans(&self, rules: &Rules) -> BTreeMap<&str, usize> {
+        let mut orphans = BTreeMap::new();
+        for id in self.records.values().map(|record| &record.definition) {
+            if rules.find(id).is_none() && !rules.renamed.contains_key(id) {
+                *orphans.entry(id.as_str()).or_default() += 1;
+            }
+        }
+        orphans
+    }
+
     /// Brings it up to date.
     pub fn apply(&mut self, changes: Changes) {
         self.header = changes.header;

@@ -3,6 +3,7 @@
 mod going;
 mod helping;
 mod looking;
+mod mapping;
 mod meta;
 mod opening;
 mod taking;
@@ -60,6 +61,7 @@ pub(crate) fn commands() -> Vec<Command> {
         ("alias", meta::alias),
         ("unalias", meta::unalias),
         ("help", helping::help),
+        ("map", mapping::map),
         ("option", meta::option),
         ("quit", meta::quit),
         ("restart", meta::restart),

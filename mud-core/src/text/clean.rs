@@ -40,6 +40,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if is_plain(text) { text.into() } else { cleaned(text) }
 }
 
+/// Text from the world as a template's source, in which the braces that were typed are still text.
+pub(crate) fn as_template(text: &str) -> String {
+    printable(&text.replace(OPEN, "{{").replace(CLOSE, "}}")).into_owned()
+}
+
 fn cleaned(text: &str) -> Cow<'_, str> {
     if !text.contains(|c| c != '\n' && is_unsafe(c)) {
         return text.into();

@@ -11,11 +11,12 @@ mod template;
 mod theme;
 
 pub(crate) use catalogue::Catalogue;
+pub(crate) use clean::as_template;
 pub use clean::{printable, verbatim};
 pub use look::{Colours, Look, columns};
 pub use message::{Arg, Message};
 pub use output::{Link, Output, Span, Text};
 pub(crate) use output::{Outbox, OutboxMark};
 pub(crate) use render::Viewpoint;
-pub(crate) use template::check;
+pub(crate) use template::{check, styles_in};
 pub use theme::{Theme, style};

@@ -131,6 +131,10 @@ pub(super) fn slots(template: &str) -> impl Iterator<Item = &str> {
         .filter_map(|piece| if let Ok(Piece::Slot { name, .. }) = piece { Some(name) } else { None })
 }
 
+pub(crate) fn styles_in(template: &str) -> impl Iterator<Item = &str> {
+    Pieces(template).filter_map(|piece| if let Ok(Piece::Style(style)) = piece { Some(style) } else { None })
+}
+
 /// Checks a template's syntax, and that it names no slots but these.
 pub(crate) fn check(template: &str, known: &[&str]) -> Result<(), String> {
     Pieces(template).try_for_each(|piece| match piece? {

@@ -75,6 +75,8 @@ flags! {
     Article = "article",
     /// The player's story has ended.
     Ended = "$ended",
+    /// The builder is shown what decides each of their commands.
+    Tracing = "$tracing",
     /// The player has a prompt.
     Prompt = "prompt",
     /// The player ignores someone.

@@ -74,6 +74,21 @@ impl World {
         }
     }
 
+    /// The names of the properties and components that play has set.
+    pub(crate) fn own_properties(&self, entity: Entity) -> Vec<Str> {
+        let Some(slot) = self.slots.get(entity) else { return Vec::new() };
+        let components =
+            self.columns.iter().filter(|column| column.own_value(slot).is_some()).map(|column| column.name());
+        self.nodes[slot]
+            .props
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| !name.starts_with('$'))
+            .chain(components)
+            .cloned()
+            .collect()
+    }
+
     /// Whether a property is anything but nil or false.
     pub fn flag(&self, entity: Entity, name: &str) -> bool {
         self.get(entity, name).is_true()

@@ -8,18 +8,21 @@ use super::frame;
 use crate::errors::{mistake, raise};
 use crate::raw::{Quick, ShortCut, with_short_cut};
 
+/// The methods that an action has in Lua.
+pub const METHODS: [&str; 4] = ["tell", "reply", "stop", "default"];
+
 pub fn object(lua: &Lua) -> mlua::Result<Table> {
     // If this fails part of the way, so does the usual one, and that undoes both.
     let quick_tell: ShortCut = |args| {
         let [Quick::Table, Quick::Text(template), Quick::Nil] = args else { return None };
         frame::try_with(|frame| frame.act().ok()?.tell(template).ok().map(|()| Value::Nil))?
     };
-    let methods = lua.create_table_from([
-        ("tell", with_short_cut(lua, telling(lua, |act, message| act.tell(message))?, None, quick_tell)?),
-        ("reply", telling(lua, |act, message| act.reply(message))?),
-        ("stop", telling(lua, |act, message| act.stop(message))?),
-        ("default", lua.create_function(|_, ()| frame::with(|frame| frame.act()?.default().map_err(raise)))?),
-    ])?;
+    let methods = lua.create_table_from(METHODS.into_iter().zip([
+        with_short_cut(lua, telling(lua, |act, message| act.tell(message))?, None, quick_tell)?,
+        telling(lua, |act, message| act.reply(message))?,
+        telling(lua, |act, message| act.stop(message))?,
+        lua.create_function(|_, ()| frame::with(|frame| frame.act()?.default().map_err(raise)))?,
+    ]))?;
     let index = lua.create_function(|lua, (_, name): (mlua::Value, Text)| {
         to_lua(lua, &frame::with(|frame| Ok(field(frame.act()?.action(), &name)))?)
     })?;

@@ -11,7 +11,8 @@ use crate::errors::{mistake, raise};
 use crate::raw::{Quick, with_short_cut};
 
 const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
-const METHODS: [&str; 15] = [
+/// The methods that every entity has in Lua.
+pub const METHODS: [&str; 15] = [
     "contents",
     "holds",
     "is",
@@ -28,6 +29,10 @@ const METHODS: [&str; 15] = [
     "time_left",
     "send",
 ];
+
+pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+    FIELDS.into_iter().chain(METHODS)
+}
 
 /// Whether every entity has a field or method of this name.
 pub fn is_built_in(name: &str) -> bool {

@@ -1,13 +1,14 @@
 //! Functions, from either side to the other.
 
 use mlua::{Lua, MultiValue, RegistryKey};
-use mud_core::{Call, Function, Game, Outcome, Script, Value};
+use mud_core::{Call, Function, Game, Origin, Outcome, Script, Value};
 
 use super::convert::{Handle, from_lua, to_lua};
 use super::frame::{self, Frame};
 use super::{shared, views};
 use crate::errors::{mistake, raise, to_halt};
 use crate::load;
+use crate::source::is_lua;
 
 struct LuaFunction {
     /// The VM lives as long as any of its functions are in some rules.
@@ -40,6 +41,12 @@ impl Script for LuaFunction {
             }
         });
         result.map_err(|error| to_halt(lua, &error))
+    }
+
+    fn origin(&self) -> Option<Origin> {
+        let info = self.lua.registry_value::<mlua::Function>(&self.key).ok()?.info();
+        let file = info.source.as_deref()?.strip_prefix('=').filter(|file| is_lua(file))?;
+        Some(Origin { file: file.into(), line: info.line_defined? as u32 })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What scripts see of the running game.
 
 mod act;
+pub(crate) mod console;
 mod convert;
 mod entity;
 pub(crate) mod frame;
@@ -11,8 +12,10 @@ mod views;
 use mlua::{Lua, Table};
 use mud_core::{Rules, Str};
 
+pub use act::METHODS as ACT_METHODS;
 pub(crate) use convert::{Text, from_lua};
-pub(crate) use entity::is_built_in;
+pub use entity::METHODS as ENTITY_METHODS;
+pub(crate) use entity::{built_in_names, is_built_in};
 
 use crate::errors::{caller, raise};
 use crate::source::area_of;

@@ -1,11 +1,13 @@
 //! The Lua functions that add to the rules.
 
 use mlua::{Lua, Table};
-use mud_core::{Command, Definition, Event, Key, Kind, Phase, RulesBuilder, Str, Value, did_you_mean};
+use mud_core::{
+    Command, Definition, Event, Key, Kind, Phase, Problem, RulesBuilder, Str, Value, did_you_mean,
+};
 
 use super::{is_loading, with};
 use crate::bridge::{Text, from_lua};
-use crate::errors::{caller, mistake, raise, take_missing};
+use crate::errors::{self, caller, mistake, raise, take_missing};
 use crate::sandbox::spend;
 use crate::source::area_of;
 
@@ -29,7 +31,13 @@ impl Declaration {
 
 pub fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     native.set("declare", lua.create_function(declare)?)?;
-    native.set("describe", lua.create_function(describe)?)?;
+    native.set(
+        "describe",
+        lua.create_function(|lua, args| match describe(lua, args) {
+            Err(error) if is_loading() && spend(0).is_ok() => note(errors::describe(lua, &error)),
+            other => other,
+        })?,
+    )?;
     native.set("loading", lua.create_function(|_, ()| Ok(is_loading()))?)?;
     native.set("find_file", lua.create_function(find_file)?)?;
     native.set(
@@ -101,6 +109,13 @@ pub fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     )
 }
 
+fn note(problem: Problem) -> mlua::Result<()> {
+    with(|loading| {
+        loading.problems.push(problem);
+        Ok(())
+    })
+}
+
 fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> mlua::Result<()> {
     with(|loading| {
         rule(&mut loading.rules);
@@ -143,7 +158,7 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
     // Lua drops a nil field without a word, so `at = hall` would load as no `at` at all.
     if let Some((global, origin)) = take_missing() {
         let why = format!("`{global}` is not defined; if it is an id or text, write \"{global}\" in quotes");
-        return Err(raise(mud_core::Fault::new(why).at(origin, "")));
+        note(Problem::new(why, origin))?;
     }
     let (mut listed, mut fields) = (Vec::new(), Vec::new());
     table.for_each(|key: mlua::Value, value: mlua::Value| {

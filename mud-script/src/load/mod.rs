@@ -2,13 +2,14 @@
 
 mod declare;
 mod guard;
+pub(crate) mod scopes;
 
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Lua, Table};
-use mud_core::{Fault, Halt, Problem, Problems, Rules, RulesBuilder, Str};
+use mud_core::{Fault, Problem, Problems, Rules, RulesBuilder, Str};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
@@ -28,6 +29,8 @@ pub(crate) struct Loading {
     declarations: Vec<declare::Declaration>,
     /// The file whose top level is running. What it declares is in its area, even through another's helper.
     file: Str,
+    /// Mistakes in declarations, which do not stop their file.
+    problems: Vec<Problem>,
     /// Every function that the rules hold.
     pub functions: Table,
     /// Seeded alike each time, so that a world which rolls dice as it loads is the same after a reload.
@@ -81,36 +84,51 @@ pub(crate) fn spend(steps: u64) -> Result<(), Fault> {
 pub struct Loader {
     /// By path: the text's hash, and its bytecode.
     compiled: HashMap<String, (u128, Vec<u8>)>,
+    /// The Lua files that last time did not run to their end.
+    pub(crate) unfinished: Vec<String>,
 }
 
 impl Loader {
     /// Adds the world to `rules`, which may hold a host's own components and commands, and builds them.
     pub fn load(&mut self, source: &Source, rules: &mut RulesBuilder) -> Result<Rules, Problems> {
-        let built = self.declare(source, rules).and_then(|()| rules.build());
+        let mut problems = Vec::new();
+        self.declare(source, rules, &mut problems);
+        let built = if problems.is_empty() { rules.build() } else { Err(problems.into_iter().collect()) };
         built.map_err(|problems| problems.quoting(|file| source.file(file)))
     }
 
-    fn declare(&mut self, source: &Source, rules: &mut RulesBuilder) -> Result<(), Problems> {
-        source.apply_settings(rules)?;
+    /// Declares all that it can: a file that fails does not stop the rest.
+    pub(crate) fn declare(
+        &mut self,
+        source: &Source,
+        rules: &mut RulesBuilder,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Sandbox> {
+        if let Err(wrong) = source.apply_settings(rules) {
+            problems.extend(wrong.iter().cloned());
+        }
         rules.watchdog(Stopwatch::boxed);
+        self.unfinished.clear();
         self.compiled.retain(|path, _| source.files.contains_key(path));
-        let mut problems = Vec::new();
-        for (path, text) in source.files.iter().filter(|(path, _)| *path != SETTINGS_FILE) {
-            if is_lua(path) {
-                problems.extend(self.compile(path, text).err());
-            } else {
+        // What was built in the game is newer than the rest, so it has the last word.
+        let files = source.files.iter().filter(|(path, _)| *path != SETTINGS_FILE);
+        let (built, others): (Vec<_>, Vec<_>) = files
+            .partition(|(path, _)| path.starts_with("built-") && area_of(path).is_none() && !is_lua(path));
+        for (path, text) in others {
+            if !is_lua(path) {
                 rules.toml(path, area_of(path), text);
+            } else if let Err(problem) = self.compile(path, text) {
+                self.compiled.remove(path);
+                self.unfinished.push(path.clone());
+                problems.push(problem);
             }
         }
-        if !problems.is_empty() {
-            return Err(problems.into_iter().collect());
-        }
         let sandbox =
-            Sandbox::new().map_err(|error| Problem::new(format!("Lua did not start: {error}"), None))?;
-        self.run(&sandbox, rules).map_err(|error| match errors::to_halt(&sandbox.lua, &error) {
-            Halt::Fault(fault) => Problem::new(fault.message(), fault.origin().cloned()).into(),
-            other => Problem::new(other.to_string(), None).into(),
-        })
+            Sandbox::new().and_then(|sandbox| self.run(&sandbox, rules, problems).map(|()| sandbox));
+        for (path, text) in built {
+            rules.toml(path, None, text);
+        }
+        sandbox.inspect_err(|error| problems.push(Problem::new(format!("Lua failed: {error}"), None))).ok()
     }
 
     fn compile(&mut self, path: &str, text: &str) -> Result<(), Problem> {
@@ -119,8 +137,7 @@ impl Loader {
             let compile = |code: &str| {
                 Compiler::new().compile(code).map_err(|error| errors::syntax(&error, path, text))
             };
-            // Both parsers recurse. Luau's goes first, and refuses what is nested too deep for this stack.
-            let bytecode = stacker::grow(256 << 20, || {
+            let bytecode = stacker::grow(scopes::PARSER_STACK, || {
                 let plain = compile(text)?;
                 guard::guard(path, text)?.map_or(Ok(plain), |guarded| compile(&guarded))
             })?;
@@ -129,7 +146,12 @@ impl Loader {
         Ok(())
     }
 
-    fn run(&self, sandbox: &Sandbox, rules: &mut RulesBuilder) -> mlua::Result<()> {
+    fn run(
+        &mut self,
+        sandbox: &Sandbox,
+        rules: &mut RulesBuilder,
+        problems: &mut Vec<Problem>,
+    ) -> mlua::Result<()> {
         let lua: &Lua = &sandbox.lua;
         let chunks = lua.create_table()?;
         let mut paths: Vec<_> = self.compiled.keys().map(String::as_str).collect();
@@ -144,12 +166,30 @@ impl Loader {
             steps_left: rules.limits().steps.saturating_mul(STEPS_SCALE),
             rules: std::mem::take(rules),
             declarations: Vec::new(),
+            problems: Vec::new(),
             file: Str::new(),
             functions: lua.create_table()?,
             rng: Pcg64Mcg::seed_from_u64(0),
             started: Instant::now(),
         };
-        LOADING.set(&mut loading, || sandbox.run.call::<()>((paths, chunks)))?;
+        LOADING.set(&mut loading, || {
+            let console = crate::bridge::console::command(lua)?;
+            LOADING.with(|loading| {
+                loading.rules.command(console);
+            });
+            for path in paths {
+                let Err(error) = sandbox.run.call::<()>((path, &chunks)) else { continue };
+                self.unfinished.push(path.into());
+                let problem = errors::describe(lua, &error);
+                // A file that requires a broken one fails in the same place.
+                problems.extend((!problems.contains(&problem)).then_some(problem));
+                if spend(0).is_err() {
+                    break;
+                }
+            }
+            mlua::Result::Ok(())
+        })?;
+        problems.append(&mut loading.problems);
         *rules = loading.rules;
         loading.declarations.into_iter().for_each(|declaration| declaration.add_to(rules));
         sandbox.freeze(loading.functions, *rules.limits())

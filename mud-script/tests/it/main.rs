@@ -1,6 +1,7 @@
 //! Lua worlds, through the public interface.
 
 mod bad_worlds;
+mod docs;
 mod edits;
 mod random_play;
 mod sandbox;

@@ -6,17 +6,16 @@ use crate::rules::{Def, DefId, Hook, Kind, Phase, Problem, Trigger};
 use crate::world::Flags;
 
 impl Linker<'_> {
-    /// Returns the start room, if all is well.
+    /// Returns the start room, unless the definitions are too broken to look at any further.
     pub(super) fn finish(&mut self) -> Option<DefId> {
-        if self.problems.len() > 0 {
-            return None;
-        }
+        let mut is_usable = self.problems.len() <= super::MAX_PROBLEMS;
         if let Some(id) = self.find_loop(|_, def| def.parent.into_iter().collect()) {
             self.report(id, "it is its own ancestor", "parent");
             return None;
         }
         if let Some(id) = self.find_loop(|_, def| def.at.into_iter().collect()) {
             self.report(id, "following `at` from here leads back here, so it would be inside itself", "at");
+            is_usable = false;
         }
         let stocked = |this: &Self, def: &Def| {
             let stock = this.lineage(def).find_map(|def| def.stock.as_deref());
@@ -24,18 +23,21 @@ impl Linker<'_> {
         };
         if let Some(id) = self.find_loop(stocked) {
             self.report(id, "it stocks itself, directly or not, so there would be no end of them", "stock");
+            is_usable = false;
         }
         // Judged before any is named after its id, or its children would inherit that name.
         let named = |def| self.lineage(def).any(|def| def.props.get("name").is_some());
         let named: Vec<_> = self.defs.iter().map(named).collect();
         for (id, named) in (0..).map(DefId).zip(named) {
             self.fill_in(id, named);
-            if let Some((message, word)) = self.misfit(&self.defs[id.index()]) {
+            if let Some((message, word)) =
+                self.misfit(&self.defs[id.index()]).filter(|_| !self.faulty.contains(&id.index()))
+            {
                 self.report(id, message, &word);
             }
         }
         self.derive();
-        self.start()
+        self.start().filter(|_| is_usable)
     }
 
     fn lineage<'a>(&'a self, def: &'a Def) -> impl Iterator<Item = &'a Def> {
@@ -112,10 +114,13 @@ impl Linker<'_> {
                 let message = format!(
                     "\"{}\" at {} is already the start",
                     self.defs[first.index()].id,
-                    self.origins[first.index()]
+                    self.defs[first.index()].origin
                 );
                 self.report(second, message, "start");
+                return Some(first);
             }
+            // The mistake that has been reported may be the reason.
+            (&[], _) if self.problems.len() > 0 => {}
             (&[], &[room, ..]) => {
                 self.report(room, "no room is the start; add `start = true` to this one or another", "")
             }

@@ -1,69 +1,23 @@
-//! What each standard field means, and what it must look like.
+//! Reads a definition's fields, and resolves the ids in them.
 
+use super::standard::check_property;
 use super::{Linker, MAX_PROBLEMS};
 use crate::rules::{DefExit, DefId, Definition, Hook, Kind, Passage, Phase, Stock, Trigger, find_in};
 use crate::{Key, Str, Table, Value, did_you_mean};
 
 const MAX_STOCK: i64 = 10_000;
 
-const TEXTS: [&str; 6] = ["name", "plural", "article", "counter", "pronouns", "prompt"];
-const FLAGS: [&str; 17] = [
-    "fixed",
-    "scenery",
-    "hidden",
-    "open",
-    "locked",
-    "openable",
-    "transparent",
-    "supporter",
-    "enterable",
-    "dark",
-    "switchable",
-    "active",
-    "worn",
-    "wielded",
-    "keep",
-    "proper",
-    "many",
-];
-const NUMBERS: [&str; 3] = ["weight", "capacity", "max_weight"];
-const LINKS: [&str; 14] = [
-    "parent",
-    "exits",
-    "start",
-    "at",
-    "stock",
-    "between",
-    "template",
-    "renamed_from",
-    "before",
-    "instead",
-    "after",
-    "witness",
-    "on",
-    "key",
-];
-
-/// Whether the engine gives the field a meaning.
-pub fn is_standard(field: &str) -> bool {
-    field.starts_with('$')
-        || crate::Flag::named(field).is_some()
-        || [&TEXTS[..], &FLAGS, &LINKS, &["desc", "aliases", "adjectives", "topics", "details"]]
-            .concat()
-            .contains(&field)
-}
-
 /// What is wrong, and the word to point at.
-struct Mistake(String, Str);
+pub(super) struct Mistake(pub String, pub Str);
 
-type Read<T = ()> = Result<T, Mistake>;
+pub(super) type Read<T = ()> = Result<T, Mistake>;
 
-fn expected<T>(field: &str, what: &str, found: &Value) -> Read<T> {
+pub(super) fn expected<T>(field: &str, what: &str, found: &Value) -> Read<T> {
     Err(Mistake(format!("`{field}` must be {what}, not {found}"), field.into()))
 }
 
 /// The entries of a table whose keys are all words.
-fn named<'a>(field: &str, value: &'a Value, example: &str) -> Read<Vec<(&'a Str, &'a Value)>> {
+pub(super) fn named<'a>(field: &str, value: &'a Value, example: &str) -> Read<Vec<(&'a Str, &'a Value)>> {
     let entry =
         |(key, value): (&'a Key, _)| if let Key::Text(name) = key { Some((name, value)) } else { None };
     let entries = value.as_table().and_then(|table| table.iter().map(entry).collect());
@@ -71,7 +25,7 @@ fn named<'a>(field: &str, value: &'a Value, example: &str) -> Read<Vec<(&'a Str,
 }
 
 /// One word, or a list of them.
-fn words(field: &str, value: &Value) -> Read<Table> {
+pub(super) fn words(field: &str, value: &Value) -> Read<Table> {
     match value {
         Value::Text(_) => Ok(Table::list([value.clone()])),
         Value::Table(list)
@@ -91,10 +45,12 @@ impl Linker<'_> {
         // Lua gives fields in no useful order.
         definition.fields.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         for (field, value) in std::mem::take(&mut definition.fields) {
-            if let Err(Mistake(message, word)) = self.read_field(id, definition.area.as_deref(), field, value)
-            {
-                self.problems.push(definition.problem(message, &word));
-            }
+            let read = self.read_field(id, definition.area.as_deref(), field, value);
+            self.keep(read);
+        }
+        for Mistake(message, word) in std::mem::take(&mut self.mistakes) {
+            self.faulty.insert(id.index());
+            self.problems.push(definition.problem(message, &word));
         }
     }
 
@@ -151,48 +107,21 @@ impl Linker<'_> {
     }
 
     fn read_property(&self, area: Option<&str>, field: &str, value: Value) -> Read<Value> {
-        match (field, &value) {
-            ("key", _) => {
-                return Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into());
-            }
-            ("allow", _) => drop(crate::Allow::try_from(&value).map_err(|why| Mistake(why, field.into()))?),
-            ("pronouns", _) if !matches!(value.as_str(), Some("he" | "she" | "it" | "they")) => {
-                return expected(field, "\"he\", \"she\", \"it\" or \"they\"", &value);
-            }
-            ("name", Value::Text(name)) if name.trim().is_empty() => {
-                return expected(field, "a word or more", &value);
-            }
-            ("aliases" | "adjectives", _) => return words(field, &value).map(Value::Table),
-            ("desc" | "prompt", Value::Text(text)) => {
-                crate::text::check(text, &["self", "actor"]).map_err(|why| Mistake(why, field.into()))?
-            }
-            ("desc", Value::Function(_)) => {}
-            ("desc", _) => return expected(field, "text or a function", &value),
-            ("topics" | "details", _) => {
-                for (topic, answer) in named(field, &value, "{ lamp = \"It is out.\" }")? {
-                    if !matches!(answer, Value::Text(_) | Value::Function(_)) {
-                        return expected(topic, "text or a function", answer);
-                    }
-                }
-            }
-            (_, Value::Text(_)) if TEXTS.contains(&field) => {}
-            _ if TEXTS.contains(&field) => return expected(field, "text", &value),
-            (_, Value::Bool(_)) if FLAGS.contains(&field) => {}
-            _ if FLAGS.contains(&field) => return expected(field, "true or false", &value),
-            _ if NUMBERS.contains(&field) && value.as_float().is_none() => {
-                return expected(field, "a number", &value);
-            }
-            _ if field.starts_with('$') => {
-                return Err(Mistake("names that start with $ are the engine's".into(), field.into()));
-            }
-            _ => {
-                let mut column = self.columns.iter().filter(|column| column.name() == field);
-                column
-                    .try_for_each(|column| column.check(&value))
-                    .map_err(|fault| Mistake(fault.to_string(), field.into()))?;
-            }
+        check_property(field, &value)?;
+        let mut column = self.columns.iter().filter(|column| column.name() == field);
+        column
+            .try_for_each(|column| column.check(&value))
+            .map_err(|fault| Mistake(fault.to_string(), field.into()))?;
+        match field {
+            "key" => Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into()),
+            "aliases" | "adjectives" => words(field, &value).map(Value::Table),
+            _ => Ok(value),
         }
-        Ok(value)
+    }
+
+    /// Notes a mistake in one entry of a field, so that the other entries are still read.
+    fn keep<T>(&mut self, read: Read<T>) -> Option<T> {
+        read.map_err(|mistake| self.mistakes.push(mistake)).ok()
     }
 
     fn reference(&self, field: &str, value: &Value, area: Option<&str>) -> Read<DefId> {
@@ -205,9 +134,10 @@ impl Linker<'_> {
     }
 
     fn read_exits(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
-        let exit = |(direction, exit)| self.read_exit(area, direction, exit);
-        let exits: Vec<_> =
-            named("exits", value, "{ north = \"hall\" }")?.into_iter().map(exit).collect::<Read<_>>()?;
+        let mut exits = Vec::new();
+        for (direction, exit) in named("exits", value, "{ north = \"hall\" }")? {
+            exits.extend(self.keep(self.read_exit(area, direction, exit)));
+        }
         self.add_exits(id, exits);
         Ok(())
     }
@@ -269,7 +199,7 @@ impl Linker<'_> {
         };
         let mut stock = Vec::from(self.defs[id.index()].stock.take().unwrap_or_default());
         for entry in list.values() {
-            let new = self.read_stock_entry(area, entry)?;
+            let Some(new) = self.keep(self.read_stock_entry(area, entry)) else { continue };
             match stock.iter_mut().find(|old| old.def == new.def) {
                 Some(old) => {
                     (old.count, old.every) = (old.count.saturating_add(new.count), new.every.or(old.every))
@@ -343,10 +273,8 @@ impl Linker<'_> {
             let Value::Function(function) = value else { return expected(key, "a function", value) };
             let trigger =
                 phase.map_or_else(|| Trigger::on(key), |phase| Trigger::action(phase, key, self.commands));
-            hooks.push(Hook {
-                trigger: trigger.map_err(|why| Mistake(why, key.clone()))?,
-                function: function.clone(),
-            });
+            let trigger = self.keep(trigger.map_err(|why| Mistake(why, key.clone())));
+            hooks.extend(trigger.map(|trigger| Hook { trigger, function: function.clone() }));
         }
         // An extension is more particular than what it extends, so its hooks go first.
         let own = &mut self.defs[id.index()].hooks;

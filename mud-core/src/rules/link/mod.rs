@@ -2,10 +2,12 @@
 
 mod checks;
 mod fields;
+mod standard;
 
 use foldhash::{HashMap, HashMapExt};
 
-pub(super) use fields::is_standard;
+pub(super) use standard::is_standard;
+pub(crate) use standard::{check_setting, misspelt_field, standard_fields};
 
 use super::{
     Def, DefExit, DefId, Definition, Directions, Kind, Origin, Problem, Problems, Registry, WORLD,
@@ -21,6 +23,7 @@ pub(super) struct Linked {
     pub defs: Vec<Def>,
     pub ids: HashMap<Str, DefId>,
     pub renamed: HashMap<Str, DefId>,
+    pub extended: HashMap<(Str, Str), Origin>,
     pub start: DefId,
 }
 
@@ -28,7 +31,10 @@ struct Linker<'a> {
     defs: Vec<Def>,
     ids: HashMap<Str, DefId>,
     renamed: HashMap<Str, DefId>,
-    origins: Vec<Origin>,
+    /// Those with a field that could not be read, of which nothing more need be said.
+    faulty: foldhash::HashSet<usize>,
+    /// Of the definition being read.
+    mistakes: Vec<fields::Mistake>,
     starts: Vec<DefId>,
     /// Each door, and its direction from each of its sides.
     doors: Vec<(DefId, [Str; 2])>,
@@ -67,7 +73,8 @@ pub(super) fn link(
         defs: Vec::with_capacity(count),
         ids: HashMap::with_capacity(count),
         renamed: HashMap::new(),
-        origins: Vec::with_capacity(count),
+        faulty: Default::default(),
+        mistakes: Vec::new(),
         starts: Vec::new(),
         doors: Vec::new(),
         commands,
@@ -80,15 +87,22 @@ pub(super) fn link(
     for (id, definition) in (0..).map(DefId).zip(declared) {
         linker.read_fields(id, definition);
     }
+    let mut extended = HashMap::new();
     for extension in extensions {
         match find_in(&linker.ids, &extension.id, extension.area.as_deref()) {
-            Ok(id) => linker.read_fields(id, extension),
+            Ok(id) => {
+                let place = |(field, _): &(Str, _)| {
+                    ((linker.defs[id.index()].id.clone(), field.clone()), extension.origin.clone())
+                };
+                extended.extend(extension.fields.iter().map(place));
+                linker.read_fields(id, extension);
+            }
             Err(why) => linker.problems.push(extension.problem(why, &extension.id)),
         }
     }
     linker.hang_doors();
     let start = linker.finish()?;
-    Some(Linked { defs: linker.defs, ids: linker.ids, renamed: linker.renamed, start })
+    Some(Linked { defs: linker.defs, ids: linker.ids, renamed: linker.renamed, extended, start })
 }
 
 impl Linker<'_> {
@@ -127,10 +141,10 @@ impl Linker<'_> {
                 Kind::Container if definition.id == kind.word() => Some(Kind::Item),
                 _ => Some(kind).filter(|kind| definition.id != kind.word()),
             };
-            self.origins.push(definition.origin.clone());
             self.defs.push(Def {
                 id: definition.id.clone(),
                 kind,
+                origin: definition.origin.clone(),
                 name: Str::new(),
                 flags: Default::default(),
                 vocabulary: Default::default(),
@@ -176,6 +190,6 @@ impl Linker<'_> {
         let def = &self.defs[id.index()];
         let message = format!("{} \"{}\": {message}", def.kind.word(), def.id);
         let bare = word.rsplit(':').next().unwrap_or(word);
-        self.problems.push(Problem::new(message, Some(self.origins[id.index()].clone())).about(bare));
+        self.problems.push(Problem::new(message, Some(def.origin.clone())).about(bare));
     }
 }

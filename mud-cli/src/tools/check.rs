@@ -1,0 +1,87 @@
+//! `mud check`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use mud_core::save::SaveFile;
+use mud_core::{Problem, Rules, Severity};
+use mud_script::Source;
+use serde_json::json;
+
+use super::counted;
+use crate::host::Purpose;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A .lua file or a folder
+    #[arg(default_value = ".")]
+    world: PathBuf,
+    /// Also say what in this save the world no longer defines
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Print JSON, for an editor or a script
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn check(options: &Options) -> Result<()> {
+    let (mut problems, rules) = match Source::read(&options.world) {
+        Ok(source) => {
+            let report = mud_script::check(&source, &mut Purpose::Serve.rules());
+            let mut problems = Vec::from_iter(report.problems.iter().cloned());
+            let wrong = crate::serve::Settings::of(&source).err().unwrap_or_default();
+            problems.extend(
+                wrong
+                    .iter()
+                    .filter(|new| report.problems.iter().all(|old| old.message != new.message))
+                    .cloned(),
+            );
+            (problems, report.rules)
+        }
+        Err(problems) => (problems.iter().cloned().collect(), None),
+    };
+    if let Some((save, rules)) = options.save.as_ref().zip(rules.as_ref()) {
+        problems.extend(orphans(save, rules)?);
+    }
+    let counts = rules.map(|rules| rules.counts()).unwrap_or_default();
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    if options.json {
+        let entry = |Problem { origin, severity, message, .. }: &Problem| {
+            let (file, line) = origin.as_ref().map(|origin| (origin.file.as_str(), origin.line)).unzip();
+            json!({ "file": file, "line": line, "severity": severity, "message": message })
+        };
+        writeln!(
+            out,
+            "{}",
+            json!({ "counts": counts, "problems": Vec::from_iter(problems.iter().map(entry)) })
+        )?;
+    } else {
+        problems.iter().try_for_each(|problem| writeln!(out, "{problem}\n"))?;
+        let sizes =
+            [(counts.rooms, "room"), (counts.exits, "exit"), (counts.npcs, "NPC"), (counts.items, "item")];
+        let sizes = sizes.map(|(count, noun)| counted(count, noun)).join(", ");
+        writeln!(
+            out,
+            "{sizes}; {}, {}.",
+            counted(errors, "error"),
+            counted(problems.len() - errors, "warning")
+        )?;
+    }
+    out.flush()?;
+    ensure!(errors == 0, "the world has {}", counted(errors, "error"));
+    Ok(())
+}
+
+fn orphans(save: &Path, rules: &Rules) -> Result<Vec<Problem>> {
+    let warn = |(id, count)| {
+        let message = format!(
+            "the save has {} of \"{id}\", which is no longer defined; they would lie dormant. If you renamed it, add \
+             renamed_from = \"{id}\"",
+            counted(count, "instance")
+        );
+        Problem::new(message, None).warning()
+    };
+    Ok(SaveFile::read(save)?.snapshot.orphans(rules).into_iter().map(warn).collect())
+}

@@ -1,0 +1,89 @@
+//! `mud map`.
+
+mod graphs;
+mod svg;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use mud_core::{Engine, Entity, Exit, World, opposite, printable};
+use mud_script::Source;
+
+use crate::host::{Purpose, WorldFiles};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Svg,
+    #[value(alias = "mmd")]
+    Mermaid,
+    #[value(alias = "gv")]
+    Dot,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A .lua file or a folder
+    #[arg(default_value = ".")]
+    world: PathBuf,
+    /// What to write [default: by the file's extension, or else svg]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write to this file [default: print it]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn map(options: &Options) -> Result<()> {
+    let engine = Engine::new(WorldFiles::read(Some(&options.world), Purpose::Serve)?.load()?, 0)?;
+    let format = match (options.format, &options.output) {
+        (_, Some(path)) if Source::reads(path) => {
+            bail!("{} would be part of a world; choose another name", path.display())
+        }
+        (None, Some(path)) => {
+            let by_name =
+                clap::ValueEnum::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true);
+            by_name
+                .ok()
+                .context("the file's name must end in .svg, .mmd or .dot, unless you pass --format")?
+        }
+        (format, _) => format.unwrap_or(Format::Svg),
+    };
+    let text = match format {
+        Format::Svg => svg::svg(engine.world()),
+        Format::Mermaid => graphs::mermaid(engine.world()),
+        Format::Dot => graphs::dot(engine.world()),
+    };
+    match &options.output {
+        Some(path) => std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display())),
+        None => Ok(std::io::stdout().write_all(text.as_bytes())?),
+    }
+}
+
+/// The exit that comes straight back, if any.
+fn way_back<'a>(world: &'a World, room: Entity, exit: &Exit<'_>) -> Option<Exit<'a>> {
+    world.exit(exit.to, opposite(exit.direction)?).filter(|back| back.to == room && back.to != exit.to)
+}
+
+/// A room's exits, and whether each goes both ways. Those that do are listed at only one of their ends.
+fn ways(world: &World, room: Entity) -> impl Iterator<Item = (Exit<'_>, bool)> {
+    let all = world.exits(room).map(move |exit| (way_back(world, room, &exit).is_some(), exit));
+    all.filter(move |(both, exit)| !both || room < exit.to).map(|(both, exit)| (exit, both))
+}
+
+fn name(world: &World, entity: Entity) -> String {
+    printable(world.name(entity)).replace('\n', " ")
+}
+
+/// "north (oak door, locked)"
+fn label(world: &World, exit: &Exit<'_>) -> String {
+    let direction = printable(world.rules().direction_label(exit.direction));
+    match exit.door {
+        Some(door) => format!(
+            "{direction} ({}{})",
+            name(world, door),
+            if world.flag(door, "locked") { ", locked" } else { "" }
+        ),
+        None => direction.into(),
+    }
+}

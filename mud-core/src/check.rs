@@ -1,0 +1,230 @@
+//! Finds what loads and runs, but is probably not what its author meant.
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::rules::{Def, Verb};
+use crate::{Entity, Flag, Kind, Problem, Rules, Value, World, did_you_mean};
+
+/// How much there is in a world.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Rooms that exist.
+    pub rooms: usize,
+    /// Exits that lead somewhere, counting each way.
+    pub exits: usize,
+    /// Definitions of characters.
+    pub npcs: usize,
+    /// Definitions of items and containers.
+    pub items: usize,
+    /// Definitions with a `shop`.
+    pub shops: usize,
+}
+
+impl Rules {
+    /// How much there is.
+    pub fn counts(&self) -> Counts {
+        let count = |test: fn(&Def) -> bool| self.own_definitions().filter(|def| test(def)).count();
+        Counts {
+            rooms: count(|def| def.kind == Kind::Room && def.unique),
+            exits: self.defs.iter().flat_map(|def| &def.exits).filter(|exit| exit.to.is_some()).count(),
+            npcs: count(|def| def.kind == Kind::Npc),
+            items: count(|def| matches!(def.kind, Kind::Item | Kind::Container)),
+            shops: count(|def| def.props.get("shop").is_some()),
+        }
+    }
+
+    /// Checks that the definition `id` or one that descends from it has the method; with no id, that any has.
+    pub fn check_method(&self, id: Option<&str>, method: &str) -> Result<(), String> {
+        let has = |def: &Def| matches!(def.props.get(method), Some(Value::Function(_)));
+        if id.and_then(|id| self.find(id)).is_some_and(|def| self.lineage(def).any(has)) {
+            return Ok(());
+        }
+        let family =
+            self.all().filter(|&(def, _)| id.is_none_or(|id| self.lineage(def).any(|def| def.id == id)));
+        let family = || family.clone().flat_map(|(def, _)| self.lineage(def));
+        if family().any(has) {
+            return Ok(());
+        }
+        let methods = family()
+            .flat_map(|def| def.props.iter())
+            .filter(|(_, value)| matches!(value, Value::Function(_)));
+        let owner = id.map_or("nothing has a".into(), |id| format!("\"{id}\" has no"));
+        Err(format!(
+            "{owner} method \"{method}\"{}",
+            did_you_mean(method, methods.map(|(name, _)| name.as_str()))
+        ))
+    }
+
+    /// Checks a template's syntax and styles, and that it names no slots but these.
+    pub fn check_template(&self, template: &str, slots: &[&str]) -> Result<(), String> {
+        crate::text::check(template, slots)?;
+        let unknown = crate::text::styles_in(template).find(|style| self.theme.get(style).is_none());
+        unknown.map_or(Ok(()), |style| {
+            Err(format!("there is no style \"{style}\"{}", did_you_mean(style, self.theme.names())))
+        })
+    }
+
+    /// The standard fields, and the name of every definition's properties and methods, with repeats.
+    pub fn properties(&self) -> impl Iterator<Item = &str> {
+        let own = self.defs.iter().flat_map(|def| def.props.iter()).map(|(name, _)| name.as_str());
+        own.chain(crate::rules::standard_fields().into_iter().map(|field| field as &str))
+    }
+
+    /// The slots of an action.
+    pub fn slots_of(&self, action: &str) -> Result<Vec<&str>, String> {
+        Ok(self.commands.verbs[self.commands.lookup(action)?]
+            .slots
+            .iter()
+            .map(|slot| slot.name.as_str())
+            .collect())
+    }
+
+    /// Misspelt fields, unknown styles and clashing patterns. `in_code` says whether any script uses a name.
+    pub fn lint(&self, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
+        let (mut problems, mut meant) = (Vec::new(), HashMap::default());
+        for (def, (name, value)) in
+            self.defs.iter().flat_map(|def| def.props.iter().map(move |prop| (def, prop)))
+        {
+            let at = |message| problem(def, message).at(self.origin_of(def, name).clone()).about(name);
+            if let Some(field) = *meant
+                .entry(name)
+                .or_insert_with(|| crate::rules::misspelt_field(name).filter(|_| !in_code(name)))
+            {
+                problems.push(at(format!("nothing uses `{name}`; did you mean `{field}`?")).warning());
+            }
+            let texts = value
+                .as_table()
+                .into_iter()
+                .flat_map(|table| table.values())
+                .chain([value])
+                .filter_map(Value::as_str);
+            let templates = texts.filter(|_| ["desc", "text", "details", "prompt"].contains(&name.as_str()));
+            problems.extend(
+                templates.filter_map(|text| self.check_template(text, &["self", "actor"]).err()).map(at),
+            );
+        }
+        problems.extend(self.clashes());
+        problems
+    }
+
+    fn clashes(&self) -> Vec<Problem> {
+        let verbs = &self.commands.verbs;
+        let rivals = |one: &Verb, other: &Verb| {
+            one.is_the_worlds() && other.is_the_worlds() && one.owners == other.owners
+        };
+        let mut clashing = std::collections::BTreeSet::new();
+        for patterns in self.commands.by_word.values().chain([&self.commands.wordless]) {
+            let pairs = patterns.iter().flat_map(|one| patterns.iter().map(move |other| (*one, *other)));
+            let pairs =
+                pairs.filter(|&((one, _), (other, _))| one < other && rivals(&verbs[one], &verbs[other]));
+            let clashes = pairs.filter(|&((one, a), (other, b))| {
+                verbs[one].patterns[a].clashes_with(&verbs[other].patterns[b])
+            });
+            clashing.extend(clashes.map(|((one, _), (other, _))| (one, other)));
+        }
+        let report = |(one, other): (usize, usize)| {
+            let (one, other) = (&verbs[one], &verbs[other]);
+            let message = format!(
+                "command \"{}\": \"{}\" at {} takes the same words first; reword one, or tell them apart with `at` or a trait",
+                other.name,
+                one.name,
+                one.origin()
+            );
+            Problem::new(message, Some(other.origin().clone())).warning()
+        };
+        clashing.into_iter().map(report).collect()
+    }
+
+    fn own_definitions(&self) -> impl Iterator<Item = &Def> {
+        self.defs.iter().filter(|def| def.parent.is_some() && def.id != def.kind.word())
+    }
+}
+
+fn problem(def: &Def, message: String) -> Problem {
+    Problem::new(format!("{} \"{}\": {message}", def.kind.word(), def.id), Some(def.origin.clone()))
+}
+
+impl World {
+    /// Rooms that no exit leads to, and keys that are behind their own locks. A script can do anything, so a room or
+    /// thing whose id is `in_code` is taken to be within reach.
+    pub fn lint(&self, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
+        let scripted = |entity: &Entity| {
+            self.def(*entity)
+                .is_some_and(|def| def.unique && in_code(def.id.rsplit(':').next().unwrap_or_default()))
+        };
+        let all = self.entities();
+        let given: Vec<_> = all.iter().copied().filter(scripted).chain([self.start()]).collect();
+        let (unlocked, _) = self.reach(&given, |_| None);
+        let key_of = |lock: Entity| {
+            self.prop(lock, "key").as_str().filter(|_| self.has(lock, Flag::Locked) && !scripted(&lock))
+        };
+        let (_, stuck) = self.reach(&given, key_of);
+
+        let mut problems = Vec::new();
+        let mut warn = |entity, message: String| {
+            problems.extend(self.def(entity).map(|def| problem(def, message).warning()))
+        };
+        for &room in
+            all.iter().filter(|&&room| self.kind(room) == Some(Kind::Room) && !unlocked.contains(&room))
+        {
+            warn(room, "no way leads here from the start; add an exit to it".into());
+        }
+        // A key that is nowhere at all is a script's to make.
+        let keys: HashSet<_> = unlocked
+            .iter()
+            .filter_map(|&thing| self.node(thing))
+            .flat_map(|node| self.rules.lineage(node.def))
+            .map(|def| def.id.as_str())
+            .collect();
+        for (lock, key) in stuck.into_iter().filter(|(_, key)| keys.contains(key)) {
+            warn(
+                lock,
+                format!(
+                    "its key \"{key}\" can only be reached through this lock, or another like it; move the key"
+                ),
+            );
+        }
+        problems
+    }
+
+    /// All that can be got to from `given`, and the locks whose keys cannot.
+    fn reach<'a>(
+        &'a self,
+        given: &[Entity],
+        key_of: impl Fn(Entity) -> Option<&'a str>,
+    ) -> (HashSet<Entity>, Vec<(Entity, &'a str)>) {
+        let (mut reached, mut keys) = (HashSet::default(), HashSet::default());
+        let player =
+            self.rules.find(Kind::Player.word()).into_iter().flat_map(|player| self.rules.stock(player));
+        keys.extend(player.flat_map(|stock| self.rules.lineage(stock.def)).map(|def| def.id.as_str()));
+        // By key: each lock, and what is behind it.
+        let mut locked = HashMap::<&str, Vec<(Entity, Entity)>>::default();
+        let mut waiting: VecDeque<_> = given.iter().copied().collect();
+        while let Some(entity) = waiting.pop_front() {
+            let Some(node) = self.node(entity).filter(|_| reached.insert(entity)) else { continue };
+            for id in self.rules.lineage(node.def).map(|def| def.id.as_str()).filter(|&id| keys.insert(id)) {
+                waiting.extend(locked.remove(id).into_iter().flatten().map(|(_, behind)| behind));
+            }
+            for (lock, behind) in self
+                .contents(entity)
+                .map(|thing| (Some(entity), thing))
+                .chain(self.exits(entity).map(|exit| (exit.door, exit.to)))
+            {
+                match lock.and_then(|lock| Some((lock, key_of(lock).filter(|key| !keys.contains(key))?))) {
+                    Some((lock, key)) => locked.entry(key).or_default().push((lock, behind)),
+                    None => waiting.push_back(behind),
+                }
+            }
+        }
+        let mut stuck: Vec<_> = locked
+            .into_iter()
+            .flat_map(|(key, locks)| locks.into_iter().map(move |(lock, _)| (lock, key)))
+            .collect();
+        stuck.sort_unstable();
+        stuck.dedup();
+        (reached, stuck)
+    }
+}

@@ -1,0 +1,89 @@
+//! Lays rooms out on squared paper, by the compass.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
+use crate::{Entity, Exit, World};
+
+/// How far an exit may be stretched to get past rooms that are in the way.
+const STRETCH: i32 = 4;
+
+/// Rooms of one area and level that compass exits join.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// Flights of stairs above the first room laid out.
+    pub level: i32,
+    /// Each room, and its square: x grows to the east and y to the south.
+    pub rooms: Vec<(Entity, (i32, i32))>,
+}
+
+/// One step on paper in a compass direction.
+pub fn offset(direction: &str) -> Option<(i32, i32)> {
+    let steps = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+    steps.get(crate::rules::direction_order(direction).0).copied()
+}
+
+impl World {
+    /// The area that an entity's definition is in.
+    pub fn area(&self, entity: Entity) -> Option<&str> {
+        Some(self.definition(entity)?.split_once(':')?.0)
+    }
+
+    /// Every room, on as many sheets as it takes. The start is on the first.
+    pub fn sheets(&self) -> Vec<Sheet> {
+        let rooms = self.entities().into_iter().filter(|&room| self.kind(room) == Some(crate::Kind::Room));
+        let mut seeds: VecDeque<_> = [self.start()].into_iter().chain(rooms).map(|room| (room, 0)).collect();
+        let (mut sheets, mut drawn) = (Vec::new(), foldhash::HashSet::default());
+        while let Some((first, level)) = seeds.pop_front() {
+            if drawn.contains(&first) {
+                continue;
+            }
+            let rooms = self.lay_out(first, usize::MAX, |exit| {
+                !drawn.contains(&exit.to) && self.area(exit.to) == self.area(first)
+            });
+            drawn.extend(rooms.iter().map(|&(room, _)| room));
+            for exit in
+                rooms.iter().flat_map(|&(room, _)| self.exits(room)).filter(|exit| !drawn.contains(&exit.to))
+            {
+                seeds.push_front((
+                    exit.to,
+                    level + i32::from(exit.direction == "up") - i32::from(exit.direction == "down"),
+                ));
+            }
+            sheets.push(Sheet { level, rooms });
+        }
+        sheets
+    }
+
+    /// The rooms up to `steps` from the first by the compass exits that pass, nearest first. The first is at (0, 0).
+    pub fn lay_out(
+        &self,
+        first: Entity,
+        steps: usize,
+        passes: impl Fn(&Exit<'_>) -> bool,
+    ) -> Vec<(Entity, (i32, i32))> {
+        let (mut rooms, mut distances) = (vec![(first, (0, 0))], HashMap::from_iter([(first, 0)]));
+        let mut taken = foldhash::HashSet::from_iter([(0, 0)]);
+        let mut next = 0;
+        while let Some(&(room, (x, y))) = rooms.get(next).filter(|(room, _)| distances[room] < steps) {
+            for exit in self.exits(room).filter(&passes) {
+                let Some((east, south)) =
+                    offset(exit.direction).filter(|_| !distances.contains_key(&exit.to))
+                else {
+                    continue;
+                };
+                if let Some(square) = (1..=STRETCH)
+                    .map(|far| (x + east * far, y + south * far))
+                    .find(|&square| taken.insert(square))
+                {
+                    distances.insert(exit.to, distances[&room] + 1);
+                    rooms.push((exit.to, square));
+                }
+            }
+            next += 1;
+        }
+        rooms
+    }
+}

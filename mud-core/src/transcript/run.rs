@@ -1,0 +1,148 @@
+//! Plays a transcript's steps.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Mode, typed};
+use crate::building::probe::Probe;
+use crate::save::Snapshot;
+use crate::{Engine, Entity, Fault, Output, Role, Rules, Value};
+
+#[derive(Default)]
+pub(super) struct Run {
+    /// Every fault so far.
+    pub faults: Vec<Fault>,
+    /// It counts what is reached.
+    pub is_probed: bool,
+    seed: u64,
+    pub game: Option<(Engine, Snapshot)>,
+    names: BTreeMap<Entity, String>,
+    current: Option<Entity>,
+}
+
+/// Starts the reply to a step that is wrongly written, which no transcript can expect.
+pub(super) const MISWRITTEN: &str = "[error] in the transcript:";
+
+type Failure = Box<dyn std::error::Error>;
+
+impl Run {
+    pub fn step(&mut self, step: &str, mode: Mode, load: &mut dyn FnMut() -> Arc<Rules>) -> String {
+        let mut got = String::new();
+        if let Err(error) = self.try_step(step, mode, load, &mut got) {
+            // The engine's own refusals, such as a name that is taken, are a thing to test.
+            let _ =
+                writeln!(got, "{} {error}", if error.is::<crate::Error>() { "[error]" } else { MISWRITTEN });
+        }
+        got
+    }
+
+    fn try_step(
+        &mut self,
+        step: &str,
+        mode: Mode,
+        load: &mut dyn FnMut() -> Arc<Rules>,
+        got: &mut String,
+    ) -> Result<(), Failure> {
+        let (directive, rest) =
+            step.split_once(' ').map_or((step, ""), |(directive, rest)| (directive, rest.trim()));
+        let (engine, saved) = match &mut self.game {
+            None if directive == "@seed" => {
+                self.seed = rest.parse()?;
+                return Ok(());
+            }
+            Some(game) => game,
+            game => {
+                let rules = load();
+                let blank = Snapshot::blank(&rules, self.seed);
+                let mut engine = Engine::restore_saving(rules, blank.clone())?;
+                engine.game.probe =
+                    self.is_probed.then(|| Box::new(Probe { is_kept: true, ..Probe::default() }));
+                game.insert((engine, blank))
+            }
+        };
+        let named = |engine: &Engine, name| {
+            engine.player_named(name).ok_or_else(|| format!("{name} has not connected"))
+        };
+        match (directive, typed(step)) {
+            ("@connect" | "@guest", _) => {
+                let player =
+                    if directive == "@guest" { engine.connect_guest(rest) } else { engine.connect(rest) }?;
+                self.names.insert(player, rest.into());
+                self.current = Some(player);
+            }
+            ("@role", _) => {
+                let (name, role) = rest.split_once(' ').unwrap_or_default();
+                let (player, role) = (
+                    named(engine, name)?,
+                    Role::named(role.trim()).ok_or("a role is player, builder or admin")?,
+                );
+                engine.transact(|game| Ok(game.set_role(player, role)?))?;
+            }
+            ("@disconnect", _) => engine.disconnect(named(engine, rest)?)?,
+            ("@wait", _) => wait(engine, rest.parse::<f64>().map_or(rest.into(), Value::from).to_duration()?),
+            (_, Some((name, line))) => {
+                self.current = if name.is_empty() { self.current } else { Some(named(engine, name)?) };
+                engine
+                    .input(self.current.ok_or("nobody has connected; start with `@connect Alice`")?, line)?;
+            }
+            _ => Err(
+                "expected `Name> command`, @connect, @guest, @role, @disconnect, @wait, or @seed before them all",
+            )?,
+        }
+        match mode {
+            Mode::Straight => {}
+            Mode::Reloading => engine.reload(load())?,
+            Mode::Restarting => {
+                write_output(&mut self.faults, engine, &self.names, self.current, got);
+                engine.flush();
+                saved.apply(engine.take_changes().ok_or("the engine is not saving")?);
+                *engine = Engine::restore_saving(load(), saved.clone())?;
+            }
+        }
+        write_output(&mut self.faults, engine, &self.names, self.current, got);
+        Ok(())
+    }
+}
+
+/// Goes from timer to timer, so that none is put off for there being too many.
+fn wait(engine: &mut Engine, mut left: Duration) {
+    while let Some(deadline) = engine.next_deadline().filter(|&deadline| deadline <= left) {
+        engine.advance(deadline);
+        left -= deadline;
+    }
+    engine.advance(left);
+}
+
+fn write_output(
+    faults: &mut Vec<Fault>,
+    engine: &mut Engine,
+    names: &BTreeMap<Entity, String>,
+    current: Option<Entity>,
+    got: &mut String,
+) {
+    for output in engine.output() {
+        let (label, text) = match output {
+            Output::Text { to, text } => {
+                (names.get(&to).filter(|_| Some(to) != current).map(String::as_str), text.to_string())
+            }
+            Output::Log(line) => (Some("log"), line.into()),
+            Output::Fault(fault) => {
+                faults.push(fault.clone());
+                (Some("log"), fault.to_string())
+            }
+            Output::Left(_) | Output::Request(_) | Output::Data { .. } => continue,
+        };
+        for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
+            let _ = match label {
+                Some(label) => writeln!(got, "[{label}] {line}"),
+                // A backslash keeps a line of output from being read as anything else.
+                None if line.starts_with(['#', '@', '\\']) || line == "..." || typed(line).is_some() => {
+                    writeln!(got, "\\{line}")
+                }
+                None => writeln!(got, "{line}"),
+            };
+        }
+    }
+}

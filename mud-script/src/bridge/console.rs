@@ -1,0 +1,38 @@
+//! The administrators' `lua` command. What it runs has the same sandbox and limits as any script.
+
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Lua, MultiValue};
+use mud_core::{Command, Message, Role, printable};
+
+use super::convert::{Handle, from_lua};
+use super::{frame, function};
+use crate::errors::{mistake, raise};
+use crate::load::scopes::PARSER_STACK;
+
+pub fn command(lua: &Lua) -> mlua::Result<Command> {
+    let effect = function::wrap(lua, &lua.create_function(run)?)?;
+    Ok(Command::new("build_lua").standard().role(Role::Admin).hooks(false).function(effect))
+}
+
+fn run(lua: &Lua, (): ()) -> mlua::Result<()> {
+    let (me, here, text) = frame::with(|frame| {
+        let act = frame.act()?;
+        Ok((act.actor(), act.here().map_err(raise)?, act.text("text").map_err(raise)?))
+    })?;
+    let compile =
+        |start| Compiler::new().compile(format!("local me, here = ... {start}{}", printable(&text)));
+    let bytecode = stacker::grow(PARSER_STACK, || compile("return ").or_else(|_| compile("")));
+    let bytecode = bytecode.map_err(|error| mistake(error.to_string()))?;
+    let results: MultiValue =
+        lua.load(&bytecode).set_mode(ChunkMode::Binary).set_name("=lua").call((Handle(me), Handle(here)))?;
+    let mut lines = Vec::new();
+    for result in &results {
+        lines.push(match from_lua(lua, result) {
+            Ok(value) => frame::with(|frame| Ok(frame.game.show(&value)))?,
+            Err(_) => result.type_name().into(),
+        });
+    }
+    let text = lines.join(", ");
+    let reply = if results.is_empty() { Message::key("build_lua.done") } else { Message::plain(&text) };
+    frame::with(|frame| frame.act()?.reply(reply).map_err(raise))
+}
