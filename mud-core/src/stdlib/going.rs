@@ -1,5 +1,7 @@
 //! `go`, `enter`, `exit` and `follow`.
 
+use smallvec::SmallVec;
+
 use super::looking::on_or_in;
 use super::taking::check_room;
 use crate::{Act, Action, Allow, Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
@@ -47,7 +49,18 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
         let key = if act.rules().is_compass(&direction) { "go.leaves" } else { "go.leaves_by" };
         act.tell_each(&left_behind, Message::key(key).with("direction", &label))?;
     }
+    // Any light that the actor carries goes with them.
+    let mut others = act.listeners(to);
+    others.extend(left_behind);
+    let before: SmallVec<[_; 8]> = others.iter().map(|&other| act.is_in_the_dark(other)).collect();
     act.move_and(actor, to, |game| arrive(game, actor, from, to))?;
+    for (other, was_dark) in others.into_iter().zip(before).filter(|&(other, _)| other != actor) {
+        match act.is_in_the_dark(other) {
+            true if !was_dark => act.tell_to(other, Message::key("look.dark"))?,
+            false if was_dark && act.is_playing(other) => act.show_room(other)?,
+            _ => {}
+        }
+    }
     followers.into_iter().try_for_each(|follower| lead(act, follower, from, &direction))
 }
 

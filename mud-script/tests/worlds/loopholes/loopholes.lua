@@ -24,6 +24,7 @@ container "pie" { at = "hall", edible = true, openable = false }
 item "ring" { at = "pie" }
 container "bag" { at = "hall" }
 item "lamp" { at = "bag" }
+item "torch" { at = "vault", light = true }
 
 item "red" { name = "red apple", edible = true }
 item "green" { name = "green apple", edible = true }
