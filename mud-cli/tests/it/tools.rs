@@ -193,3 +193,13 @@ fn a_miswritten_transcript_never_passes() {
         assert!(!ran.ok && ran.out.contains("in the transcript"), "{text}: {}", ran.out);
     }
 }
+
+#[test]
+fn a_transcript_passes_however_its_editor_saved_it() {
+    let folder = Folder::new("room 'hall' {}");
+    for ending in ["\r\n", "\r"] {
+        folder
+            .write("t.txt", &["\u{feff}# Hello.", "@connect Alice", "Hall", "Exits: none", ""].join(ending));
+        assert_has(&folder.run("test world t.txt", "").out, "passed");
+    }
+}

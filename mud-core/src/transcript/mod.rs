@@ -102,7 +102,7 @@ pub fn check<R: Into<Arc<Rules>>>(
 
 /// The transcript as it should be now. Comments stay, and so does the text after each step that still fits.
 pub fn update<R: Into<Arc<Rules>>>(transcript: &str, mut load: impl FnMut() -> R) -> String {
-    let mut lines: Vec<_> = transcript.lines().map(|line| format!("{line}\n")).collect();
+    let mut lines: Vec<_> = lines_of(transcript).map(|line| format!("{line}\n")).collect();
     let mut run = Run::default();
     for step in steps(transcript) {
         let got = run.step(step.text, Mode::Straight, &mut || load().into());
@@ -175,9 +175,14 @@ fn typed(line: &str) -> Option<(&str, &str)> {
         .then(|| (name, text.strip_prefix(' ').unwrap_or(text)))
 }
 
+/// A carriage return alone ends a line too, as in a world's files.
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
 fn steps(transcript: &str) -> Vec<Step<'_>> {
     let mut steps = Vec::<Step<'_>>::new();
-    for (line, text) in (1..).zip(transcript.trim_start_matches('\u{feff}').lines().map(str::trim_end)) {
+    for (line, text) in (1..).zip(lines_of(transcript.trim_start_matches('\u{feff}')).map(str::trim_end)) {
         match steps.last_mut() {
             _ if text.is_empty() || text.starts_with('#') => {}
             Some(step) if !text.starts_with('@') && typed(text).is_none() => {
