@@ -8,12 +8,12 @@ mod world;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use mud_core::save::{Account, Changes, SaveFile, Snapshot};
-use mud_core::{Engine, Entity, Output};
+use mud_core::{Engine, Entity, Message, Output, World};
 
 pub use notices::{Notice, Notify, Signals, watch};
 pub use recording::{Entry, Reader, Referee};
@@ -32,6 +32,11 @@ pub trait Sink {
 /// Tells whoever runs the program, if they are still there.
 pub fn note(text: &str) {
     let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// A message of the catalogue, with its `{text}` filled in.
+pub fn worded(world: &World, key: &str, text: &str) -> String {
+    world.words(Message::key(key).with("text", text)).unwrap_or_else(|fault| fault.to_string())
 }
 
 pub struct Host {
@@ -77,17 +82,16 @@ impl Host {
             bail!("cannot start a new recording at {}: it already exists", path.display());
         }
         let mut notes = Vec::new();
-        let worded = |key, path: &Path| rules.message(key).replace("{text}", &path.display().to_string());
         let (file, snapshot, accounts) = match &save_path {
             None => (None, blank, Vec::new()),
             Some(path) => {
                 if options.start_over {
-                    notes.extend(SaveFile::set_aside(path)?.map(|old| worded("play.starting_over", &old)));
+                    notes.extend(SaveFile::set_aside(path)?.map(|old| ("play.starting_over", old)));
                 }
                 let (file, saved) = SaveFile::open(path, &blank)?;
                 let is_new = saved.snapshot == blank;
-                notes.push(worded(if is_new { "play.saving" } else { "play.continuing" }, path));
-                notes.extend(options.seed.filter(|_| !is_new).map(|_| worded("play.seed_unused", path)));
+                notes.push((if is_new { "play.saving" } else { "play.continuing" }, path.clone()));
+                notes.extend(options.seed.filter(|_| !is_new).map(|_| ("play.seed_unused", path.clone())));
                 (Some(file), saved.snapshot, saved.accounts)
             }
         };
@@ -101,6 +105,10 @@ impl Host {
             host.recorder = Some(Recorder::create(path, &host.files, snapshot, &mut host.engine)?);
         }
         (host.saver, host.save_path) = (file.map(|file| Saver::start(file, notify)).transpose()?, save_path);
+        let notes = notes
+            .iter()
+            .map(|(key, path)| worded(host.engine.world(), key, &path.to_string_lossy()))
+            .collect();
         Ok((host, Opened { accounts, snapshot: kept, notes }))
     }
 

@@ -48,8 +48,10 @@ pub fn play(options: &PlayOptions) -> Result<()> {
     opened.notes.iter().for_each(|text| note(text));
     let base = opened.snapshot.unwrap_or_else(|| host.engine.snapshot());
     let mut session = Session::start(host, base, name, true, &events)?;
-    session.script =
-        options.transcript.as_ref().map(|path| Script::new(path, seed, &session.name, options.build));
+    session.script = options
+        .transcript
+        .as_ref()
+        .map(|path| Script::new(path, &session.host.engine, seed, &session.name, options.build));
     session.role = Some(if options.build { Role::Admin } else { Role::Player });
     session.take_role()?;
     session.run(&inbox)
@@ -77,8 +79,6 @@ struct Session {
     /// `None` leaves the player whatever role they have.
     role: Option<Role>,
     script: Option<Script>,
-    /// Whether a timer was running after the last command.
-    has_timers: bool,
     _listeners: Box<dyn std::any::Any>,
 }
 
@@ -106,7 +106,6 @@ impl Session {
             notify: notifier(events),
             role: None,
             script: None,
-            has_timers: false,
             _listeners: listeners,
         };
         match session
@@ -138,7 +137,6 @@ impl Session {
     }
 
     fn take_role(&mut self) -> Result<()> {
-        self.has_timers = self.host.engine.next_deadline().is_some();
         match self.screen.player.zip(self.role) {
             Some((player, role)) if self.host.engine.world().role(player) != role => {
                 self.host.apply(Step::Role(player, role), &mut self.screen)
@@ -200,11 +198,10 @@ impl Session {
         if requests.is_empty() && self.host.engine.has_changes() {
             self.history.checkpoint();
         }
-        let had_timers = std::mem::replace(&mut self.has_timers, self.host.engine.next_deadline().is_some());
         if let (Some(script), Ok(line), true) =
             (self.script.as_mut().filter(|script| !script.is_over), line, requests.is_empty())
         {
-            script.add(&self.host.engine, line, had_timers);
+            script.add(&self.host.engine, line);
         }
         requests.into_iter().try_for_each(|request| self.serve(&request))
     }

@@ -17,33 +17,39 @@ pub struct Script {
     turns: Vec<(String, bool)>,
     /// The game's time at the last command.
     time: Duration,
+    /// Whether a timer was running then. If not, the wait since cannot matter.
+    had_timers: bool,
     /// A transcript is of one game, so it ends at a restart.
     pub is_over: bool,
 }
 
 impl Script {
-    pub fn new(path: &Path, seed: u64, name: &str, builds: bool) -> Self {
+    pub fn new(path: &Path, engine: &Engine, seed: u64, name: &str, builds: bool) -> Self {
         let role = if builds { format!("@role {name} admin\n") } else { String::new() };
         Self {
             path: path.into(),
             opening: format!("@seed {seed}\n@connect {name}\n{role}"),
             turns: Vec::new(),
             time: Duration::ZERO,
+            had_timers: engine.next_deadline().is_some(),
             is_over: false,
         }
     }
 
-    /// `had_timers` says whether time could have mattered since the last command.
-    pub fn add(&mut self, engine: &Engine, line: &str, had_timers: bool) {
-        let now = engine.world().now();
-        let waited = now.saturating_sub(std::mem::replace(&mut self.time, now)).as_millis();
-        let wait = if had_timers && waited > 0 { format!("@wait {waited}ms\n") } else { String::new() };
+    pub fn add(&mut self, engine: &Engine, line: &str) {
+        let waited = engine.world().now().saturating_sub(self.time).as_millis();
+        let wait = if self.had_timers && waited > 0 { format!("@wait {waited}ms\n") } else { String::new() };
         self.turns.push((format!("{wait}> {}\n", printable(line)), engine.has_changes()));
+        self.catch_up(engine);
     }
 
     pub fn undo(&mut self, engine: &Engine) {
         self.turns.truncate(self.turns.iter().rposition(|&(_, changed)| changed).unwrap_or(0));
-        self.time = engine.world().now();
+        self.catch_up(engine);
+    }
+
+    fn catch_up(&mut self, engine: &Engine) {
+        (self.time, self.had_timers) = (engine.world().now(), engine.next_deadline().is_some());
     }
 
     /// The replies are those of the world as it now is, so that the test passes.

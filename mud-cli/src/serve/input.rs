@@ -8,9 +8,9 @@ use mud_core::wire::{BadLine, Telnet};
 use mud_core::{Entity, World, fold};
 
 use super::net::{ClientId, Inbound, Parting, State};
-use super::words::{Keyword, choices, first_word, worded};
+use super::words::{Keyword, choices, first_word};
 use super::{Server, data};
-use crate::host::Step;
+use crate::host::{Step, worded};
 
 impl Server {
     pub(super) fn take_inbound(&mut self, id: ClientId, inbound: Inbound, now: Instant) -> Result<()> {

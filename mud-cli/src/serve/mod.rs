@@ -32,12 +32,12 @@ pub use accounts::account;
 pub(crate) use commands::add_commands;
 
 use crate::ServeOptions;
-use crate::host::{Host, Notice, Notify, Purpose, Signals, watch};
+use crate::host::{Host, Notice, Notify, Purpose, Signals, watch, worded};
 use accounts::{Accounts, Verdict};
 use net::{ClientId, Clients, Listeners, Parting};
 use presence::Presence;
 pub(crate) use settings::Settings;
-use words::{Keywords, worded};
+use words::Keywords;
 
 const WAKER: Token = Token(usize::MAX - 2);
 

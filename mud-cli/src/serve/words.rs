@@ -1,13 +1,9 @@
 //! The words that the server itself says and understands, from the world's catalogue.
 
-use mud_core::{Message, World, fold};
+use mud_core::{World, fold};
 
 use super::commands::PASSWORD;
-
-/// A message of the catalogue, with its `{text}` filled in.
-pub fn worded(world: &World, key: &str, text: &str) -> String {
-    world.words(Message::key(key).with("text", text)).unwrap_or_else(|fault| fault.to_string())
-}
+use crate::host::worded;
 
 /// The choices in an entry such as `"login|connect"`.
 pub fn choices(world: &World, key: &str) -> Vec<String> {

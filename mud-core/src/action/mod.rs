@@ -206,6 +206,11 @@ impl<'a> Act<'a> {
         self.game.permit(allow, Some(owner), self.action)
     }
 
+    /// Refuses the action, unless the actor may use a thing that is in none of its slots, such as a door on the way.
+    pub fn check_use(&mut self, thing: Entity) -> Outcome {
+        self.game.permit_use(thing, self.action)
+    }
+
     /// Passes the action to the host as an [`Output::Request`](crate::Output::Request), if it commits.
     pub fn request(&mut self) -> Outcome {
         self.game.budget.output(256)?;

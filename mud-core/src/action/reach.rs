@@ -17,6 +17,16 @@ impl Game {
         if allowed { Ok(()) } else { self.refuse(Message::key("engine.forbidden").about(action)) }
     }
 
+    /// The same, for a thing's own `allow`.
+    #[inline]
+    pub(super) fn permit_use(&mut self, thing: Entity, action: &mut Action) -> Outcome {
+        if !self.has(thing, Flag::Allow) {
+            return Ok(());
+        }
+        let allow = Allow::try_from(&self.get(thing, "allow")).map_err(Fault::new)?;
+        self.permit(&allow, Some(thing), action)
+    }
+
     /// Everything that comes before the hooks: who may, and picking up what must be held.
     pub(super) fn prepare(&mut self, verb: &Verb, action: &mut Action) -> Outcome {
         let actor = action.actor;
@@ -35,10 +45,7 @@ impl Game {
                 self.first(actor, "take", thing)?;
             }
             self.check_slot(&slot.kind, thing, action)?;
-            if self.has(thing, Flag::Allow) {
-                let allow = Allow::try_from(&self.get(thing, "allow")).map_err(Fault::new)?;
-                self.permit(&allow, Some(thing), action)?;
-            }
+            self.permit_use(thing, action)?;
         }
         Ok(())
     }

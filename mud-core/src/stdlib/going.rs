@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::looking::on_or_in;
 use super::taking::check_room;
-use crate::{Act, Action, Allow, Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
+use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (actor, from) = (act.actor(), act.here()?);
@@ -33,10 +33,7 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
         climb_out_to(act, from)?;
     }
     if let Some(door) = door {
-        if act.has(door, Flag::Allow) {
-            let allow = Allow::try_from(&act.get(door, "allow")).map_err(Fault::new)?;
-            act.check(&allow, door)?;
-        }
+        act.check_use(door)?;
         open_first(act, door)?;
     }
     if let Some(message) = &message {

@@ -2,7 +2,7 @@
 
 mod survey;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -10,7 +10,7 @@ use mud_core::{Engine, Kind, Output, Problem, Problems, Rules, RulesBuilder, Val
 
 use crate::bridge::{ACT_METHODS, built_in_names};
 use crate::load::scopes::{PARSER_STACK, walk};
-use crate::source::{area_of, is_lua};
+use crate::source::area_of;
 use crate::{Loader, Source, errors};
 use survey::{Survey, Usage, Use};
 
@@ -46,7 +46,7 @@ pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
 
     let rules = rules.map(Arc::new);
     if let Some((rules, sandbox)) = rules.as_ref().zip(sandbox) {
-        let survey = survey(source, &unread);
+        let survey = survey(source, &loader);
         let judge = Judge::new(rules, &survey, globals_of(&sandbox.lua), &unread);
         let certain = survey
             .uses
@@ -82,18 +82,17 @@ fn start(rules: &Arc<Rules>, in_code: impl Fn(&str) -> bool, with_faults: bool) 
     }
 }
 
-fn survey(source: &Source, unread: &Unread<'_>) -> Survey {
-    let files = source.files.iter().filter(|(path, _)| is_lua(path));
+/// Only what has compiled is known not to be nested too deep to walk.
+fn survey(source: &Source, loader: &Loader) -> Survey {
+    let mut survey = Survey::default();
     stacker::grow(PARSER_STACK, || {
-        files.fold(Survey::default(), |mut survey, (path, text)| {
+        for (path, text) in source.files.iter().filter(|(path, _)| loader.has_compiled(path)) {
             survey.file = path.into();
-            // Only what Luau's parser takes is known not to be nested too deep.
-            let is_sound =
-                !unread.texts.contains(&text.as_str()) || mlua::chunk::Compiler::new().compile(text).is_ok();
-            drop(is_sound.then(|| walk(path, text, &mut survey)));
-            survey
-        })
-    })
+            // The loader has walked it once already, so this cannot fail.
+            let _ = walk(path, text, &mut survey);
+        }
+    });
+    survey
 }
 
 fn globals_of(lua: &mlua::Lua) -> Globals {
@@ -147,13 +146,13 @@ struct Judge<'a> {
     /// Those of every action.
     slots: Vec<&'a str>,
     /// All that something or other has.
-    fields: HashSet<&'a str>,
+    fields: BTreeSet<&'a str>,
 }
 
 impl<'a> Judge<'a> {
     fn new(rules: &'a Rules, survey: &'a Survey, globals: Globals, unread: &'a Unread<'a>) -> Self {
         let slots = rules.commands().flat_map(|command| rules.slots_of(command.name()).unwrap_or_default());
-        let slots = Vec::from_iter(std::collections::BTreeSet::from_iter(slots));
+        let slots = Vec::from_iter(BTreeSet::from_iter(slots));
         let set = survey.set.iter().map(String::as_str);
         let fields =
             rules.properties().chain(built_in_names()).chain(ACT_METHODS).chain(["actor", "action", "owner"]);
@@ -165,7 +164,7 @@ impl<'a> Judge<'a> {
         let error = |message: String| Some(Problem::new(message, None));
         let library = |owner: &str| self.globals.get(owner).filter(|fields| !fields.is_empty());
         let known = |name| self.fields.contains(name);
-        let fields = || std::collections::BTreeSet::from_iter(self.fields.iter().copied());
+        let fields = || self.fields.iter().copied();
         match usage {
             Usage::Global { .. } if self.globals.contains_key(name) => None,
             Usage::Global { .. }

@@ -131,6 +131,10 @@ impl Loader {
         sandbox.inspect_err(|error| problems.push(Problem::new(format!("Lua failed: {error}"), None))).ok()
     }
 
+    pub(crate) fn has_compiled(&self, path: &str) -> bool {
+        self.compiled.contains_key(path)
+    }
+
     fn compile(&mut self, path: &str, text: &str) -> Result<(), Problem> {
         let hash = xxhash_rust::xxh3::xxh3_128(text.as_bytes());
         if self.compiled.get(path).is_none_or(|(old, _)| *old != hash) {

@@ -8,10 +8,10 @@ use mud_core::{Role, check_name};
 use super::Dialogue;
 use super::names::has_invisible_letters;
 use super::passwords::{Job, Purpose};
-use crate::host::Step;
+use crate::host::{Step, worded};
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
-use crate::serve::words::{Keyword, first_word, worded};
+use crate::serve::words::{Keyword, first_word};
 use crate::serve::{bans, data};
 
 impl Server {

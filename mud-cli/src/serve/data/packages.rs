@@ -7,10 +7,9 @@ use mud_core::MAX_NESTING;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Feed, feed, values};
-use crate::host::Step;
+use crate::host::{Step, worded};
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
-use crate::serve::words::worded;
 
 /// A client that lists its modules gets these only if it names them. Mudlet reads others that it does not name.
 const ON_REQUEST: [&str; 2] = ["char", "room"];

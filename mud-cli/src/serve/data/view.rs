@@ -107,7 +107,7 @@ impl View<'_> {
 }
 
 pub fn channels(world: &World) -> Json {
-    let entry = |name: &str| json!({ "name": name, "caption": name, "command": crate::serve::words::worded(world, "channel.command", name) });
+    let entry = |name: &str| json!({ "name": name, "caption": name, "command": crate::host::worded(world, "channel.command", name) });
     community::channels(world).iter().map(|name| entry(name)).collect()
 }
 

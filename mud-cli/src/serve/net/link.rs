@@ -44,7 +44,7 @@ pub struct Styling {
 
 impl Styling {
     pub fn of(world: &World) -> Self {
-        let command = crate::serve::words::worded(world, "web.examine", "\n");
+        let command = crate::host::worded(world, "web.examine", "\n");
         let (before, after) = command.split_once('\n').unwrap_or((&command, ""));
         Self { theme: world.rules().theme().clone(), examine: (before.into(), after.into()) }
     }
