@@ -95,6 +95,18 @@ function Entity:time_left(method) end
 ---@param data any
 function Entity:send(package, data) end
 
+---Has a player's client send these keys as they are pressed, each as a line. With nil, it goes back to lines.
+---@param keys table<string|integer, string>? Such as { up = "north", space = "hint" }.
+function Entity:keys(keys) end
+
+---Shows a player a picture, which takes the place of the last one while they play by keys.
+---@param template string
+---@param slots? Slots
+function Entity:draw(template, slots) end
+
+---Rings the bell of a player's terminal.
+function Entity:bell() end
+
 ---An action under way. Any other field is one of its slots.
 ---@class Act
 ---@field actor Entity

@@ -1,5 +1,6 @@
 //! What local play and hosting share: an engine with a clock, a save, a recording and files to reload.
 
+mod board;
 mod notices;
 mod recording;
 mod saver;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result, bail};
 use mud_core::save::{Account, Changes, SaveFile, Snapshot};
 use mud_core::{Engine, Entity, Message, Output, World};
 
+pub use board::Board;
 pub use notices::{Notice, Notify, Signals, watch};
 pub use recording::{Entry, Reader, Referee};
 pub use step::Step;

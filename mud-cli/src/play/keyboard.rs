@@ -1,19 +1,23 @@
 //! Reads input on a thread of its own, so that timers run while the player thinks.
 
 use std::io::{self, IsTerminal, Read};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Sender, channel};
 
 use anyhow::Result;
 use rustyline::error::ReadlineError;
-use rustyline::{Config, DefaultEditor, ExternalPrinter};
+use rustyline::{Config, DefaultEditor, EventHandler, ExternalPrinter};
 
 use super::Event;
+use super::keys::{Catcher, Mode};
 
 pub type Printer = Box<dyn ExternalPrinter>;
 
 /// It reads only when asked, so that a prompt comes after the reply and a pipe cannot run ahead.
 pub struct Keyboard {
     turns: Sender<String>,
+    keys: Arc<Mode>,
     #[cfg(unix)]
     mode: Option<rustix::termios::Termios>,
 }
@@ -30,19 +34,35 @@ impl Keyboard {
                 .ok()
                 .map(|printer| Box::new(printer) as Printer);
         }
+        let keys = Arc::new(Mode::default());
+        if let Some(editor) = &mut editor {
+            let catcher = Catcher { mode: keys.clone(), events: events.clone() };
+            editor.bind_sequence(rustyline::Event::Any, EventHandler::Conditional(Box::new(catcher)));
+        }
         let (turns, asked) = channel::<String>();
         let keyboard = Self {
             turns,
+            keys: keys.clone(),
             #[cfg(unix)]
             mode: printer.as_ref().and_then(|_| rustix::termios::tcgetattr(io::stdin()).ok()),
         };
         std::thread::Builder::new().name("keyboard".into()).spawn(move || {
             for prompt in asked {
                 let bytes = editor.as_mut().map_or_else(read_pipe, |editor| read_terminal(editor, &prompt));
+                keys.is_typing.store(false, Relaxed);
                 let _ = events.send(bytes.map_or(Event::EndOfInput, Event::Typed));
             }
         })?;
         Ok((keyboard, printer))
+    }
+
+    pub fn want_keys(&self, wanted: bool) {
+        self.keys.is_wanted.store(wanted, Relaxed);
+    }
+
+    /// Whether the player has left the keys, to type one line.
+    pub fn is_typing(&self) -> bool {
+        self.keys.is_typing.load(Relaxed)
     }
 
     pub fn ask(&self, prompt: Option<String>) {

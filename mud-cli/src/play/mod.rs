@@ -2,6 +2,7 @@
 
 mod history;
 mod keyboard;
+mod keys;
 mod screen;
 mod script;
 mod slots;
@@ -26,6 +27,8 @@ use script::Script;
 
 enum Event {
     Typed(Vec<u8>),
+    /// Its name, which is empty for one that has none.
+    Key(String),
     EndOfInput,
     Notice(Notice),
 }
@@ -159,8 +162,10 @@ impl Session {
             match event {
                 Ok(Event::Typed(bytes)) => {
                     lines.feed(&bytes);
+                    self.screen.board.lose_place();
                     wants_input = true;
                 }
+                Ok(Event::Key(key)) => self.take_key(&key)?,
                 Ok(Event::EndOfInput) | Err(RecvTimeoutError::Disconnected) => {
                     lines.finish();
                     stopping = true;
@@ -176,7 +181,7 @@ impl Session {
         }
         self.host.disconnect_all(None, &mut self.screen)?;
         self.host.save_now()?;
-        self.screen.flush()?;
+        self.screen.finish()?;
         self.script.map_or(Ok(()), |script| script.write(&self.host.files.source))
     }
 
@@ -187,7 +192,20 @@ impl Session {
         if self.host.has_unsaved() {
             self.host.save_now()?;
         }
+        let world = self.host.engine.world();
+        let has_keys = self.screen.player.is_some_and(|player| world.keys(player).is_some());
+        self.keyboard.want_keys(has_keys);
+        let hint = world.rules().message(if self.keyboard.is_typing() { "keys.typing" } else { "keys.hint" });
+        self.screen.pin(has_keys.then_some(hint));
         self.screen.flush()
+    }
+
+    fn take_key(&mut self, key: &str) -> Result<()> {
+        let Some(player) = self.screen.player else { return Ok(()) };
+        match self.host.engine.world().key_line(player, key).map(String::from) {
+            Some(line) => self.turn(player, Ok(&line)),
+            None => Ok(()),
+        }
     }
 
     fn turn(&mut self, player: Entity, line: Result<&str, BadLine>) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use mud_core::{Action, Colours, Entity, Look, Output, Preferences, Theme};
 
 use super::keyboard::Printer;
-use crate::host::{Sink, note};
+use crate::host::{Board, Sink, note};
 
 /// Longer lines are hard to read, however wide the window.
 const WIDEST: u16 = 100;
@@ -17,6 +17,7 @@ pub struct Screen {
     pub requests: Vec<Action>,
     pub theme: Theme,
     pub preferences: Preferences,
+    pub board: Board,
     printer: Option<Printer>,
     colours: Colours,
     text: String,
@@ -28,6 +29,7 @@ impl Screen {
             player: None,
             requests: Vec::new(),
             theme,
+            board: Board::default(),
             printer,
             colours: colours(),
             preferences: Preferences::default(),
@@ -38,9 +40,26 @@ impl Screen {
     /// Says something to the author. Through a pipe it stays apart from what the player reads.
     pub fn aside(&mut self, text: &str) {
         match self.printer {
-            Some(_) => self.text.extend([text, "\n"]),
+            Some(_) => self.board.show(text, false, &mut self.text),
             None => note(text),
         }
+    }
+
+    /// Keeps the view in place on a terminal, with a hint under it; or with none, lets it scroll away.
+    pub fn pin(&mut self, hint: Option<&str>) {
+        match hint.filter(|_| self.printer.is_some()) {
+            Some(hint) => self.board.pin(hint, &mut self.text),
+            None => self.board.unpin(&mut self.text),
+        }
+    }
+
+    /// Writes what is left past the line editor, which may be waiting for a key and would not get to print it.
+    pub fn finish(&mut self) -> Result<()> {
+        if self.printer.take().is_some() && !self.text.is_empty() {
+            self.text.insert_str(0, "\r\x1b[K");
+        }
+        self.flush()?;
+        Ok(io::stdout().flush()?)
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -75,9 +94,11 @@ impl Sink for Screen {
                     colours: self.colours,
                     width: width.map_or(0, |(width, _)| width.0.clamp(20, WIDEST)),
                 };
-                self.text += &text.render(&self.theme, look.preferring(self.preferences));
-                self.text.push('\n');
+                let shown = text.render(&self.theme, look.preferring(self.preferences));
+                self.board.show(&shown, text.is_view(), &mut self.text);
             }
+            Output::Keys { to, any: false } if Some(to) == self.player => self.board.close(&mut self.text),
+            Output::Bell(to) if Some(to) == self.player && self.printer.is_some() => self.text.push('\x07'),
             Output::Left(player) if Some(player) == self.player => self.player = None,
             Output::Request(action) if Some(action.actor()) == self.player => {
                 self.requests.push(action.clone())

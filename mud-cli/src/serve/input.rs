@@ -19,6 +19,8 @@ impl Server {
             Inbound::Data(package, json) => self.take_package(id, &package, &json, now)?,
             Inbound::Msdp(command, arguments) => self.take_msdp(id, &command, &arguments),
             Inbound::Agreed(protocol) => self.start_protocol(id, protocol),
+            Inbound::Key(key) => self.take_key(id, &key, now)?,
+            Inbound::KeyMode => self.prompt(id),
             Inbound::TooLong => {
                 self.say(id, "server.data_too_long", &self.settings.max_subnegotiation.size().to_string());
             }
@@ -33,7 +35,6 @@ impl Server {
         now: Instant,
     ) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
-        client.with_telnet(Telnet::line_entered);
         let line = line.and_then(|line| {
             Some(line).filter(|_| line.len() <= self.settings.max_line).ok_or(BadLine::TooLong)
         });
@@ -156,13 +157,14 @@ impl Server {
 
     #[inline]
     fn prompt(&mut self, id: ClientId) {
+        let has_keys = self.follow_keys(id);
         let (world, Some(client)) = (self.host.engine.world(), self.clients.get(id)) else { return };
         client.untouch();
         let session = &mut client.session;
         let question = session.dialogue.as_ref().and_then(|dialogue| dialogue.secret_prompt());
         let waiting = session.pager.as_ref().map_or(0, |pager| pager.waiting());
         let (text, secret) = match (question, client.state()) {
-            _ if client.session.ticket.is_some() => return,
+            _ if has_keys || client.session.ticket.is_some() => return,
             (Some(key), _) => (worded(world, key, ""), true),
             _ if waiting > 0 => (worded(world, "set_paging.more", &waiting.to_string()), false),
             (_, State::Playing(player)) => {

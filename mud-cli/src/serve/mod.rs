@@ -7,6 +7,7 @@ mod data;
 #[cfg(any(feature = "metrics", feature = "web"))]
 mod http;
 mod input;
+mod keys;
 #[cfg(feature = "metrics")]
 mod metrics;
 mod net;

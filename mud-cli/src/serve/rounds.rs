@@ -80,6 +80,7 @@ impl Server {
             if let Some(inbound) = client.inbox.pop(&lines) {
                 self.take_inbound(id, inbound, now)?;
             } else if let Some(line) = lines.next_bytes() {
+                client.line_entered();
                 let line = line.and_then(|line| encoding.decode(line));
                 self.take_line(id, line.as_deref().map_err(|&bad| bad), now)?;
             }

@@ -7,6 +7,7 @@ use mud_core::{Preferences, Str};
 use super::accounts::Dialogue;
 use super::data::Feed;
 use super::pager::Pager;
+use crate::host::Board;
 
 #[derive(Default)]
 pub struct Session {
@@ -21,6 +22,9 @@ pub struct Session {
     pub preferences: Preferences,
     pub has_prompt: bool,
     pub pager: Option<Box<Pager>>,
+    /// The keys that the client has been told of, as JSON.
+    pub keys: String,
+    pub board: Option<Box<Board>>,
     /// For a client that takes data.
     pub feed: Option<Box<Feed>>,
 }
@@ -29,6 +33,10 @@ impl Session {
     /// Whether text for them may need a prompt or data after it.
     #[inline]
     pub fn follows_text(&self) -> bool {
-        self.has_prompt || self.feed.is_some() || self.pager.is_some() || self.dialogue.is_some()
+        self.has_prompt
+            || self.feed.is_some()
+            || self.pager.is_some()
+            || self.dialogue.is_some()
+            || !self.keys.is_empty()
     }
 }

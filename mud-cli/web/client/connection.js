@@ -7,7 +7,7 @@ const QUIET = 25_000;
 
 /**
  * @typedef {{ text: string, style: string, colour?: string, command?: string }} Span
- * @typedef {{ type: "text", text: string, spans: Span[] }
+ * @typedef {{ type: "text", text: string, spans: Span[], view?: boolean }
  *   | { type: "prompt", text: string, secret: boolean }
  *   | { type: "data", package: string, data: any }} Message
  * @typedef {"connected" | "connecting" | "closed"} Status

@@ -10,6 +10,31 @@ let lastTop = 0;
 
 /** @param {import("./connection.js").Span[]} spans */
 export function show(spans) {
+  add(paragraph(spans));
+}
+
+/**
+ * Shows a picture in place of the last, on the stage or, while that is hidden, in the log.
+ * @param {import("./connection.js").Span[]} spans
+ */
+export function draw(spans) {
+  const picture = paragraph(spans);
+  picture.className = "picture";
+  byId("view").replaceChildren(picture);
+  if (byId("stage").hidden) keepView();
+}
+
+/** Copies the stage's picture into the log. */
+export function keepView() {
+  const picture = byId("view").firstElementChild?.cloneNode(true);
+  if (picture instanceof HTMLElement) add(picture);
+}
+
+/**
+ * @param {import("./connection.js").Span[]} spans
+ * @returns {HTMLElement}
+ */
+function paragraph(spans) {
   const line = element("p");
   for (const { text, style, colour, command } of spans) {
     const span = command ? shortcut("a", text, command) : element("span", text);
@@ -22,7 +47,7 @@ export function show(spans) {
     }
     line.append(span);
   }
-  add(line);
+  return line;
 }
 
 /** @param {string} typed */

@@ -2,8 +2,9 @@
 
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
+import { bell, focus, hasKeys, onKey, setKeys } from "./keys.js";
 import { isSecret, onLine, remember, setPrompt, setVerbs } from "./line.js";
-import { echo, show } from "./log.js";
+import { draw, echo, keepView, show } from "./log.js";
 import { enter, loadMap } from "./map.js";
 import { showItems, showRoom, showVitals } from "./panes.js";
 
@@ -22,6 +23,11 @@ const handlers = {
   "Mud.Hello": greet,
   "Mud.Resume": (data) => sessionStorage.setItem(TOKEN, data.token),
   "Mud.Commands": setVerbs,
+  "Mud.Keys": (keys) => {
+    if (hasKeys() && !keys) keepView();
+    setKeys(keys);
+  },
+  "Mud.Bell": bell,
   "Char.Name": (data) => {
     loadMap(data.name);
     setPlaying(true);
@@ -38,7 +44,7 @@ const packages = new Map(Object.entries(handlers));
 const connection = new Connection(
   (message) => {
     if (message.type === "text" && greeting) greeting.push(message.spans);
-    else if (message.type === "text") show(message.spans);
+    else if (message.type === "text") (message.view ? draw : show)(message.spans);
     else if (message.type === "prompt") setPrompt(message.text, message.secret);
     else packages.get(message.package)?.(message.data);
   },
@@ -48,6 +54,7 @@ const connection = new Connection(
     byId("reconnect").hidden = status !== "closed";
     setPrompt("", false);
     setPlaying(false);
+    setKeys(null);
     greeting?.forEach(show);
     greeting = status === "connected" ? [] : null;
     if (status === "closed") sessionStorage.removeItem(TOKEN);
@@ -99,6 +106,8 @@ function type(text) {
 }
 
 onLine(type);
+onKey((text) => connection.send({ type: "input", text }));
+byId("form").addEventListener("submit", focus);
 document.addEventListener("click", (event) => {
   const commands = /** @type {Element} */ (event.target).closest("[data-command]")?.getAttribute("data-command");
   if (!commands) return;

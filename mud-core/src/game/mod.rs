@@ -1,6 +1,7 @@
 //! The world together with its rules' reactions: what game code is handed.
 
 mod clock;
+mod keys;
 mod presence;
 mod prompts;
 mod reconcile;

@@ -42,6 +42,7 @@ impl Game {
         let guest = self.note(player, GUEST).is_true();
         self.shed_belongings(player, guest)?;
         self.note_memory(player);
+        self.set_keys(player, &[])?;
         self.put(player, None, false)?;
         self.tell(room, Message::key("engine.left").with("actor", player))?;
         self.outbox.left(player);

@@ -82,6 +82,7 @@ pub(super) fn option(act: &mut Act<'_>) -> Outcome {
             }
             (Some(2), Some(0), _) => preferences.width = Some(0),
             (Some(2), ..) if is_auto || width >= Some(NARROWEST) => preferences.width = width,
+            (Some(3), Some(on), _) => preferences.lines_only = on == 0,
             _ => return act.refuse(Message::key("option.usage")),
         }
         act.set_preferences(actor, preferences)?;
@@ -96,7 +97,7 @@ pub(super) fn option(act: &mut Act<'_>) -> Outcome {
         Some(width) => width.to_string(),
     };
     let reader = word("option.off_on", usize::from(preferences.screen_reader));
-    act.reply(
-        Message::key("option.done").with("reader", reader).with("colours", colours).with("width", &*width),
-    )
+    let keys = word("option.off_on", usize::from(!preferences.lines_only));
+    let done = Message::key("option.done").with("reader", reader).with("colours", colours);
+    act.reply(done.with("width", &*width).with("keys", keys))
 }

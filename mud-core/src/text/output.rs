@@ -26,6 +26,15 @@ pub enum Output<'a> {
         /// Its text is as it should be shown.
         value: &'a Value,
     },
+    /// The game has changed the player's [keys](crate::World::keys).
+    Keys {
+        /// The player.
+        to: Entity,
+        /// Whether it has any for them now.
+        any: bool,
+    },
+    /// The bell of the player's terminal should ring.
+    Bell(Entity),
     /// The player has left the game; close their connection once what came before has been sent.
     Left(Entity),
     /// An action that only the host can carry out; see [`Act::request`](crate::Act::request).
@@ -42,6 +51,7 @@ pub struct Text<'a> {
     all: &'a str,
     runs: &'a [Run],
     links: &'a [(Range<usize>, Link)],
+    is_view: bool,
 }
 
 /// A stretch of text in one style.
@@ -81,9 +91,15 @@ impl<'a> Text<'a> {
             .map_or("", |(first, last)| &self.all[first.range.start..last.range.end])
     }
 
+    /// Whether it is a picture from [`Game::draw`](crate::Game::draw), which may take the place of the last.
+    #[inline]
+    pub fn is_view(&self) -> bool {
+        self.is_view
+    }
+
     /// With its styles and links.
     pub fn spans(&self) -> impl Iterator<Item = Span<'a>> + use<'a> {
-        let Self { all, runs, links } = *self;
+        let Self { all, runs, links, .. } = *self;
         let spans = runs.iter().flat_map(move |run| {
             let first = links.partition_point(|(link, _)| link.start < run.range.start);
             let inside = links[first..].iter().take_while(|(link, _)| link.end <= run.range.end);
@@ -117,6 +133,9 @@ impl fmt::Display for Text<'_> {
 
 enum Item {
     Text(Entity, Range<usize>),
+    View(Entity, Range<usize>),
+    Keys(Entity, bool),
+    Bell(Entity),
     Data(Entity, Box<(Str, Value)>),
     Left(Entity),
     Request(Box<Action>),
@@ -200,7 +219,7 @@ impl Outbox {
 
     #[inline]
     pub fn text(&self, runs: Range<usize>) -> Text<'_> {
-        Text { all: &self.text, runs: &self.runs[runs], links: &self.links }
+        Text { all: &self.text, runs: &self.runs[runs], links: &self.links, is_view: false }
     }
 
     #[inline]
@@ -217,6 +236,23 @@ impl Outbox {
 
     pub fn send_data(&mut self, to: Entity, package: Str, value: Value) {
         self.items.push(Item::Data(to, Box::new((package, value))));
+    }
+
+    /// Makes a view of any text that has been sent since the mark.
+    pub fn make_view(&mut self, mark: OutboxMark) {
+        for item in &mut self.items[mark.items..] {
+            if let Item::Text(to, runs) = item {
+                *item = Item::View(*to, runs.clone());
+            }
+        }
+    }
+
+    pub fn keys(&mut self, player: Entity, any: bool) {
+        self.items.push(Item::Keys(player, any));
+    }
+
+    pub fn bell(&mut self, player: Entity) {
+        self.items.push(Item::Bell(player));
     }
 
     pub fn left(&mut self, player: Entity) {
@@ -270,6 +306,7 @@ impl Outbox {
         self.links.extend(later.links.into_iter().map(|(range, link)| (shift(range, text), link)));
         self.items.extend(later.items.into_iter().map(|item| match item {
             Item::Text(to, range) => Item::Text(to, shift(range, runs)),
+            Item::View(to, range) => Item::View(to, shift(range, runs)),
             other => other,
         }));
         self.log.extend(later.log);
@@ -283,6 +320,11 @@ impl Outbox {
         log.chain(self.items.iter().map(|item| match item {
             Item::Text(to, runs) => Output::Text { to: *to, text: self.text(runs.clone()) },
             Item::Data(to, data) => Output::Data { to: *to, package: &data.0, value: &data.1 },
+            Item::View(to, runs) => {
+                Output::Text { to: *to, text: Text { is_view: true, ..self.text(runs.clone()) } }
+            }
+            &Item::Keys(to, any) => Output::Keys { to, any },
+            Item::Bell(player) => Output::Bell(*player),
             Item::Left(player) => Output::Left(*player),
             Item::Request(action) => Output::Request(action),
         }))

@@ -132,7 +132,10 @@ fn write_output(
                 faults.push(fault.clone());
                 (Some("log"), fault.to_string())
             }
-            Output::Left(_) | Output::Request(_) | Output::Data { .. } => continue,
+            Output::Bell(to) => {
+                (names.get(&to).filter(|_| Some(to) != current).map(String::as_str), "[bell]".into())
+            }
+            Output::Left(_) | Output::Request(_) | Output::Data { .. } | Output::Keys { .. } => continue,
         };
         for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
             let _ = match label {

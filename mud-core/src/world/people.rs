@@ -10,6 +10,7 @@ const MUTED: &str = "$muted";
 const IGNORING: &str = Flag::Ignoring.name();
 const COLOURS: &str = "$colours";
 const WIDTH: &str = "$width";
+const LINES_ONLY: &str = "$lines_only";
 
 /// What someone is trusted with. Each includes those before it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,6 +49,8 @@ pub struct Preferences {
     pub colours: Option<Colours>,
     /// Where to wrap; 0 is nowhere.
     pub width: Option<u16>,
+    /// They type lines even where the game asks for single keys.
+    pub lines_only: bool,
 }
 
 impl World {
@@ -99,6 +102,7 @@ impl World {
             screen_reader: self.has(player, Flag::ScreenReader),
             colours: number(COLOURS).and_then(|index| Colours::ALL.get(index as usize).copied()),
             width: number(WIDTH).map(|width| width as u16),
+            lines_only: self.note(player, LINES_ONLY).is_true(),
         }
     }
 
@@ -106,6 +110,7 @@ impl World {
     pub fn set_preferences(&mut self, player: Entity, preferences: Preferences) -> Result<(), Fault> {
         self.set_note(player, Flag::ScreenReader.name(), preferences.screen_reader.then_some(true))?;
         self.set_note(player, COLOURS, preferences.colours.map(|colours| colours as i32))?;
+        self.set_note(player, LINES_ONLY, preferences.lines_only.then_some(true))?;
         self.set_note(player, WIDTH, preferences.width.map(i32::from))
     }
 

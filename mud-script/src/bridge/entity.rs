@@ -12,7 +12,7 @@ use crate::raw::{Quick, with_short_cut};
 
 const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
 /// The methods that every entity has in Lua.
-pub const METHODS: [&str; 15] = [
+pub const METHODS: [&str; 18] = [
     "contents",
     "holds",
     "is",
@@ -28,6 +28,9 @@ pub const METHODS: [&str; 15] = [
     "cancel",
     "time_left",
     "send",
+    "keys",
+    "draw",
+    "bell",
 ];
 
 pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
@@ -188,6 +191,20 @@ fn method(lua: &Lua, name: &str) -> mlua::Result<Function> {
                 frame::with(|frame| frame.game.send(player, &package, value).map_err(raise))
             })
         }
+        "keys" => lua.create_function(|lua, (Handle(player), keys): (Handle, mlua::Value)| {
+            let keys = from_lua(lua, &keys)?;
+            let keys = if keys.is_nil() { Some(Vec::new()) } else { text_pairs(&keys) };
+            let keys = keys.ok_or_else(|| {
+                mistake("`keys` takes keys and the lines that they type, as in { up = \"north\" }")
+            })?;
+            frame::with(|frame| frame.game.set_keys(player, &borrowed(&keys)).map_err(raise))
+        }),
+        "draw" => lua.create_function(|_, (Handle(player), template, slots): (Handle, Text, Slots)| {
+            slots.fill(&template, |message| {
+                frame::with(|frame| frame.narrate(message, |game, message| game.draw(player, message)))
+            })
+        }),
+        "bell" => with_game(lua, |game, player, ()| game.bell(player)),
         "once" => timer(lua, World::once),
         "every" => timer(lua, World::every),
         "cancel" => with_game(lua, |game, entity, method: Text| Ok::<_, Halt>(game.cancel(entity, &method))),
@@ -213,16 +230,23 @@ fn ask(game: &mut Game, asker: Entity, player: Entity, answers: &Value) -> Resul
     if let Value::Text(method) = answers {
         return game.ask(asker, player, Answers::Any(method));
     }
-    let pair = |(answer, method): (&mud_core::Key, &Value)| match Value::from(answer.clone()) {
-        Value::Text(answer) => Some((answer.to_string(), method.as_str()?.to_owned())),
-        number => Some((number.as_int()?.to_string(), method.as_str()?.to_owned())),
-    };
-    let pairs: Option<Vec<_>> = answers.as_table().and_then(|answers| answers.iter().map(pair).collect());
-    let pairs = pairs.ok_or_else(|| {
+    let pairs = text_pairs(answers).ok_or_else(|| {
         Fault::new("`ask` takes answers and the names of methods, as in { yes = \"hire\" }")
     })?;
-    let pairs: Vec<_> = pairs.iter().map(|(answer, method)| (answer.as_str(), method.as_str())).collect();
-    game.ask(asker, player, Answers::OneOf(&pairs))
+    game.ask(asker, player, Answers::OneOf(&borrowed(&pairs)))
+}
+
+/// The entries of a table of texts, whose keys are texts or whole numbers.
+fn text_pairs(table: &Value) -> Option<Vec<(String, String)>> {
+    let pair = |(key, text): (&mud_core::Key, &Value)| match Value::from(key.clone()) {
+        Value::Text(key) => Some((key.to_string(), text.as_str()?.to_owned())),
+        number => Some((number.as_int()?.to_string(), text.as_str()?.to_owned())),
+    };
+    table.as_table()?.iter().map(pair).collect()
+}
+
+fn borrowed(pairs: &[(String, String)]) -> Vec<(&str, &str)> {
+    pairs.iter().map(|(key, text)| (key.as_str(), text.as_str())).collect()
 }
 
 type StartTimer = fn(&mut World, Entity, std::time::Duration, &str, &[Value]) -> Result<(), Fault>;

@@ -10,6 +10,7 @@ use mud_core::{Colours, Entity, Look, Text};
 use super::inbox::{Inbound, Inbox};
 use super::link::{Link, Parting, Styling};
 use super::socket::Socket;
+use crate::host::Board;
 use crate::serve::session::Session;
 
 /// With this much unsent, a client's commands wait.
@@ -113,6 +114,24 @@ impl Client {
         }
     }
 
+    /// Sends a telnet client what its board writes.
+    pub fn with_board(&mut self, act: impl FnOnce(&mut Board, &mut String)) {
+        if let Some(telnet) = self.link.telnet() {
+            let mut text = String::new();
+            act(self.session.board.get_or_insert_default(), &mut text);
+            if !text.is_empty() {
+                telnet.send_text(&text, &mut self.out);
+            }
+        }
+    }
+
+    /// Notes that the player has typed a line, which has moved their cursor.
+    #[inline]
+    pub fn line_entered(&mut self) {
+        self.with_telnet(Telnet::line_entered);
+        self.session.board.iter_mut().for_each(|board| board.lose_place());
+    }
+
     /// Notes that what follows its text has been seen to.
     #[inline]
     pub fn untouch(&mut self) {
@@ -171,10 +190,19 @@ impl Client {
     // Writing
 
     pub fn say(&mut self, text: &str) {
-        self.link.line(text, &mut self.out);
+        match self.session.board {
+            Some(_) => self.with_board(|board, out| board.show(text, false, out)),
+            None => self.link.line(text, &mut self.out),
+        }
+    }
+
+    pub(super) fn ring(&mut self) {
+        self.data("Mud.Bell", "");
+        self.with_telnet(|telnet, out| telnet.send_bell(out));
     }
 
     pub fn prompt(&mut self, text: &str, secret: bool) {
+        self.session.board.iter_mut().for_each(|board| board.lose_place());
         self.link.prompt(text, secret, &mut self.out);
     }
 
@@ -203,12 +231,18 @@ impl Client {
             true => Look::default(),
             false => Look { colours, width: if terminal.width < NARROWEST { 0 } else { terminal.width } },
         };
-        let text = text.render(&styling.theme, look.preferring(self.session.preferences));
-        match &mut self.session.pager {
-            Some(pager) => {
-                pager.admit(&text).into_iter().for_each(|shown| telnet.send_line(shown, &mut self.out))
+        let (is_view, text) =
+            (text.is_view(), text.render(&styling.theme, look.preferring(self.session.preferences)));
+        let shown = match &mut self.session.pager {
+            Some(pager) if !is_view && !telnet.has_keys() => pager.admit(&text),
+            _ => Some(&*text),
+        };
+        match shown {
+            Some(text) if is_view || self.session.board.is_some() => {
+                self.with_board(|board, out| board.show(text, is_view, out))
             }
-            None => telnet.send_line(&text, &mut self.out),
+            Some(text) => telnet.send_line(text, &mut self.out),
+            None => {}
         }
     }
 

@@ -12,6 +12,9 @@ pub enum Inbound {
     Data(String, String),
     Msdp(String, Vec<String>),
     Agreed(Protocol),
+    Key(mud_core::Str),
+    /// It has begun or ceased to send keys.
+    KeyMode,
     /// Something was too long, and has been dropped.
     TooLong,
 }

@@ -69,6 +69,8 @@ impl Link for Telnet {
             let inbound = match heard {
                 Heard::Text(text) => return lines.feed(text),
                 Heard::Terminal => return,
+                Heard::Key(key) => Inbound::Key(key.into()),
+                Heard::KeyMode => Inbound::KeyMode,
                 Heard::Agreed(protocol) => Inbound::Agreed(protocol),
                 Heard::Gmcp(package, json) => Inbound::Data(package.into(), json.into()),
                 Heard::Msdp(name, values) => {
@@ -98,6 +100,7 @@ impl Link for Telnet {
 
     fn close(&mut self, _: Parting, out: &mut Vec<u8>) {
         // Or a terminal would be left without its echo.
+        self.want_keys(false, out);
         self.line_entered(out);
         self.finish(out);
     }

@@ -1,6 +1,7 @@
 //! Telnet, and the options that MUD clients add to it.
 
 mod encoding;
+mod keys;
 mod msdp;
 mod options;
 mod sending;
@@ -13,7 +14,7 @@ pub use encoding::Encoding;
 pub use msdp::Msdp;
 pub use terminal::Terminal;
 
-use options::{CHARSET, ECHO, GMCP, MCCP2, MSDP, MSSP, NAWS, OFFERS, Options, Side, TTYPE};
+use options::{CHARSET, ECHO, GMCP, MCCP2, MSDP, MSSP, NAWS, OFFERS, Options, SGA, Side, TTYPE};
 
 const IAC: u8 = 255;
 const DONT: u8 = 254;
@@ -48,6 +49,10 @@ pub enum Protocol {
 pub enum Heard<'a> {
     /// Part of what the player typed, for [`Lines`](super::Lines).
     Text(&'a [u8]),
+    /// A key, by its name in [`World::keys`](crate::World::keys).
+    Key(&'a str),
+    /// [`Telnet::has_keys`] has changed.
+    KeyMode,
     /// It has agreed to a protocol.
     Agreed(Protocol),
     /// [`Telnet::terminal`] has changed.
@@ -103,6 +108,7 @@ pub struct Telnet {
     speaks: bool,
     hiding: bool,
     at_prompt: bool,
+    keys: keys::Keys,
 }
 
 impl Default for Telnet {
@@ -122,6 +128,7 @@ impl Default for Telnet {
             speaks: false,
             hiding: false,
             at_prompt: false,
+            keys: Default::default(),
         }
     }
 }
@@ -156,11 +163,11 @@ impl Telnet {
                 (State::Text, IAC) => State::Command,
                 (State::Text, _) => {
                     used = memchr::memchr(IAC, bytes).unwrap_or(bytes.len());
-                    heard(Heard::Text(&bytes[..used]));
+                    self.hear(&bytes[..used], out, &mut heard);
                     State::Text
                 }
                 (State::Command, IAC) => {
-                    heard(Heard::Text(&[IAC]));
+                    self.hear(&[IAC], out, &mut heard);
                     State::Text
                 }
                 (State::Command, WILL..=DONT) => State::Option(byte),
@@ -197,7 +204,8 @@ impl Telnet {
     fn negotiate(&mut self, verb: u8, option: u8, out: &mut Vec<u8>, heard: &mut impl FnMut(Heard<'_>)) {
         let side = if matches!(verb, DO | DONT) { Side::Server } else { Side::Client };
         let welcome = match option {
-            ECHO => self.hiding,
+            ECHO => self.wants_echo(),
+            SGA => self.wants_keys(),
             MCCP2 => !self.has_compressed,
             _ => true,
         };
@@ -209,7 +217,7 @@ impl Telnet {
             for offer in OFFERS.into_iter().filter(|&offer| offer != (side, option)) {
                 self.ask(offer.0, offer.1, true, out);
             }
-            self.ask(Side::Server, ECHO, self.hiding, out);
+            self.ask_for_keys(out);
         }
         match (was_on, self.options.is_on(side, option), option) {
             (false, true, TTYPE) => self.subnegotiate(side, TTYPE, &[SEND], out),
@@ -223,6 +231,8 @@ impl Telnet {
                 self.zlib = Some(Box::new(ZlibEncoder::new(Vec::new(), Compression::default())));
                 self.has_compressed = true;
             }
+            (false, true, SGA) | (true, false, SGA) => self.ask(Side::Server, ECHO, self.wants_echo(), out),
+            (false, true, ECHO) if self.has_keys() => heard(Heard::KeyMode),
             (true, false, MCCP2) => self.finish(out),
             (false, true, GMCP) => heard(Heard::Agreed(Protocol::Gmcp)),
             (false, true, MSDP) => heard(Heard::Agreed(Protocol::Msdp)),

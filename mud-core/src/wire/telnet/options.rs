@@ -3,6 +3,7 @@
 use super::{DO, DONT, WILL, WONT};
 
 pub const ECHO: u8 = 1;
+pub const SGA: u8 = 3;
 pub const TTYPE: u8 = 24;
 pub const EOR: u8 = 25;
 pub const NAWS: u8 = 31;
@@ -42,7 +43,7 @@ pub const OFFERS: [(Side, u8); 8] = [
     (Side::Server, MSSP),
     (Side::Server, MCCP2),
 ];
-const OTHERS: [(Side, u8); 2] = [(Side::Server, ECHO), (Side::Client, CHARSET)];
+const OTHERS: [(Side, u8); 3] = [(Side::Server, ECHO), (Side::Server, SGA), (Side::Client, CHARSET)];
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Switch {

@@ -49,6 +49,12 @@ impl Telnet {
             // Their Enter was hidden too.
             self.write(b"\r\n", out);
         }
+        self.end_typing(out);
+    }
+
+    /// Rings the terminal's bell.
+    pub fn send_bell(&mut self, out: &mut Vec<u8>) {
+        self.write(b"\x07", out);
     }
 
     /// Sends a GMCP message, if the client has agreed to GMCP. `json` may be empty.
@@ -109,8 +115,9 @@ impl Telnet {
         self.unflushed = true;
     }
 
+    /// Sends text with no line end of its own.
     #[inline]
-    fn send_text(&mut self, text: &str, out: &mut Vec<u8>) {
+    pub fn send_text(&mut self, text: &str, out: &mut Vec<u8>) {
         if std::mem::take(&mut self.at_prompt) {
             self.write(b"\r\n", out);
         }

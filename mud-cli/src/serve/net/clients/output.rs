@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mud_core::Output;
 
 use super::{Client, ClientId, Clients, Parting, State, find};
-use crate::host::Sink;
+use crate::host::{Board, Sink};
 use crate::serve::data;
 
 /// How long a connection that is being closed has to read the rest of its output.
@@ -87,6 +87,17 @@ impl Sink for Clients {
             Output::Data { to, package, value } => {
                 self.of(to).and_then(|id| self.with(id, |client| data::relay(client, package, value)));
             }
+            Output::Keys { to, any } => {
+                let Some(id) = self.of(to) else { return };
+                let was_touched = self.with(id, |client| {
+                    if !any {
+                        client.with_board(Board::close);
+                    }
+                    std::mem::replace(&mut client.touched, true)
+                });
+                self.touched.extend((was_touched == Some(false)).then_some(id));
+            }
+            Output::Bell(player) => drop(self.of(player).and_then(|id| self.with(id, Client::ring))),
             Output::Left(player) => {
                 let Some(id) = self.of(player) else { return };
                 self.with(id, |client| client.data("Core.Goodbye", ""));

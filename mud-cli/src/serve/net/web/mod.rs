@@ -77,9 +77,10 @@ impl Web {
         }
     }
 
-    fn send_spans(&mut self, text: &str, spans: &[Span<'_>], out: &mut Vec<u8>) {
+    fn send_spans(&mut self, text: &str, spans: &[Span<'_>], is_view: bool, out: &mut Vec<u8>) {
         let spans = serde_json::to_string(spans).unwrap_or_default();
-        self.send(format!(r#"{{"type":"text","text":{},"spans":{spans}}}"#, json!(text)), out);
+        let view = if is_view { r#","view":true"# } else { "" };
+        self.send(format!(r#"{{"type":"text","text":{},"spans":{spans}{view}}}"#, json!(text)), out);
     }
 
     fn hang_up(&mut self, code: CloseCode, reason: &str, out: &mut Vec<u8>) {
@@ -157,7 +158,7 @@ impl Link for Web {
     }
 
     fn line(&mut self, text: &str, out: &mut Vec<u8>) {
-        self.send_spans(text, &[Span { text, style: style::PLAIN, colour: None, command: None }], out);
+        self.send_spans(text, &[Span { text, style: style::PLAIN, colour: None, command: None }], false, out);
     }
 
     fn styled(&mut self, text: Text<'_>, styling: &Styling, out: &mut Vec<u8>) {
@@ -171,7 +172,7 @@ impl Link for Web {
                 mud_core::Link::Thing(_) => styling.examine(span.text),
             }),
         });
-        self.send_spans(text.as_str(), &spans.collect::<Vec<_>>(), out);
+        self.send_spans(text.as_str(), &spans.collect::<Vec<_>>(), text.is_view(), out);
     }
 
     fn prompt(&mut self, text: &str, secret: bool, out: &mut Vec<u8>) {

@@ -12,12 +12,13 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 10] = files![
+const FILES: [(&str, &str); 11] = files![
     "index.html",
     "icon.svg",
     "style.css",
     "connection.js",
     "dom.js",
+    "keys.js",
     "line.js",
     "log.js",
     "main.js",

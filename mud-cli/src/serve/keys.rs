@@ -1,0 +1,48 @@
+//! Single keys: a telnet client is asked to send them, and one that takes data is told what each types.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::{Map, Value as Json};
+
+use super::Server;
+use super::net::{ClientId, State};
+
+impl Server {
+    pub(super) fn take_key(&mut self, id: ClientId, key: &str, now: Instant) -> Result<()> {
+        let Some(State::Playing(player)) = self.clients.get(id).map(|client| client.state()) else {
+            return Ok(());
+        };
+        match self.host.engine.world().key_line(player, key).map(String::from) {
+            Some(line) => self.take_line(id, Ok(&line), now),
+            None => Ok(()),
+        }
+    }
+
+    /// Brings the client's mode and view up to date, and returns whether it is sending keys.
+    #[inline]
+    pub(super) fn follow_keys(&mut self, id: ClientId) -> bool {
+        let (world, Some(client)) = (self.host.engine.world(), self.clients.get(id)) else { return false };
+        let State::Playing(player) = client.state() else { return false };
+        let keys = world.keys(player).filter(|_| client.session.dialogue.is_none());
+        if keys.is_none() && client.session.keys.is_empty() {
+            return false;
+        }
+        let json = keys.map(|keys| keys.map(|(key, line)| (key.into(), line.into())).collect::<Map<_, _>>());
+        let json = json.map(|keys| Json::Object(keys).to_string()).unwrap_or_default();
+        let pinned = self.clients.with(id, |client| {
+            if client.session.keys != json {
+                client.data("Mud.Keys", &json);
+                client.with_telnet(|telnet, out| telnet.want_keys(!json.is_empty(), out));
+                client.session.keys = json;
+            }
+            let has_keys = client.telnet().is_some_and(|telnet| telnet.has_keys());
+            client.with_board(|board, out| match has_keys {
+                true => board.pin(world.rules().message("keys.hint"), out),
+                false => board.unpin(out),
+            });
+            has_keys
+        });
+        pinned == Some(true)
+    }
+}
