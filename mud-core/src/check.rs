@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 
 use crate::rules::{Def, Verb};
-use crate::{Entity, Flag, Kind, Problem, Rules, Value, World, did_you_mean};
+use crate::{Entity, Flag, Kind, Problem, Rules, Str, Value, World, did_you_mean};
 
 /// How much there is in a world.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
@@ -70,7 +70,8 @@ impl Rules {
     /// The standard fields, and the name of every definition's properties and methods, with repeats.
     pub fn properties(&self) -> impl Iterator<Item = &str> {
         let own = self.defs.iter().flat_map(|def| def.props.iter()).map(|(name, _)| name.as_str());
-        own.chain(crate::rules::standard_fields().into_iter().map(|field| field as &str))
+        own.chain(self.shaped.iter().map(Str::as_str))
+            .chain(crate::rules::standard_fields().into_iter().map(|field| field as &str))
     }
 
     /// The slots of an action.
@@ -88,11 +89,13 @@ impl Rules {
         for (def, (name, value)) in
             self.defs.iter().flat_map(|def| def.props.iter().map(move |prop| (def, prop)))
         {
+            if self.origin_of(def, name).is_module() {
+                continue;
+            }
             let at = |message| problem(def, message).at(self.origin_of(def, name).clone()).about(name);
-            if let Some(field) = *meant
-                .entry(name)
-                .or_insert_with(|| crate::rules::misspelt_field(name).filter(|_| !in_code(name)))
-            {
+            if let Some(field) = *meant.entry(name).or_insert_with(|| {
+                crate::rules::misspelt_field(name, &self.shaped).filter(|_| !in_code(name))
+            }) {
                 problems.push(at(format!("nothing uses `{name}`; did you mean `{field}`?")).warning());
             }
             let texts = value
@@ -139,7 +142,9 @@ impl Rules {
     }
 
     fn own_definitions(&self) -> impl Iterator<Item = &Def> {
-        self.defs.iter().filter(|def| def.parent.is_some() && def.id != def.kind.word())
+        self.defs
+            .iter()
+            .filter(|def| def.parent.is_some() && def.id != def.kind.word() && !def.origin.is_module())
     }
 }
 
@@ -167,9 +172,7 @@ impl World {
         let mut warn = |entity, message: String| {
             problems.extend(self.def(entity).map(|def| problem(def, message).warning()))
         };
-        for &room in
-            all.iter().filter(|&&room| self.kind(room) == Some(Kind::Room) && !unlocked.contains(&room))
-        {
+        for room in self.rooms().into_iter().filter(|room| !unlocked.contains(room)) {
             warn(room, "no way leads here from the start; add an exit to it".into());
         }
         // A key that is nowhere at all is a script's to make.

@@ -33,7 +33,7 @@ impl World {
 
     /// Every room, on as many sheets as it takes. The start is on the first.
     pub fn sheets(&self) -> Vec<Sheet> {
-        let rooms = self.entities().into_iter().filter(|&room| self.kind(room) == Some(crate::Kind::Room));
+        let rooms = self.rooms();
         let mut seeds: VecDeque<_> = [self.start()].into_iter().chain(rooms).map(|room| (room, 0)).collect();
         let (mut sheets, mut drawn) = (Vec::new(), foldhash::HashSet::default());
         while let Some((first, level)) = seeds.pop_front() {

@@ -57,8 +57,8 @@ pub use input::MAX_COMMANDS;
 pub use layout::{Sheet, offset};
 pub use parse::{fold, words};
 pub use rules::{
-    Allow, Command, CommandInfo, Definition, Event, Kind, Origin, Passage, Phase, Problem, Problems, Rules,
-    RulesBuilder,
+    Allow, Command, CommandInfo, Definition, Entry, Event, Kind, Origin, Passage, Phase, Problem, Problems,
+    Rules, RulesBuilder,
 };
 pub use rules::{Severity, opposite};
 pub use suggest::{did_you_mean, nearest};

@@ -57,12 +57,20 @@ pub fn caller(lua: &Lua) -> Origin {
 }
 
 pub fn known_caller(lua: &Lua) -> Option<Origin> {
+    running_lines(lua).find(|origin| is_lua(&origin.file))
+}
+
+/// The innermost line of the world or of a module.
+pub fn innermost(lua: &Lua) -> Option<Origin> {
+    running_lines(lua).find(|origin| is_lua(&origin.file) || origin.is_module())
+}
+
+fn running_lines(lua: &Lua) -> impl Iterator<Item = Origin> {
     let frame = |debug: &mlua::debug::Debug<'_>| {
         let source = debug.source().source?;
-        let file = source.strip_prefix('=').filter(|file| is_lua(file))?;
-        Some(Origin { file: file.into(), line: debug.current_line()? as u32 })
+        Some(Origin { file: source.strip_prefix('=')?.into(), line: debug.current_line()? as u32 })
     };
-    (0..).map_while(|level| lua.inspect_stack(level, frame)).flatten().next()
+    (0..).map_while(move |level| lua.inspect_stack(level, frame)).flatten()
 }
 
 /// The halt that a Lua error stands for.

@@ -262,6 +262,73 @@ function globals.__assigning(from_loading, name)
 end
 globals.__loading = native.loading
 
+---@param word string
+---@param shape any
+function globals.registry(word, shape)
+  native.registry(word, shape)
+  globals[word] = function(id, fields)
+    local origin = native.begin_entry()
+    if fields ~= nil then return native.entry(word, id, origin, fields) end
+    return function(later) return native.entry(word, id, origin, later) end
+  end
+end
+
+-- Modules
+
+---@type table<string, table>, table<string, table>
+local modules, awaited = {}, {}
+
+---@param name string
+---@param module table
+---@param options table
+---@return table
+local function configure(name, module, options)
+  local shapes, usual = {}, { string = "text", table = "any" }
+  for option, default in raw.next, module.options do
+    shapes[option] = usual[type(default)] or type(default)
+  end
+  for option, shape in raw.next, module.shapes or {} do
+    shapes[option] = shape
+  end
+  native.expect(name, options, shapes)
+  for option, value in raw.next, options do
+    module.options[option] = value
+  end
+  return module
+end
+
+---@param name string
+---@param options table?
+---@return table
+function globals.use(name, options)
+  if not modules[name] then
+    local file, code = native.module(name)
+    -- It is listed before it runs, so that two modules can use each other.
+    modules[name] = raw.setmetatable({ options = {} }, { __call = function(...) return configure(name, ...) end })
+    local outer = native.enter_file(file)
+    code(modules[name])
+    native.enter_file(outer)
+    for _, addition in raw.ipairs(awaited[name] or {}) do
+      addition(modules[name])
+    end
+    awaited[name] = { done = true }
+  end
+  return options and configure(name, modules[name], options) or modules[name]
+end
+
+---@param name string
+---@param addition fun(module: table)
+function globals.along_with(name, addition)
+  local file = native.module_awaiter(name)
+  awaited[name] = awaited[name] or {}
+  if awaited[name].done then return addition(modules[name]) end
+  raw_table.insert(awaited[name], function(module)
+    local outer = native.enter_file(file)
+    addition(module)
+    native.enter_file(outer)
+  end)
+end
+
 -- Files
 
 ---@type table<string, function>, table<string, any>, table<string, boolean>

@@ -180,6 +180,7 @@ function Act:default() end
 ---@field weight? number
 ---@field max_weight? number
 ---@field wearable? boolean|string
+---@field wear_limits? table<string, integer>
 ---@field worn? boolean
 ---@field wieldable? boolean
 ---@field wielded? boolean
@@ -261,7 +262,7 @@ function instead(action, hook) end
 function after(action, hook) end
 
 ---Runs when the world is first made, or when a player comes or goes.
----@param event "start"|"login"|"logout"|"restart"|"data"
+---@param event "start"|"login"|"logout"|"restart"|"data"|"edit"
 ---@param handler fun(player: Entity, package: string, data: any)
 function on(event, handler) end
 
@@ -332,7 +333,7 @@ function refuse(template, slots) end
 ---@return Entity[]
 function players() end
 
----Everything that descends from a definition. It looks through the whole world.
+---Everything that descends from a definition, oldest first.
 ---@param id string
 ---@return Entity[]
 function instances(id) end
@@ -345,6 +346,95 @@ function now() end
 ---@param text string
 ---@return string
 function verbatim(text) end
+
+---Whether a player is one who is not kept when they leave.
+---@param player Entity
+---@return boolean
+function is_guest(player) end
+
+---Whether a player's story has ended.
+---@param player Entity
+---@return boolean
+function has_ended(player) end
+
+---Refuses, as `take` would, unless the holder has the room and strength for the thing.
+---@param thing Entity
+---@param holder Entity
+function check_room(thing, holder) end
+
+---The exits that are neither hidden nor behind a closed door, and where each leads.
+---@param room Entity
+---@return string[] directions
+---@return Entity[] rooms
+function ways_out(room) end
+
+---@param delay Duration
+---@return number
+function seconds(delay) end
+
+---A template from the catalogue. Without a fallback, an unknown key is an error.
+---@param key string
+---@param fallback? string
+---@return string
+function wording(key, fallback) end
+
+---A template with its slots filled, as text.
+---@param template string
+---@param slots? Slots
+---@param reader? Entity
+---@return string
+function render(template, slots, reader) end
+
+---How well typed words name something: 3 for a whole name, 2 for whole words, 1 for beginnings, else 0.
+---@param typed string
+---@param names { name: string, aliases?: string|string[], adjectives?: string|string[], plural?: string }
+---@return integer
+function match_name(typed, names) end
+
+---A copy of a property as a definition has or inherits it.
+---@param id string
+---@param property string
+---@return any
+function defined(id, property) end
+
+---The ids of the definitions that set a property themselves.
+---@param property string
+---@return string[]
+function definitions(property) end
+
+---What a module returns. Calling it with a table sets options.
+---@class Module
+---@field options table<string, any>
+---@field shapes? table<string, any> The shapes of options, where their defaults do not tell.
+---@overload fun(options: table<string, any>): Module
+
+---Switches a module on, once, and returns its functions.
+---@generic T
+---@param name `T`
+---@param options? table<string, any>
+---@return T
+function use(name, options) end
+
+---Runs a function while the world loads, if and when it uses a module.
+---@generic T
+---@param name `T`
+---@param addition fun(module: T)
+function along_with(name, addition) end
+
+---Says what these properties must look like on any definition.
+---@param shapes table<string, any>
+function fields(shapes) end
+
+---Makes `word "id" { ... }` and `[word.id]` declare entries of this shape.
+---@param word string
+---@param shape any
+function registry(word, shape) end
+
+---A registry's entries by id, and the ids in order. Neither can be changed.
+---@param word string
+---@return table<string, any>
+---@return string[]
+function declared(word) end
 
 ---A table that belongs to the whole world, and is saved with it.
 ---@type table<any, any>

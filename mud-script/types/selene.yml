@@ -30,3 +30,18 @@ globals:
   role: { any: true }
   in_the_dark: { any: true }
   columns: { any: true }
+  is_guest: { any: true }
+  has_ended: { any: true }
+  check_room: { any: true }
+  ways_out: { any: true }
+  seconds: { any: true }
+  wording: { any: true }
+  render: { any: true }
+  match_name: { any: true }
+  defined: { any: true }
+  definitions: { any: true }
+  use: { any: true }
+  along_with: { any: true }
+  fields: { any: true }
+  registry: { any: true }
+  declared: { any: true }

@@ -24,7 +24,9 @@ pub fn new(folder: &Path) -> Result<()> {
         (".luarc.json", include_str!("../../template/luarc.json")),
         (".types/mud.lua", mud_script::TYPES),
     ];
-    for (name, text) in files {
+    let modules =
+        mud_script::MODULES.iter().map(|module| (format!(".types/{}.lua", module.name), module.code));
+    for (name, text) in files.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(modules) {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| fs::write(&path, text))

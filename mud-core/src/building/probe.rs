@@ -36,12 +36,8 @@ impl Rules {
         let (mut all, mut seen) = (Vec::new(), HashSet::default());
         let mut add = |label, function: &'a Function, near: &Origin, is_rule| {
             if seen.insert(Function::address(function)) {
-                all.push(Code {
-                    label,
-                    origin: Function::origin(function).unwrap_or(near.clone()),
-                    function,
-                    is_rule,
-                });
+                let origin = Function::origin(function).unwrap_or(near.clone());
+                all.push(Code { label, is_rule: is_rule && !origin.is_module(), origin, function });
             }
         };
         for (id, verb) in self.commands.verbs.iter().enumerate() {

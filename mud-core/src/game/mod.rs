@@ -2,6 +2,7 @@
 
 mod clock;
 mod keys;
+mod load;
 mod presence;
 mod prompts;
 mod reconcile;

@@ -32,6 +32,11 @@ pub fn check_name(name: &str) -> Result<(), Error> {
 }
 
 impl Game {
+    /// Whether a player is one who is not kept when they leave.
+    pub fn is_guest(&self, player: Entity) -> bool {
+        self.note(player, GUEST).is_true()
+    }
+
     /// Takes a player out of the game. No hook can prevent it.
     pub fn disconnect(&mut self, player: Entity) -> Outcome {
         if !self.is_playing(player) {
@@ -39,7 +44,7 @@ impl Game {
         }
         self.raise(Event::Logout, player, &[]);
         let Some(room) = self.room(player) else { return Ok(()) };
-        let guest = self.note(player, GUEST).is_true();
+        let guest = self.is_guest(player);
         self.shed_belongings(player, guest)?;
         self.note_memory(player);
         self.set_keys(player, &[])?;
@@ -74,7 +79,7 @@ impl Game {
     pub(crate) fn connect(&mut self, name: &str, guest: bool) -> Result<Entity, Error> {
         check_name(name)?;
         let known = self.player_named(name);
-        if known.is_some_and(|player| guest || self.note(player, GUEST).is_true()) {
+        if known.is_some_and(|player| guest || self.is_guest(player)) {
             return Err(Error::NameTaken);
         }
         let connect = |game: &mut Self| {

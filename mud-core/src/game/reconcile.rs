@@ -73,14 +73,16 @@ impl Game {
             made.iter()
                 .try_for_each(|&thing| game.set_up(|game| game.happen(thing, Happening::Spawn, &[])))?;
             edited.iter().try_for_each(|&entity| settle(game, entity))?;
-            let starts = rules.events.iter().filter(|(event, _)| *event == Event::Start && version.is_none());
+            let handlers = |wanted| {
+                rules.events.iter().filter(move |(event, _)| *event == wanted).map(|(_, handler)| handler)
+            };
+            let starts = handlers(Event::Start).filter(|_| version.is_none());
             let migrations = rules
                 .migrations
                 .iter()
                 .filter(|&&(number, _)| version.is_some_and(|version| i64::from(number) > version));
-            for function in
-                starts.map(|(_, function)| function).chain(migrations.map(|(_, function)| function))
-            {
+            let edits = handlers(Event::Edit).filter(|_| version.is_some() && unseen);
+            for function in starts.chain(migrations.map(|(_, function)| function)).chain(edits) {
                 game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
             }
             game.set_note(Entity::WORLD, VERSION, latest)?;

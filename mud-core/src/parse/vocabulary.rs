@@ -1,8 +1,9 @@
 //! The words that a thing answers to.
 
-use super::words::{Phrase, phrase};
+use super::Meaning;
+use super::words::{Phrase, Word, Words, phrase};
 use crate::world::{Flags, Node};
-use crate::{Str, Value, World};
+use crate::{Str, Table, Value, World};
 
 /// How well typed words name something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,8 +57,38 @@ impl World {
     }
 
     fn gather_vocabulary(&self, node: &Node) -> Vocabulary {
-        let texts = |property| {
-            let value = self.prop_of(node, property);
+        let property = |name| self.prop_of(node, name);
+        let mut vocabulary = self.vocabulary_of(self.name_of(node), &self.plural_of(node), property);
+        vocabulary.plurals.retain(|_| node.kind != crate::Kind::Player);
+        vocabulary
+    }
+
+    /// How well typed words name something that need not exist, such as a ware or a spell, whose `name`, `aliases`,
+    /// `adjectives` and `plural` are in a table: 3 for a whole name, 2 for whole words, 1 for beginnings, else 0.
+    pub fn match_name(&self, typed: &str, names: &Table) -> u8 {
+        let name = names.field("name").as_str().unwrap_or_default();
+        let guess = || self.rules.catalogue.grammar.plural(name);
+        let plural = names.field("plural").as_str().map_or_else(guess, String::from);
+        let vocabulary = self.vocabulary_of(name, &plural, |field| names.field(field));
+        let words: Vec<Word> = Words::new(typed).collect();
+        let fit = |skipped: usize| {
+            let typed: Vec<_> = words[skipped..].iter().map(|word| &*word.text).collect();
+            vocabulary
+                .fit(&typed, |_| false)
+                .filter(|_| !typed.is_empty())
+                .map_or(0, |(fit, _)| fit as u8 + 1)
+        };
+        fit(0).max(fit(self.rules.lexicon.length(&words, Meaning::Article)))
+    }
+
+    fn vocabulary_of<'a>(
+        &self,
+        name: &'a str,
+        plural: &str,
+        property: impl Fn(&'a str) -> &'a Value,
+    ) -> Vocabulary {
+        let texts = |name| {
+            let value = property(name);
             value
                 .as_table()
                 .into_iter()
@@ -65,14 +96,11 @@ impl World {
                 .chain([value])
                 .filter_map(Value::as_str)
         };
-        let names: Vec<_> = [self.name_of(node)].into_iter().chain(texts("aliases")).map(phrase).collect();
+        let names: Vec<_> = [name].into_iter().chain(texts("aliases")).map(phrase).collect();
         let words: Vec<_> = names.iter().cloned().chain(texts("adjectives").map(phrase)).flatten().collect();
-        let plurals = texts("aliases")
-            .map(|alias| self.rules.catalogue.grammar.plural(alias))
-            .chain([self.plural_of(node)]);
-        let plurals = plurals
-            .flat_map(|plural| phrase(&plural))
-            .filter(|word| !words.contains(word) && node.kind != crate::Kind::Player);
+        let plurals =
+            texts("aliases").map(|alias| self.rules.catalogue.grammar.plural(alias)).chain([plural.into()]);
+        let plurals = plurals.flat_map(|plural| phrase(&plural)).filter(|word| !words.contains(word));
         Vocabulary { plurals: plurals.collect(), names, words }
     }
 }

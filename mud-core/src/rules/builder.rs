@@ -2,12 +2,14 @@
 
 use foldhash::HashMap;
 
+use super::shape::Shapes;
 use super::{
-    Command, Definition, Directions, Event, Origin, Phase, Problem, Problems, Registry, Rules, Trigger, link,
+    Command, Definition, Directions, Entry, Event, Origin, Phase, Problem, Problems, Registry, Rules,
+    Trigger, link,
 };
 use crate::text::Catalogue;
 use crate::world::Column;
-use crate::{Act, Component, Function, Limits, Outcome, Str, Theme, Watchdog, stdlib};
+use crate::{Act, Component, Function, Limits, Outcome, Str, Theme, Value, Watchdog, stdlib};
 
 /// Gathers [`Rules`]. Mistakes are kept until [`build`](Self::build), which reports them together.
 pub struct RulesBuilder {
@@ -21,6 +23,9 @@ pub struct RulesBuilder {
     events: Vec<(Event, Function)>,
     migrations: Vec<(u32, Function, Origin)>,
     catalogue: Catalogue,
+    /// Libraries' own entries: each a language and TOML.
+    supplements: Vec<(Str, Str)>,
+    pub(super) shapes: Shapes,
     help: Vec<(Str, Str, Origin)>,
     theme: Theme,
     messages: Vec<(Str, Str, Origin)>,
@@ -48,6 +53,8 @@ impl Default for RulesBuilder {
             events: Vec::new(),
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
+            supplements: Vec::new(),
+            shapes: Shapes::default(),
             theme: Theme::default(),
             help: Vec::new(),
             messages: Vec::new(),
@@ -143,6 +150,39 @@ impl RulesBuilder {
         self
     }
 
+    /// Adds a library's messages in one language, written as the engine's catalogue is. Those in `"en"` also stand in
+    /// for any that another language lacks.
+    pub fn catalogue(&mut self, language: &str, toml: &str) -> &mut Self {
+        self.supplements.push((language.into(), toml.into()));
+        self
+    }
+
+    /// Says what a property must look like on any definition, and so which parts of it are ids.
+    pub fn shape(&mut self, property: &str, shape: Value) -> &mut Self {
+        self.shapes.fields.insert(property.into(), shape);
+        self
+    }
+
+    /// Lets worlds declare entries of this shape under a word of their own, such as `quest`.
+    pub fn registry(&mut self, word: &str, shape: Value) -> &mut Self {
+        self.shapes.registries.insert(word.into(), shape);
+        self
+    }
+
+    /// Adds an entry to its registry.
+    pub fn entry(&mut self, entry: Entry) -> &mut Self {
+        let (key, origin) = ((entry.registry.clone(), entry.id.clone()), entry.origin.clone());
+        let Some(old) = self.shapes.entries.insert(key, entry) else { return self };
+        let message = format!("{} \"{}\": it is already declared at {}", old.registry, old.id, old.origin);
+        self.report(Problem::new(message, Some(origin)))
+    }
+
+    /// Checks an entry that is in no registry, such as a library's options, against a shape.
+    pub fn expect(&mut self, entry: Entry, shape: Value) -> &mut Self {
+        self.shapes.loose.push((entry, shape));
+        self
+    }
+
     /// Adds a topic of help. `names` may be several, with `|` between them, and `text` is a template.
     pub fn help(&mut self, names: &str, text: &str, origin: Origin) -> &mut Self {
         if let Err(why) = crate::text::check(text, &["actor"]) {
@@ -224,6 +264,12 @@ impl RulesBuilder {
 
     fn link(mut self, problems: &mut Problems) -> Option<Rules> {
         let mut catalogue = self.catalogue;
+        self.supplements.sort_by_key(|(language, _)| language != "en");
+        for (language, toml) in self.supplements {
+            if let Err(why) = catalogue.supplement(&language, &toml) {
+                problems.push(Problem::new(why, None));
+            }
+        }
         for (key, template, origin) in self.messages {
             if let Err(why) = catalogue.reword(&key, &template) {
                 problems.push(Problem::new(why, Some(origin)).about(key.rsplit('.').next().unwrap_or(&key)));
@@ -257,7 +303,8 @@ impl RulesBuilder {
             let message = format!("the help on \"{}\" is already at {}", pair[0].0, pair[0].2);
             problems.push(Problem::new(message, Some(pair[1].2.clone())));
         }
-        let linked = link::link(self.definitions, &mut commands, &directions, &self.columns, problems)?;
+        let linked =
+            link::link(self.definitions, &mut commands, &directions, &self.columns, &self.shapes, problems)?;
         commands.find_owners(&linked.ids, problems);
         let mut happens = [false; 4];
         for hook in linked.defs.iter().flat_map(|def| &def.hooks) {
@@ -265,7 +312,12 @@ impl RulesBuilder {
                 happens[happening as usize] = true;
             }
         }
+        let mut shaped = Vec::from_iter(self.shapes.fields.into_keys());
+        shaped.sort_unstable();
         Some(Rules {
+            shaped,
+            registries: linked.registries,
+            area_ids: Default::default(),
             extended: linked.extended,
             happens,
             has_areas: linked.defs.iter().any(|def| def.id.contains(':')),

@@ -227,7 +227,8 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
-    pub fn new(commands: Vec<Command>, catalogue: &Catalogue, problems: &mut Problems) -> Self {
+    pub fn new(mut commands: Vec<Command>, catalogue: &Catalogue, problems: &mut Problems) -> Self {
+        commands.sort_by_key(|command| !command.standard);
         let mut by_name = BTreeMap::<Str, Command>::new();
         for mut command in commands {
             if command.standard {

@@ -39,6 +39,8 @@ pub enum Event {
     Data,
     /// A player whose story had ended has begun again.
     Restart,
+    /// A saved or running game has been given an edited world.
+    Edit,
 }
 
 impl Event {
@@ -47,12 +49,13 @@ impl Event {
     }
 
     /// Each event and its name.
-    pub const ALL: [(&str, Self); 5] = [
+    pub const ALL: [(&str, Self); 6] = [
         ("start", Self::Start),
         ("login", Self::Login),
         ("logout", Self::Logout),
         ("data", Self::Data),
         ("restart", Self::Restart),
+        ("edit", Self::Edit),
     ];
 }
 

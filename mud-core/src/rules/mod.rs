@@ -8,6 +8,7 @@ mod hooks;
 mod link;
 mod permission;
 mod problem;
+mod shape;
 mod toml;
 
 use std::ops::Index;
@@ -25,11 +26,12 @@ pub use hooks::{Event, Phase};
 pub(crate) use link::{check_setting, misspelt_field, standard_fields};
 pub use permission::Allow;
 pub use problem::{Origin, Problem, Problems, Severity};
+pub use shape::Entry;
 
 use crate::text::Catalogue;
 use crate::value::NIL;
 use crate::world::{Column, Flags, Props};
-use crate::{Fault, Function, Limits, Str, Theme, Value, Watchdog, did_you_mean};
+use crate::{Fault, Function, Limits, Str, Table, Theme, Value, Watchdog, did_you_mean};
 
 /// The definition of [`Entity::WORLD`](crate::Entity::WORLD).
 pub(crate) const WORLD: &str = "$world";
@@ -112,6 +114,11 @@ pub struct Rules {
     pub(crate) extended: HashMap<(Str, Str), Origin>,
     pub(crate) start: DefId,
     pub(crate) has_areas: bool,
+    /// The ids that are defined in areas, without them.
+    pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
+    /// The properties that have a shape, sorted.
+    pub(crate) shaped: Vec<Str>,
+    pub(crate) registries: Vec<(Str, Table)>,
     pub(crate) commands: Registry,
     /// By [`Happening`]: whether any definition has a hook for it.
     pub(crate) happens: [bool; 4],
@@ -207,6 +214,28 @@ impl Rules {
         self.has_areas
     }
 
+    /// Whether what an id means depends on the area that it is written in.
+    #[inline]
+    pub fn depends_on_area(&self, id: &str) -> bool {
+        let gather = || self.defs.iter().filter_map(|def| Some(def.id.split_once(':')?.1.into())).collect();
+        self.has_areas && !id.contains(':') && self.area_ids.get_or_init(gather).contains(id)
+    }
+
+    /// A property as a definition has or inherits it.
+    pub fn defined(&self, id: &str, property: &str) -> Result<&Value, Fault> {
+        Ok(self.default(self.lookup(id)?, property))
+    }
+
+    /// The ids of the definitions that set a property themselves, sorted.
+    pub fn definitions_with(&self, property: &str) -> impl Iterator<Item = &Str> {
+        self.defs.iter().filter(move |def| def.props.get(property).is_some()).map(|def| &def.id)
+    }
+
+    /// The entries of a [registry](RulesBuilder::registry), by id.
+    pub fn entries(&self, registry: &str) -> Option<&Table> {
+        self.registries.iter().find(|(word, _)| word == registry).map(|(_, entries)| entries)
+    }
+
     /// Every command.
     pub fn commands(&self) -> impl Iterator<Item = CommandInfo<'_>> {
         self.commands.verbs.iter().map(|verb| CommandInfo { verb, catalogue: &self.catalogue })
@@ -220,6 +249,11 @@ impl Rules {
     /// An entry of the catalogue as it is written, or nothing.
     pub fn message(&self, key: &str) -> &str {
         self.catalogue.text(key)
+    }
+
+    /// Likewise, but an unknown key is a fault.
+    pub fn wording(&self, key: &str) -> Result<&str, Fault> {
+        self.catalogue.wording(key).map_err(Fault::new)
     }
 
     /// A direction as players read it.

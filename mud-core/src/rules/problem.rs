@@ -21,6 +21,17 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// The file name for what a module of this name declares. A world has the last word over that, and its tools
+    /// leave it out of their counts and warnings.
+    pub fn module_file(name: &str) -> Str {
+        ecow::eco_format!("[{name} module]")
+    }
+
+    /// Whether its file is a [`module_file`](Self::module_file).
+    pub fn is_module(&self) -> bool {
+        self.file.ends_with(" module]")
+    }
+
     /// The line of Rust that called.
     #[track_caller]
     pub(crate) fn caller() -> Self {

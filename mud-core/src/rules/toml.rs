@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Definition, Kind, Origin, Problem, RulesBuilder};
+use super::{Definition, Entry, Kind, Origin, Problem, RulesBuilder};
 use crate::value::MAX_NESTING;
 use crate::{Key, Str, Table, Value, did_you_mean};
 
@@ -44,9 +44,11 @@ impl File<'_> {
                 continue;
             }
             let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == word);
-            if kind.is_none() && word != "extend" {
-                let hint =
-                    did_you_mean(word, Kind::DECLARED.map(Kind::word).into_iter().chain(["extend", "help"]));
+            let is_registry = self.builder.shapes.registries.contains_key(word);
+            if kind.is_none() && word != "extend" && !is_registry {
+                let registries = self.builder.shapes.registries.keys().map(Str::as_str);
+                let known = registries.chain(Kind::DECLARED.map(Kind::word)).chain(["extend", "help"]);
+                let hint = did_you_mean(word, known);
                 let message =
                     format!("\"{word}\" is not a kind of definition, as in [room.hall] or [item.key]{hint}");
                 return Err(self.problem(&message, at).about(word));
@@ -56,6 +58,12 @@ impl File<'_> {
             };
             for (id, fields) in section.get_ref().as_table().ok_or_else(|| unnamed(self, at))? {
                 let at = id.span().start;
+                if is_registry {
+                    let (id, value) = (id.get_ref().as_ref().into(), self.value(fields, 0)?);
+                    let (area, origin) = (self.area.clone(), self.origin(at));
+                    self.builder.entry(Entry { registry: word.into(), id, area, value, origin });
+                    continue;
+                }
                 let fields = fields.get_ref().as_table().ok_or_else(|| unnamed(self, at))?;
                 let fields = fields
                     .iter()

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::looking::on_or_in;
-use super::taking::check_room;
 use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
@@ -74,7 +73,7 @@ pub(super) fn enter(act: &mut Act<'_>) -> Outcome {
         () => {
             climb_out_to(act, item)?;
             open_first(act, item)?;
-            check_room(act, actor, item)?;
+            act.check_room(actor, item)?;
             act.tell(Message::key(on_or_in(act, item, "enter.on", "enter.in")))?;
             return act.move_to(actor, item);
         }

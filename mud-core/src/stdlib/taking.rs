@@ -1,8 +1,8 @@
-//! `take`, `drop`, `put` and `give`, and how much things can hold.
+//! `take`, `drop`, `put` and `give`.
 
 use super::going::open_first;
 use super::looking::on_or_in;
-use crate::{Act, Action, Entity, Flag, Halt, Kind, Message, Outcome, World};
+use crate::{Act, Action, Entity, Flag, Halt, Kind, Message, Outcome};
 
 pub(super) fn take(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
@@ -54,33 +54,6 @@ pub(super) fn give(act: &mut Act<'_>) -> Outcome {
     act.refuse(Message::key(refusal))
 }
 
-/// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
-pub(super) fn check_room(act: &mut Act<'_>, thing: Entity, holder: Entity) -> Outcome {
-    let limit =
-        |holder, flag: Flag| act.has(holder, flag).then(|| act.get(holder, flag.name()).as_float()).flatten();
-    let count = || act.contents(holder).filter(|&thing| !act.has(thing, Flag::Worn)).count() as f64;
-    let load = |holder| act.descendants(holder).map(|thing| weight(act, thing)).sum::<f64>();
-    let overloaded = |&holder: &Entity| {
-        limit(holder, Flag::MaxWeight).is_some_and(|most| {
-            !act.holds(holder, thing) && load(holder) + weight(act, thing) + load(thing) > most + 1e-9
-        })
-    };
-    let (key, holder) = if limit(holder, Flag::Capacity).is_some_and(|most| count() + 1.0 > most) {
-        (if act.kind(holder).is_some_and(Kind::is_person) { "load.hands_full" } else { "load.full" }, holder)
-    } else if let Some(holder) =
-        std::iter::successors(Some(holder), |&holder| act.holder(holder)).find(overloaded)
-    {
-        ("load.heavy", holder)
-    } else {
-        return Ok(());
-    };
-    act.refuse(Message::key(key).with("holder", holder).with("item", thing))
-}
-
-fn weight(world: &World, thing: Entity) -> f64 {
-    world.get(thing, "weight").as_float().unwrap_or(0.0)
-}
-
 #[inline]
 fn hand_over(act: &mut Act<'_>, item: Entity, holder: Entity, message: Message<'_>) -> Outcome {
     let actor = act.actor();
@@ -90,7 +63,7 @@ fn hand_over(act: &mut Act<'_>, item: Entity, holder: Entity, message: Message<'
     if holder != actor {
         free_first(act, item)?;
     }
-    check_room(act, item, holder)?;
+    act.check_room(item, holder)?;
     // Told first, so that it comes before whatever the holder's hooks say.
     act.tell(message)?;
     act.move_to(item, holder)

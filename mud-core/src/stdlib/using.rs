@@ -8,7 +8,9 @@ pub(super) fn wear(act: &mut Act<'_>) -> Outcome {
     let in_the_way = |&other: &Entity| {
         act.has(other, Flag::Worn) && part.as_str().is_some() && act.get(other, "wearable") == part
     };
-    let other = act.contents(actor).find(in_the_way);
+    let limit = part.as_str().and_then(|part| act.get_at(actor, "wear_limits", &[part.into()]).as_int());
+    let other =
+        act.contents(actor).filter(in_the_way).nth(limit.map_or(0, |limit| limit.max(1) as usize - 1));
     let refusal = match other {
         _ if act.has(item, Flag::Worn) => Message::key("wear.already"),
         _ if !part.is_true() => Message::key("wear.cannot"),

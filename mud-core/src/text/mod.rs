@@ -18,5 +18,5 @@ pub use message::{Arg, Message};
 pub use output::{Link, Output, Span, Text};
 pub(crate) use output::{Outbox, OutboxMark};
 pub(crate) use render::Viewpoint;
-pub(crate) use template::{check, styles_in};
+pub(crate) use template::{check, check_syntax, styles_in};
 pub use theme::{Theme, style};

@@ -135,6 +135,10 @@ pub(crate) fn styles_in(template: &str) -> impl Iterator<Item = &str> {
     Pieces(template).filter_map(|piece| if let Ok(Piece::Style(style)) = piece { Some(style) } else { None })
 }
 
+pub(crate) fn check_syntax(template: &str) -> Result<(), String> {
+    Pieces(template).try_for_each(|piece| piece.map(drop))
+}
+
 /// Checks a template's syntax, and that it names no slots but these.
 pub(crate) fn check(template: &str, known: &[&str]) -> Result<(), String> {
     Pieces(template).try_for_each(|piece| match piece? {

@@ -131,7 +131,7 @@ fn command(world: &World, player: Entity, rng: &mut Pcg64Mcg) -> String {
         _ if verb.is_the_worlds() => 24,
         "take" => 24,
         "open" | "unlock" | "ask" | "examine" => 8,
-        _ if verb.hooked.contains(&true) => 8,
+        _ if verb.hooked.contains(&true) || verb.origin().is_module() => 8,
         _ => 1,
     };
     let weighted: Vec<_> =

@@ -148,6 +148,7 @@ impl World {
         });
         self.derive(slot);
         self.slots.insert(entity, slot);
+        self.count_in(entity, def, true);
         self.set_dead(slot, false);
         for column in &mut self.columns {
             let own = self.nodes[slot].props.put(&column.name().clone(), &[], None);
@@ -168,6 +169,7 @@ impl World {
     fn remove_node(&mut self, slot: Slot) {
         if let Some(node) = self.nodes.remove(slot) {
             self.slots.remove(node.entity);
+            self.count_in(node.entity, node.def, false);
             self.columns.iter_mut().for_each(|column| column.remove(slot));
         }
     }

@@ -1,6 +1,7 @@
 //! Everything that changes in play. All writes go through the journal, so they can be undone and saved.
 
 mod budget;
+mod census;
 mod components;
 mod containment;
 mod exits;
@@ -98,6 +99,7 @@ pub struct World {
     slots: index::Index,
     /// By definition.
     placed: Vec<Option<Entity>>,
+    census: census::Census,
     present: BTreeSet<Entity>,
     /// Players by folded name. An entry may be for one who no longer exists.
     pub(crate) accounts: HashMap<Str, Entity>,
@@ -143,6 +145,12 @@ impl World {
         let mut entities: Vec<_> = living.map(|node| node.entity).collect();
         entities.sort_unstable();
         entities
+    }
+
+    /// Every room but those that a library keeps for itself, oldest first.
+    pub fn rooms(&self) -> Vec<Entity> {
+        let is_a_place = |def: &Def| def.kind == Kind::Room && !def.origin.is_module();
+        self.entities().into_iter().filter(|&room| self.def(room).is_some_and(is_a_place)).collect()
     }
 
     /// The players who are in the game, oldest first.

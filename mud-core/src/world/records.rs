@@ -28,6 +28,7 @@ impl World {
             nodes: SlotMap::with_capacity_and_key(awake.len()),
             slots: super::index::Index::with_capacity(awake.len()),
             placed: vec![None; rules.defs.len()],
+            census: None,
             present: Default::default(),
             accounts: Default::default(),
             columns: rules.columns.iter().map(|column| column.empty()).collect(),

@@ -119,11 +119,11 @@ fn quick_set(args: [Quick<'_>; 3]) -> Option<Value> {
     frame::try_with(|frame| (is_plain && frame.game.set(entity, name, value).is_ok()).then_some(Value::Nil))?
 }
 
-/// An id that the entity has in its lineage means that definition only where there are no areas.
 fn quick_is(args: [Quick<'_>; 3]) -> Option<Value> {
     let [Quick::Entity(entity), Quick::Text(id), _] = args else { return None };
     frame::try_with(|Frame { game, .. }| {
-        (!game.rules().has_areas() && game.is(entity, id)).then_some(true.into())
+        let (rules, is) = (game.rules(), game.is(entity, id));
+        (!rules.depends_on_area(id) && (is || rules.resolve(id, None).is_ok())).then_some(is.into())
     })?
 }
 

@@ -45,8 +45,9 @@ impl Script for LuaFunction {
 
     fn origin(&self) -> Option<Origin> {
         let info = self.lua.registry_value::<mlua::Function>(&self.key).ok()?.info();
-        let file = info.source.as_deref()?.strip_prefix('=').filter(|file| is_lua(file))?;
+        let file = info.source.as_deref()?.strip_prefix('=')?;
         Some(Origin { file: file.into(), line: info.line_defined? as u32 })
+            .filter(|origin| is_lua(file) || origin.is_module())
     }
 }
 

@@ -1,8 +1,9 @@
 //! The global functions that look at the game or change it.
 
 use mlua::{Lua, Variadic};
+use mud_core::{Exit, Flag};
 
-use super::convert::{Handle, Slots, Text};
+use super::convert::{Handle, Slots, Text, from_lua};
 use super::entity::list;
 use super::frame::{self, Frame};
 use super::resolve;
@@ -47,7 +48,8 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
         lua.create_function(|lua, id: Text| {
             frame::with(|Frame { game, .. }| {
                 let id = resolve(lua, game.rules(), &id)?;
-                list(lua, game, game.entities(), Some(&id))
+                let all = game.instances(&id).map_err(raise)?;
+                list(lua, game, all, None)
             })
         })?,
     )?;
@@ -66,6 +68,43 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     globals.set(
         "role",
         lua.create_function(|_, Handle(player)| frame::with(|frame| Ok(frame.game.role(player).word())))?,
+    )?;
+    globals.set(
+        "is_guest",
+        lua.create_function(|_, Handle(player)| frame::with(|frame| Ok(frame.game.is_guest(player))))?,
+    )?;
+    globals.set(
+        "has_ended",
+        lua.create_function(|_, Handle(player)| {
+            frame::with(|frame| Ok(frame.game.has(player, Flag::Ended)))
+        })?,
+    )?;
+    globals.set(
+        "check_room",
+        lua.create_function(|_, (Handle(thing), Handle(holder))| {
+            frame::with(|frame| frame.game.check_room(thing, holder).map_err(raise))
+        })?,
+    )?;
+    globals.set(
+        "ways_out",
+        lua.create_function(|lua, Handle(room)| {
+            frame::with(|Frame { game, .. }| {
+                let is_clear =
+                    |exit: &Exit<'_>| !exit.hidden && exit.door.is_none_or(|door| game.is_open(door));
+                let (directions, rooms) = (lua.create_table()?, lua.create_table()?);
+                for exit in game.exits(room).filter(is_clear) {
+                    directions.raw_push(exit.direction)?;
+                    rooms.raw_push(Handle(exit.to))?;
+                }
+                Ok((directions, rooms))
+            })
+        })?,
+    )?;
+    globals.set(
+        "seconds",
+        lua.create_function(|lua, delay: mlua::Value| {
+            Ok(from_lua(lua, &delay)?.to_duration().map_err(raise)?.as_secs_f64())
+        })?,
     )?;
     globals.set(
         "in_the_dark",

@@ -3,11 +3,13 @@
 mod act;
 pub(crate) mod console;
 mod convert;
+mod declared;
 mod entity;
 pub(crate) mod frame;
 mod function;
 mod globals;
 mod views;
+mod words;
 
 use mlua::{Lua, Table};
 use mud_core::{Rules, Str};
@@ -17,7 +19,7 @@ pub(crate) use convert::{Text, from_lua};
 pub use entity::METHODS as ENTITY_METHODS;
 pub(crate) use entity::{built_in_names, is_built_in};
 
-use crate::errors::{caller, raise};
+use crate::errors::{innermost, raise};
 use crate::source::area_of;
 
 /// The objects that each VM has one of.
@@ -33,6 +35,8 @@ pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     lua.globals().set("state", &state)?;
     lua.set_app_data(Shared { act: act::object(lua)?, state, view_meta });
     entity::install(lua)?;
+    declared::install(lua)?;
+    words::install(lua)?;
     globals::install(lua)
 }
 
@@ -42,7 +46,7 @@ fn shared(lua: &Lua) -> mlua::AppDataRef<'_, Shared> {
 
 /// The full id that the running line of script means by `id`.
 fn resolve(lua: &Lua, rules: &Rules, id: &str) -> mlua::Result<Str> {
-    // Finding the line is slow, and only matters where there are areas.
-    let file = rules.has_areas().then(|| caller(lua).file);
+    // Finding the line is slow, and seldom matters. A module's ids are those at the top.
+    let file = rules.depends_on_area(id).then(|| innermost(lua)).flatten().map(|origin| origin.file);
     rules.resolve(id, file.as_deref().and_then(area_of)).cloned().map_err(raise)
 }

@@ -91,6 +91,11 @@ fn survey(source: &Source, loader: &Loader) -> Survey {
             // The loader has walked it once already, so this cannot fail.
             let _ = walk(path, text, &mut survey);
         }
+        // Of a module, it matters only what it provides.
+        let mut provided = Survey::default();
+        loader.modules.iter().for_each(|module| drop(walk(module.name, module.code, &mut provided)));
+        survey.set.extend(provided.set);
+        survey.slots.extend(provided.slots);
     });
     survey
 }
@@ -198,6 +203,7 @@ impl<'a> Judge<'a> {
             Usage::Call => error(format!("nothing has a method `{name}`{}", did_you_mean(name, fields()))),
             Usage::Id => error(self.rules.resolve(name, area).err()?.message().into())
                 .filter(|_| !self.unread.declares(name)),
+            Usage::Wording => error(self.rules.wording(name).err()?.message().into()),
             Usage::Action => error(self.rules.slots_of(name).err()?).filter(|_| !self.unread.declares(name)),
             Usage::Method(_) if !self.unread.texts.is_empty() && self.survey.set.contains(name) => None,
             Usage::Method(id) => {

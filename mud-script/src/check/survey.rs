@@ -19,6 +19,8 @@ pub enum Usage {
     Call,
     Id,
     Action,
+    /// A key of the catalogue.
+    Wording,
     /// The method that a timer or question names, and the definition that `self` is, if it is on `self`.
     Method(Option<String>),
     /// A template, the action that it is told in, and the slots that it is given.
@@ -153,7 +155,8 @@ impl Survey {
     fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, context: &mut Context) {
         let first = if let Some(Argument::Text(first)) = args.first() { Some(*first) } else { None };
         match (function, first) {
-            ("the" | "spawn" | "instances", Some(id)) => self.note(Usage::Id, id),
+            ("the" | "spawn" | "instances" | "defined", Some(id)) => self.note(Usage::Id, id),
+            ("wording", Some(key)) if args.len() == 1 => self.note(Usage::Wording, key),
             ("refuse", _) => self.template(args, context),
             ("command" | "before" | "instead" | "after", _) => {
                 *context = Context { action: first.map(text), ..Context::default() };

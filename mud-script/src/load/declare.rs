@@ -116,7 +116,14 @@ fn note(problem: Problem) -> mlua::Result<()> {
     })
 }
 
-fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> mlua::Result<()> {
+/// Lua drops a nil field without a word, so `at = hall` would load as no `at` at all.
+pub(super) fn note_unquoted() -> mlua::Result<()> {
+    let Some((global, origin)) = take_missing() else { return Ok(()) };
+    let why = format!("`{global}` is not defined; if it is an id or text, write \"{global}\" in quotes");
+    note(Problem::new(why, origin))
+}
+
+pub(super) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> mlua::Result<()> {
     with(|loading| {
         rule(&mut loading.rules);
         Ok(())
@@ -136,11 +143,14 @@ fn declare(lua: &Lua, (word, id): (Text, mlua::Value)) -> mlua::Result<usize> {
     let Value::Text(id) = from_lua(lua, &id)? else {
         return Err(mistake(format!("`{0}` needs an id first, as in {0} \"my_id\" {{ ... }}", &*word)));
     };
-    let origin = caller(lua);
     take_missing();
     with(|loading| {
+        let origin = loading.origin(lua);
         let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == &*word);
         loading.declarations.push(match &*word {
+            "command" if origin.is_module() => {
+                Declaration::Command(Command::declared(&id, origin).standard())
+            }
             "command" => Declaration::Command(
                 Command::declared(&id, origin).area(area_of(&loading.file).map(Str::from)),
             ),
@@ -155,11 +165,7 @@ fn declare(lua: &Lua, (word, id): (Text, mlua::Value)) -> mlua::Result<usize> {
 fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()> {
     let table =
         table.as_table().ok_or_else(|| mistake("an id must be followed by a table of fields in braces"))?;
-    // Lua drops a nil field without a word, so `at = hall` would load as no `at` at all.
-    if let Some((global, origin)) = take_missing() {
-        let why = format!("`{global}` is not defined; if it is an id or text, write \"{global}\" in quotes");
-        note(Problem::new(why, origin))?;
-    }
+    note_unquoted()?;
     let (mut listed, mut fields) = (Vec::new(), Vec::new());
     table.for_each(|key: mlua::Value, value: mlua::Value| {
         match Key::try_from(from_lua(lua, &key)?).map_err(raise)? {

@@ -2,6 +2,7 @@
 
 mod declare;
 mod guard;
+mod library;
 pub(crate) mod scopes;
 
 use std::time::{Duration, Instant};
@@ -9,16 +10,14 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Lua, Table};
-use mud_core::{Fault, Problem, Problems, Rules, RulesBuilder, Str};
+use mud_core::{Fault, Origin, Problem, Problems, Rules, RulesBuilder, Str};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-
-pub(crate) use declare::install;
 
 use crate::errors::{self, mistake};
 use crate::sandbox::{Sandbox, Stopwatch};
 use crate::source::{area_of, is_lua};
-use crate::{SETTINGS_FILE, Source};
+use crate::{Module, SETTINGS_FILE, Source};
 
 /// Loading may take this many commands' worth of steps: by default, enough to declare a million things.
 const STEPS_SCALE: u64 = 60;
@@ -37,6 +36,21 @@ pub(crate) struct Loading {
     pub rng: Pcg64Mcg,
     steps_left: u64,
     started: Instant,
+    modules: Vec<&'static Module>,
+}
+
+impl Loading {
+    /// The line to which a declaration is put down: a module's while one loads, and otherwise the world's.
+    fn origin(&self, lua: &Lua) -> Origin {
+        errors::innermost(lua)
+            .filter(|origin| origin.file == self.file)
+            .unwrap_or_else(|| errors::caller(lua))
+    }
+}
+
+pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
+    declare::install(lua, native)?;
+    library::install(lua, native)
 }
 
 scoped_tls_hkt::scoped_thread_local!(static mut LOADING: Loading);
@@ -86,6 +100,8 @@ pub struct Loader {
     compiled: HashMap<String, (u128, Vec<u8>)>,
     /// The Lua files that last time did not run to their end.
     pub(crate) unfinished: Vec<String>,
+    /// Those that the world last used.
+    pub(crate) modules: Vec<&'static Module>,
 }
 
 impl Loader {
@@ -114,17 +130,24 @@ impl Loader {
         let files = source.files.iter().filter(|(path, _)| *path != SETTINGS_FILE);
         let (built, others): (Vec<_>, Vec<_>) = files
             .partition(|(path, _)| path.starts_with("built-") && area_of(path).is_none() && !is_lua(path));
-        for (path, text) in others {
-            if !is_lua(path) {
-                rules.toml(path, area_of(path), text);
-            } else if let Err(problem) = self.compile(path, text) {
+        let (code, data): (Vec<_>, Vec<_>) = others.into_iter().partition(|(path, _)| is_lua(path));
+        for (path, text) in code {
+            if let Err(problem) = self.compile(path, text) {
                 self.compiled.remove(path);
                 self.unfinished.push(path.clone());
                 problems.push(problem);
             }
         }
-        let sandbox =
-            Sandbox::new().and_then(|sandbox| self.run(&sandbox, rules, problems).map(|()| sandbox));
+        let mut declarations = Vec::new();
+        let sandbox = Sandbox::new().and_then(|sandbox| {
+            declarations = self.run(&sandbox, rules, problems)?;
+            Ok(sandbox)
+        });
+        // Data is read once the code has said what registries there are, but the code may extend it.
+        for (path, text) in data {
+            rules.toml(path, area_of(path), text);
+        }
+        declarations.into_iter().for_each(|declaration| declaration.add_to(rules));
         for (path, text) in built {
             rules.toml(path, None, text);
         }
@@ -155,7 +178,7 @@ impl Loader {
         sandbox: &Sandbox,
         rules: &mut RulesBuilder,
         problems: &mut Vec<Problem>,
-    ) -> mlua::Result<()> {
+    ) -> mlua::Result<Vec<declare::Declaration>> {
         let lua: &Lua = &sandbox.lua;
         let chunks = lua.create_table()?;
         let mut paths: Vec<_> = self.compiled.keys().map(String::as_str).collect();
@@ -175,6 +198,7 @@ impl Loader {
             functions: lua.create_table()?,
             rng: Pcg64Mcg::seed_from_u64(0),
             started: Instant::now(),
+            modules: Vec::new(),
         };
         LOADING.set(&mut loading, || {
             let console = crate::bridge::console::command(lua)?;
@@ -195,7 +219,7 @@ impl Loader {
         })?;
         problems.append(&mut loading.problems);
         *rules = loading.rules;
-        loading.declarations.into_iter().for_each(|declaration| declaration.add_to(rules));
-        sandbox.freeze(loading.functions, *rules.limits())
+        self.modules = loading.modules;
+        sandbox.freeze(loading.functions, *rules.limits()).map(|()| loading.declarations)
     }
 }

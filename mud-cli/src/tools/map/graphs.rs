@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mud_core::{Entity, Kind, World};
+use mud_core::{Entity, World};
 
 use super::{label, name, ways};
 
@@ -51,7 +51,7 @@ pub fn dot(world: &World) -> String {
 
 fn areas(world: &World) -> BTreeMap<Option<&str>, Vec<Entity>> {
     let mut areas = BTreeMap::<_, Vec<_>>::new();
-    for room in world.entities().into_iter().filter(|&room| world.kind(room) == Some(Kind::Room)) {
+    for room in world.rooms() {
         areas.entry(world.area(room)).or_default().push(room);
     }
     areas

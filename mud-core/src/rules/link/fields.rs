@@ -45,6 +45,10 @@ impl Linker<'_> {
         // Lua gives fields in no useful order.
         definition.fields.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         for (field, value) in std::mem::take(&mut definition.fields) {
+            if self.shapes.fields.contains_key(&field) {
+                self.shaped.push((id, definition.area.clone(), field, value, definition.origin.clone()));
+                continue;
+            }
             let read = self.read_field(id, definition.area.as_deref(), field, value);
             self.keep(read);
         }

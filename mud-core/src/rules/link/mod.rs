@@ -2,6 +2,7 @@
 
 mod checks;
 mod fields;
+mod shaped;
 mod standard;
 
 use foldhash::{HashMap, HashMapExt};
@@ -9,12 +10,13 @@ use foldhash::{HashMap, HashMapExt};
 pub(super) use standard::is_standard;
 pub(crate) use standard::{check_setting, misspelt_field, standard_fields};
 
+use super::shape::Shapes;
 use super::{
     Def, DefExit, DefId, Definition, Directions, Kind, Origin, Problem, Problems, Registry, WORLD,
     direction_order, find_in,
 };
 use crate::world::Column;
-use crate::{Str, Table};
+use crate::{Str, Table, Value};
 
 /// Suggestions cost a pass over all ids each, so a badly broken world is not read to the end.
 const MAX_PROBLEMS: usize = 200;
@@ -24,6 +26,7 @@ pub(super) struct Linked {
     pub ids: HashMap<Str, DefId>,
     pub renamed: HashMap<Str, DefId>,
     pub extended: HashMap<(Str, Str), Origin>,
+    pub registries: Vec<(Str, Table)>,
     pub start: DefId,
 }
 
@@ -38,6 +41,9 @@ struct Linker<'a> {
     starts: Vec<DefId>,
     /// Each door, and its direction from each of its sides.
     doors: Vec<(DefId, [Str; 2])>,
+    /// Properties that have a shape to fit: the definition, the area, the name, the value and where it is written.
+    shaped: Vec<(DefId, Option<Str>, Str, Value, Origin)>,
+    shapes: &'a Shapes,
     commands: &'a mut Registry,
     directions: &'a Directions,
     columns: &'a [Box<dyn Column>],
@@ -66,6 +72,7 @@ pub(super) fn link(
     commands: &mut Registry,
     directions: &Directions,
     columns: &[Box<dyn Column>],
+    shapes: &Shapes,
     problems: &mut Problems,
 ) -> Option<Linked> {
     let count = definitions.len();
@@ -77,12 +84,19 @@ pub(super) fn link(
         mistakes: Vec::new(),
         starts: Vec::new(),
         doors: Vec::new(),
+        shaped: Vec::new(),
+        shapes,
         commands,
         directions,
         columns,
         problems,
     };
-    let (declared, extensions) = definitions.into_iter().partition(|definition| definition.kind.is_some());
+    let (mut declared, mut extensions): (Vec<_>, Vec<_>) =
+        definitions.into_iter().partition(|definition| definition.kind.is_some());
+    // The world has the last word, wherever it switches a module on.
+    [&mut declared, &mut extensions]
+        .into_iter()
+        .for_each(|all| all.sort_by_key(|one| !one.origin.is_module()));
     let declared = linker.declare(declared);
     for (id, definition) in (0..).map(DefId).zip(declared) {
         linker.read_fields(id, definition);
@@ -100,9 +114,11 @@ pub(super) fn link(
             Err(why) => linker.problems.push(extension.problem(why, &extension.id)),
         }
     }
+    linker.fit_properties();
+    let registries = linker.fit_entries();
     linker.hang_doors();
     let start = linker.finish()?;
-    Some(Linked { defs: linker.defs, ids: linker.ids, renamed: linker.renamed, extended, start })
+    Some(Linked { defs: linker.defs, ids: linker.ids, renamed: linker.renamed, extended, registries, start })
 }
 
 impl Linker<'_> {

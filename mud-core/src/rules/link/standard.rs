@@ -43,8 +43,18 @@ const LINKS: [&str; 14] = [
 
 const OTHERS: [&str; 6] = ["desc", "aliases", "adjectives", "topics", "details", "allow"];
 /// The standard verbs read these by name, so they may be of any type, or a host's components.
-const LOOSE: [&str; 9] =
-    ["text", "light", "wearable", "wieldable", "edible", "drinkable", "following", "score", "max_score"];
+const LOOSE: [&str; 10] = [
+    "text",
+    "light",
+    "wearable",
+    "wear_limits",
+    "wieldable",
+    "edible",
+    "drinkable",
+    "following",
+    "score",
+    "max_score",
+];
 
 /// Whether the engine keeps the field itself, so that it cannot be a component.
 pub fn is_standard(field: &str) -> bool {
@@ -57,9 +67,10 @@ pub fn standard_fields() -> Vec<&'static str> {
     [&TEXTS[..], &FLAGS, &NUMBERS, &LINKS, &OTHERS, &LOOSE].concat()
 }
 
-/// The standard field that this name is probably a slip for.
-pub fn misspelt_field(name: &str) -> Option<&'static str> {
-    let known = standard_fields();
+/// The standard field, or one of `more`, that this name is probably a slip for.
+pub fn misspelt_field<'a>(name: &str, more: &'a [crate::Str]) -> Option<&'a str> {
+    let mut known = standard_fields();
+    known.extend(more.iter().map(crate::Str::as_str));
     let elsewhere = [
         ("description", "desc"),
         ("location", "at"),

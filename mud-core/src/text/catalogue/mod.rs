@@ -11,10 +11,12 @@ pub(crate) use grammar::Grammar;
 use super::template::{self, Piece, Pieces};
 use crate::{Str, did_you_mean, printable};
 
-static ENGLISH: LazyLock<Catalogue> =
-    LazyLock::new(|| Catalogue::read(concat!(include_str!("en.toml"), include_str!("hosting.en.toml"))));
-static CHINESE: LazyLock<Catalogue> =
-    LazyLock::new(|| Catalogue::read(concat!(include_str!("zh.toml"), include_str!("hosting.zh.toml"))));
+static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
+    Catalogue::read("en", concat!(include_str!("en.toml"), include_str!("hosting.en.toml")))
+});
+static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| {
+    Catalogue::read("zh", concat!(include_str!("zh.toml"), include_str!("hosting.zh.toml")))
+});
 
 #[derive(Clone)]
 struct Entry {
@@ -25,6 +27,9 @@ struct Entry {
 #[derive(Clone)]
 pub(crate) struct Catalogue {
     entries: HashMap<Str, Entry>,
+    language: &'static str,
+    /// What libraries have added, in English, which says what slots each entry has.
+    supplied: HashMap<Str, Entry>,
     pub grammar: Grammar,
 }
 
@@ -49,16 +54,26 @@ impl Catalogue {
         }
     }
 
-    fn read(toml: &str) -> Self {
-        let sections: HashMap<String, HashMap<String, String>> =
-            toml::from_str(toml).expect("the catalogue is valid TOML");
-        let entries = sections.iter().flat_map(|(section, entries)| {
-            let entry = |text: &str| Entry::new(text).expect("the catalogue's templates are valid");
-            entries.iter().map(move |(name, text)| (ecow::eco_format!("{section}.{name}"), entry(text)))
-        });
-        let mut catalogue = Self { entries: entries.collect(), grammar: Grammar::default() };
+    fn read(language: &'static str, toml: &str) -> Self {
+        let entries = read_entries(toml).expect("the catalogue is valid");
+        let mut catalogue =
+            Self { entries, language, supplied: HashMap::default(), grammar: Grammar::default() };
         catalogue.grammar = Grammar::of(&catalogue);
         catalogue
+    }
+
+    /// Adds a library's entries, if they are in this language or in English.
+    pub fn supplement(&mut self, language: &str, toml: &str) -> Result<(), String> {
+        if language == "en" || language == self.language {
+            let entries = read_entries(toml)?;
+            self.supplied.extend(entries.clone().into_iter().filter(|_| language == "en"));
+            self.entries.extend(entries);
+        }
+        Ok(())
+    }
+
+    pub fn wording(&self, key: &str) -> Result<&str, String> {
+        self.entry(key).map(|entry| entry.text.as_str())
     }
 
     #[inline]
@@ -74,7 +89,9 @@ impl Catalogue {
 
     pub fn reword(&mut self, key: &str, text: &str) -> Result<(), String> {
         let standard_slots = ["actor", "item", "from", "to", "with", "direction", "topic", "text"];
-        let slots: Vec<_> = template::slots(&ENGLISH.entry(key)?.text).chain(standard_slots).collect();
+        let usual =
+            self.supplied.get(key).or(ENGLISH.entries.get(key)).map_or_else(|| self.entry(key), Ok)?;
+        let slots: Vec<_> = template::slots(&usual.text).chain(standard_slots).collect();
         template::check(text, &slots)?;
         self.entries.insert(key.into(), Entry::new(text)?);
         if key.starts_with("grammar.") || key.starts_with("pronouns.") {
@@ -90,6 +107,15 @@ impl Catalogue {
             .get(key)
             .ok_or_else(|| format!("there is no message \"{key}\"{}", did_you_mean(key, keys)))
     }
+}
+
+fn read_entries(toml: &str) -> Result<HashMap<Str, Entry>, String> {
+    let sections: HashMap<String, HashMap<String, String>> =
+        toml::from_str(toml).map_err(|error| format!("a catalogue is not valid: {error}"))?;
+    let entries = sections.iter().flat_map(|(section, entries)| {
+        entries.iter().map(move |(name, text)| Ok((ecow::eco_format!("{section}.{name}"), Entry::new(text)?)))
+    });
+    entries.collect()
 }
 
 #[cfg(test)]

@@ -1,0 +1,30 @@
+//! The Lua modules that ship with the engine. A world switches one on with `use`.
+
+/// A module's source.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Module {
+    /// What `use` calls it.
+    pub name: &'static str,
+    /// Its Lua, which is passed the table to fill with its functions and `options`.
+    pub code: &'static str,
+    /// Its messages in each language, as TOML.
+    pub catalogues: &'static [(&'static str, &'static str)],
+}
+
+/// `modules/NAME.lua`, with `modules/LANGUAGE/NAME.toml` for each language that is listed.
+macro_rules! module {
+    ($name:literal $(, $language:literal)*) => {
+        Module {
+            name: $name,
+            code: include_str!(concat!("../modules/", $name, ".lua")),
+            catalogues: &[$(($language, include_str!(concat!("../modules/", $language, "/", $name, ".toml")))),*],
+        }
+    };
+}
+
+/// Every module.
+#[rustfmt::skip]
+pub static MODULES: &[Module] = &[
+    module!("dice"),
+];

@@ -1,0 +1,126 @@
+//! `use`, and the shapes by which modules check a world's data.
+
+use std::collections::BTreeMap;
+
+use mud_core::Rules;
+use mud_script::{MODULES, Source};
+
+use crate::{Play, assert_has, source};
+
+fn problems(lua: &str) -> String {
+    mud_script::check(&source(&format!("room 'hall' {{}}\n{lua}")), &mut Rules::builder())
+        .problems
+        .to_string()
+}
+
+#[test]
+fn each_module_loads_alone_with_nothing_to_report() {
+    for module in MODULES {
+        assert_eq!(problems(&format!("use '{}'", module.name)), "", "{}", module.name);
+    }
+}
+
+#[test]
+fn every_message_is_in_chinese_with_no_slot_that_english_lacks() {
+    for module in MODULES {
+        let read = |language| {
+            let text =
+                module.catalogues.iter().find(|(other, _)| *other == language).map_or("", |(_, text)| text);
+            let sections: BTreeMap<String, BTreeMap<String, String>> = toml::from_str(text).unwrap();
+            let entries = sections.into_iter().flat_map(|(section, entries)| {
+                entries.into_iter().map(move |(name, text)| (format!("{section}.{name}"), text))
+            });
+            BTreeMap::from_iter(entries)
+        };
+        let (english, chinese) = (read("en"), read("zh"));
+        assert_eq!(Vec::from_iter(english.keys()), Vec::from_iter(chinese.keys()), "{}", module.name);
+        let mut rules = Rules::builder();
+        for (key, text) in &chinese {
+            rules.message(key, text);
+        }
+        let world = source(&format!("room 'hall' {{}} use '{}'", module.name));
+        mud_script::Loader::default().load(&world, &mut rules).unwrap();
+    }
+}
+
+#[test]
+fn an_unknown_module_or_option_is_explained() {
+    assert_has(&problems("use 'dise'"), "there is no module \"dise\"; did you mean \"dice\"?");
+    assert_has(&problems("use 'weather'"), "; there are ");
+    assert_has(&problems("use 'dice' { loaded = true }"), "use \"dice\": `dice` has no `loaded`");
+    assert_has(&Play::running("", "use 'dice'").send("run"), "at the top of a file");
+}
+
+#[test]
+fn an_addition_runs_once_whether_the_module_comes_before_or_after_it() {
+    let top = "local n = 0
+        along_with('dice', function(dice) n = n + dice.roll(1) end)
+        local dice = use 'dice'
+        along_with('dice', function(dice) n = n + dice.roll(10) end)
+        use 'dice'";
+    assert_eq!(
+        Play::running(top, "print(n, use 'dice' == dice, dice.roll '3d1-1')").send("run"),
+        "11\ttrue\t2"
+    );
+}
+
+const SHAPES: &str = "
+    fields { hoard = { { 'id', ['id!'] = 'template', count = 'count', every = 'delay', inside = '@hoard' } } }
+    registry('omen', { roll = 'dice', after = 'omen', mood = '=grim|=glad', costs = { ['*id'] = 'whole' } })
+";
+
+#[test]
+fn data_that_does_not_fit_its_shape_is_a_load_error() {
+    for (wrong, expected) in [
+        ("item 'a' { hoard = { 'cion' } } item 'coin' {}", "did you mean \"coin\"?"),
+        ("item 'a' { hoard = 'hall' }", "\"hall\" cannot be made"),
+        ("item 'a' { hoard = { { 'a', count = 1.5 } } }", "`count` must be a whole number from 1"),
+        ("item 'a' { hoard = { { 'a', inside = { { 'a', cuont = 1 } } } } }", "did you mean \"count\"?"),
+        ("item 'a' { hoard = { { count = 1 } } }", "`hoard` needs `id`"),
+        ("item 'a' { haord = {} }", "nothing uses `haord`; did you mean `hoard`?"),
+        ("omen 'a' { roll = '2d' }", "omen \"a\": `roll` must be a whole number or up to 1000 dice"),
+        ("omen 'a' { after = 'b' }", "there is no omen \"b\""),
+        ("omen 'a' { mood = 'sad' }", "must be \"grim\" or \"glad\""),
+        ("omen 'a' { costs = { hall = -1 } }", "from 0 to"),
+        ("omen 'a' {} omen 'a' {}", "it is already declared at test.lua:"),
+    ] {
+        assert_has(&problems(&format!("{SHAPES} {wrong}")), expected);
+    }
+}
+
+#[test]
+fn ids_in_shaped_data_are_those_of_its_area_in_lua_or_toml() {
+    let run = "command 'run' { 'run', perform = function()
+        local first = defined('cave:chest', 'hoard')[1]
+        local omens, ids = declared 'omen'
+        print(first.id, first.every, first.inside[1].id, ids[1], next(omens.crow.costs), definitions('hoard')[1])
+    end }";
+    let data = "[item.coin]\n[item.chest]\nhoard = { id = 'coin', every = '2m', inside = ['gem'] }\n\
+                [omen.crow]\ncosts = { coin = 1 }";
+    let world = Source::new("test")
+        .with("top.lua", &format!("room 'hall' {{}} item 'coin' {{}} item 'gem' {{}} {SHAPES} {run}"))
+        .with("cave/things.toml", data);
+    let mut play = Play::start(mud_core::Engine::new(world.load().unwrap(), 0).unwrap());
+    assert_eq!(play.send("run"), "cave:coin\t120\tgem\tcrow\tcave:coin\tcave:chest");
+}
+
+#[test]
+fn instances_follows_spawning_destroying_and_rollbacks() {
+    let body = "local before = #instances 'item'
+        local a, b = spawn('pin', act.actor), spawn('pin', act.actor)
+        a:destroy()
+        pcall(function() b:destroy() spawn('pin', act.actor) error 'no' end)
+        print(before, #instances 'pin', instances('item')[before + 1] == b)";
+    let mut play = Play::running("item 'pin' {}", body);
+    assert_eq!([play.send("run"), play.send("run")], ["0\t1\ttrue", "1\t2\ttrue"]);
+}
+
+#[test]
+fn an_edit_is_announced_once() {
+    let world = |version| source(&format!("room 'hall' {{}} on('edit', function() print {version:?} end)"));
+    let mut play = Play::start(mud_core::Engine::new(world("one").load().unwrap(), 0).unwrap());
+    for (version, expected) in [("one", ""), ("two", "two"), ("two", "")] {
+        play.engine.reload(world(version).load().unwrap()).unwrap();
+        assert_eq!(play.read(), expected);
+    }
+}
