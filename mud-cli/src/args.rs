@@ -122,6 +122,9 @@ pub struct ServeOptions {
     /// Do not serve the web client
     #[arg(long, conflicts_with = "web_port", hide = cfg!(not(feature = "web")))]
     pub no_web: bool,
+    /// Take framed messages on this port, for clients that are not terminals
+    #[arg(long, value_name = "PORT")]
+    pub frame_port: Option<u16>,
     /// Serve /health and /metrics on this port, on loopback whatever --bind says
     #[arg(long, value_name = "PORT", hide = cfg!(not(feature = "metrics")))]
     pub metrics_port: Option<u16>,
@@ -143,6 +146,7 @@ impl Default for ServeOptions {
             port: 4000,
             web_port: None,
             no_web: false,
+            frame_port: None,
             metrics_port: None,
             bind: Ipv4Addr::LOCALHOST.into(),
             guests: false,

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
-use mud_core::{Engine, Entity, Output, fold, printable};
+use mud_core::{Engine, Entity, Output, Recipient, fold, printable};
 
 use crate::ReplayOptions;
 use crate::host::{Entry, Host, Reader, Referee, Sink, Step, WorldFiles, note};
@@ -94,6 +94,10 @@ impl Printer {
                 (name.to_string(), " connects".into())
             }
             Step::Input(player, line) => (self.names.get(player)?.clone(), format!("> {line}")),
+            Step::Request(client, _, id, json) if self.only.is_none() => {
+                self.text += &printable(&format!("{number}: client {}> {id} {json}\n", client.0));
+                return None;
+            }
             _ => return None,
         };
         if self.only.is_none() {
@@ -107,6 +111,13 @@ impl Sink for Printer {
     fn take(&mut self, output: Output<'_>) {
         let (name, text) = match output {
             Output::Text { to, text } => (self.names.get(&to).map_or("?", String::as_str), text.to_string()),
+            Output::Frame { to, id, json } if self.only.is_none() => {
+                let name = match to {
+                    Recipient::Client(client) => format!("client {}", client.0),
+                    Recipient::Player(player) => self.names.get(&player).cloned().unwrap_or_default(),
+                };
+                return self.text.push_str(&format!("[{name}] {id} {json}\n"));
+            }
             Output::Log(line) if self.only.is_none() => ("log", line.into()),
             Output::Fault(fault) if self.only.is_none() => ("log", format!("{fault:#}")),
             _ => return,

@@ -37,6 +37,7 @@ mod game;
 mod input;
 mod layout;
 mod parse;
+mod requests;
 mod rules;
 pub mod save;
 mod stdlib;
@@ -56,6 +57,7 @@ pub use game::{Answers, Game, Stats, check_name};
 pub use input::MAX_COMMANDS;
 pub use layout::{Sheet, offset};
 pub use parse::{fold, words};
+pub use requests::{Asked, Client, Recipient, Rejection, Request, Schema};
 pub use rules::{
     Allow, Command, CommandInfo, Definition, Entry, Event, Kind, Origin, Passage, Phase, Problem, Problems,
     Rules, RulesBuilder,

@@ -262,9 +262,34 @@ function instead(action, hook) end
 function after(action, hook) end
 
 ---Runs when the world is first made, or when a player comes or goes.
----@param event "start"|"login"|"logout"|"restart"|"data"|"edit"
----@param handler fun(player: Entity, package: string, data: any)
+---@param event "start"|"login"|"logout"|"restart"|"data"|"edit"|"close"
+---@param handler fun(player: Entity, package: string, data: any)|fun(client: integer)
 function on(event, handler) end
+
+---"text", "integer", "number", "boolean", "entity" or "any", with a ? if it may be left out; a list of one type;
+---or a table of fields.
+---@alias Schema string|Schema[]|table<string, Schema>
+
+---@class Request
+---@field response integer The id that it is answered under.
+---@field fields? table<string, Schema>
+---@field login? boolean False lets in clients that have not logged in.
+---@field perform fun(fields: any, client: integer, player: Entity?): table?
+
+---Declares a message that a framed client may send.
+---@param id integer
+---@param how Request
+function request(id, how) end
+
+---Sends a framed message that nobody has asked for.
+---@param to Entity|integer A player, or a client's number.
+---@param id integer
+---@param message? table
+function push(to, id, message) end
+
+---The numbers of the connections that have sent a request, and are still open.
+---@return integer[]
+function clients() end
 
 ---Runs once on each save that is older than this number.
 ---@param number integer

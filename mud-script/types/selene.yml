@@ -13,6 +13,9 @@ globals:
   after: { any: true }
   on: { any: true }
   migration: { any: true }
+  request: { any: true }
+  push: { any: true }
+  clients: { any: true }
   messages: { any: true }
   the: { any: true }
   spawn: { any: true }

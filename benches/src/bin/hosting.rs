@@ -50,7 +50,7 @@ fn host(side: usize) -> Result<(Server, TempDir)> {
         mud_benches::grid(side).file("grid.lua").unwrap_or_default(),
     )?;
     std::fs::copy(here("worlds/grid/world.toml"), folder.path().join("world.toml"))?;
-    let server = Server::start(program("mud")?.arg("serve").arg(folder.path()).arg("--guests"))?;
+    let server = Server::start("--port", program("mud")?.arg("serve").arg(folder.path()).arg("--guests"))?;
     visit(&server, "login First")?;
     Ok((server, folder))
 }

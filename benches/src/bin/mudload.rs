@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use clap::{Parser, value_parser};
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
+use mud_core::wire::Frames;
 use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -78,7 +79,12 @@ struct Profile {
 struct Step {
     /// A step without a line to send only waits, for a greeting for example.
     send: Option<String>,
+    /// Sends it as a frame with this id.
+    frame: Option<u32>,
     expect: String,
+    /// The digits that follow what is expected fill `{kept}` in the later steps.
+    #[serde(default)]
+    keep: bool,
 }
 
 impl Profile {
@@ -100,10 +106,7 @@ impl Profile {
         let fill = |text: &str| text.replace("{n}", &number).replace("{name}", &name);
         let steps = self.login.iter().chain(&self.cycle);
         steps
-            .map(|step| Step {
-                send: step.send.as_deref().map(|line| fill(line) + "\r\n"),
-                expect: fill(&step.expect),
-            })
+            .map(|step| Step { send: step.send.as_deref().map(fill), expect: fill(&step.expect), ..*step })
             .collect()
     }
 }
@@ -293,7 +296,10 @@ impl Load<'_> {
         if let Some(line) = &client.script[client.step].send {
             // Text that came before the command cannot be its reply.
             client.text.clear();
-            client.unsent.extend_from_slice(line.as_bytes());
+            match client.script[client.step].frame {
+                Some(id) => Frames::write(id, line.as_bytes(), &mut client.unsent),
+                None => client.unsent.extend([line.as_bytes(), b"\r\n"].into_iter().flatten()),
+            }
             self.flush(n);
         } else {
             self.check_reply(n);
@@ -339,6 +345,13 @@ impl Load<'_> {
         let wanted = client.script[client.step].expect.as_bytes();
         if !consume(&mut client.text, wanted) {
             return;
+        }
+        if client.script[client.step].keep {
+            let digits = client.text.iter().take_while(|byte| byte.is_ascii_digit());
+            let kept: String = digits.map(|&digit| char::from(digit)).collect();
+            for line in client.script.iter_mut().filter_map(|step| step.send.as_mut()) {
+                *line = line.replace("{kept}", &kept);
+            }
         }
         let (now, cycle_start) = (Instant::now(), self.profile.login.len());
         self.latency.record((now - since).as_micros() as u64);

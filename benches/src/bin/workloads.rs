@@ -6,12 +6,14 @@ use clap::Parser;
 use common::{Result, Server, here, program, scratch};
 
 /// A name, a profile, and whether the server saves; the floor has no say in that.
-const WORKLOADS: [(&str, &str, Option<bool>); 5] = [
+const WORKLOADS: [(&str, &str, Option<bool>); 7] = [
     ("floor", "floor", None),
     ("grid, not saving", "grid", Some(false)),
     ("grid", "grid", Some(true)),
     ("crowd, not saving", "crowd", Some(false)),
     ("crowd", "crowd", Some(true)),
+    ("frames, not saving", "frames", Some(false)),
+    ("frames", "frames", Some(true)),
 ];
 
 /// Measures `mud serve` on loopback. Build it first: cargo build --release --workspace
@@ -60,14 +62,20 @@ fn measure(profile: &str, saving: Option<bool>, seconds: u16) -> Result<serde_js
     let folder = scratch()?;
     let mut server = program(if saving.is_some() { "mud" } else { "floor" })?;
     if let Some(saving) = saving {
-        server.arg("serve").arg(here("worlds/grid")).arg("--guests");
+        if profile == "frames" {
+            std::fs::copy(here("../examples/minirpg/minirpg.lua"), folder.path().join("minirpg.lua"))?;
+            std::fs::copy(here("worlds/grid/world.toml"), folder.path().join("world.toml"))?;
+            server.arg("serve").arg(folder.path()).args(["--port", "0"]);
+        } else {
+            server.arg("serve").arg(here("worlds/grid")).arg("--guests");
+        }
         if saving {
             server.arg("--save").arg(folder.path().join("grid.save"))
         } else {
             server.arg("--no-save")
         };
     }
-    let server = Server::start(&mut server)?;
+    let server = Server::start(if profile == "frames" { "--frame-port" } else { "--port" }, &mut server)?;
     let mut figures = server.load(profile, &format!("--seconds {seconds}"))?;
     let bytes = folder.path().read_dir()?.map(|file| Ok(file?.metadata()?.len())).sum::<Result<u64>>()?;
     figures["kib"] = (bytes / 1024).into();

@@ -169,6 +169,9 @@ impl Host {
         while let Some(player) = { self.engine.world().players().find(|&player| Some(player) != keep) } {
             self.apply(Step::Disconnect(player), sink)?;
         }
+        while let Some(client) = { self.engine.world().clients().next() } {
+            self.apply(Step::Close(client), sink)?;
+        }
         Ok(())
     }
 

@@ -51,6 +51,7 @@ impl Entry<'_> {
             sink.take(output);
             match output {
                 Output::Text { text, .. } => xxh3_64_with_seed(text.as_str().as_bytes(), digest),
+                Output::Frame { id, json, .. } => xxh3_64_with_seed(json.as_bytes(), digest ^ u64::from(id)),
                 _ => digest,
             }
         });

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use mud_core::save::Snapshot;
 use mud_core::wire::BadLine;
-use mud_core::{Engine, Entity, Message, Role, Value, style};
+use mud_core::{Client, Engine, Entity, Message, Role, Value, style};
 use mud_script::Source;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,11 @@ pub enum Step<'a> {
     /// A package from a player's client.
     Data(Entity, Cow<'a, str>, Value),
     Input(Entity, Cow<'a, str>),
+    /// A framed client's first request, and its end.
+    Open,
+    Close(Client),
+    /// Whom it has logged in as, the request's id, and its JSON.
+    Request(Client, Option<Entity>, u32, Cow<'a, str>),
     /// Nanoseconds.
     Advance(u64),
     /// A message of the catalogue by its key, and what fills `{text}`.
@@ -49,6 +54,7 @@ impl<'a> Step<'a> {
             | Self::Role(player, _)
             | Self::Data(player, ..)
             | Self::Input(player, _)
+            | Self::Request(_, Some(player), ..)
             | Self::Tell(player, ..) => Some(player),
             _ => None,
         }
@@ -68,6 +74,9 @@ impl<'a> Step<'a> {
             Self::Data(player, package, value) => engine.receive(*player, package, value.clone())?,
             Self::Disconnect(player) => engine.disconnect(*player)?,
             Self::Input(player, line) => engine.input(*player, line)?,
+            Self::Open => engine.open_client().map(drop)?,
+            Self::Close(client) => engine.close_client(*client)?,
+            Self::Request(client, player, id, json) => engine.request(*client, *player, *id, json),
             Self::Advance(nanos) => engine.advance(Duration::from_nanos(*nanos)),
             Self::Tell(player, key, text) => {
                 let message = Message::key(key).with("text", &**text).style(style::REFUSAL);

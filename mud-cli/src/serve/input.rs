@@ -17,6 +17,7 @@ impl Server {
         match inbound {
             Inbound::Opened(forwarded) => self.welcome(id, forwarded, now),
             Inbound::Data(package, json) => self.take_package(id, &package, &json, now)?,
+            Inbound::Frame(kind, json) => self.take_frame(id, kind, json, now)?,
             Inbound::Msdp(command, arguments) => self.take_msdp(id, &command, &arguments),
             Inbound::Agreed(protocol) => self.start_protocol(id, protocol),
             Inbound::Key(key) => self.take_key(id, &key, now)?,
@@ -76,6 +77,10 @@ impl Server {
             return self.part(id, key, "", Parting::UntilLater);
         }
         self.clients.set_deadline(id, self.settings.login_seconds.seconds().map(|limit| now + limit));
+        // A framed client is sent nothing until it asks.
+        if self.clients.get(id).is_some_and(|client| client.is_framed()) {
+            return;
+        }
         self.clients.with(id, |client| match client.telnet() {
             Some(_) if self.settings.negotiate => client.with_telnet(Telnet::probe),
             Some(_) => {}
@@ -119,9 +124,14 @@ impl Server {
                 return Ok(());
             }
         }
+        self.run_command(Step::Input(player, line.into()))
+    }
+
+    #[inline]
+    pub(super) fn run_command(&mut self, step: Step<'_>) -> Result<()> {
         #[cfg(feature = "metrics")]
         let began = self.metrics.as_ref().map(|_| Instant::now());
-        self.host.apply(Step::Input(player, line.into()), &mut self.clients)?;
+        self.host.apply(step, &mut self.clients)?;
         #[cfg(feature = "metrics")]
         if let Some((metrics, began)) = self.metrics.as_mut().zip(began) {
             metrics.ran(&self.host.engine.stats().last, began);

@@ -4,6 +4,7 @@ mod accounts;
 mod bans;
 mod commands;
 mod data;
+mod frames;
 #[cfg(any(feature = "metrics", feature = "web"))]
 mod http;
 mod input;
@@ -221,7 +222,9 @@ impl Server {
     fn part(&mut self, id: ClientId, key: &str, text: &str, parting: Parting) {
         let words = worded(self.host.engine.world(), key, text);
         self.clients.with(id, |client| {
-            client.say(&words);
+            if !frames::answer_login(client, Err(&words)) {
+                client.say(&words);
+            }
             client.data("Core.Goodbye", &serde_json::json!(words).to_string());
         });
         self.clients.close(id, parting);

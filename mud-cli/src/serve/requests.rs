@@ -134,7 +134,8 @@ impl Server {
 
 /// What the client is, and what it has agreed to.
 fn describe(client: &mut Client) -> String {
-    let Some(telnet) = client.telnet() else { return "web".into() };
+    let other = if client.is_framed() { "frames" } else { "web" };
+    let Some(telnet) = client.telnet() else { return other.into() };
     let terminal = telnet.terminal();
     let size = format!("{}x{}", terminal.width, terminal.height);
     let parts = [

@@ -93,6 +93,7 @@ impl Server {
     fn release(&mut self) -> Result<()> {
         self.carry_out_requests()?;
         self.see_to_dropped()?;
+        self.see_to_closed()?;
         while let Some(id) = self.clients.next_touched() {
             self.follow_text(id);
         }
@@ -144,6 +145,7 @@ impl Server {
     fn idle_time(&self) -> Option<Duration> {
         let busy = !self.clients.ready.is_empty()
             || !self.clients.dropped.is_empty()
+            || !self.clients.closed.is_empty()
             || !self.clients.requests.is_empty()
             || self.listeners.are_due;
         let patrol =

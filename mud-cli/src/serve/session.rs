@@ -27,6 +27,11 @@ pub struct Session {
     pub board: Option<Box<Board>>,
     /// For a client that takes data.
     pub feed: Option<Box<Feed>>,
+    /// What the game knows a framed client by, from its first request.
+    pub number: Option<mud_core::Client>,
+    /// The responses that a framed client is owed.
+    pub awaits_login_frame: bool,
+    pub awaits_done: bool,
 }
 
 impl Session {

@@ -39,6 +39,7 @@ pub struct Settings {
     #[serde(deserialize_with = "line_length")]
     pub max_line: usize,
     pub max_subnegotiation: Limit,
+    pub max_frame: u32,
     pub max_backlog: Limit,
     pub login_seconds: Limit,
     pub keepalive_seconds: Limit,
@@ -72,6 +73,7 @@ impl Default for Settings {
             commands_per_second: Limit(20),
             max_line: MAX_LINE,
             max_subnegotiation: Limit(16 << 10),
+            max_frame: 64 << 10,
             max_backlog: Limit(4 << 20),
             login_seconds: Limit(120),
             keepalive_seconds: Limit(60),

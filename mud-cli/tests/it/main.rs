@@ -5,6 +5,7 @@ mod accounts;
 mod client;
 mod community;
 mod crash;
+mod frames;
 mod limits;
 mod operations;
 mod play;

@@ -49,6 +49,9 @@ impl Rules {
         for (event, handler) in &self.events {
             add(format!("on(\"{}\")", event.word()), handler, &self[self.start].origin, false);
         }
+        for (id, request) in &self.requests.0 {
+            add(format!("request {id}"), &request.handler, &request.origin, true);
+        }
         for def in &self.defs {
             for hook in &def.hooks {
                 add(

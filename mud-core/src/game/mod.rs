@@ -76,6 +76,11 @@ impl Game {
         outcome
     }
 
+    /// Words refusals for this player, in a transaction that does not tell them.
+    pub(crate) fn read_by(&mut self, reader: Option<Entity>) {
+        self.reader = reader;
+    }
+
     /// Calls one of an entity's methods.
     pub fn call(&mut self, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
         self.check_method(entity, method)?;
@@ -148,7 +153,7 @@ impl Game {
         }
     }
 
-    fn report(&mut self, fault: Fault) {
+    pub(crate) fn report(&mut self, fault: Fault) {
         self.stats.faults += 1;
         self.outbox.log(Err(fault));
     }

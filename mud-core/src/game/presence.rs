@@ -133,9 +133,13 @@ impl Game {
 
     /// Runs the world's handlers for something that has happened to a player, each in a savepoint of its own.
     pub fn raise(&mut self, event: Event, player: Entity, args: &[Value]) {
+        self.raise_on(event, Some(player), args);
+    }
+
+    pub(crate) fn raise_on(&mut self, event: Event, this: Option<Entity>, args: &[Value]) {
         let rules = Arc::clone(&self.rules);
         for (_, handler) in rules.events.iter().filter(|(other, _)| *other == event) {
-            self.isolate(|game| game.invoke(handler, Call { this: Some(player), action: None, args }));
+            self.isolate(|game| game.invoke(handler, Call { this, action: None, args }));
         }
     }
 }

@@ -21,6 +21,7 @@ pub struct RulesBuilder {
     commands: Vec<Command>,
     hooks: Vec<(Phase, Str, Function, Origin)>,
     events: Vec<(Event, Function)>,
+    requests: Vec<crate::Request>,
     migrations: Vec<(u32, Function, Origin)>,
     catalogue: Catalogue,
     /// Libraries' own entries: each a language and TOML.
@@ -51,6 +52,7 @@ impl Default for RulesBuilder {
                 .collect(),
             hooks: Vec::new(),
             events: Vec::new(),
+            requests: Vec::new(),
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
             supplements: Vec::new(),
@@ -129,6 +131,12 @@ impl RulesBuilder {
     /// Adds a handler. For a login or logout, [`Call::this`](crate::Call::this) is the player.
     pub fn on(&mut self, event: Event, handler: Function) -> &mut Self {
         self.events.push((event, handler));
+        self
+    }
+
+    /// Adds a message that a framed client may send.
+    pub fn request(&mut self, request: crate::Request) -> &mut Self {
+        self.requests.push(request);
         self
     }
 
@@ -336,6 +344,7 @@ impl RulesBuilder {
             catalogue,
             theme: self.theme,
             events: self.events,
+            requests: crate::requests::Requests::link(self.requests, problems),
             migrations: self
                 .migrations
                 .into_iter()

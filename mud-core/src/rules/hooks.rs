@@ -41,6 +41,8 @@ pub enum Event {
     Restart,
     /// A saved or running game has been given an edited world.
     Edit,
+    /// A connection that sent requests has gone. The handler gets its [number](crate::Client).
+    Close,
 }
 
 impl Event {
@@ -49,13 +51,14 @@ impl Event {
     }
 
     /// Each event and its name.
-    pub const ALL: [(&str, Self); 6] = [
+    pub const ALL: [(&str, Self); 7] = [
         ("start", Self::Start),
         ("login", Self::Login),
         ("logout", Self::Logout),
         ("data", Self::Data),
         ("restart", Self::Restart),
         ("edit", Self::Edit),
+        ("close", Self::Close),
     ];
 }
 

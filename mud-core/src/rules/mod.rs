@@ -129,6 +129,7 @@ pub struct Rules {
     pub(crate) catalogue: Catalogue,
     pub(crate) theme: Theme,
     pub(crate) events: Vec<(Event, Function)>,
+    pub(crate) requests: crate::requests::Requests,
     /// Sorted by number.
     pub(crate) migrations: Vec<(u32, Function)>,
     pub(crate) columns: Vec<Box<dyn Column>>,

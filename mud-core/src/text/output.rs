@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::printable;
-use crate::{Action, Entity, Fault, Str, Value};
+use crate::{Action, Entity, Fault, Recipient, Str, Value};
 
 /// Something for the host to pass on.
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +35,15 @@ pub enum Output<'a> {
     },
     /// The bell of the player's terminal should ring.
     Bell(Entity),
+    /// A response, an error or a push, for a client that takes [frames](crate::wire::Frames).
+    Frame {
+        /// Who it is for.
+        to: Recipient,
+        /// Which message it is.
+        id: u32,
+        /// What it holds.
+        json: &'a str,
+    },
     /// The player has left the game; close their connection once what came before has been sent.
     Left(Entity),
     /// An action that only the host can carry out; see [`Act::request`](crate::Act::request).
@@ -137,6 +146,7 @@ enum Item {
     Keys(Entity, bool),
     Bell(Entity),
     Data(Entity, Box<(Str, Value)>),
+    Frame(Box<(Recipient, u32, String)>),
     Left(Entity),
     Request(Box<Action>),
 }
@@ -255,6 +265,10 @@ impl Outbox {
         self.items.push(Item::Bell(player));
     }
 
+    pub fn send_frame(&mut self, to: Recipient, id: u32, json: String) {
+        self.items.push(Item::Frame(Box::new((to, id, json))));
+    }
+
     pub fn left(&mut self, player: Entity) {
         self.items.push(Item::Left(player));
     }
@@ -325,6 +339,7 @@ impl Outbox {
             }
             &Item::Keys(to, any) => Output::Keys { to, any },
             Item::Bell(player) => Output::Bell(*player),
+            Item::Frame(frame) => Output::Frame { to: frame.0, id: frame.1, json: &frame.2 },
             Item::Left(player) => Output::Left(*player),
             Item::Request(action) => Output::Request(action),
         }))

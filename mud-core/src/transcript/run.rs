@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Mode, typed};
 use crate::building::probe::Probe;
 use crate::save::Snapshot;
-use crate::{Engine, Entity, Fault, Output, Role, Rules, Value};
+use crate::{Client, Engine, Entity, Fault, Output, Recipient, Role, Rules, Value};
 
 #[derive(Default)]
 pub(super) struct Run {
@@ -19,6 +19,7 @@ pub(super) struct Run {
     seed: u64,
     pub game: Option<(Engine, Snapshot)>,
     names: BTreeMap<Entity, String>,
+    clients: BTreeMap<Client, String>,
     current: Option<Entity>,
 }
 
@@ -80,6 +81,19 @@ impl Run {
                 );
                 engine.transact(|game| Ok(game.set_role(player, role)?))?;
             }
+            ("@send", _) => {
+                let mut parts = rest.splitn(3, ' ');
+                let (name, id) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+                let id = id.parse().map_err(|_| "write `@send NAME ID JSON`, with a number for the id")?;
+                let client = client_named(&self.clients, name).map_or_else(|| engine.open_client(), Ok)?;
+                self.clients.insert(client, name.into());
+                engine.request(client, engine.player_named(name), id, parts.next().unwrap_or_default());
+            }
+            ("@close", _) => {
+                let client = client_named(&self.clients, rest).ok_or(format!("{rest} has sent nothing"))?;
+                self.clients.remove(&client);
+                engine.close_client(client)?;
+            }
             ("@disconnect", _) => engine.disconnect(named(engine, rest)?)?,
             ("@wait", _) => wait(engine, rest.parse::<f64>().map_or(rest.into(), Value::from).to_duration()?),
             (_, Some((name, line))) => {
@@ -88,22 +102,26 @@ impl Run {
                     .input(self.current.ok_or("nobody has connected; start with `@connect Alice`")?, line)?;
             }
             _ => Err(
-                "expected `Name> command`, @connect, @guest, @role, @disconnect, @wait, or @seed before them all",
+                "expected `Name> command`, @connect, @guest, @role, @disconnect, @wait, @send, @close, or @seed before them all",
             )?,
         }
         match mode {
             Mode::Straight => {}
             Mode::Reloading => engine.reload(load())?,
             Mode::Restarting => {
-                write_output(&mut self.faults, engine, &self.names, self.current, got);
+                write_output(&mut self.faults, engine, (&self.names, &self.clients), self.current, got);
                 engine.flush();
                 saved.apply(engine.take_changes().ok_or("the engine is not saving")?);
                 *engine = Engine::restore_saving(load(), saved.clone())?;
             }
         }
-        write_output(&mut self.faults, engine, &self.names, self.current, got);
+        write_output(&mut self.faults, engine, (&self.names, &self.clients), self.current, got);
         Ok(())
     }
+}
+
+fn client_named(clients: &BTreeMap<Client, String>, name: &str) -> Option<Client> {
+    clients.iter().find(|(_, known)| *known == name).map(|(&client, _)| client)
 }
 
 /// Goes from timer to timer, so that none is put off for there being too many.
@@ -118,7 +136,7 @@ fn wait(engine: &mut Engine, mut left: Duration) {
 fn write_output(
     faults: &mut Vec<Fault>,
     engine: &mut Engine,
-    names: &BTreeMap<Entity, String>,
+    (names, clients): (&BTreeMap<Entity, String>, &BTreeMap<Client, String>),
     current: Option<Entity>,
     got: &mut String,
 ) {
@@ -126,6 +144,14 @@ fn write_output(
         let (label, text) = match output {
             Output::Text { to, text } => {
                 (names.get(&to).filter(|_| Some(to) != current).map(String::as_str), text.to_string())
+            }
+            Output::Frame { to, id, json } => {
+                let name = match to {
+                    Recipient::Client(client) => clients.get(&client),
+                    Recipient::Player(player) => names.get(&player),
+                };
+                let id = if id == crate::wire::reserved::ERROR { "error".into() } else { id.to_string() };
+                (name.map(String::as_str), format!("{id} {json}"))
             }
             Output::Log(line) => (Some("log"), line.into()),
             Output::Fault(fault) => {

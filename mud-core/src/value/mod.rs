@@ -1,6 +1,7 @@
 //! The data that properties hold.
 
 mod de;
+mod json;
 mod ser;
 mod table;
 

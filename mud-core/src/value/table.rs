@@ -67,6 +67,11 @@ impl Table {
         self.next(None).is_none()
     }
 
+    /// Whether its keys are 1, 2, 3 and so on, and no others.
+    pub fn is_list(&self) -> bool {
+        self.iter().zip(1..).all(|((key, _), index)| *key == Key::Int(index))
+    }
+
     /// The first entry after `key`, or the first of all.
     pub fn next(&self, key: Option<&Key>) -> Option<(&Key, &Value)> {
         let mut after = key.map_or(Bound::Unbounded, Bound::Excluded);
@@ -82,7 +87,13 @@ impl Table {
 
     /// Every entry, in the order of the keys.
     pub fn iter(&self) -> impl Iterator<Item = (&Key, &Value)> {
-        std::iter::successors(self.next(None), |&(key, _)| self.next(Some(key)))
+        // Only a patch needs a search for each entry.
+        let mut own = self.0.entries.iter().filter(|(_, value)| !value.is_nil());
+        let mut last = None;
+        std::iter::from_fn(move || match self.is_patch() {
+            true => self.next(last).inspect(|&(key, _)| last = Some(key)),
+            false => own.next(),
+        })
     }
 
     /// Every value, in the order of the keys.

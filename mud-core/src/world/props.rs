@@ -178,6 +178,14 @@ impl World {
         stored
     }
 
+    /// Sets an entry of one of the world's own notes, and makes that table if need be.
+    pub(crate) fn set_entry(&mut self, name: &str, key: Key, value: Value) -> Result<(), Fault> {
+        if self.note(Entity::WORLD, name).is_nil() {
+            self.set_note(Entity::WORLD, name, Table::new())?;
+        }
+        self.set_note_at(Entity::WORLD, name, &[key], value)
+    }
+
     fn write(&mut self, slot: Slot, name: &str, path: &[Key], value: Option<Value>) {
         let (node, name) = (&mut self.nodes[slot], Str::from(name));
         let old = node.props.put(&name, path, value.clone());

@@ -1,6 +1,7 @@
 //! The engine without Lua, through the public interface.
 
 mod changes;
+mod frames;
 mod hosting;
 #[cfg(feature = "sqlite")]
 mod save_file;

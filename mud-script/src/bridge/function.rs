@@ -15,6 +15,8 @@ struct LuaFunction {
     lua: Lua,
     /// Not an `mlua::Function`, of which there can only be about a million.
     key: RegistryKey,
+    /// Its result is wanted, so one that cannot be copied is a mistake.
+    answers: bool,
 }
 
 impl Script for LuaFunction {
@@ -36,7 +38,8 @@ impl Script for LuaFunction {
                         .chain(args)
                         .map(|arg| to_lua(lua, arg))
                         .collect::<mlua::Result<MultiValue>>()?;
-                    function.call(args).map(|result| from_lua(lua, &result).unwrap_or_default())
+                    let result = from_lua(lua, &function.call(args)?);
+                    if self.answers { result } else { Ok(result.unwrap_or_default()) }
                 }
             }
         });
@@ -52,13 +55,22 @@ impl Script for LuaFunction {
 }
 
 pub fn wrap(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
+    keep(lua, function, false)
+}
+
+/// Like [`wrap`], for a function whose result goes to a client.
+pub fn wrap_answering(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
+    keep(lua, function, true)
+}
+
+fn keep(lua: &Lua, function: &mlua::Function, answers: bool) -> mlua::Result<Function> {
     if !load::is_loading() {
         return Err(mistake(
             "a function cannot be stored, because it could not be saved; make it a method of the definition and store its name",
         ));
     }
     load::with(|loading| loading.functions.raw_push(function))?;
-    Ok(Function::script(LuaFunction { lua: lua.clone(), key: lua.create_registry_value(function)? }))
+    Ok(Function::script(LuaFunction { lua: lua.clone(), key: lua.create_registry_value(function)?, answers }))
 }
 
 pub fn unwrap(lua: &Lua, function: &Function) -> mlua::Result<mlua::Function> {

@@ -8,6 +8,7 @@ mod entity;
 pub(crate) mod frame;
 mod function;
 mod globals;
+mod requests;
 mod views;
 mod words;
 
@@ -37,6 +38,7 @@ pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     entity::install(lua)?;
     declared::install(lua)?;
     words::install(lua)?;
+    requests::install(lua)?;
     globals::install(lua)
 }
 

@@ -117,13 +117,13 @@ fn note(problem: Problem) -> mlua::Result<()> {
 }
 
 /// Lua drops a nil field without a word, so `at = hall` would load as no `at` at all.
-pub(super) fn note_unquoted() -> mlua::Result<()> {
+pub(crate) fn note_unquoted() -> mlua::Result<()> {
     let Some((global, origin)) = take_missing() else { return Ok(()) };
     let why = format!("`{global}` is not defined; if it is an id or text, write \"{global}\" in quotes");
     note(Problem::new(why, origin))
 }
 
-pub(super) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> mlua::Result<()> {
+pub(crate) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> mlua::Result<()> {
     with(|loading| {
         rule(&mut loading.rules);
         Ok(())

@@ -14,6 +14,8 @@ use mud_core::{Fault, Origin, Problem, Problems, Rules, RulesBuilder, Str};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
+pub(crate) use declare::{add, note_unquoted};
+
 use crate::errors::{self, mistake};
 use crate::sandbox::{Sandbox, Stopwatch};
 use crate::source::{area_of, is_lua};

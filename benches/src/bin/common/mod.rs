@@ -32,12 +32,11 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn start(command: &mut Command) -> Result<Self> {
+    /// `flag` is the option that takes its port.
+    pub fn start(flag: &str, command: &mut Command) -> Result<Self> {
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
-        let server = Self {
-            process: command.args(["--port", &port.to_string()]).stderr(Stdio::null()).spawn()?,
-            port,
-        };
+        let server =
+            Self { process: command.args([flag, &port.to_string()]).stderr(Stdio::null()).spawn()?, port };
         let listening = |_| {
             std::thread::sleep(Duration::from_millis(100));
             TcpStream::connect((Ipv4Addr::LOCALHOST, port)).ok()

@@ -12,7 +12,7 @@ use crate::host::{Step, worded};
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
 use crate::serve::words::{Keyword, first_word};
-use crate::serve::{bans, data};
+use crate::serve::{bans, data, frames};
 
 impl Server {
     pub(in crate::serve) fn greet(&mut self, id: ClientId) {
@@ -72,7 +72,7 @@ impl Server {
         }
     }
 
-    pub(super) fn create(&mut self, id: ClientId, name: &str, password: String, now: Instant) {
+    pub(in crate::serve) fn create(&mut self, id: ClientId, name: &str, password: String, now: Instant) {
         if !self.is_free(id, name) || self.is_banned(id, name) {
             return;
         }
@@ -131,6 +131,7 @@ impl Server {
                     client.with_telnet(mud_core::wire::Telnet::line_entered);
                 }
                 data::login_result(client, None);
+                frames::answer_login(client, Ok(player));
                 tracing::info!(client = id.serial, address = %client.address, %name, "Logged in");
             });
             clients.set_state(id, State::Playing(player));
@@ -196,10 +197,12 @@ impl Server {
     }
 
     /// Says why a login has not worked, to the player and to their client.
-    pub(super) fn refuse(&mut self, id: ClientId, key: &str, text: &str) {
+    pub(in crate::serve) fn refuse(&mut self, id: ClientId, key: &str, text: &str) {
         let words = worded(self.host.engine.world(), key, text);
         self.clients.with(id, |client| {
-            client.say(&words);
+            if !frames::answer_login(client, Err(&words)) {
+                client.say(&words);
+            }
             data::login_result(client, Some(&words));
         });
     }

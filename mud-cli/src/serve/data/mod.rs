@@ -2,7 +2,6 @@
 
 mod msdp;
 mod packages;
-mod values;
 mod view;
 
 use std::time::SystemTime;
@@ -63,7 +62,7 @@ pub fn start_packages(client: &mut Client) {
 pub fn relay(client: &mut Client, package: &str, value: &mud_core::Value) {
     if client.session.feed.is_some() {
         client
-            .data(package, &if value.is_nil() { String::new() } else { values::to_json(value).to_string() });
+            .data(package, &if value.is_nil() { String::new() } else { json!(value.as_json()).to_string() });
     }
 }
 

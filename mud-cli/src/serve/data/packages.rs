@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use mud_core::MAX_NESTING;
+use mud_core::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::{Feed, feed, values};
+use super::{Feed, feed};
 use crate::host::{Step, worded};
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
@@ -69,7 +69,7 @@ impl Server {
             _ if ["core.", "mud.", "char.login"].iter().any(|own| name.starts_with(own)) => {}
             (_, State::Playing(player)) => {
                 // Its depth is checked here, because a recording must be able to hold it.
-                let Some(value) = values::from_json(&data, MAX_NESTING) else { return Ok(()) };
+                let Ok(value) = Value::from_json(&data.to_string()) else { return Ok(()) };
                 self.host.apply(Step::Data(player, package.into(), value), &mut self.clients)?;
                 self.stir();
             }

@@ -3,7 +3,7 @@
 use mud_core::{Entity, Flag, Kind, World, community, printable};
 use serde_json::{Map, Value as Json, json};
 
-use super::{printable_name, values};
+use super::printable_name;
 use crate::serve::net::Styling;
 
 pub const PACKAGES: usize = 4;
@@ -50,8 +50,8 @@ impl View<'_> {
             |name: &str| Some(self.world.get(self.player, name)).filter(|value| value.as_float().is_some());
         self.vitals.iter().flat_map(move |name| {
             let maximum =
-                number(&format!("max_{name}")).map(|value| (format!("max{name}"), values::to_json(&value)));
-            number(name).map(|value| (name.clone(), values::to_json(&value))).into_iter().chain(maximum)
+                number(&format!("max_{name}")).map(|value| (format!("max{name}"), json!(value.as_json())));
+            number(name).map(|value| (name.clone(), json!(value.as_json()))).into_iter().chain(maximum)
         })
     }
 

@@ -106,6 +106,14 @@ impl Client {
         self.link.telnet()
     }
 
+    pub fn is_framed(&self) -> bool {
+        self.link.is_framed()
+    }
+
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// Does something to the telnet end, if this is one.
     #[inline]
     pub fn with_telnet(&mut self, act: impl FnOnce(&mut Telnet, &mut Vec<u8>)) {
@@ -166,6 +174,11 @@ impl Client {
             Ok(count @ 1..) => {
                 self.ended =
                     !self.link.receive(&buffer[..count], &mut self.lines, &mut self.inbox, &mut self.out);
+                if self.state == State::Arriving
+                    && let Some(successor) = self.link.successor()
+                {
+                    self.link = successor;
+                }
                 // A short read has emptied the socket, which saves a call to find that out.
                 self.readable = count == buffer.len() || self.hung_up || !self.socket.short_read_empties();
             }
@@ -179,10 +192,10 @@ impl Client {
         self.inbox.end_read(&self.lines);
     }
 
-    /// Telnet has no handshake beyond its socket's.
+    /// For a link that has no handshake beyond its socket's.
     #[inline]
     pub(super) fn notice_opening(&mut self) {
-        if self.state == State::Arriving && self.socket.is_ready() && self.link.telnet().is_some() {
+        if self.state == State::Arriving && self.socket.is_ready() && !self.link.has_handshake() {
             self.inbox.push(Inbound::Opened(None), &self.lines);
         }
     }
@@ -210,6 +223,18 @@ impl Client {
     pub fn data(&mut self, package: &str, json: &str) {
         if self.session.feed.as_ref().is_some_and(|feed| feed.takes(package)) {
             self.link.data(package, json, &mut self.out);
+        }
+    }
+
+    /// Sends a frame, if the client takes those.
+    pub fn frame(&mut self, id: u32, json: &str) {
+        self.link.frame(id, json, &mut self.out);
+    }
+
+    /// Ends the output of a framed client's line or package, unless that has been done.
+    pub fn finish_line(&mut self) {
+        if std::mem::take(&mut self.session.awaits_done) {
+            self.frame(mud_core::wire::reserved::DONE, "{}");
         }
     }
 
@@ -247,6 +272,7 @@ impl Client {
     }
 
     pub(super) fn close(&mut self, parting: Parting) {
+        self.finish_line();
         self.link.close(parting, &mut self.out);
     }
 

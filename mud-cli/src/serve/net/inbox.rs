@@ -10,6 +10,8 @@ pub enum Inbound {
     Opened(Option<IpAddr>),
     /// A package's name and its JSON.
     Data(String, String),
+    /// A frame's id, and its JSON or what is wrong with it.
+    Frame(u32, Result<String, mud_core::Rejection>),
     Msdp(String, Vec<String>),
     Agreed(Protocol),
     Key(mud_core::Str),

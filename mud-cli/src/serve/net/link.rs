@@ -33,6 +33,23 @@ pub trait Link {
     fn telnet(&mut self) -> Option<&mut Telnet> {
         None
     }
+
+    /// For a link that takes framed messages.
+    fn frame(&mut self, _id: u32, _json: &str, _out: &mut Vec<u8>) {}
+
+    fn is_framed(&self) -> bool {
+        false
+    }
+
+    /// Whether it says for itself when it has opened.
+    fn has_handshake(&self) -> bool {
+        false
+    }
+
+    /// The link that its handshake has chosen to take its place.
+    fn successor(&mut self) -> Option<Box<dyn Link>> {
+        None
+    }
 }
 
 /// What is needed of the rules while the engine is busy handing out text.

@@ -11,6 +11,7 @@ use mio::{Interest, Registry, Token};
 use mud_core::wire::Telnet;
 
 use super::Clients;
+use super::framed::{Bare, Framed};
 use super::link::Link;
 use super::socket::{Socket, keep_alive};
 use crate::ServeOptions;
@@ -34,6 +35,7 @@ pub fn network_of(address: IpAddr) -> IpAddr {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Service {
     Telnet,
+    Frames,
     #[cfg(feature = "tls")]
     Tls,
     #[cfg(feature = "web")]
@@ -71,6 +73,11 @@ impl Listeners {
         };
         listeners.read_certificate(settings, folder)?;
         listeners.listen(Service::Telnet, options.bind, options.port)?;
+        if let Some(port) = options.frame_port {
+            let address = listeners.listen(Service::Frames, options.bind, port)?;
+            let secured = if settings.tls.is_some() { ", over TLS," } else { "" };
+            tracing::info!("Framed messages{secured} are on {address}");
+        }
         #[cfg(any(feature = "tls", feature = "web"))]
         let above = |step| if options.port == 0 { 0 } else { options.port.saturating_add(step) };
         #[cfg(feature = "tls")]
@@ -178,6 +185,7 @@ impl Listeners {
         settings.keepalive_seconds.seconds().map_or(Ok(()), |patience| keep_alive(&stream, patience))?;
         self.registry.register(&mut stream, clients.next_token(), Interest::READABLE | Interest::WRITABLE)?;
         let link: Box<dyn Link> = match service {
+            Service::Frames => Box::new(Framed::new(Bare, settings.max_frame as usize)),
             #[cfg(feature = "web")]
             Service::Web => Box::new(super::web::Web::new(settings, self.address().ip().is_loopback())),
             _ => {

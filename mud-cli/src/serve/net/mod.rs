@@ -2,6 +2,7 @@
 
 mod client;
 mod clients;
+mod framed;
 mod inbox;
 mod link;
 mod listeners;

@@ -26,6 +26,7 @@ pub struct Clients {
     /// How many are logging in or playing.
     admitted: usize,
     players: HashMap<Entity, ClientId>,
+    numbers: HashMap<mud_core::Client, ClientId>,
     networks: HashMap<IpAddr, usize>,
     deadlines: BTreeSet<(Instant, ClientId)>,
     /// Those with something to read or run, in turn.
@@ -37,6 +38,8 @@ pub struct Clients {
     touched: Vec<ClientId>,
     /// Players whose connection has gone, and the names that they logged in under.
     pub dropped: Vec<(Entity, Str)>,
+    /// Framed clients that have gone.
+    pub closed: Vec<mud_core::Client>,
     /// What the engine has asked the server to do.
     pub requests: VecDeque<Action>,
     max_backlog: usize,
@@ -57,6 +60,7 @@ impl Clients {
             serial: 0,
             admitted: 0,
             players: HashMap::default(),
+            numbers: HashMap::default(),
             networks: HashMap::default(),
             deadlines: BTreeSet::new(),
             ready: VecDeque::new(),
@@ -64,6 +68,7 @@ impl Clients {
             held: Vec::new(),
             touched: Vec::new(),
             dropped: Vec::new(),
+            closed: Vec::new(),
             requests: VecDeque::new(),
             max_backlog: usize::MAX,
             command_cost: None,
@@ -143,7 +148,19 @@ impl Clients {
         if let State::Playing(player) = state {
             self.players.insert(player, id);
         }
+        if let Some(number) = client.session.number.take_if(|_| state == State::Closing) {
+            self.numbers.remove(&number);
+            self.closed.push(number);
+        }
         self.set_deadline(id, None);
+    }
+
+    pub fn set_number(&mut self, id: ClientId, number: mud_core::Client) {
+        match self.get(id) {
+            Some(client) => client.session.number = Some(number),
+            None => return self.closed.push(number),
+        }
+        self.numbers.insert(number, id);
     }
 
     pub fn set_address(&mut self, id: ClientId, address: IpAddr) {

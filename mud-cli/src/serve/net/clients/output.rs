@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use mud_core::Output;
+use mud_core::{Output, Recipient};
 
 use super::{Client, ClientId, Clients, Parting, State, find};
 use crate::host::{Board, Sink};
@@ -98,6 +98,13 @@ impl Sink for Clients {
                 self.touched.extend((was_touched == Some(false)).then_some(id));
             }
             Output::Bell(player) => drop(self.of(player).and_then(|id| self.with(id, Client::ring))),
+            Output::Frame { to, id, json } => {
+                let to = match to {
+                    Recipient::Client(number) => self.numbers.get(&number).copied(),
+                    Recipient::Player(player) => self.of(player),
+                };
+                to.and_then(|to| self.with(to, |client| client.frame(id, json)));
+            }
             Output::Left(player) => {
                 let Some(id) = self.of(player) else { return };
                 self.with(id, |client| client.data("Core.Goodbye", ""));

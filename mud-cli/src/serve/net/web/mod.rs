@@ -1,6 +1,7 @@
 //! A browser's connection: one request, which may open a WebSocket that carries JSON.
 
 mod site;
+mod tunnel;
 
 use std::io::{self, ErrorKind, Read, Write};
 
@@ -12,6 +13,7 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext};
 use tungstenite::{Error, Message};
 
+use super::framed::Framed;
 use super::inbox::{Inbound, Inbox};
 use super::link::{Link, Parting, Styling};
 use crate::serve::http::Request;
@@ -39,7 +41,14 @@ struct Span<'a> {
 }
 
 pub enum Web {
-    Asking { site: Site, head: Vec<u8>, limit: usize },
+    Asking {
+        site: Site,
+        head: Vec<u8>,
+        limit: usize,
+        max_frame: usize,
+    },
+    /// It has asked for frames, and this takes its place.
+    Leaving(Option<Box<dyn Link>>),
     Open(Box<WebSocketContext>),
 }
 
@@ -62,12 +71,36 @@ impl Write for Buffers<'_> {
     }
 }
 
+fn hang_up(socket: &mut WebSocketContext, code: CloseCode, reason: &str, out: &mut Vec<u8>) {
+    let _ = socket.close(&mut Buffers(&[], out), Some(CloseFrame { code, reason: reason.into() }));
+}
+
+fn close_code(parting: Parting) -> CloseCode {
+    if parting == Parting::Goodbye { CloseCode::Normal } else { CloseCode::Away }
+}
+
+/// The next text or binary message, if one has come whole; or why to hang up.
+fn next_message(
+    socket: &mut WebSocketContext,
+    buffers: &mut Buffers<'_>,
+) -> Result<Option<Message>, (CloseCode, &'static str)> {
+    loop {
+        match socket.read(buffers) {
+            Ok(message @ (Message::Text(_) | Message::Binary(_))) => return Ok(Some(message)),
+            Ok(_) => {}
+            Err(Error::Io(_)) => return Ok(None),
+            Err(Error::Capacity(_)) => return Err((CloseCode::Size, "that message is too long")),
+            Err(_) => return Err((CloseCode::Protocol, "")),
+        }
+    }
+}
+
 impl Web {
     pub fn new(settings: &Settings, is_on_loopback: bool) -> Self {
         let site = Site { origins: settings.origins.clone(), is_on_loopback };
         // The WebSocket sets memory aside for whatever length a frame claims, so this limit cannot be lifted.
         let limit = MESSAGE_BYTES.max(settings.max_subnegotiation.get().unwrap_or(0) as usize);
-        Self::Asking { site, head: Vec::new(), limit }
+        Self::Asking { site, head: Vec::new(), limit, max_frame: settings.max_frame as usize }
     }
 
     fn send(&mut self, json: String, out: &mut Vec<u8>) {
@@ -83,12 +116,6 @@ impl Web {
         self.send(format!(r#"{{"type":"text","text":{},"spans":{spans}{view}}}"#, json!(text)), out);
     }
 
-    fn hang_up(&mut self, code: CloseCode, reason: &str, out: &mut Vec<u8>) {
-        if let Self::Open(socket) = self {
-            let _ = socket.close(&mut Buffers(&[], out), Some(CloseFrame { code, reason: reason.into() }));
-        }
-    }
-
     fn read_messages(
         &mut self,
         bytes: &[u8],
@@ -99,8 +126,8 @@ impl Web {
         let Self::Open(socket) = self else { return false };
         let mut buffers = Buffers(bytes, out);
         let (code, reason) = loop {
-            match socket.read(&mut buffers) {
-                Ok(Message::Text(json)) => match serde_json::from_str(&json) {
+            match next_message(socket, &mut buffers) {
+                Ok(Some(Message::Text(json))) => match serde_json::from_str(&json) {
                     Ok(Received::Input { text }) => {
                         lines.feed(text.as_bytes());
                         lines.feed(b"\n");
@@ -116,21 +143,19 @@ impl Web {
                         );
                     }
                 },
-                Ok(Message::Binary(_)) => break (CloseCode::Unsupported, "send JSON as text"),
-                Ok(_) => {}
-                Err(Error::Io(_)) => return true,
-                Err(Error::Capacity(_)) => break (CloseCode::Size, "that message is too long"),
-                Err(_) => break (CloseCode::Protocol, ""),
+                Ok(Some(_)) => break (CloseCode::Unsupported, "send JSON as text"),
+                Ok(None) => return true,
+                Err(why) => break why,
             }
         };
-        self.hang_up(code, reason, out);
+        hang_up(socket, code, reason, out);
         false
     }
 }
 
 impl Link for Web {
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
-        let Self::Asking { site, head, limit } = self else {
+        let Self::Asking { site, head, limit, max_frame } = self else {
             return self.read_messages(bytes, lines, inbox, out);
         };
         head.extend_from_slice(bytes);
@@ -140,14 +165,23 @@ impl Link for Web {
             let forwarded =
                 request.header("X-Forwarded-For").and_then(|all| all.rsplit(',').next()?.trim().parse().ok());
             inbox.push(Inbound::Opened(forwarded), lines);
-            Ok(Some(head[length..].to_vec()))
+            Ok(Some((head[length..].to_vec(), request.path == tunnel::PATH)))
         });
         match opened {
             Ok(None) => true,
-            Ok(Some(early)) => {
+            Ok(Some((early, is_framed))) => {
+                // Room for a frame of the most length, and its head.
+                let limit = if is_framed { *max_frame + 8 } else { *limit };
                 let config = WebSocketConfig::default().read_buffer_size(1024).write_buffer_size(0);
-                let config = config.max_message_size(Some(*limit)).max_frame_size(Some(*limit));
-                *self = Self::Open(Box::new(WebSocketContext::new(Role::Server, Some(config))));
+                let config = config.max_message_size(Some(limit)).max_frame_size(Some(limit));
+                let socket = WebSocketContext::new(Role::Server, Some(config));
+                if is_framed {
+                    let mut framed = Box::new(Framed::new(socket, *max_frame));
+                    let is_open = framed.receive(&early, lines, inbox, out);
+                    *self = Self::Leaving(Some(framed));
+                    return is_open;
+                }
+                *self = Self::Open(Box::new(socket));
                 self.read_messages(&early, lines, inbox, out)
             }
             Err(answer) => {
@@ -185,6 +219,16 @@ impl Link for Web {
     }
 
     fn close(&mut self, parting: Parting, out: &mut Vec<u8>) {
-        self.hang_up(if parting == Parting::Goodbye { CloseCode::Normal } else { CloseCode::Away }, "", out);
+        if let Self::Open(socket) = self {
+            hang_up(socket, close_code(parting), "", out);
+        }
+    }
+
+    fn has_handshake(&self) -> bool {
+        true
+    }
+
+    fn successor(&mut self) -> Option<Box<dyn Link>> {
+        if let Self::Leaving(successor) = self { successor.take() } else { None }
     }
 }

@@ -35,7 +35,7 @@ pub struct Site {
 impl Site {
     /// The answer that opens a WebSocket, or else one to send before hanging up.
     pub fn answer(&self, request: &Request<'_>) -> Result<Vec<u8>, Vec<u8>> {
-        if request.path != "/ws" {
+        if !["/ws", super::tunnel::PATH].contains(&request.path) {
             return Err(file(request).unwrap_or_else(|| refusal("404 Not Found")));
         }
         let is_upgrade = request.header("Upgrade").is_some_and(|to| to.eq_ignore_ascii_case("websocket"))

@@ -1,0 +1,171 @@
+//! Framed messages, on their own port and inside a WebSocket.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use mud_core::wire::{Frames, reserved::*};
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Server, assert_has, connect};
+
+const MINIRPG: &str = include_str!("../../../examples/minirpg/minirpg.lua");
+
+struct Program(TcpStream);
+
+fn frame(id: u32, json: impl ToString) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    Frames::write(id, json.to_string().as_bytes(), &mut bytes);
+    bytes
+}
+
+fn read_frame(stream: &mut impl Read) -> (u32, Value) {
+    let mut head = [[0; 4]; 2];
+    stream.read_exact(head.as_flattened_mut()).unwrap();
+    let [id, length] = head.map(u32::from_be_bytes);
+    (id, serde_json::from_reader(stream.take(length.into())).unwrap())
+}
+
+impl Program {
+    fn new(server: &Server) -> Self {
+        Self(connect(&server.address_of("Framed messages")))
+    }
+
+    fn next(&mut self) -> (u32, Value) {
+        read_frame(&mut self.0)
+    }
+
+    fn ask(&mut self, id: u32, json: impl ToString) -> (u32, Value) {
+        self.0.write_all(&frame(id, json)).unwrap();
+        self.next()
+    }
+
+    /// The code of the error that this must bring.
+    #[track_caller]
+    fn error(&mut self, id: u32, json: impl ToString) -> Value {
+        let (answer, error) = self.ask(id, json);
+        assert_eq!((answer, &error["request"]), (ERROR, &json!(id)), "{error}");
+        error["code"].clone()
+    }
+
+    /// The text that a line brings.
+    fn type_line(&mut self, text: &str) -> String {
+        self.0.write_all(&frame(LINE, json!({ "text": text }))).unwrap();
+        let frames = std::iter::repeat_with(|| self.next()).take_while(|(id, _)| *id != DONE);
+        frames.map(|(_, output)| output["text"].as_str().unwrap().to_owned() + "\n").collect()
+    }
+
+    fn is_closed(&mut self) -> bool {
+        self.0.read(&mut [0]).unwrap() == 0
+    }
+}
+
+#[test]
+fn frames_may_be_split_or_run_together_and_what_was_answered_outlives_a_crash() {
+    let folder = Folder::new(MINIRPG);
+    let server = folder.serve("--frame-port 0");
+    let mut ann = Program::new(&server);
+    frame(1, json!({ "playerName": "安" })).iter().for_each(|&byte| ann.0.write_all(&[byte]).unwrap());
+    let (id, player) = ann.next();
+    assert_eq!(id, 2);
+
+    let gain = frame(3, json!({ "playerId": player["playerId"], "exp": 60 }));
+    ann.0.write_all(&[gain.repeat(30), frame(5, &player)].concat()).unwrap();
+    (1..=30).for_each(|count| assert_eq!(ann.next(), (4, json!({ "exp": count * 60 }))));
+    assert_eq!(ann.next(), (6, json!({ "level": 2 })));
+
+    drop(server);
+    let server = folder.serve("--frame-port 0");
+    let mut stranger = Program::new(&server);
+    let info = json!({ "id": player["playerId"], "name": "安", "exp": 1700, "level": 2 });
+    assert_eq!(stranger.ask(7, &player), (8, json!({ "playerInfo": info })));
+    assert_eq!(stranger.error(5, &player), "refused");
+}
+
+#[test]
+fn a_mistake_gets_an_error_and_only_an_oversized_frame_ends_the_connection() {
+    let folder = Folder::new(MINIRPG);
+    let server = folder.serve("--frame-port 0 --no-save");
+    let mut program = Program::new(&server);
+    assert_eq!(program.error(77, "{}"), "unknown_id");
+    assert_eq!(program.error(OUTPUT, "{}"), "unknown_id");
+    assert_eq!(program.error(1, "{"), "bad_json");
+    assert_eq!(program.error(1, "[".repeat(60_000)), "bad_json");
+    assert_eq!(program.error(1, r#"{"playerName": 1}"#), "bad_field");
+    assert_eq!(program.error(LINE, r#"{"line": "look"}"#), "bad_field");
+    program.0.write_all(b"\0\0\0\x01\0\0\0\x01\xff").unwrap();
+    assert_eq!(program.next().1["code"], "bad_json");
+
+    program.0.write_all(&[&frame(9, "")[..], b"\0\0\0\x01\xff\xff\xff\xff"].concat()).unwrap();
+    assert_eq!(program.next(), (10, json!({})));
+    assert_eq!(program.next().1["code"], "too_long");
+    assert!(program.is_closed());
+}
+
+#[test]
+fn a_client_logs_in_types_lines_and_is_pushed_to() {
+    let world = r#"request(20, { response = 21, perform = function(_, _, player) push(player, 22, { me = player }) end })"#;
+    let folder = Folder::new(&[MINIRPG, world].concat());
+    let server = folder.serve("--frame-port 0 --no-save");
+    let mut bob = Program::new(&server);
+    assert_eq!(bob.error(20, "{}"), "login");
+    assert_eq!(bob.error(LOGIN, json!({ "name": "Bob", "password": "a {b} c" })), "refused");
+    let (id, me) = bob.ask(LOGIN, json!({ "name": "Bob", "password": "a {b} c", "create": true }));
+    assert_eq!((id, &me["name"]), (LOGGED_IN, &json!("Bob")));
+    assert_has(&bob.type_line("say {hi}"), "You say, \"{hi}\"");
+    assert_eq!(bob.error(LOGIN, json!({ "name": "Bob" })), "refused");
+    assert_eq!(bob.ask(20, "{}"), (22, json!({ "me": me["playerId"] })));
+    assert_eq!(bob.next(), (21, json!({})));
+    assert_eq!(bob.ask(3, json!({ "playerId": me["playerId"], "exp": 5 })), (4, json!({ "exp": 5 })));
+    assert_eq!(bob.ask(DATA, json!({ "package": "Core.Ping" })).1["package"], "Char.Name");
+    while bob.next().0 != DONE {}
+
+    let mut telnet = server.enter("login Bob a {b} c");
+    assert_has(&bob.next().1.to_string(), "somewhere else");
+    telnet.ask("quit", "");
+    let mut again = Program::new(&server);
+    assert_eq!(again.ask(LOGIN, json!({ "name": "bob", "password": "a {b} c" })), (LOGGED_IN, me));
+    again.type_line("quit");
+    assert!(again.is_closed());
+}
+
+#[test]
+fn a_recording_of_requests_replays_and_holds_no_password() {
+    let folder = Folder::new(MINIRPG);
+    let server = folder.serve("--frame-port 0 --no-save --record game.jsonl");
+    let (mut ann, mut follower) = (Program::new(&server), Program::new(&server));
+    follower.ask(9, "{}");
+    let player = ann.ask(1, json!({ "playerName": "Ann" })).1;
+    ann.ask(3, json!({ "playerId": player["playerId"], "exp": 101 }));
+    ann.ask(5, &player);
+    assert_eq!(follower.next(), (100, json!({ "playerId": player["playerId"], "level": 2 })));
+    ann.ask(LOGIN, json!({ "name": "Ann", "password": "hunter2", "create": true }));
+    assert!(server.stop().ok);
+
+    let replayed = folder.run("replay world game.jsonl", "");
+    assert!(replayed.ok, "{}", replayed.err);
+    assert_has(&replayed.out, "[client 2] 6 {\"level\":2}");
+    assert!(!std::fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("hunter2"));
+}
+
+#[cfg(feature = "web")]
+#[test]
+fn the_same_frames_travel_over_a_websocket() {
+    use tungstenite::Message;
+
+    let folder = Folder::new(MINIRPG);
+    let server = folder.serve("--no-save --guests");
+    let address = server.address_of("web client");
+    let (mut socket, _) = tungstenite::client(format!("ws://{address}/frames"), connect(&address)).unwrap();
+    let bytes = [frame(1, json!({ "playerName": "Ann" })), frame(LOGIN, json!({ "name": "Ann" }))].concat();
+    bytes.chunks(20).for_each(|piece| socket.send(Message::binary(piece.to_vec())).unwrap());
+    let ids = [(); 3].map(|()| read_frame(&mut &socket.read().unwrap().into_data()[..]).0);
+    assert_eq!(ids, [2, LOGGED_IN, OUTPUT]);
+
+    socket.send(Message::text("{}")).unwrap();
+    let close = loop {
+        if let Message::Close(close) = socket.read().unwrap() {
+            break close.unwrap();
+        }
+    };
+    assert_eq!(u16::from(close.code), 1003);
+}

@@ -1,0 +1,72 @@
+//! Framed messages: declaring requests, and pushing.
+
+use mlua::{Lua, Table};
+use mud_core::{Client, Recipient, Request, Schema, Value, did_you_mean};
+
+use super::convert::{Handle, Text, from_lua};
+use super::{frame, function};
+use crate::errors::{caller, mistake, raise};
+use crate::load;
+
+const FIELDS: [&str; 4] = ["fields", "response", "login", "perform"];
+
+pub fn install(lua: &Lua) -> mlua::Result<()> {
+    let globals = lua.globals();
+    globals.set("request", lua.create_function(declare)?)?;
+    globals.set(
+        "push",
+        lua.create_function(|lua, (to, id, message): (mlua::Value, mlua::Value, mlua::Value)| {
+            let to =
+                Handle::of(&to).map(Recipient::Player).or(to.as_i64().map(Client).map(Recipient::Client));
+            let to = to.ok_or_else(|| mistake("a push goes to a player, or to a client's number"))?;
+            let (id, message) = (message_id(&id, "a push's id")?, from_lua(lua, &message)?);
+            frame::with(|frame| frame.game.push(to, id, &message).map_err(raise))
+        })?,
+    )?;
+    globals.set(
+        "clients",
+        lua.create_function(|_, ()| {
+            frame::with(|frame| {
+                let open: Vec<_> = frame.game.clients().map(|Client(number)| number).collect();
+                frame.game.spend(open.len() as u64 / 4).map(|()| open).map_err(raise)
+            })
+        })?,
+    )
+}
+
+fn message_id(id: &mlua::Value, what: &str) -> mlua::Result<u32> {
+    id.as_u32().ok_or_else(|| mistake(format!("{what} must be a whole number that fits in four bytes")))
+}
+
+fn declare(lua: &Lua, (id, table): (mlua::Value, Option<Table>)) -> mlua::Result<()> {
+    let id = message_id(&id, "a request's id")?;
+    let table = table
+        .ok_or_else(|| mistake("write request(1, { response = 2, perform = function(fields) ... end })"))?;
+    load::note_unquoted()?;
+    table.for_each(|Text(name), _: mlua::Value| match FIELDS.contains(&&*name) {
+        true => Ok(()),
+        false => Err(mistake(format!("a request has no `{name}`{}", did_you_mean(&name, FIELDS)))),
+    })?;
+    let response = message_id(&table.get("response")?, "a request's `response`")?;
+    let mlua::Value::Function(perform) = table.get("perform")? else {
+        return Err(mistake("a request's `perform` must be a function"));
+    };
+    let request = Request::declared(id, response, function::wrap_answering(lua, &perform)?, caller(lua));
+    let request = match from_lua(lua, &table.get("login")?)? {
+        Value::Nil => request,
+        Value::Bool(login) => request.login(login),
+        other => return Err(mistake(format!("a request's `login` must be true or false, not {other}"))),
+    };
+    let request = match from_lua(lua, &table.get("fields")?)? {
+        Value::Nil => request,
+        written => match Schema::try_from(&written).map_err(mistake)? {
+            Schema::Fields(fields) => {
+                fields.into_iter().fold(request, |request, (name, schema)| request.field(&name, schema))
+            }
+            _ => {
+                return Err(mistake("a request's `fields` are names and types, as in { exp = \"integer\" }"));
+            }
+        },
+    };
+    load::add(|rules| rules.request(request))
+}
