@@ -104,7 +104,8 @@ impl Rules {
                 .flat_map(|table| table.values())
                 .chain([value])
                 .filter_map(Value::as_str);
-            let templates = texts.filter(|_| ["desc", "text", "details", "prompt"].contains(&name.as_str()));
+            let templates =
+                texts.filter(|_| ["desc", "here", "text", "details", "prompt"].contains(&name.as_str()));
             problems.extend(
                 templates.filter_map(|text| self.check_template(text, &["self", "actor"]).err()).map(at),
             );

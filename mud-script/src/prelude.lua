@@ -263,14 +263,20 @@ end
 globals.__loading = native.loading
 
 ---@param word string
----@param shape any
-function globals.registry(word, shape)
-  native.registry(word, shape)
+local function declare_word(word)
   globals[word] = function(id, fields)
     local origin = native.begin_entry()
     if fields ~= nil then return native.entry(word, id, origin, fields) end
     return function(later) return native.entry(word, id, origin, later) end
   end
+end
+declare_word "social"
+
+---@param word string
+---@param shape any
+function globals.registry(word, shape)
+  native.registry(word, shape)
+  declare_word(word)
 end
 
 -- Modules

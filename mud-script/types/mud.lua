@@ -167,6 +167,7 @@ function Act:default() end
 ---@field fixed? boolean
 ---@field scenery? boolean
 ---@field hidden? boolean
+---@field here? Description|false
 ---@field details? table<string, Description>
 ---@field text? Description
 ---@field dark? boolean
@@ -311,6 +312,14 @@ function styles(looks) end
 ---Adds topics of help. A key may hold several names, with | between them.
 ---@param topics table<string, string>
 function help(topics) end
+
+---What everyone reads, or what each does.
+---@alias Gesture string|{ actor?: string, to?: string, others?: string }
+
+---Declares a command that only shows a gesture.
+---@param verb string
+---@return fun(social: { alone?: Gesture, at?: Gesture, at_self?: Gesture })
+function social(verb) end
 
 ---Adds to a player's score. For a deed, each player is paid only once.
 ---@param player Entity

@@ -28,6 +28,7 @@ globals:
   language: { any: true }
   styles: { any: true }
   help: { any: true }
+  social: { any: true }
   award: { any: true }
   ending: { any: true }
   role: { any: true }

@@ -7,6 +7,7 @@ use super::{
     Command, Definition, Directions, Entry, Event, Origin, Phase, Problem, Problems, Registry, Rules,
     Trigger, link,
 };
+use crate::stdlib::socials;
 use crate::text::Catalogue;
 use crate::world::Column;
 use crate::{Act, Component, Function, Limits, Outcome, Str, Theme, Value, Watchdog, stdlib};
@@ -56,7 +57,10 @@ impl Default for RulesBuilder {
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
             supplements: Vec::new(),
-            shapes: Shapes::default(),
+            shapes: Shapes {
+                registries: [(socials::REGISTRY.into(), "any".into())].into(),
+                ..Shapes::default()
+            },
             theme: Theme::default(),
             help: Vec::new(),
             messages: Vec::new(),
@@ -284,6 +288,9 @@ impl RulesBuilder {
             }
         }
         let directions = Directions::new(&catalogue);
+        for social in self.shapes.entries.values().filter(|entry| entry.registry == socials::REGISTRY) {
+            self.commands.extend(socials::command(social).map_err(|problem| problems.push(problem)));
+        }
         let mut commands = Registry::new(self.commands, &catalogue, problems);
         for (phase, action, hook, origin) in self.hooks {
             let why = match Trigger::action(phase, &action, &mut commands) {

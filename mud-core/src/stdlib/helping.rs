@@ -2,6 +2,9 @@
 
 use crate::{Act, CommandInfo, Message, Outcome, fold, nearest, style};
 
+/// So many would push the commands off the screen.
+const MANY_TOPICS: usize = 100;
+
 pub(super) fn help(act: &mut Act<'_>) -> Outcome {
     let rules = act.rules().clone();
     let offered: Vec<_> = act.commands(act.actor()).map(|command| command.name().to_owned()).collect();
@@ -9,7 +12,14 @@ pub(super) fn help(act: &mut Act<'_>) -> Outcome {
         rules.commands().filter(|command| offered.iter().any(|name| name == command.name())).collect();
     let Some(typed) = act.slot("topic").as_str().map(|topic| fold(topic).into_owned()) else {
         list(act, "help.commands", commands.iter().filter_map(|command| command.words().next()))?;
-        list(act, "help.topics", rules.help_topics().map(|(names, _)| first_name(names)))?;
+        match rules.help_topics().count() {
+            count @ MANY_TOPICS.. => {
+                act.reply(Message::key("help.many_topics").with("count", count as i64))?
+            }
+            _ => {
+                list(act, "help.topics", rules.help_topics().map(|(names, _)| first_name(names))).map(drop)?
+            }
+        }
         return act.reply(Message::key("help.more"));
     };
     if let Some((_, text)) =

@@ -1,8 +1,9 @@
 //! `look`, `examine`, `read` and `inventory`.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use crate::{Act, Arg, Call, Entity, Fault, Flag, Kind, Message, Outcome, Value, style};
+use crate::{Act, Arg, Call, Entity, Fault, Flag, Kind, Message, Outcome, Str, Value, style};
 
 type List = SmallVec<[Entity; 8]>;
 
@@ -25,16 +26,39 @@ pub(super) fn look(act: &mut Act<'_>) -> Outcome {
             if act.kind(thing).is_some_and(Kind::is_person) { &mut people } else { &mut things }.push(thing);
         }
     }
-    if !things.is_empty() {
-        act.reply(Message::key("look.things").with("things", &things[..]))?;
-    }
+    list_present(act, things, "look.things")?;
     if holds_more {
         list_all_within(act, place)?;
     }
-    if !people.is_empty() {
-        act.reply(Message::key("look.people").with("things", &people[..]))?;
-    }
+    list_present(act, people, "look.people")?;
     list_exits(act, place)
+}
+
+/// Those with a `here` get that sentence, once for all that share it. The rest are named in one.
+#[inline]
+fn list_present(act: &mut Act<'_>, mut things: List, key: &str) -> Outcome {
+    if things.iter().any(|&thing| act.has(thing, Flag::Here)) {
+        let (mut sentences, mut seen) = (Vec::new(), HashMap::default());
+        for thing in std::mem::take(&mut things) {
+            let here = act.get(thing, "here");
+            let Some(text) = description(act, thing, here)? else {
+                things.push(thing);
+                continue;
+            };
+            let index = *seen.entry((text.clone(), Str::from(act.name(thing)))).or_insert(sentences.len());
+            match sentences.get_mut(index) {
+                Some((_, _, count)) => *count += 1,
+                None => sentences.push((thing, text, 1)),
+            }
+        }
+        for (thing, mut text, count) in sentences {
+            if count > 1 {
+                text.push_str(&act.format(None, Message::key("parse.times").with("count", count))?);
+            }
+            act.reply(Message::new(&text).with("self", thing))?;
+        }
+    }
+    if things.is_empty() { Ok(()) } else { act.reply(Message::key(key).with("things", &things[..])) }
 }
 
 pub(super) fn examine(act: &mut Act<'_>) -> Outcome {
@@ -168,14 +192,20 @@ fn show(act: &mut Act<'_>, entity: Entity, property: &str) -> Outcome<bool> {
     show_value(act, entity, value)
 }
 
-fn show_value(act: &mut Act<'_>, entity: Entity, mut value: Value) -> Outcome<bool> {
+fn show_value(act: &mut Act<'_>, entity: Entity, value: Value) -> Outcome<bool> {
+    let Some(text) = description(act, entity, value)? else { return Ok(false) };
+    act.reply(Message::new(&text).with("self", entity)).map(|()| true)
+}
+
+#[inline]
+fn description(act: &mut Act<'_>, entity: Entity, mut value: Value) -> Outcome<Option<Str>> {
     if let Value::Function(function) = &value {
         let viewer = [act.actor().into()];
         value = act.invoke(function, Call { this: Some(entity), action: None, args: &viewer })?;
     }
     match value {
-        Value::Text(text) => act.reply(Message::new(&text).with("self", entity)).map(|()| true),
-        Value::Nil | Value::Bool(false) => Ok(false),
+        Value::Text(text) => Ok(Some(text)),
+        Value::Nil | Value::Bool(false) => Ok(None),
         other => {
             Err(Fault::new(format!("a description of \"{}\" must be text, not {other}", act.name(entity)))
                 .into())

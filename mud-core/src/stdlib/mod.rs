@@ -6,6 +6,7 @@ mod looking;
 mod mapping;
 mod meta;
 mod opening;
+pub(crate) mod socials;
 mod taking;
 mod talking;
 mod using;

@@ -96,9 +96,10 @@ impl World {
         self.set_note(room, &format!("{CHANGED}{direction}"), value)
     }
 
-    /// The rooms on either side of a door.
+    /// The rooms on either side of a door, or the one room of a door that has no other side.
     pub fn sides(&self, door: Entity) -> impl Iterator<Item = Entity> {
         let sides = self.def(door).and_then(|def| def.sides);
-        sides.into_iter().flatten().filter_map(|room| self.instance(room))
+        let count = if sides.is_some_and(|[one, other]| one == other) { 1 } else { 2 };
+        sides.into_iter().flatten().take(count).filter_map(|room| self.instance(room))
     }
 }

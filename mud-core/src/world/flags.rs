@@ -73,6 +73,8 @@ flags! {
     Proper = "proper",
     /// It has an article of its own.
     Article = "article",
+    /// It has a sentence of its own in a room's listing.
+    Here = "here",
     /// The player's story has ended.
     Ended = "$ended",
     /// The builder is shown what decides each of their commands.

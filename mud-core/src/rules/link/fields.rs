@@ -181,16 +181,18 @@ impl Linker<'_> {
 
     fn read_between(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
         let example = "{ hall = \"north\", yard = \"south\" }: two rooms, and the way to the door from each";
-        let [(one, Value::Text(there)), (other, Value::Text(back))] = named("between", value, example)?[..]
-        else {
-            return Err(Mistake(format!("`between` must look like {example}"), "between".into()));
+        let (one, there, beyond) = match named("between", value, example)?[..] {
+            [(one, Value::Text(there))] => (one, there, None),
+            [(one, Value::Text(there)), (other, Value::Text(back))] => (one, there, Some((other, back))),
+            _ => return Err(Mistake(format!("`between` must look like {example}"), "between".into())),
         };
         let room = |room: &Str| self.reference("between", &room.clone().into(), area);
-        let (sides, directions) =
-            ([room(one)?, room(other)?], [self.direction(there)?, self.direction(back)?]);
+        let sides = [room(one)?, room(beyond.map_or(one, |(other, _)| other))?];
+        let (there, back) =
+            (self.direction(there)?, beyond.map(|(_, back)| self.direction(back)).transpose()?);
         self.defs[id.index()].sides = Some(sides);
-        self.doors.retain(|(door, _)| *door != id);
-        self.doors.push((id, directions));
+        self.doors.retain(|(door, ..)| *door != id);
+        self.doors.push((id, there, back));
         Ok(())
     }
 

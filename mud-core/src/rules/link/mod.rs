@@ -39,8 +39,8 @@ struct Linker<'a> {
     /// Of the definition being read.
     mistakes: Vec<fields::Mistake>,
     starts: Vec<DefId>,
-    /// Each door, and its direction from each of its sides.
-    doors: Vec<(DefId, [Str; 2])>,
+    /// Each door, and its direction from each of its sides. It may have only one.
+    doors: Vec<(DefId, Str, Option<Str>)>,
     /// Properties that have a shape to fit: the definition, the area, the name, the value and where it is written.
     shaped: Vec<(DefId, Option<Str>, Str, Value, Origin)>,
     shapes: &'a Shapes,
@@ -179,9 +179,20 @@ impl Linker<'_> {
 
     /// Gives both rooms of each door an exit through it.
     fn hang_doors(&mut self) {
-        for (door, directions) in std::mem::take(&mut self.doors) {
+        for (door, there, back) in std::mem::take(&mut self.doors) {
             let Some([one, other]) = self.defs[door.index()].sides else { continue };
-            for ((room, to), direction) in [(one, other), (other, one)].into_iter().zip(directions) {
+            let beyond = self.defs[one.index()].exit(&there).and_then(|exit| exit.to);
+            let Some(other) = (if back.is_some() { Some(other) } else { beyond }) else {
+                let message = format!(
+                    "`between` needs a second room, since \"{}\" has no exit {there} to stand in",
+                    self.defs[one.index()].id
+                );
+                self.report(door, message, "between");
+                continue;
+            };
+            for ((room, to), direction) in
+                [(one, other), (other, one)].into_iter().zip([there].into_iter().chain(back))
+            {
                 let old = self.defs[room.index()].exits.iter().find(|exit| exit.direction == direction);
                 let passage = old.and_then(|exit| exit.passage.clone());
                 if old.is_some_and(|exit| exit.to != Some(to) || exit.door.is_some()) {

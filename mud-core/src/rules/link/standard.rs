@@ -41,7 +41,7 @@ const LINKS: [&str; 14] = [
     "key",
 ];
 
-const OTHERS: [&str; 6] = ["desc", "aliases", "adjectives", "topics", "details", "allow"];
+const OTHERS: [&str; 7] = ["desc", "here", "aliases", "adjectives", "topics", "details", "allow"];
 /// The standard verbs read these by name, so they may be of any type, or a host's components.
 const LOOSE: [&str; 10] = [
     "text",
@@ -110,10 +110,11 @@ pub(super) fn check_property(field: &str, value: &Value) -> Read {
         }
         ("name", Value::Text(name)) if name.trim().is_empty() => expected(field, "a word or more", value),
         ("aliases" | "adjectives", _) => words(field, value).map(drop),
-        ("desc" | "prompt", Value::Text(text)) => {
+        ("desc" | "here" | "prompt", Value::Text(text)) => {
             crate::text::check(text, &["self", "actor"]).map_err(mistake)
         }
-        ("desc", _) if !is_text(value) => expected(field, "text or a function", value),
+        ("here", Value::Bool(false)) => Ok(()),
+        ("desc" | "here", _) if !is_text(value) => expected(field, "text or a function", value),
         ("topics" | "details", _) => {
             let wrong = named(field, value, "{ lamp = \"It is out.\" }")?
                 .into_iter()
