@@ -89,7 +89,7 @@ impl Rules {
         for (def, (name, value)) in
             self.defs.iter().flat_map(|def| def.props.iter().map(move |prop| (def, prop)))
         {
-            if self.origin_of(def, name).is_module() {
+            if self.origin_of(def, name).is_module() || def.id == crate::rules::WORLD {
                 continue;
             }
             let at = |message| problem(def, message).at(self.origin_of(def, name).clone()).about(name);

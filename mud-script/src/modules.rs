@@ -26,5 +26,26 @@ macro_rules! module {
 /// Every module.
 #[rustfmt::skip]
 pub static MODULES: &[Module] = &[
+    module!("combat", "en", "zh"),
+    module!("common", "en", "zh"),
+    module!("craft", "en", "zh"),
+    module!("daylight", "en", "zh"),
+    module!("death", "en", "zh"),
+    module!("dialogue", "en", "zh"),
     module!("dice"),
+    module!("effects", "en", "zh"),
+    module!("equipment", "en", "zh"),
+    module!("goods"),
+    module!("money", "en", "zh"),
+    module!("npc", "en", "zh"),
+    module!("party", "en", "zh"),
+    module!("quest", "en", "zh"),
+    module!("resets"),
+    module!("scenes"),
+    module!("shop", "en", "zh"),
+    module!("skills", "en", "zh"),
+    module!("states"),
+    module!("stats", "en", "zh"),
+    module!("temper"),
+    module!("trade", "en", "zh"),
 ];

@@ -310,7 +310,13 @@ function globals.use(name, options)
   if not modules[name] then
     local file, code = native.module(name)
     -- It is listed before it runs, so that two modules can use each other.
-    modules[name] = raw.setmetatable({ options = {} }, { __call = function(...) return configure(name, ...) end })
+    modules[name] = raw.setmetatable({ options = {} }, {
+      __call = function(module, first, ...)
+        -- After `local quest = use "quest"`, `quest "lamp" { ... }` must still declare one.
+        if type(first) == "string" and raw.rawget(globals, name) then return globals[name](first, ...) end
+        return configure(name, module, first)
+      end,
+    })
     local outer = native.enter_file(file)
     code(modules[name])
     native.enter_file(outer)

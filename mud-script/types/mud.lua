@@ -381,6 +381,23 @@ function now() end
 ---@return string
 function verbatim(text) end
 
+---The players and NPCs who can be seen in a place, on seats too.
+---@param place Entity
+---@param id? string Only those who descend from this definition or kind.
+---@return Entity[]
+function people(place, id) end
+
+---Calls a function as the engine calls a method: with the entity first, and as its templates' {self}.
+---@param entity Entity
+---@param method function
+---@param ... any
+---@return any ...
+function with_self(entity, method, ...) end
+
+---Where new players begin.
+---@return Entity
+function start_room() end
+
 ---Whether a player is one who is not kept when they leave.
 ---@param player Entity
 ---@return boolean
@@ -469,6 +486,21 @@ function registry(word, shape) end
 ---@return table<string, any>
 ---@return string[]
 function declared(word) end
+
+-- Each of these exists once the world uses its module.
+---@alias Declarer fun(id: string): fun(fields: table)
+---@type Declarer
+area = nil
+---@type Declarer
+effect = nil
+---@type Declarer
+quest = nil
+---@type Declarer
+recipe = nil
+---@type Declarer
+scene = nil
+---@type Declarer
+skill = nil
 
 ---A table that belongs to the whole world, and is saved with it.
 ---@type table<any, any>

@@ -49,3 +49,12 @@ globals:
   fields: { any: true }
   registry: { any: true }
   declared: { any: true }
+  people: { any: true }
+  start_room: { any: true }
+  area: { any: true }
+  effect: { any: true }
+  quest: { any: true }
+  recipe: { any: true }
+  scene: { any: true }
+  skill: { any: true }
+  with_self: { any: true }

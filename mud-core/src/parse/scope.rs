@@ -179,6 +179,10 @@ impl<'a> Parser<'a> {
                 .filter(|node| !node.has(Flag::Hidden))
                 .for_each(|node| consider(&mut found, node, false, false));
         }
+        // The second goblin is not the first one's corpse.
+        if found.len() > 1 && slot.is_for_people() && found.iter().any(|one| one.node.kind.is_person()) {
+            found.retain(|one| one.node.kind.is_person());
+        }
         self.look_up(seen, typed.len()).map(|()| found)
     }
 

@@ -73,6 +73,9 @@ impl Fitter<'_> {
     }
 
     fn fit_record(&self, name: &str, record: &Table, value: &Value) -> Result<Value, Wrong> {
+        if let Some(plain) = record.field("|").as_str().and_then(|word| self.fit_word(word, value).ok()?) {
+            return Ok(plain);
+        }
         let first = record.get(&Key::Int(1)).as_str();
         let given = match (value, first) {
             (Value::Table(given), _) => given.clone(),

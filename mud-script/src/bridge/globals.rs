@@ -1,7 +1,7 @@
 //! The global functions that look at the game or change it.
 
 use mlua::{Lua, Variadic};
-use mud_core::{Exit, Flag};
+use mud_core::{Exit, Flag, Kind};
 
 use super::convert::{Handle, Slots, Text, from_lua};
 use super::entity::list;
@@ -68,6 +68,29 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     globals.set(
         "role",
         lua.create_function(|_, Handle(player)| frame::with(|frame| Ok(frame.game.role(player).word())))?,
+    )?;
+    globals.set(
+        "people",
+        lua.create_function(|lua, (Handle(place), id): (Handle, Option<Text>)| {
+            frame::with(|Frame { game, .. }| {
+                let id = id.map(|id| resolve(lua, game.rules(), &id)).transpose()?;
+                let all =
+                    game.in_view(place).filter(|&one| game.kind(one).is_some_and(Kind::is_person)).collect();
+                list(lua, game, all, id.as_deref())
+            })
+        })?,
+    )?;
+    globals.set(
+        "start_room",
+        lua.create_function(|_, ()| frame::with(|frame| Ok(Handle(frame.game.start()))))?,
+    )?;
+    globals.set(
+        "with_self",
+        lua.create_function(|_, (this, function, args): (Handle, mlua::Function, mlua::MultiValue)| {
+            frame::with(|frame| {
+                Frame { this: Some(this.0), ..frame }.lend(|| function.call::<mlua::MultiValue>((this, args)))
+            })
+        })?,
     )?;
     globals.set(
         "is_guest",

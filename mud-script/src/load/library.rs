@@ -1,5 +1,9 @@
 //! What `use`, `fields` and `registry` need from Rust.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 use mud_core::{Entry, Origin, Str, Value, did_you_mean};
 
@@ -9,6 +13,9 @@ use crate::bridge::{Text, from_lua};
 use crate::errors::{caller, mistake, take_missing};
 use crate::source::area_of;
 use crate::{MODULES, Module};
+
+/// Each module is compiled once, however many worlds and reloads use it.
+static COMPILED: Mutex<BTreeMap<&str, Vec<u8>>> = Mutex::new(BTreeMap::new());
 
 pub fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     native.set("module", lua.create_function(module)?)?;
@@ -77,7 +84,12 @@ fn module(lua: &Lua, name: Text) -> mlua::Result<(String, Function)> {
         Ok(())
     })?;
     let file = Origin::module_file(module.name);
-    Ok((file.to_string(), lua.load(module.code).set_name(format!("={file}")).into_function()?))
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !compiled.contains_key(module.name) {
+        compiled.insert(module.name, Compiler::new().compile(module.code)?);
+    }
+    let chunk = lua.load(&compiled[module.name]).set_mode(ChunkMode::Binary).set_name(format!("={file}"));
+    Ok((file.to_string(), chunk.into_function()?))
 }
 
 fn entry(

@@ -44,9 +44,8 @@ pub(crate) struct Loading {
 impl Loading {
     /// The line to which a declaration is put down: a module's while one loads, and otherwise the world's.
     fn origin(&self, lua: &Lua) -> Origin {
-        errors::innermost(lua)
-            .filter(|origin| origin.file == self.file)
-            .unwrap_or_else(|| errors::caller(lua))
+        let in_module = Origin { file: self.file.clone(), line: 0 }.is_module();
+        errors::innermost(lua).filter(|_| in_module).unwrap_or_else(|| errors::caller(lua))
     }
 }
 

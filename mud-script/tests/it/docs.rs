@@ -20,8 +20,10 @@ fn samples(page: &str) -> impl Iterator<Item = (&str, &str)> {
 
 #[test]
 fn every_sample_loads_and_every_transcript_after_one_passes() {
-    let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs")).unwrap();
-    let pages = pages.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
+    let pages = ["docs", "docs/modules"].into_iter().flat_map(|folder| {
+        let pages = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder)).unwrap();
+        pages.map(move |entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
+    });
     let mut loaded = 0;
     for name in pages.filter(|name| name.ends_with(".md")).chain(["README.md".into()]) {
         let (page, mut lua) = (page(&name), String::new());

@@ -1,0 +1,204 @@
+-- What the other modules share.
+
+---Something that a player can name, whether or not it exists.
+---@class Named
+---@field name string
+---@field aliases? string|string[]
+---@field adjectives? string|string[]
+---@field plural? string
+---@field [string] any
+
+---@class common: Module
+local common = ...
+
+local MOST_AT_ONCE = 100
+
+room "backstage" { template = true }
+item "timekeeper" {}
+
+---A room with no way in, for timekeepers, the dead, and what modules must remember of the whole world.
+---@return Entity
+function common.backstage()
+  state.backstage = state.backstage or spawn "backstage"
+  return state.backstage
+end
+
+---@param definition Definition
+function common.extend_people(definition)
+  extend "player"(definition)
+  extend "npc"(definition)
+end
+
+---@param thing Entity
+---@return boolean
+function common.is_person(thing) return thing:is "npc" or thing:is "player" end
+
+---@param thing Entity
+---@return string area Empty at the top of the world.
+function common.area_of(thing) return string.match(thing.definition, "^(.*):") or "" end
+
+---Runs a function on each of a kind when it is made, and again after each edit to the world.
+---@param kind string
+---@param prepare fun(self: Entity)
+function common.prepare(kind, prepare)
+  extend(kind) { on = { spawn = prepare } }
+  on("edit", function()
+    for _, thing in ipairs(instances(kind)) do
+      prepare(thing)
+    end
+  end)
+end
+
+---@type fun(player: Entity)[]
+local greeters = {}
+
+---@param player Entity
+local function greet(player)
+  for _, greeter in ipairs(greeters) do
+    greeter(player)
+  end
+end
+
+---Runs a function when a player comes into a room by any means. All share one hook, since NPCs set it off too.
+---@param greeter fun(player: Entity)
+function common.on_arrival(greeter)
+  table.insert(greeters, greeter)
+  if #greeters > 1 then return end
+  on("login", greet)
+  extend "room" {
+    on = {
+      enter = function(_, thing)
+        if thing:is "player" then greet(thing) end
+      end,
+    },
+  }
+end
+
+---@param list any[]?
+---@param wanted any
+---@return integer?
+function common.position(list, wanted)
+  for index, value in ipairs(list or {}) do
+    if value == wanted then return index end
+  end
+  return nil
+end
+
+---@param map table<string, any>?
+---@return string[]
+function common.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map or {}) do
+    table.insert(keys, key)
+  end
+  table.sort(keys)
+  return keys
+end
+
+---An entry of a registry, which must exist.
+---@param word string
+---@param id string
+---@return any
+function common.entry(word, id) return declared(word)[id] or error(string.format('there is no %s "%s"', word, id), 0) end
+
+---What players call an entry of a registry.
+---@param word string
+---@param id string
+---@return string
+function common.title(word, id) return common.entry(word, id).name or (string.gsub(id, "_", " ")) end
+
+---A property of an entity or, given an id, of a definition.
+---@param source string|Entity|Named
+---@param name string
+---@return any
+function common.property(source, name)
+  if type(source) == "string" then return defined(source, name) end
+  return source[name]
+end
+
+---@param source string|Entity|Named
+---@return Named
+function common.names(source)
+  local names = {}
+  for _, field in ipairs { "name", "aliases", "adjectives", "plural" } do
+    names[field] = common.property(source, field)
+  end
+  return names
+end
+
+---The choice that a player's words fit best, if any. It refuses when different names fit equally well.
+---@generic T: Named
+---@param typed string
+---@param choices T[]
+---@return T?
+function common.pick(typed, choices)
+  local best, chosen, rivals = 1, nil, {}
+  for _, choice in ipairs(choices) do
+    local fit = match_name(typed, common.names(choice))
+    if fit > best then
+      best, chosen, rivals = fit, nil, {}
+    end
+    if fit == best and not common.position(rivals, choice.name) then
+      chosen = chosen or choice
+      table.insert(rivals, choice.name)
+    end
+  end
+  if #rivals > 1 then
+    refuse(wording "common.which", { words = typed, names = table.concat(rivals, wording "common.or") })
+  end
+  return chosen
+end
+
+---How many a player asked for, which must be sensible.
+---@param count number?
+---@return integer
+function common.how_many(count)
+  count = count or 1
+  if count < 1 or count > MOST_AT_ONCE or count % 1 ~= 0 then
+    refuse(wording "common.how_many", { most = MOST_AT_ONCE })
+  end
+  return math.floor(count)
+end
+
+---What is in a holder or in the open containers there, but for what is hidden.
+---@param holder Entity
+---@param id string?
+---@param found Entity[]?
+---@return Entity[]
+function common.within(holder, id, found)
+  found = found or {}
+  for _, thing in ipairs(holder:contents()) do
+    if not thing.hidden then
+      if not id or thing:is(id) then table.insert(found, thing) end
+      if thing.open then common.within(thing, id, found) end
+    end
+  end
+  return found
+end
+
+---Everything inside a holder, however deep.
+---@param holder Entity
+---@param found Entity[]?
+---@return Entity[]
+function common.all_inside(holder, found)
+  found = found or {}
+  for _, thing in ipairs(holder:contents()) do
+    table.insert(found, thing)
+    common.all_inside(thing, found)
+  end
+  return found
+end
+
+---Destroys a thing, and leaves what it held where it was.
+---@param thing Entity
+function common.use_up(thing)
+  for _, inside in ipairs(thing:contents()) do
+    inside:move_to(thing.holder)
+  end
+  thing:destroy()
+end
+
+---Shows a player rows of cells, lined up.
+---@param player Entity
+---@param rows (string|number)[][]
+function common.show(player, rows) player:tell("{#plain}{text}{/}", { text = columns(rows) }) end

@@ -1,0 +1,157 @@
+-- Dying, corpses, loot, and coming back.
+
+local common, goods, party, stats = use "common", use "goods", use "party", use "stats"
+
+---@class death: Module
+local death = ...
+
+death.options =
+  { keep_belongings = false, guard_corpses = true, rot_after = "3m", revived_health = 50, xp_per_level = 20 }
+death.shapes = { respawn_at = "room", rot_after = "delay" }
+
+fields { loot = "@gear", xp_reward = "whole", respawn = "delay" }
+
+---The players there who were fighting the victim or dealt the last blow, themselves or by a follower, and their parties.
+---@param victim Entity
+---@param killer Entity?
+---@return Entity[]
+local function credit(victim, killer)
+  local present, fought, credited = people(victim.room, "player"), {}, {}
+  for _, player in ipairs(present) do
+    if player.foe == victim or killer and (player == killer or killer:is "npc" and killer.following == player) then
+      for _, member in ipairs(party.of(player)) do
+        fought[member] = true
+      end
+    end
+  end
+  for _, player in ipairs(present) do
+    if fought[player] and player ~= victim then table.insert(credited, player) end
+  end
+  return credited
+end
+
+---@param victim Entity
+---@return Entity
+local function leave_corpse(victim)
+  local corpse = spawn("corpse", victim.room)
+  corpse.name, corpse.article = render(wording "corpse.name", { actor = victim }), wording "corpse.article"
+  corpse.owner = victim:is "player" and death.options.guard_corpses and victim or nil
+  corpse:every(death.options.rot_after, "rot")
+  for _, thing in ipairs(victim:contents()) do
+    thing:move_to(common.is_person(thing) and victim.room or corpse)
+  end
+  -- What everyone needs must not wait for an owner who may never return.
+  for _, thing in ipairs(corpse.owner and common.all_inside(corpse) or {}) do
+    if thing.keep == false then thing:move_to(victim.room) end
+  end
+  goods.make(defined(victim.definition, "loot"), corpse)
+  if victim.empty_purse then victim:empty_purse(corpse) end
+  return corpse
+end
+
+command "die" {
+  perform = function(act)
+    local victim = act.actor
+    local is_player, credited = victim:is "player", credit(victim, act.by)
+    act:tell(wording "die.done")
+    act.place, act.credited = victim.room, credited
+    if not (is_player and death.options.keep_belongings) then act.corpse = leave_corpse(victim) end
+    local xp = victim.xp_reward or is_player and 0 or victim.level * death.options.xp_per_level
+    for _, player in ipairs(credited) do
+      stats.gain_xp(player, math.ceil(xp / #credited))
+    end
+    if is_player then
+      victim:move_to(death.options.respawn_at and the(death.options.respawn_at) or start_room())
+      victim:try "revive"
+    elseif victim.respawn then
+      victim.dead, victim.home = true, victim.home or victim.room
+      victim:move_to(common.backstage())
+      victim:once(victim.respawn, "come_back")
+    else
+      victim:destroy()
+    end
+  end,
+}
+
+command "revive" {
+  perform = function(act)
+    local who = act.actor
+    stats.restore(who)
+    if who:is "npc" then return act:tell(wording "revive.npc") end
+    stats.spend(who, "hp", math.max(0, who.hp - math.max(1, math.ceil(who.hp * death.options.revived_health / 100))))
+    act:tell(wording "revive.player")
+    who:try "look"
+    if not death.options.keep_belongings then act:reply(wording "revive.corpse") end
+  end,
+}
+
+common.extend_people {
+  ---@param self Entity
+  ---@param by Entity?
+  collapse = function(self, by)
+    if self.room then self:try("die", { by = by }) end
+    -- A hook has spared them.
+    if self.exists and not self.dead and self.hp == 0 then self.hp = 1 end
+  end,
+}
+
+extend "npc" {
+  on = {
+    spawn = function(self) self.home = self.respawn and self.room or nil end,
+  },
+  ---@param self Entity
+  come_back = function(self)
+    if not self.home then return self:destroy() end
+    self.dead, self.money = nil, defined(self.definition, "money")
+    goods.equip(self, defined(self.definition, "gear"))
+    stats.restore(self)
+    self:move_to(self.home)
+    self:try "revive"
+  end,
+}
+
+---@param thing Entity?
+---@param who Entity
+local function check_owner(thing, who)
+  while thing do
+    if thing:is "corpse" and thing.owner and thing.owner ~= who then
+      refuse(wording "corpse.theirs", { to = thing.owner })
+    end
+    thing = thing.holder
+  end
+end
+before("take", function(act) check_owner(act.item.holder, act.actor) end)
+before("drink", function(act) check_owner(act.item.holder, act.actor) end)
+before("put", function(act) check_owner(act.to, act.actor) end)
+
+container "corpse" {
+  fixed = true,
+  openable = false,
+  ---A player's waits for them. Any other leaves what it held on the ground.
+  ---@param self Entity
+  rot = function(self)
+    local things = self:contents()
+    if self.owner and #things > 0 then return end
+    self.room:tell(wording(#things > 0 and "corpse.spills" or "corpse.rots"), { item = self, things = things })
+    common.use_up(self)
+  end,
+}
+
+command "loot" {
+  perform = function(act)
+    local who, found = act.actor, false
+    if act.from and not act.from:is "corpse" then refuse(wording "loot.not_corpse") end
+    -- Corpses of one name cannot be told apart, so naming one means them all.
+    for _, corpse in ipairs(in_the_dark(who) and {} or who.room:contents "corpse") do
+      local is_meant = act.from and corpse.name == act.from.name or not act.from and (corpse.owner or who) == who
+      for _, thing in ipairs(is_meant and corpse:contents() or {}) do
+        if thing.exists and not thing.hidden then
+          local _, why = who:try("take", { item = thing })
+          if why then act:reply("{#refusal}{text}{/}", { text = why }) end
+          found = true
+        end
+      end
+    end
+    if not found then refuse(wording "loot.nothing") end
+  end,
+}

@@ -1,0 +1,129 @@
+-- What NPCs do when left alone: wander, patrol, guard, follow and scavenge.
+
+local common, states = use "common", use "states"
+
+---@class npc: Module
+local behaviour = ...
+
+behaviour.options = { wander_every = "30s", patrol_every = "10s" }
+behaviour.shapes = { wander_every = "delay", patrol_every = "delay" }
+behaviour.become, behaviour.signal = states.become, states.signal
+
+fields {
+  wander = "boolean|delay",
+  roams = "boolean",
+  no_npcs = "boolean",
+  scavenges = "boolean",
+  patrol = { "room" },
+  pace = "delay",
+  guards = { "text" },
+  lets_pass = "id|function",
+  follows = "=player|unique",
+}
+
+---Makes an NPC's timers agree with its properties. Call it after changing `wander`, `scavenges` or `patrol` in play.
+---@param who Entity
+function behaviour.refresh(who)
+  local wander = who.wander
+  if who.patrol then
+    who:every(who.pace or behaviour.options.patrol_every, "idle")
+  elseif wander or who.scavenges then
+    -- Each has a period of its own, so that a crowd does not move as one.
+    local period = type(wander) == "number" and wander
+      or seconds(wander ~= true and wander or behaviour.options.wander_every)
+    who:every(period * (0.75 + math.random() / 2), "idle")
+  end
+  if who.follows and who.follows ~= "player" then who.following = the(who.follows) end
+end
+
+---@param who Entity
+local function wander(who)
+  local here = who.room
+  local directions, rooms = ways_out(here)
+  local count = #rooms
+  if count == 0 then return end
+  local first, area = math.random(count), not who.roams and common.area_of(here)
+  for turn = 1, count do
+    local index = (first + turn) % count + 1
+    if not rooms[index].no_npcs and (not area or common.area_of(rooms[index]) == area) then
+      who:try("go", { direction = directions[index] })
+      return
+    end
+  end
+end
+
+---@param who Entity
+local function patrol(who)
+  local stops = who.patrol
+  if #stops == 0 then return end
+  local index = ((who.next_stop or 1) - 1) % #stops + 1
+  if the(stops[index]) == who.room then index = index % #stops + 1 end
+  local goal = the(stops[index])
+  local directions, rooms = ways_out(who.room)
+  local way = directions[common.position(rooms, goal) or 0]
+  -- A stop that cannot be reached is passed over.
+  who.next_stop = way and who:try("go", { direction = way }) and index or index + 1
+end
+
+---@param who Entity
+---@return boolean took_something
+local function scavenge(who)
+  local best
+  for _, thing in ipairs(who.room:contents "item") do
+    local is_loose = not (thing.fixed or thing.scenery or thing.hidden) and thing.keep ~= false
+    if is_loose and (thing.price or 0) > (best and best.price or 0) then best = thing end
+  end
+  return best ~= nil and who:try("take", { item = best })
+end
+
+extend "npc" {
+  ---@param self Entity
+  idle = function(self)
+    if self.fighting or self.dead or self.following or self.busy_until and self.busy_until > now() then return end
+    if self.scavenges and scavenge(self) then return end
+    if self.patrol then
+      patrol(self)
+    elseif self.wander then
+      wander(self)
+    elseif not self.scavenges then
+      self:cancel "idle"
+    end
+  end,
+}
+
+common.prepare("npc", behaviour.refresh)
+table.insert(states.watchers, behaviour.refresh)
+
+---@param guard Entity
+---@param who Entity
+---@return boolean
+local function lets_pass(guard, who)
+  local pass = guard.lets_pass
+  if type(pass) == "function" then return with_self(guard, pass, who) end
+  return pass ~= nil and who:holds(pass)
+end
+
+extend "player" {
+  before = {
+    ["go.actor"] = function(self, act)
+      for _, guard in ipairs(people(self.room, "npc")) do
+        if common.position(guard.guards, act.direction) and not lets_pass(guard, self) then
+          refuse(wording "npc.blocks", { guard = guard })
+        end
+      end
+    end,
+  },
+}
+
+common.on_arrival(function(player)
+  for _, other in ipairs(people(player.room, "npc")) do
+    local leader = other.following
+    if other.follows == "player" and not (leader and leader.room) then other:try("follow", { to = player }) end
+  end
+end)
+
+-- These mean nothing without fights, which a peaceful world need not have.
+local needs_combat = '!needs use "combat"'
+local fights = false
+along_with("combat", function() fights = true end)
+if not fights then fields { aggressive = needs_combat, assists = needs_combat, wimpy = needs_combat } end

@@ -1,0 +1,90 @@
+-- Players who fight together, and share what they earn. Each member holds the same list.
+
+local common = use "common"
+
+---@class party: Module
+local party = ...
+
+party.options = { size = 8 }
+party.shapes = { size = "count" }
+
+---Everyone in someone's party; they alone, if they have none.
+---@param who Entity
+---@return Entity[]
+function party.of(who) return { table.unpack(who.party or { who }) } end
+
+---@param one Entity
+---@param other Entity
+---@return boolean
+function party.together(one, other) return common.position(one.party, other) ~= nil end
+
+---@param members Entity[]
+---@param key string
+---@param slots Slots
+local function tell_all(members, key, slots)
+  for _, member in ipairs(members) do
+    member:tell(wording(key), slots)
+  end
+end
+
+---@param members Entity[]
+local function form(members)
+  for _, member in ipairs(members) do
+    member.party = #members > 1 and { table.unpack(members) } or nil
+  end
+end
+
+---@param who Entity
+function party.leave(who)
+  who.invited_by = nil
+  if not who.party then return end
+  local members = party.of(who)
+  tell_all(members, "leave_party.done", { actor = who })
+  table.remove(members, common.position(members, who))
+  who.party = nil
+  form(members)
+end
+
+command "invite" {
+  perform = function(act)
+    if act.to == act.actor or party.together(act.actor, act.to) then refuse(wording "invite.already") end
+    act.to.invited_by = act.to.invited_by or {}
+    act.to.invited_by[act.actor] = true
+    act:reply(wording "invite.done")
+    act.to:tell(wording "invite.asked")
+  end,
+}
+
+command "join_party" {
+  perform = function(act)
+    local who, host = act.actor, act.to
+    if not (who.invited_by and who.invited_by[host]) then refuse(wording "join_party.uninvited") end
+    party.leave(who)
+    local members = party.of(host)
+    if #members >= party.options.size then refuse(wording "join_party.full") end
+    table.insert(members, who)
+    form(members)
+    tell_all(members, "join_party.done", {})
+  end,
+}
+
+command "leave_party" {
+  perform = function(act)
+    if not act.actor.party then refuse(wording "party.none") end
+    party.leave(act.actor)
+  end,
+}
+
+command "party" {
+  hooks = false,
+  perform = function(act)
+    if not act.actor.party then return act:reply(wording "party.none") end
+    local rows = {}
+    for _, member in ipairs(act.actor.party) do
+      table.insert(rows, { member.name, member.hp and member.hp .. "/" .. member.max_hp or "", member.room.name })
+    end
+    common.show(act.actor, rows)
+  end,
+}
+
+on("logout", party.leave)

@@ -1,0 +1,273 @@
+-- Quests in steps, with a journal and rewards. Progress is each player's own.
+
+local common, goods = use "common", use "goods"
+
+---@class Progress
+---@field step? integer Nil once it is done.
+---@field count? integer
+---@field done? boolean It has been finished at least once.
+
+---@class quest: Module
+local quests = ...
+
+local shape = {
+  name = "text",
+  desc = "message",
+  requires = { "quest" },
+  repeatable = "boolean",
+  ["steps!"] = {
+    {
+      "text",
+      ["text!"] = "message",
+      count = "count",
+      kill = '!needs use "combat"',
+      collect = "id",
+      visit = "room",
+      talk = "id",
+      give = "id",
+      to = "id",
+      keep = "boolean",
+      event = "text",
+      when = "function",
+      run = "function",
+    },
+  },
+  rewards = {
+    xp = '!needs use "stats"',
+    money = '!needs use "money"',
+    items = "@gear",
+    score = "whole",
+    run = "function",
+  },
+}
+registry("quest", shape)
+
+---Where a player stands with a quest.
+---@param player Entity
+---@param id string
+---@return "active"|"done"|nil status
+---@return integer? step
+function quests.status(player, id)
+  common.entry("quest", id)
+  local progress = player.quests and player.quests[id]
+  return progress and (progress.step and "active" or "done"), progress and progress.step
+end
+
+---@param player Entity
+---@param id string
+---@return boolean
+function quests.can_start(player, id)
+  local quest, status = common.entry("quest", id), quests.status(player, id)
+  for _, earlier in ipairs(quest.requires or {}) do
+    if not (player.quests and player.quests[earlier] and player.quests[earlier].done) then return false end
+  end
+  return status == nil or status == "done" and quest.repeatable == true
+end
+
+---@param player Entity
+---@param id string
+local function reward(player, id)
+  local rewards = common.entry("quest", id).rewards or {}
+  player:tell(wording "quest.done", { name = common.title("quest", id) })
+  if rewards.money then
+    use("money").grant(player, rewards.money)
+    player:tell(wording "quest.paid", { amount = use("money").words(rewards.money) })
+  end
+  local things = goods.make(rewards.items, player)
+  if #things > 0 then player:tell(wording "quest.given", { things = things }) end
+  if rewards.xp then use("stats").gain_xp(player, rewards.xp) end
+  if rewards.score then award(player, rewards.score, "quest " .. id) end
+  if rewards.run then rewards.run(player) end
+end
+
+command "finish_quest" { perform = function(act) reward(act.actor, act.quest) end }
+
+---What a player must do next, with how far they have got.
+---@param player Entity
+---@param step table
+---@param count integer?
+---@return string
+local function task(player, step, count)
+  local text = render(step.text, { actor = player })
+  if (step.count or 1) == 1 then return text end
+  return render(wording "quest.counted", { text = text, count = math.min(count or 0, step.count), most = step.count })
+end
+
+---Each quest that a player has under way, and its present step.
+---@param player Entity
+---@return { id: string, step: table }[]
+local function under_way(player)
+  local found = {}
+  for id, progress in pairs(player.quests or {}) do
+    -- An edit may have removed the quest, or some of its steps.
+    local steps = progress.step and (declared("quest")[id] or {}).steps
+    if steps then table.insert(found, { id = id, step = steps[math.min(progress.step, #steps)] }) end
+  end
+  return found
+end
+
+---Moves a player on to a quest's next step, or finishes it.
+---@param player Entity
+---@param id string
+function quests.advance(player, id)
+  local steps, _, index = common.entry("quest", id).steps, quests.status(player, id)
+  if not index then return end
+  local following = steps[index + 1]
+  player.quests[id] = { step = following and index + 1, done = player.quests[id].done or not following or nil }
+  if steps[index] and steps[index].run then steps[index].run(player) end
+  if following then
+    player:tell(wording "quest.step", { name = common.title("quest", id), text = task(player, following) })
+  elseif player.room then
+    player:try("finish_quest", { quest = id })
+  else
+    reward(player, id)
+  end
+  quests.check(player)
+end
+
+---@param player Entity
+---@param id string
+---@param step table
+---@param count integer
+local function set_count(player, id, step, count)
+  if count >= (step.count or 1) then return quests.advance(player, id) end
+  if count > (player.quests[id].count or 0) then
+    player:tell(wording "quest.step", { name = common.title("quest", id), text = task(player, step, count) })
+  end
+  player.quests[id].count = count > 0 and count or nil
+end
+
+---Calls a function for each step under way, unless an earlier call has moved that quest on.
+---@param player Entity
+---@param each fun(id: string, step: table)
+local function for_steps(player, each)
+  if not player.quests then return end
+  for _, active in ipairs(under_way(player)) do
+    local steps, index = common.entry("quest", active.id).steps, player.quests[active.id].step
+    if index and steps[math.min(index, #steps)] == active.step then each(active.id, active.step) end
+  end
+end
+
+---Looks again at the steps that depend on how things stand. It is called after all that a player does.
+---@param player Entity
+function quests.check(player)
+  for_steps(player, function(id, step)
+    if step.collect then
+      set_count(player, id, step, #common.within(player, step.collect))
+    elseif step.visit and player.room and player.room:is(step.visit) or step.when and step.when(player) then
+      quests.advance(player, id)
+    end
+  end)
+end
+
+---Counts one towards each step that a test picks out.
+---@param player Entity
+---@param counts fun(step: table): any
+local function count_towards(player, counts)
+  for_steps(player, function(id, step)
+    if counts(step) then set_count(player, id, step, (player.quests[id].count or 0) + 1) end
+  end)
+end
+
+---Tells a player's quests that something has happened.
+---@param player Entity
+---@param event string
+function quests.signal(player, event)
+  count_towards(player, function(step) return step.event == event end)
+end
+
+---@param player Entity
+---@param id string
+---@return boolean started
+function quests.start(player, id)
+  if not quests.can_start(player, id) then return false end
+  player.quests = player.quests or {}
+  player.quests[id] = { step = 1, done = player.quests[id] and true }
+  local first = common.entry("quest", id).steps[1]
+  player:tell(wording "quest.started", { name = common.title("quest", id), text = task(player, first) })
+  quests.check(player)
+  return true
+end
+
+---@param act Act
+local function talked(act)
+  local to = act.to
+  count_towards(act.actor, function(step) return step.talk and to:is(step.talk) end)
+end
+after("ask", talked)
+along_with("dialogue", function() after("talk", talked) end)
+
+after("give", function(act)
+  local item, to, is_spent = act.item, act.to, false
+  count_towards(act.actor, function(step)
+    -- One thing is handed in for one quest, and never to another player.
+    if is_spent or not step.give or item.holder ~= to or not item:is(step.give) or not to:is(step.to or "npc") then
+      return false
+    end
+    is_spent = true
+    for _, inside in ipairs(step.keep and {} or item:contents()) do
+      inside:move_to(act.actor)
+    end
+    if not step.keep then item:destroy() end
+    return true
+  end)
+end)
+
+extend "player" {
+  after = { ["*.actor"] = function(self) quests.check(self) end },
+  on = { enter = function(self) quests.check(self) end },
+}
+common.on_arrival(quests.check)
+
+along_with("combat", function()
+  shape["steps!"][1].kill = "id"
+  registry("quest", shape)
+  after("die", function(act)
+    local victim = act.actor
+    for _, player in ipairs(act.credited or {}) do
+      count_towards(player, function(step) return step.kill and victim:is(step.kill) end)
+    end
+  end)
+end)
+for module, kind in pairs { stats = "xp", money = "money" } do
+  along_with(module, function()
+    shape.rewards[kind] = "whole"
+    registry("quest", shape)
+  end)
+end
+
+command "journal" {
+  hooks = false,
+  perform = function(act)
+    local player, finished = act.actor, {}
+    local active = under_way(player)
+    for _, each in ipairs(active) do
+      local quest = common.entry("quest", each.id)
+      act:reply(wording "journal.title", { name = common.title("quest", each.id) })
+      if quest.desc then act:reply(wording "journal.desc", { text = render(quest.desc) }) end
+      act:reply(wording "journal.task", { text = task(player, each.step, player.quests[each.id].count) })
+    end
+    for id, progress in pairs(player.quests or {}) do
+      if not progress.step and declared("quest")[id] then table.insert(finished, common.title("quest", id)) end
+    end
+    if #finished > 0 then
+      act:reply(wording "journal.finished", { text = table.concat(finished, wording "grammar.comma") })
+    end
+    if #active + #finished == 0 then act:reply(wording "journal.empty") end
+  end,
+}
+
+command "abandon" {
+  perform = function(act)
+    local player, choices = act.actor, {}
+    for _, active in ipairs(under_way(player)) do
+      table.insert(choices, { id = active.id, name = common.title("quest", active.id) })
+    end
+    local chosen = common.pick(act.topic, choices)
+    if not chosen then return refuse(wording "abandon.unknown") end
+    player.quests[chosen.id] = player.quests[chosen.id].done and { done = true } or nil
+    act:reply(wording "abandon.done", { name = chosen.name })
+  end,
+}
+
+on("restart", function(player) player.quests = nil end)

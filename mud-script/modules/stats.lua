@@ -1,0 +1,240 @@
+-- Attributes, health and other pools, regeneration, experience and levels.
+
+local common, dice = use "common", use "dice"
+
+---@alias Modifiers table<string, number>
+---@alias AddModifiers fun(modifiers: Modifiers?, times: number?)
+
+---@class stats: Module
+local stats = ...
+
+stats.options = {
+  attributes = { "strength", "dexterity", "intelligence" },
+  pools = { "hp", "mp" },
+  regenerate_every = "5s",
+  max_level = 50,
+  ---@type fun(level: integer): integer
+  xp_for = function(level) return 50 * level * (level - 1) end,
+}
+stats.shapes = { attributes = { "text" }, pools = { "text" }, regenerate_every = "delay", max_level = "count" }
+
+---Each adds the modifiers that someone has from one cause, such as what they wear.
+---@type fun(who: Entity, add: AddModifiers)[]
+stats.sources = {}
+
+fields {
+  level = "count",
+  max_hp = "count",
+  max_mp = "whole",
+  hit_dice = "dice",
+  strength = "number",
+  dexterity = "number",
+  intelligence = "number",
+  regeneration = "number",
+  per_level = { ["*"] = "number" },
+  healing = "number",
+  heals = "dice",
+}
+
+---@param amount any
+local function check_amount(amount)
+  if type(amount) ~= "number" or amount < 0 or amount % 1 ~= 0 then
+    error(string.format("an amount is a whole number from 0, not %s", tostring(amount)), 0)
+  end
+end
+
+---@param who Entity
+---@param pool string
+---@return integer?
+local function most_of(who, pool)
+  local most = who["max_" .. pool]
+  return most and math.max(pool == "hp" and 1 or 0, math.floor(most))
+end
+
+---Only those who lack something have a timer.
+---@param who Entity
+local function start_regenerating(who)
+  if not who:time_left "regenerate" then who:every(stats.options.regenerate_every, "regenerate") end
+end
+
+---Works out someone's modifiers again, and writes the results into their properties.
+---@param who Entity
+function stats.refresh(who)
+  ---@type Modifiers
+  local bonuses = {}
+  ---@type AddModifiers
+  local function add(modifiers, times)
+    if not modifiers then return end
+    for name, amount in pairs(modifiers) do
+      bonuses[name] = (bonuses[name] or 0) + amount * (times or 1)
+    end
+  end
+  if who.per_level then add(who.per_level, who.level - defined(who.definition, "level")) end
+  for _, source in ipairs(stats.sources) do
+    source(who, add)
+  end
+  -- The tally is what each property last came to by these rules, so that any other change to it is kept.
+  local old, tally = who.tally, {}
+  add(old, 0)
+  for _, name in ipairs(next(bonuses) and common.sorted_keys(bonuses) or {}) do
+    local base = defined(who.definition, name) or 0
+    who[name] = (who[name] or 0) - (old and old[name] or base) + base + bonuses[name]
+    tally[name] = bonuses[name] ~= 0 and base + bonuses[name] or nil
+  end
+  who.tally = next(tally) and tally or nil
+  for _, pool in ipairs(stats.options.pools) do
+    local most = most_of(who, pool)
+    if most then
+      who[pool] = math.min(who[pool] or most, most)
+      if who[pool] < most then start_regenerating(who) end
+    end
+  end
+  if who.xp then who.max_xp = who.level < stats.options.max_level and stats.options.xp_for(who.level + 1) or nil end
+end
+
+---Fills every pool.
+---@param who Entity
+function stats.restore(who)
+  for _, pool in ipairs(stats.options.pools) do
+    who[pool] = nil
+  end
+  who:cancel "regenerate"
+  stats.refresh(who)
+end
+
+---What an attribute adds to a roll: 1 for each 2 above 10.
+---@param who Entity
+---@param attribute string
+---@return integer
+function stats.bonus(who, attribute) return math.floor(((who[attribute] or 10) - 10) / 2) end
+
+---@param name string
+---@return string
+function stats.label(name) return wording("stat." .. name, (string.gsub(name, "_", " "))) end
+
+---@param who Entity
+---@param amount integer
+---@param pool string? Health by default.
+---@return integer gained
+function stats.heal(who, amount, pool)
+  check_amount(amount)
+  pool = pool or "hp"
+  local gained = math.max(0, math.min(amount, (most_of(who, pool) or 0) - (who[pool] or 0)))
+  if gained > 0 then who[pool] = (who[pool] or 0) + gained end
+  return gained
+end
+
+---Takes health. At none, it calls their method `collapse`, if they have one.
+---@param who Entity
+---@param amount integer
+---@param by Entity?
+function stats.hurt(who, amount, by)
+  check_amount(amount)
+  if amount == 0 or who.dead then return end
+  who.hp = math.max(0, who.hp - amount)
+  start_regenerating(who)
+  if who.hp == 0 and who.collapse then who:collapse(by) end
+end
+
+---Takes from a pool, or refuses. Nobody can spend their last point of health.
+---@param who Entity
+---@param pool string
+---@param amount integer
+function stats.spend(who, pool, amount)
+  check_amount(amount)
+  local left = (who[pool] or 0) - amount
+  if left < (pool == "hp" and 1 or 0) then
+    refuse(wording "stats.lacking", { actor = who, pool = stats.label(pool) })
+  end
+  who[pool] = left
+  start_regenerating(who)
+end
+
+---@param who Entity
+---@param amount integer
+function stats.gain_xp(who, amount)
+  check_amount(amount)
+  if not who.xp or amount == 0 then return end
+  who.xp = who.xp + amount
+  who:tell(wording "stats.xp", { amount = amount })
+  while who.room and who.max_xp and who.xp >= who.max_xp do
+    local level = who.level
+    who:try "level_up"
+    if who.level == level then break end
+  end
+end
+
+command "level_up" {
+  perform = function(act)
+    act.actor.level = act.actor.level + 1
+    stats.restore(act.actor)
+    act:tell(wording "level_up.done", { level = act.actor.level })
+  end,
+}
+
+command "stats" {
+  hooks = false,
+  perform = function(act)
+    local who, rows = act.actor, {}
+    for _, names in ipairs { { "level", "xp" }, stats.options.pools, stats.options.attributes } do
+      for _, name in ipairs(names) do
+        local most = who["max_" .. name]
+        if who[name] then table.insert(rows, { stats.label(name), who[name] .. (most and "/" .. most or "") }) end
+      end
+    end
+    common.show(who, rows)
+  end,
+}
+
+---@param act Act
+local function nourish(act)
+  local gained = act.item.heals and stats.heal(act.actor, dice.roll(act.item.heals)) or 0
+  if gained > 0 then act:reply(wording "stats.healed", { amount = gained }) end
+end
+after("eat", nourish)
+after("drink", nourish)
+
+common.extend_people {
+  level = 1,
+  max_hp = 20,
+  strength = 10,
+  dexterity = 10,
+  intelligence = 10,
+  regeneration = 5,
+  on = {
+    spawn = function(self)
+      if self.hit_dice then
+        self.max_hp = self.max_hp - defined(self.definition, "max_hp") + math.max(1, dice.roll(self.hit_dice))
+      end
+      stats.restore(self)
+    end,
+  },
+  ---@param self Entity
+  regenerate = function(self)
+    if self.fighting then return end
+    local percent, lacking = self.regeneration * (self.room.healing or 1), false
+    for _, pool in ipairs(stats.options.pools) do
+      local most = most_of(self, pool)
+      if most then
+        stats.heal(self, math.max(0, math.ceil(most * percent / 100)), pool)
+        lacking = lacking or self[pool] < most
+      end
+    end
+    if not lacking then self:cancel "regenerate" end
+  end,
+}
+
+extend "player" { xp = 0, per_level = { max_hp = 6 } }
+
+on("login", stats.refresh)
+on("edit", function()
+  for _, kind in ipairs { "player", "npc" } do
+    for _, who in ipairs(instances(kind)) do
+      stats.refresh(who)
+    end
+  end
+end)
+on("restart", function(player)
+  player.level, player.xp = defined("player", "level"), defined("player", "xp")
+  stats.restore(player)
+end)
