@@ -36,9 +36,13 @@ after(async () => {
   links.forEach((link) => link.destroy());
 });
 
-async function open(t, options = {}) {
+async function open(
+  t,
+  options = {},
+  url = `http://127.0.0.1:${relay.address().port}/`,
+  greeting = "no questions but one",
+) {
   const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, colorScheme: "dark", ...options });
-  const url = `http://127.0.0.1:${relay.address().port}/`;
   page.setDefaultTimeout(15_000);
   const troubles = [];
   page.on("pageerror", (error) => troubles.push(error.message));
@@ -54,7 +58,7 @@ async function open(t, options = {}) {
     await page.keyboard.press("Enter");
     await see(reply);
   };
-  await see("no questions but one");
+  await see(greeting);
   return { page, see, ask };
 }
 
@@ -67,6 +71,28 @@ async function inspect(page, name) {
   );
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
 }
+
+test("the maze is played by keys and buttons, and its map is dark where it is unseen", async (t) => {
+  const maze = spawn(mud, ["serve", "../../examples/maze", "--no-save", "--guests", "--port", "0"]);
+  t.after(() => maze.kill());
+  let log = "";
+  maze.stderr.on("data", (text) => (log += text));
+  while (!log.includes("Listening on")) await once(maze.stderr, "data");
+  const { page, see, ask } = await open(t, {}, `${log.match(/http:\/\/127.0.0.1:\d+/)[0]}/`, "login NAME");
+  await ask("login Ann", "The Lawn");
+  await ask("play 10 0", "Arrows move");
+  await page.locator("#map .cell").first().waitFor();
+  assert.ok((await page.locator("#map .cell").count()) < 50);
+  for (const key of [" ", ...Array(9).fill("ArrowRight"), ...Array(8).fill("s")]) await page.keyboard.press(key);
+  await see("@@|\n|                  []|");
+  await inspect(page, "maze");
+  await page.keyboard.press("Enter");
+  await ask("say hedged", 'You say, "hedged"');
+  await page.getByRole("button", { name: "south" }).click();
+  await see("You are out!");
+  await page.locator("#stage").waitFor({ state: "hidden" });
+  await ask("say free", 'You say, "free"');
+});
 
 test("a new player signs up, clicks around and fills in the map", async (t) => {
   const { page, see, ask } = await open(t);

@@ -70,7 +70,9 @@ impl Rules {
     /// The standard fields, and the name of every definition's properties and methods, with repeats.
     pub fn properties(&self) -> impl Iterator<Item = &str> {
         let own = self.defs.iter().flat_map(|def| def.props.iter()).map(|(name, _)| name.as_str());
-        own.chain(self.shaped.iter().map(Str::as_str))
+        let spatial = ["grid", "tile", "x", "y", "width", "height", "wall", "cost", "glyph", "party"];
+        own.chain(spatial)
+            .chain(self.shaped.iter().map(Str::as_str))
             .chain(crate::rules::standard_fields().into_iter().map(|field| field as &str))
     }
 
@@ -162,7 +164,8 @@ impl World {
                 .is_some_and(|def| def.unique && in_code(def.id.rsplit(':').next().unwrap_or_default()))
         };
         let all = self.entities();
-        let given: Vec<_> = all.iter().copied().filter(scripted).chain([self.start()]).collect();
+        let given: Vec<_> =
+            all.iter().copied().filter(scripted).chain([self.charted(self.start())]).collect();
         let (unlocked, _) = self.reach(&given, |_| None);
         let key_of = |lock: Entity| {
             self.prop(lock, "key").as_str().filter(|_| self.has(lock, Flag::Locked) && !scripted(&lock))
@@ -215,7 +218,8 @@ impl World {
             for (lock, behind) in self
                 .contents(entity)
                 .map(|thing| (Some(entity), thing))
-                .chain(self.exits(entity).map(|exit| (exit.door, exit.to)))
+                .chain(self.made_cells(entity).map(|cell| (None, cell)))
+                .chain(self.charted_exits(entity).map(|exit| (exit.door, exit.to)))
             {
                 match lock.and_then(|lock| Some((lock, key_of(lock).filter(|key| !keys.contains(key))?))) {
                     Some((lock, key)) => locked.entry(key).or_default().push((lock, behind)),

@@ -34,7 +34,8 @@ impl World {
     /// Every room, on as many sheets as it takes. The start is on the first.
     pub fn sheets(&self) -> Vec<Sheet> {
         let rooms = self.rooms();
-        let mut seeds: VecDeque<_> = [self.start()].into_iter().chain(rooms).map(|room| (room, 0)).collect();
+        let mut seeds: VecDeque<_> =
+            [self.charted(self.start())].into_iter().chain(rooms).map(|room| (room, 0)).collect();
         let (mut sheets, mut drawn) = (Vec::new(), foldhash::HashSet::default());
         while let Some((first, level)) = seeds.pop_front() {
             if drawn.contains(&first) {
@@ -44,8 +45,10 @@ impl World {
                 !drawn.contains(&exit.to) && self.area(exit.to) == self.area(first)
             });
             drawn.extend(rooms.iter().map(|&(room, _)| room));
-            for exit in
-                rooms.iter().flat_map(|&(room, _)| self.exits(room)).filter(|exit| !drawn.contains(&exit.to))
+            for exit in rooms
+                .iter()
+                .flat_map(|&(room, _)| self.charted_exits(room))
+                .filter(|exit| !drawn.contains(&exit.to))
             {
                 seeds.push_front((
                     exit.to,
@@ -68,7 +71,7 @@ impl World {
         let mut taken = foldhash::HashSet::from_iter([(0, 0)]);
         let mut next = 0;
         while let Some(&(room, (x, y))) = rooms.get(next).filter(|(room, _)| distances[room] < steps) {
-            for exit in self.exits(room).filter(&passes) {
+            for exit in self.charted_exits(room).filter(&passes) {
                 let Some((east, south)) =
                     offset(exit.direction).filter(|_| !distances.contains_key(&exit.to))
                 else {

@@ -243,7 +243,7 @@ end
 
 -- Declaring
 
-for _, word in ipairs { "room", "item", "container", "door", "npc", "extend", "command" } do
+for _, word in ipairs { "room", "grid", "item", "container", "door", "npc", "extend", "command" } do
   globals[word] = function(id, fields)
     local declaration = native.declare(word, id)
     if fields ~= nil then return native.describe(declaration, fields) end

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use mud_core::space::{MAP_FILES, joined};
 use mud_core::{Problem, Problems, Rules};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
@@ -15,7 +16,10 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Settings of tools that authors keep beside their code.
 const NOT_OURS: [&str; 2] = ["selene.toml", "stylua.toml"];
 
-/// The text of a world's `.lua` and `.toml` files, by their paths within it.
+/// Files that are part of any folder that is a world. Other maps, such as `.txt`, are only if it names them.
+const ONLY_MAPS: [&str; 5] = ["csv", "tsv", "tmx", "tsx", "tx"];
+
+/// The text of a world's `.lua` and `.toml` files and its maps, by their paths within it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     pub(crate) name: String,
@@ -54,7 +58,13 @@ impl Source {
         };
         for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(visible) {
             let file = match &entry {
-                Ok(entry) if entry.file_type().is_file() && Self::reads(entry.path()) => entry.path(),
+                Ok(entry)
+                    if entry.file_type().is_file()
+                        && (Self::reads(entry.path())
+                            || entry.depth() > 0 && ends_in(entry.path(), &ONLY_MAPS)) =>
+                {
+                    entry.path()
+                }
                 // A link to nowhere, or a save's scratch file that has just gone, is no concern of ours.
                 Err(error) if error.path().is_none_or(|path| Self::reads(path) || path.is_dir()) => {
                     return Err(problem(path, error).into());
@@ -65,12 +75,44 @@ impl Source {
                 file.strip_prefix(root).unwrap_or(file).iter().map(|part| part.to_string_lossy()).collect();
             source = source.with(&parts.join("/"), &read_text(file).map_err(|why| problem(file, &why))?);
         }
-        if source.files.is_empty() {
+        if !source.files.keys().any(|path| Self::reads(Path::new(path))) {
             return Err(
                 problem(path, &"a world is a .lua file, or a folder with .lua or .toml files in it").into()
             );
         }
+        // A tileset is named by a map, which is named by code.
+        let mut unsearched: Vec<_> = source.files.keys().cloned().collect();
+        while let Some(path) = unsearched.pop() {
+            for named in source.maps_named_in(&path) {
+                let file = root.join(&named);
+                if file.is_file() && !source.files.contains_key(&named) {
+                    source = source.with(&named, &read_text(&file).map_err(|why| problem(&file, &why))?);
+                    unsearched.push(named);
+                }
+            }
+        }
         Ok(source)
+    }
+
+    /// Where the maps that a file names in quotes could be: beside it, at the top of its area, or at the top.
+    fn maps_named_in(&self, path: &str) -> Vec<String> {
+        let text = self.file(path).filter(|_| !ends_in(Path::new(path), &["csv", "tsv"])).unwrap_or_default();
+        let ends = memchr::memchr2_iter(b'"', b'\'', text.as_bytes());
+        let names = ends
+            .filter(|&end| text.as_bytes()[end.saturating_sub(4)..end].contains(&b'.'))
+            .filter_map(|end| {
+                text[..end]
+                    .rsplit(['\n', char::from(text.as_bytes()[end])])
+                    .next()
+                    .filter(|name| Self::may_be_a_map(Path::new(name)))
+            });
+        let folders = [path.rsplit_once('/').map(|(folder, _)| folder), area_of(path), Some("")];
+        names.flat_map(|name| folders.into_iter().filter_map(move |folder| joined(folder?, name))).collect()
+    }
+
+    /// Whether a file of this name is part of a world that names it.
+    pub fn may_be_a_map(path: &Path) -> bool {
+        ends_in(path, &MAP_FILES) || ends_in(path, &ONLY_MAPS)
     }
 
     /// Whether a file of this name would be part of a world.
@@ -107,7 +149,15 @@ impl Source {
 }
 
 pub(crate) fn is_lua(path: &str) -> bool {
-    Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+    ends_in(Path::new(path), &["lua"])
+}
+
+pub(crate) fn is_toml(path: &str) -> bool {
+    ends_in(Path::new(path), &["toml"])
+}
+
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
 /// The folder at the top of the world that a file is in.
@@ -120,7 +170,12 @@ fn read_text(path: &Path) -> Result<String, String> {
         return Err(format!("a file may hold {} MB; split it up", MAX_FILE_BYTES >> 20));
     }
     let advice = "save it as UTF-8";
-    match String::from_utf8(fs::read(path).map_err(|error| error.to_string())?) {
+    let bytes = fs::read(path).map_err(|error| error.to_string())?;
+    // A spreadsheet in the folder may be no map at all. If it is one, its reader says what is wrong.
+    if ends_in(path, &ONLY_MAPS) {
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    match String::from_utf8(bytes) {
         // UTF-16 without a byte-order mark is valid UTF-8, full of these.
         Ok(text) if text.contains('\0') => Err(format!("it is not UTF-8 text; {advice}")),
         Ok(text) => Ok(text),

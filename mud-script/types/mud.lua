@@ -135,6 +135,7 @@ function Act:default() end
 ---@class Exit
 ---@field to? string
 ---@field hidden? boolean
+---@field private? boolean
 ---@field message? string
 ---@field allow? Role|fun(room: Entity, act: Act): any
 
@@ -216,6 +217,31 @@ function Act:default() end
 ---@param id string
 ---@return fun(fields: Definition)
 function room(id) end
+
+---@class Tile: Definition
+---@field wall? boolean
+---@field opaque? boolean
+---@field cost? integer
+---@field glyph? string
+---@field style? string
+---@field sight? integer
+
+---@class Grid: Tile
+---@field map? string|string[]|(integer|string)[][]|fun(x: integer, y: integer): integer|string|nil
+---@field legend? table<integer|string, Tile>
+---@field walls? (integer|string)[]
+---@field entrance? integer|string
+---@field diagonals? boolean
+---@field generate? "maze"|"braided"|"scatter"|"dungeon"
+---@field width? integer
+---@field height? integer
+---@field density? number
+---@field seed? integer
+
+---Declares many places at once, as cells.
+---@param id string
+---@return fun(fields: Grid)
+function grid(id) end
 
 ---Declares a thing: one that exists once if it has `at`, and else a template.
 ---@param id string
@@ -357,6 +383,45 @@ function the(id) end
 ---@param holder? Entity
 ---@return Entity
 function spawn(id, holder) end
+
+---The cell at this x and y, from 0 at the top left. It is nil off the edge.
+---@param grid string|Entity
+---@param x integer
+---@param y integer
+---@return Entity
+function cell(grid, x, y) end
+
+---The directions of the cheapest way between two places or things.
+---@param from Entity If it is a person, they are the walker.
+---@param to Entity
+---@param options? { walker?: Entity, depth_first?: boolean }
+---@return string[]? way
+---@return Entity[] visits The places that a depth-first search went to, in order.
+function path(from, to, options) end
+
+---Sets someone walking to a place, a step at a time, or with none stops them.
+---@param walker Entity
+---@param place? Entity
+---@return boolean done
+function travel(walker, place) end
+
+---A private copy of a room or grid, with its area. It closes when its last player leaves.
+---@param id string
+---@param fields? table<string, any> Set on it. A generated grid takes its size, density and seed from them.
+---@return Entity
+function copy(id, fields) end
+
+---A template that draws what someone has seen of their surroundings.
+---@param viewer Entity
+---@param options? { width?: integer, height?: integer, all?: boolean, marks?: table<Entity, string> }
+---@return string
+function sketch(viewer, options) end
+
+---Whether a player has been in a room, or had a cell in sight.
+---@param player Entity
+---@param place Entity
+---@return boolean
+function has_seen(player, place) end
 
 ---Undoes the action and tells the player why. It does not return.
 ---@param template string

@@ -2,6 +2,13 @@
 base: luau
 globals:
   room: { any: true }
+  grid: { any: true }
+  cell: { any: true }
+  path: { any: true }
+  travel: { any: true }
+  copy: { any: true }
+  sketch: { any: true }
+  has_seen: { any: true }
   item: { any: true }
   container: { any: true }
   door: { any: true }

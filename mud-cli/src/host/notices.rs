@@ -40,6 +40,7 @@ pub fn watch(world: &Path, notify: Notify) -> Result<impl Sized + use<>> {
                 EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
             );
             let ours = |path: &std::path::PathBuf| match &only {
+                _ if Source::may_be_a_map(path) => true,
                 Some(file) => path == file,
                 None => Source::reads(path) || moved && (path.is_dir() || path.extension().is_none()),
             };

@@ -127,3 +127,33 @@ fn openssl_plays_over_tls_and_sees_clean_text() {
     screen.ask("login Root sesame", "Exits: north, east, up, down\n17hp>");
     assert!(screen.ask("quit", "status 0").is_ascii());
 }
+
+#[test]
+#[ignore = "needs tmux and telnet"]
+fn the_maze_is_played_by_keys_and_leaves_the_terminal_as_it_was() {
+    const MAZE: &str = include_str!("../../../examples/maze/maze.lua");
+    let folder = Folder::new(MAZE);
+    let server = folder.serve("--guests --no-save");
+    let telnet = format!("telnet {}", server.address_of("Listening").replace(':', " "));
+    for program in [concat!(env!("CARGO_BIN_EXE_mud"), " play world --no-save"), &telnet] {
+        let folder = Folder::new(MAZE);
+        let screen =
+            Screen::open(&folder, &format!("a=$(stty -g); {program}; [ $a = $(stty -g) ] && echo restored"));
+        if program == telnet {
+            screen.expect("login NAME");
+            screen.ask("login Ann", "Exits");
+        }
+        screen.expect("The Lawn");
+        screen.ask("play 10 0", "Press Enter");
+        screen.tmux(&["send-keys", "Space", "Right", "d", "Down"]);
+        assert_eq!(screen.expect("\n|    @@<>").matches("@@").count(), 1);
+        screen.tmux(&[&["send-keys"][..], &["Right"; 7], &["Down"; 8]].concat());
+        screen.expect("Best times");
+        // What is typed before telnet has gone back to lines would be taken for keys.
+        std::thread::sleep(Duration::from_millis(300));
+        screen.ask("play easy", "Press Enter");
+        screen.ask("", "");
+        std::thread::sleep(Duration::from_millis(300));
+        screen.ask("quit", "restored");
+    }
+}

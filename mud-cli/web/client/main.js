@@ -1,5 +1,6 @@
 // Joins the connection to the page.
 
+import { drawCells } from "./cells.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { bell, focus, hasKeys, onKey, setKeys } from "./keys.js";
@@ -34,8 +35,9 @@ const handlers = {
   },
   "Room.Info": (room) => {
     showRoom(room);
-    enter(room);
+    if (room.x === undefined) enter(room);
   },
+  "Mud.Map": drawCells,
   "Char.Vitals": (vitals) => showVitals(vitals, labels),
   "Char.Items.List": showItems,
 };

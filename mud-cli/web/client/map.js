@@ -3,7 +3,8 @@
 import { byId, shape } from "./dom.js";
 
 /**
- * @typedef {{ num: number, name: string, exits: Record<string, number>, commands: Record<string, string> }} Room
+ * @typedef {{ num: number, name: string, exits: Record<string, number>, commands: Record<string, string>,
+ *   x?: number }} Room
  * @typedef {{ x: number, y: number, route: string[] }} Place
  */
 

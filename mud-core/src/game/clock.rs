@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::copies::CLOSE;
 use super::stock::STOCK;
+use super::travel::ROUTE;
 use crate::world::{MAX_FAULTS, Timer};
 use crate::{Entity, Fault, Game, Halt, Str};
 
@@ -28,9 +30,11 @@ impl Game {
 
     fn fire(&mut self, entity: Entity, method: &Str, timer: &Timer) {
         self.stats.last = method.clone();
-        let outcome = self.transaction(None, |game| match method.starts_with(STOCK) {
-            true => game.deeper(|game| game.restock(entity, method)),
-            false => game.call(entity, method, &timer.args).map(drop),
+        let outcome = self.transaction(None, |game| match method.as_str() {
+            CLOSE => game.deeper(|game| game.close_if_empty(entity)),
+            ROUTE => game.deeper(|game| game.travel_on(entity, &timer.args)),
+            _ if method.starts_with(STOCK) => game.deeper(|game| game.restock(entity, method)),
+            _ => game.call(entity, method, &timer.args).map(drop),
         });
         let faults = if let Err(Halt::Fault(fault)) = outcome {
             self.report(fault);

@@ -1,6 +1,8 @@
 //! The world together with its rules' reactions: what game code is handed.
 
 mod clock;
+mod copies;
+mod grids;
 mod keys;
 mod load;
 mod presence;
@@ -10,6 +12,7 @@ mod stock;
 mod story;
 mod telling;
 mod things;
+mod travel;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
@@ -18,6 +21,7 @@ pub use presence::check_name;
 pub use prompts::Answers;
 pub(crate) use stock::STOCK;
 pub(crate) use things::GONE;
+pub use travel::Destination;
 
 use crate::text::{Outbox, OutboxMark};
 use crate::world::Mark;
@@ -135,6 +139,9 @@ impl Game {
             _ => Ok(()),
         };
         told.unwrap_or_else(|fault| self.report(fault));
+        if !self.world.vacated.is_empty() {
+            self.close_vacated();
+        }
         self.world.commit();
         outcome
     }

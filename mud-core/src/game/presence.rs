@@ -9,6 +9,8 @@ use crate::{Call, Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Val
 const ACCOUNT: &str = "$account";
 const GUEST: &str = "$guest";
 const LAST_ROOM: &str = "$room";
+/// Where to come back to, if the last room was in a private copy that has closed since.
+const LAST_SHARED_ROOM: &str = "$shared_room";
 
 /// Checks that a player may have this name.
 pub fn check_name(name: &str) -> Result<(), Error> {
@@ -48,6 +50,9 @@ impl Game {
         self.shed_belongings(player, guest)?;
         self.note_memory(player);
         self.set_keys(player, &[])?;
+        self.halt(player)?;
+        let outside = self.outside_of(player);
+        self.set_note(player, LAST_SHARED_ROOM, outside)?;
         self.put(player, None, false)?;
         self.tell(room, Message::key("engine.left").with("actor", player))?;
         self.outbox.left(player);
@@ -58,10 +63,9 @@ impl Game {
     pub(super) fn shed_belongings(&mut self, player: Entity, all: bool) -> Result<(), Fault> {
         let room = self.room(player);
         for thing in self.descendants(player).collect::<Vec<_>>() {
-            let home = self
-                .def(thing)
-                .and_then(|def| def.at)
-                .filter(|_| self.prop(thing, "keep") == &Value::Bool(false));
+            let home = self.def(thing).and_then(|def| def.at).filter(|_| {
+                self.prop(thing, "keep") == &Value::Bool(false) && !self.has(thing, crate::Flag::Copied)
+            });
             let is_free = |&at: &Entity| {
                 at != thing && !self.holds(player, at) && !self.holds(thing, at) && !self.is_away(at)
             };
@@ -86,10 +90,12 @@ impl Game {
             let player = known.map_or_else(|| game.new_player(name, guest), Ok)?;
             game.reader = Some(player);
             if game.holder(player).is_none() {
-                let last = game
-                    .note(player, LAST_ROOM)
-                    .as_entity()
-                    .filter(|&room| game.exists(room) && game.kind(room) == Some(Kind::Room));
+                let rooms = [LAST_ROOM, LAST_SHARED_ROOM].map(|note| game.note(player, note).as_entity());
+                let last = rooms
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|room| game.footing(room))
+                    .find(|&room| game.kind(room) == Some(Kind::Room));
                 let room = last.unwrap_or(game.start());
                 game.tell(room, Message::key("engine.arrived").with("actor", player))?;
                 game.put(player, Some(room), false)?;
@@ -100,6 +106,7 @@ impl Game {
                 game.raise(Event::Login, player, &[]);
             }
             game.note_room(player);
+            game.look_around(player)?;
             game.isolate(|game| game.show_room(player));
             Ok(player)
         };

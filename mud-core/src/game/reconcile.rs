@@ -29,8 +29,10 @@ impl Game {
         let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
             fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
         };
-        let (players, stocked) =
-            (those(&|def| rules[def].kind == Kind::Player), those(&|def| !rules.stock(def).is_empty()));
+        let (players, spatial) =
+            (those(&|def| rules[def].kind == Kind::Player), those(&|def| rules[def].kind == Kind::Grid));
+        let mut stocked = those(&|def| rules[def].kind == Kind::Grid || !rules.stock(def).is_empty());
+        stocked.retain(|holder| !holder.is_cell());
         let edited: Vec<_> = fitted
             .awake
             .iter()
@@ -65,7 +67,10 @@ impl Game {
             )));
         }
         game.transaction(None, |game| {
-            let made = game.place_things(&rules, &fitted.homeless)?;
+            let made = game.make_missing(&rules)?;
+            spatial.iter().chain(&made).try_for_each(|&grid| game.generate(grid, &[]))?;
+            game.place_things(&rules, &fitted.homeless)?;
+            let walled_in = game.rehouse(if unseen { &spatial } else { &[] })?;
             stocked
                 .iter()
                 .chain(&made)
@@ -86,9 +91,10 @@ impl Game {
                 game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
             }
             game.set_note(Entity::WORLD, VERSION, latest)?;
-            for &(player, _) in &fitted.homeless {
+            for player in fitted.homeless.iter().map(|&(thing, _)| thing).chain(walled_in) {
                 if game.kind(player) == Some(Kind::Player) {
                     game.tell(player, Message::key("engine.room_gone"))?;
+                    game.look_around(player)?;
                     game.isolate(|game| game.show_room(player));
                 }
             }
@@ -98,19 +104,20 @@ impl Game {
         Ok(game)
     }
 
-    /// Makes what exists once and is missing, and finds a place for all that lacks one. Returns what it made.
-    fn place_things(
-        &mut self,
-        rules: &Rules,
-        homeless: &[(Entity, Option<Entity>)],
-    ) -> Result<Vec<Entity>, Fault> {
+    /// Makes what exists once and is missing, and returns that.
+    fn make_missing(&mut self, rules: &Rules) -> Result<Vec<Entity>, Fault> {
         let mut made = Vec::new();
         for (id, def) in rules.all().filter(|(_, def)| def.unique) {
             let destroyed = || self.note(Entity::WORLD, &ecow::eco_format!("{GONE}{}", def.id)).is_true();
-            if self.instance(id).is_none() && (id == rules.start || !destroyed()) {
+            if self.instance(id).is_none() && (id == rules.whole(rules.start) || !destroyed()) {
                 made.push(self.create(id)?);
             }
         }
+        Ok(made)
+    }
+
+    /// Finds a place for all that lacks one.
+    fn place_things(&mut self, rules: &Rules, homeless: &[(Entity, Option<Entity>)]) -> Result<(), Fault> {
         let start = self.start();
         for &(thing, carrier) in homeless {
             if carrier.is_some()
@@ -128,10 +135,10 @@ impl Game {
             }
         }
         self.pause_all_that_are_away();
-        Ok(made)
+        Ok(())
     }
 
-    fn set_up(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub(super) fn set_up(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         self.deeper(|game| {
             game.budget.refill(SETUP_SCALE);
             body(game)

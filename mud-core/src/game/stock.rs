@@ -13,6 +13,9 @@ pub(crate) const STOCK: &str = "$stock:";
 impl Game {
     /// Fills the entries that never have been, and makes the timers match the definition.
     pub(super) fn fill_stock(&mut self, holder: Entity) -> Outcome {
+        if self.kind(holder) == Some(crate::Kind::Grid) {
+            return self.fill_grid(holder);
+        }
         let Some(def) =
             self.node(holder).map(|node| node.def).filter(|&def| !self.rules.stock(def).is_empty())
         else {

@@ -20,6 +20,7 @@ impl World {
         };
         match self.kind(place) {
             Some(Kind::Door) => self.sides(place).for_each(add),
+            Some(Kind::Grid) => self.made_cells(place).for_each(add),
             _ => add(place),
         }
         players

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::rules::{DefId, Happening, Trigger};
-use crate::{Action, Call, Entity, Fault, Game, Kind, Message, Outcome, Value};
+use crate::{Action, Call, Entity, Fault, Game, Kind, Message, Outcome, Str, Value};
 
 /// Starts the name of the world's note that a thing which exists once was destroyed.
 pub(crate) const GONE: &str = "$gone:";
@@ -18,10 +18,15 @@ impl Game {
             _ if self.rules[def].unique => {
                 "exists once, so it cannot be spawned; move it instead, or make it a template"
             }
+            _ if self.rules[def].tile_of().is_some() => {
+                "is a tile, so it cannot be spawned; set a cell's `tile`"
+            }
             (Kind::Player | Kind::Door, _) => "cannot be spawned",
             _ if id.starts_with('$') => "cannot be spawned",
-            (Kind::Room, Some(_)) => "is a room, so it cannot be spawned inside anything",
-            (Kind::Room, None) | (_, Some(_)) => return self.attempt(|game| game.make(def, holder)),
+            (Kind::Room | Kind::Grid, Some(_)) => "is a place, so it cannot be spawned inside anything",
+            (Kind::Room | Kind::Grid, None) | (_, Some(_)) => {
+                return self.attempt(|game| game.make(def, holder));
+            }
             (_, None) => "needs somewhere to be: spawn(id, holder)",
         };
         Err(Fault::new(format!("\"{id}\" {why}")).into())
@@ -47,7 +52,7 @@ impl Game {
             ))
             .into());
         };
-        self.check_holder(holder)?;
+        let holder = self.check_holder(holder)?;
         if thing == holder || self.holds(thing, holder) {
             return self.refuse(Message::key("engine.inside_itself").with("thing", thing));
         }
@@ -55,8 +60,9 @@ impl Game {
             return Err(Fault::new("a player cannot be given to one who is absent").into());
         }
         self.put(thing, Some(holder), false)?;
-        if self.kind(thing) == Some(Kind::Player) && self.kind(holder) == Some(Kind::Room) {
-            self.stats.room_changes += 1;
+        if self.kind(thing) == Some(Kind::Player) {
+            self.stats.room_changes += u64::from(self.kind(holder) == Some(Kind::Room));
+            self.look_around(thing)?;
         }
         self.note_room(thing);
         narrate(self)?;
@@ -70,17 +76,26 @@ impl Game {
     /// Destroys an entity and all that it holds, but for players, who go to its room or else to the start.
     pub fn destroy(&mut self, entity: Entity) -> Outcome {
         self.living(entity)?;
-        if self.kind(entity) == Some(Kind::Player) || entity == self.start() || entity == Entity::WORLD {
+        if entity.is_cell() {
+            return Err(Fault::new("a cell cannot be destroyed; set its `tile`").into());
+        }
+        if !self.note(entity, crate::world::MEMBERS).is_nil() {
+            return self.close(entity);
+        }
+        if self.kind(entity) == Some(Kind::Player)
+            || entity == self.charted(self.start())
+            || entity == Entity::WORLD
+        {
             return Err(Fault::new("neither a player nor the start room can be destroyed").into());
         }
-        for doomed in self.doomed(entity) {
+        for doomed in self.doomed(entity).into_iter().filter(|doomed| !doomed.is_cell()) {
             self.happen(doomed, Happening::Destroy, &[])?;
         }
         // The hooks may have saved some things, or finished the job.
         if !self.exists(entity) {
             return Ok(());
         }
-        let refuge = self.room(entity).filter(|&room| room != entity).unwrap_or(self.start());
+        let refuge = self.room(entity).filter(|&room| self.charted(room) != entity).unwrap_or(self.start());
         let players: Vec<_> = self.players_in(entity).collect();
         players.iter().try_for_each(|&player| self.put(player, Some(refuge), false))?;
         self.erase(entity)?;
@@ -96,8 +111,20 @@ impl Game {
     }
 
     pub(super) fn make(&mut self, def: DefId, holder: Option<Entity>) -> Outcome<Entity> {
-        holder.map(|holder| self.check_holder(holder)).transpose()?;
+        self.make_with(def, holder, &[])
+    }
+
+    /// The properties are set before any hook runs.
+    pub(super) fn make_with(
+        &mut self,
+        def: DefId,
+        holder: Option<Entity>,
+        props: &[(Str, Value)],
+    ) -> Outcome<Entity> {
+        let holder = holder.map(|holder| self.check_holder(holder)).transpose()?;
         let entity = self.create(def)?;
+        props.iter().try_for_each(|(name, value)| self.set(entity, name, value.clone()))?;
+        self.generate(entity, &[])?;
         self.put(entity, holder, true)?;
         self.fill_stock(entity)?;
         self.happen(entity, Happening::Spawn, &[])?;
@@ -133,21 +160,30 @@ impl Game {
 
     /// The entity, if it is a player, and the outermost players inside it.
     pub(super) fn players_in(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let all = self.node(entity).into_iter().chain(self.walk(entity, |node| node.kind != Kind::Player));
-        all.filter(|node| node.kind == Kind::Player).map(|node| node.entity)
+        let inside = self.parts(entity).flat_map(|part| self.walk(part, |node| node.kind != Kind::Player));
+        self.node(entity)
+            .into_iter()
+            .chain(inside)
+            .filter(|node| node.kind == Kind::Player)
+            .map(|node| node.entity)
     }
 
-    fn doomed(&self, entity: Entity) -> SmallVec<[Entity; 4]> {
+    /// All that would go with the entity, each holder before what it holds.
+    pub(super) fn doomed(&self, entity: Entity) -> SmallVec<[Entity; 4]> {
         let inside =
-            self.walk(entity, |node| node.kind != Kind::Player).filter(|node| node.kind != Kind::Player);
-        [entity].into_iter().chain(inside.map(|node| node.entity)).collect()
+            |part| self.walk(part, |node| node.kind != Kind::Player).filter(|node| node.kind != Kind::Player);
+        self.parts(entity)
+            .flat_map(|part| [part].into_iter().chain(inside(part).map(|node| node.entity)))
+            .collect()
     }
 
-    fn check_holder(&self, holder: Entity) -> Result<(), Fault> {
+    /// Returns where what is put there goes: for a grid, its entrance.
+    fn check_holder(&mut self, holder: Entity) -> Result<Entity, Fault> {
+        let holder = self.entrance(holder);
         self.living(holder)?;
         match holder == Entity::WORLD || self.kind(holder) == Some(Kind::Door) {
             true => Err(Fault::new("a door cannot hold things")),
-            false => Ok(()),
+            false => Ok(holder),
         }
     }
 }

@@ -144,6 +144,10 @@ impl Game {
     ) -> Outcome {
         let (player, verb) = (action.actor(), &rules.commands.verbs[command]);
         self.stats.last = verb.name.clone();
+        if self.has(player, Flag::Travelling) && !verb.skips_hooks {
+            // On its own, so that they stop even if the command is refused.
+            self.transaction(Some(player), |game| game.interrupt(player))?;
+        }
         let is_traced = self.has(player, Flag::Tracing);
         if is_traced {
             self.start_trace(&action);

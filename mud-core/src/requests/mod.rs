@@ -101,7 +101,7 @@ impl Engine {
         Ok(self.transact(|game| {
             let number = game.newest_client().map_or(1, |Client(newest)| newest + 1);
             game.set_note(Entity::WORLD, LAST_CLIENT, number)?;
-            game.set_entry(CLIENTS, Key::Int(number), true.into())?;
+            game.set_entry(Entity::WORLD, CLIENTS, Key::Int(number), true.into())?;
             Ok(Client(number))
         })?)
     }
@@ -110,7 +110,7 @@ impl Engine {
     pub fn close_client(&mut self, client: Client) -> Result<(), crate::Error> {
         Ok(self.transact(|game| {
             if game.has_client(client) {
-                game.set_entry(CLIENTS, Key::Int(client.0), Value::Nil)?;
+                game.set_entry(Entity::WORLD, CLIENTS, Key::Int(client.0), Value::Nil)?;
                 game.raise_on(Event::Close, None, &[client.0.into()]);
             }
             Ok(())

@@ -35,6 +35,7 @@ pub struct RulesBuilder {
     watchdog: Option<fn() -> Box<dyn Watchdog>>,
     log: Vec<String>,
     pub(super) sources: HashMap<Str, String>,
+    files: HashMap<Str, std::sync::Arc<str>>,
     pub(super) problems: Problems,
 }
 
@@ -68,6 +69,7 @@ impl Default for RulesBuilder {
             watchdog: None,
             log: Vec::new(),
             sources: HashMap::default(),
+            files: HashMap::default(),
             problems: Problems::default(),
         }
     }
@@ -106,6 +108,12 @@ impl RulesBuilder {
     /// Adds or extends a definition.
     pub fn define(&mut self, definition: Definition) -> &mut Self {
         self.definitions.push(definition);
+        self
+    }
+
+    /// Supplies a file that a grid's `map` may name, by its path within the world.
+    pub fn file(&mut self, path: &str, text: &str) -> &mut Self {
+        self.files.insert(path.into(), text.into());
         self
     }
 
@@ -318,8 +326,16 @@ impl RulesBuilder {
             let message = format!("the help on \"{}\" is already at {}", pair[0].0, pair[0].2);
             problems.push(Problem::new(message, Some(pair[1].2.clone())));
         }
-        let linked =
-            link::link(self.definitions, &mut commands, &directions, &self.columns, &self.shapes, problems)?;
+        let grids = link::draft_grids(&mut self.definitions, &self.files, problems);
+        let linked = link::link(
+            self.definitions,
+            grids,
+            &mut commands,
+            &directions,
+            &self.columns,
+            &self.shapes,
+            problems,
+        )?;
         commands.find_owners(&linked.ids, problems);
         let mut happens = [false; 4];
         for hook in linked.defs.iter().flat_map(|def| &def.hooks) {
@@ -344,6 +360,7 @@ impl RulesBuilder {
             ids: linked.ids,
             renamed: linked.renamed,
             start: linked.start,
+            grids: linked.grids,
             commands,
             directions,
             lexicon: crate::parse::Lexicon::new(&catalogue),

@@ -1,6 +1,7 @@
 //! A room, thing or person as its author declares it.
 
 use super::{Origin, Phase, Problem};
+use crate::space::TileMap;
 use crate::{Act, Entity, Function, Game, Outcome, Str, Value};
 
 /// What sort of entity a definition makes.
@@ -8,6 +9,8 @@ use crate::{Act, Entity, Function, Game, Outcome, Str, Value};
 pub enum Kind {
     /// A place.
     Room,
+    /// Many places, as cells. Wherever a room is wanted, it stands for its entrance.
+    Grid,
     /// A thing.
     Item,
     /// A thing that others can be put in.
@@ -22,12 +25,14 @@ pub enum Kind {
 
 impl Kind {
     /// The kinds that a world can declare.
-    pub const DECLARED: [Self; 5] = [Self::Room, Self::Item, Self::Container, Self::Door, Self::Npc];
+    pub const DECLARED: [Self; 6] =
+        [Self::Room, Self::Grid, Self::Item, Self::Container, Self::Door, Self::Npc];
 
     /// The word that declares it, which is also the id of the definition that all of this kind descend from.
     pub fn word(self) -> &'static str {
         match self {
             Self::Room => "room",
+            Self::Grid => "grid",
             Self::Item => "item",
             Self::Container => "container",
             Self::Door => "door",
@@ -56,6 +61,7 @@ pub struct Definition {
     pub(super) area: Option<Str>,
     pub(super) origin: Origin,
     pub(super) fields: Vec<(Str, Value)>,
+    pub(super) map: Option<std::sync::Arc<TileMap>>,
 }
 
 macro_rules! constructors {
@@ -71,15 +77,20 @@ macro_rules! constructors {
 impl Definition {
     /// Declares something of this kind or, with `None`, extends what is declared elsewhere.
     pub fn new(kind: Option<Kind>, id: &str, origin: Origin) -> Self {
-        Self { kind, id: id.into(), area: None, origin, fields: Vec::new() }
+        Self { kind, id: id.into(), area: None, origin, fields: Vec::new(), map: None }
     }
 
-    constructors!(room: Room, item: Item, container: Container, door: Door, npc: Npc);
+    constructors!(room: Room, grid: Grid, item: Item, container: Container, door: Door, npc: Npc);
 
     /// Adds fields and hooks to a definition that is declared elsewhere, or to a whole kind such as `"player"`.
     #[track_caller]
     pub fn extend(id: &str) -> Self {
         Self::new(None, id, Origin::caller())
+    }
+
+    /// What it declares; `None` if it extends.
+    pub fn kind(&self) -> Option<Kind> {
+        self.kind
     }
 
     /// Puts it in an area: its id becomes `area:id`, and the ids that it mentions are looked up there first.
@@ -113,6 +124,12 @@ impl Definition {
     /// Sets `at`: it exists once, and starts there.
     pub fn at(self, holder: &str) -> Self {
         self.set("at", holder)
+    }
+
+    /// Gives a grid a map that has been read already, in place of its field `map`.
+    pub fn map(mut self, map: TileMap) -> Self {
+        self.map = Some(map.into());
+        self
     }
 
     /// Adds to `exits`.

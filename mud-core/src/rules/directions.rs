@@ -6,7 +6,7 @@ use crate::Str;
 use crate::parse::fold;
 use crate::text::Catalogue;
 
-const COMPASS: [&str; 12] = [
+pub(crate) const COMPASS: [&str; 12] = [
     "north",
     "northeast",
     "east",

@@ -20,14 +20,16 @@ pub use command::{Command, CommandInfo};
 pub(crate) use command::{CommandId, Registry, Verb};
 pub use definition::{Definition, Kind};
 pub use directions::opposite;
-pub(crate) use directions::{Directions, direction_order};
+pub(crate) use directions::{COMPASS, Directions, direction_order};
 pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
+pub use link::{MAP_FILES, joined};
 pub(crate) use link::{check_setting, misspelt_field, standard_fields};
 pub use permission::Allow;
 pub use problem::{Origin, Problem, Problems, Severity};
 pub use shape::Entry;
 
+use crate::space::{Grid, Space};
 use crate::text::Catalogue;
 use crate::value::NIL;
 use crate::world::{Column, Flags, Props};
@@ -65,15 +67,28 @@ pub(crate) struct Def {
     pub exits: Box<[DefExit]>,
     /// `None` leaves it to the parent.
     pub stock: Option<Box<[Stock]>>,
+    pub space: Option<Box<Space>>,
 }
 
 impl Def {
+    #[inline]
+    pub fn grid(&self) -> Option<&Grid> {
+        if let Space::Grid(grid) = self.space.as_deref()? { Some(grid) } else { None }
+    }
+
+    /// The grid that it is a tile of.
+    #[inline]
+    pub fn tile_of(&self) -> Option<DefId> {
+        if let &Space::Tile(grid, _) = self.space.as_deref()? { Some(grid) } else { None }
+    }
+
     #[inline]
     pub fn exit(&self, direction: &str) -> Option<&DefExit> {
         self.exits.iter().find(|exit| exit.direction == direction)
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct DefExit {
     pub direction: Str,
     /// `None` for one that only gives a message.
@@ -88,6 +103,8 @@ pub(crate) struct DefExit {
 pub struct Passage {
     /// It is not listed.
     pub hidden: bool,
+    /// It leads into a [private copy](crate::Game::copy).
+    pub private: bool,
     /// A template for whoever goes this way; the refusal, if it leads nowhere.
     pub message: Option<Str>,
     /// Who may go this way.
@@ -113,6 +130,7 @@ pub struct Rules {
     /// Where an extension last set a definition's field.
     pub(crate) extended: HashMap<(Str, Str), Origin>,
     pub(crate) start: DefId,
+    pub(crate) grids: Vec<DefId>,
     pub(crate) has_areas: bool,
     /// The ids that are defined in areas, without them.
     pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
@@ -203,6 +221,11 @@ impl Rules {
     #[inline]
     pub(crate) fn default(&self, def: DefId, name: &str) -> &Value {
         self.lineage(def).find_map(|def| def.props.get(name)).unwrap_or(&NIL)
+    }
+
+    /// A tile's grid; any other definition itself.
+    pub(crate) fn whole(&self, def: DefId) -> DefId {
+        self[def].tile_of().unwrap_or(def)
     }
 
     pub(crate) fn stock(&self, def: DefId) -> &[Stock] {

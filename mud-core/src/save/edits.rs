@@ -23,9 +23,17 @@ pub(super) fn follow(
     }
     let defs = follow_edits(rules, header, records, changes);
     match merge_doubles(rules, &defs, records, changes) {
-        true => records.values().map(|record| rules.find(&record.definition)).collect(),
+        true => records
+            .iter()
+            .map(|(&entity, record)| rules.find(&record.definition).filter(|&id| suits(rules, entity, id)))
+            .collect(),
         false => defs,
     }
+}
+
+/// A cell lies dormant once its grid's id stands for something else.
+fn suits(rules: &Rules, entity: Entity, def: DefId) -> bool {
+    !entity.is_cell() || rules[def].kind == crate::Kind::Grid
 }
 
 /// If `renamed_from` was added late, the new name has meanwhile been taken for a new thing: one that had been
@@ -65,7 +73,8 @@ fn follow_edits(
         }
         let id = exported
             .or_else(|| rules.find(&record.definition))
-            .or_else(|| rules.renamed.get(&record.definition).copied())?;
+            .or_else(|| rules.renamed.get(&record.definition).copied())
+            .filter(|&id| suits(rules, entity, id))?;
         let def = &rules[id];
         let mut changed = def.id != record.definition;
         changed |= !rules.renamed.is_empty() && rename_notes(rules, record);
@@ -126,7 +135,8 @@ fn merge_doubles(
     }
     // A template that now exists once has its oldest instance for that one.
     for ((&entity, record), def) in records.iter_mut().zip(defs) {
-        if let Some(def) = def.filter(|&def| rules[def].unique && kept[def.index()].is_none()) {
+        let is_its_own = !entity.is_cell() && record.props.get(crate::Flag::Copied.name()).is_none();
+        if let Some(def) = def.filter(|&def| rules[def].unique && kept[def.index()].is_none() && is_its_own) {
             (kept[def.index()], record.placed) = (Some((entity, false)), true);
             changes.push(Change::Put(entity, Box::new(record.clone())));
         }

@@ -34,7 +34,11 @@ pub(crate) fn fit(
     if records.get(&Entity::WORLD).is_none_or(|record| record.definition != WORLD) {
         return damaged("the world's own record is missing");
     }
-    if records.last_key_value().is_some_and(|(entity, _)| entity.id() >= header.next_id.get()) {
+    if records
+        .keys()
+        .rfind(|entity| !entity.is_cell())
+        .is_some_and(|entity| entity.id() >= header.next_id.get())
+    {
         return damaged("it holds an entity that has not been made yet");
     }
     let mut fitted = Fitted::default();
@@ -57,7 +61,8 @@ pub(crate) fn fit(
                 State::Unknown => states[index] = State::Visiting,
             }
             chain.push(index);
-            next = holders[index].filter(|_| !matches!(kind(index), Some(Kind::Room | Kind::Door)));
+            next =
+                holders[index].filter(|_| !matches!(kind(index), Some(Kind::Room | Kind::Grid | Kind::Door)));
         };
         for index in chain.drain(..).rev() {
             carrier = if kind(index) == Some(Kind::Player) { Some(entities[index]) } else { carrier };
@@ -76,7 +81,7 @@ pub(crate) fn fit(
         let housed =
             holders[index].is_some_and(|holder| matches!(states[holder], State::Settled { awake: true, .. }));
         let needs_holder = match rules[def].kind {
-            Kind::Room | Kind::Door => false,
+            Kind::Room | Kind::Grid | Kind::Door => false,
             Kind::Player => record.place.holder.is_some(),
             _ => entity != Entity::WORLD,
         };

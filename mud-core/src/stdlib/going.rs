@@ -10,9 +10,9 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let direction = act.rules().exit_name(&act.text("direction")?)?;
     let exit = act.exit(from, &direction).map(|exit| (exit.to, exit.door));
     let seat = act.holder(actor).filter(|&holder| holder != from);
-    let (allow, message) = act
-        .passage(from, &direction)
-        .map_or((None, None), |passage| (passage.allow.clone(), passage.message.clone()));
+    let (allow, message, is_private) = act.passage(from, &direction).map_or((None, None, false), |passage| {
+        (passage.allow.clone(), passage.message.clone(), passage.private)
+    });
     if let Some(allow) = &allow {
         act.check(allow, from)?;
     }
@@ -28,6 +28,11 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
             );
         }
     };
+    let Some(to) = (if is_private { act.private_destination(actor, from, &direction)? } else { Some(to) })
+    else {
+        return act.refuse(Message::key("go.no_exit"));
+    };
+    act.check_use(to)?;
     if seat.is_some() {
         climb_out_to(act, from)?;
     }

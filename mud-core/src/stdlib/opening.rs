@@ -55,11 +55,9 @@ pub(super) fn unlock(act: &mut Act<'_>) -> Outcome {
 }
 
 fn turn_key(act: &mut Act<'_>, item: Entity, locked: bool, done: &str) -> Outcome {
-    let wanted = act.get(item, "key");
-    let fits = |key| wanted.as_entity() == Some(key) || wanted.as_str().is_some_and(|id| act.is(key, id));
     let key = match act.slot("with").as_entity() {
-        Some(key) => fits(key).then_some(key).ok_or("unlock.wrong_key"),
-        None => act.in_view(act.actor()).find(|&key| fits(key)).ok_or("unlock.no_key"),
+        Some(key) => act.fits(key, item).then_some(key).ok_or("unlock.wrong_key"),
+        None => act.key_to(act.actor(), item).ok_or("unlock.no_key"),
     };
     let key = key.or_else(|refusal| act.refuse(Message::key(refusal)))?;
     act.action().set("with", key);

@@ -27,6 +27,8 @@ pub mod style {
     pub const ALERT: &str = "alert";
     /// An aside.
     pub const HINT: &str = "hint";
+    /// Something that stands out on a map.
+    pub const MARK: &str = "mark";
     /// A picture or ornament, which players with a screen reader do not get.
     pub const ART: &str = "art";
     /// Words in place of art, which only they get.
@@ -69,6 +71,7 @@ impl Default for Theme {
             (style::SHOUT, AnsiColor::Red.on_default()),
             (style::REFUSAL, AnsiColor::Yellow.on_default()),
             (style::ALERT, AnsiColor::Red.on_default().bold()),
+            (style::MARK, AnsiColor::Yellow.on_default().bold()),
             (style::ART, Style::new()),
             (style::ALT, Style::new()),
             (style::HINT, Style::new().dimmed()),

@@ -91,7 +91,10 @@ impl Explorer {
                 length / 2
             };
         }
-        script
+        // What two players did, one may do in fewer steps.
+        let alone = script.iter().filter(|step| !step.ends_with(&format!("connect {}", PLAYERS[1])));
+        let alone: Vec<_> = alone.map(|step| step.replace(PLAYERS[1], PLAYERS[0])).collect();
+        if alone.len() < script.len() && still_fails(&alone) { self.shrink(alone, fault) } else { script }
     }
 }
 

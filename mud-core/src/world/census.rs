@@ -11,7 +11,7 @@ use crate::rules::DefId;
 pub(super) type Census = Option<BTreeSet<(usize, Entity)>>;
 
 impl World {
-    /// All that descend from a definition, oldest first.
+    /// All that descend from a definition, oldest first. Cells are left out.
     pub fn instances(&mut self, id: &str) -> Result<Vec<Entity>, Fault> {
         let def = self.rules.lookup(id)?.index();
         if self.census.is_none() {
@@ -28,7 +28,7 @@ impl World {
 
     #[inline]
     pub(super) fn count_in(&mut self, entity: Entity, def: DefId, add: bool) {
-        let Some(census) = &mut self.census else { return };
+        let Some(census) = self.census.as_mut().filter(|_| !entity.is_cell()) else { return };
         for def in std::iter::successors(Some(def), |&def| self.rules[def].parent) {
             if add {
                 census.insert((def.index(), entity))

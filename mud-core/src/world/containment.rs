@@ -36,11 +36,14 @@ impl World {
         Some(self.nodes[self.node(entity)?.links.holder?].entity)
     }
 
-    /// The room that the entity is in, however deep. A room is in itself, and a door in one of its two.
+    /// The room that the entity is in, however deep. A room is in itself, a grid in its entrance, and a door in one of its two.
     pub fn room(&self, entity: Entity) -> Option<Entity> {
         let outermost = self.outermost(entity)?;
         match outermost.kind {
+            // An empty cell has only a stand-in for a node.
+            Kind::Room if entity.is_cell() => Some(entity),
             Kind::Room => Some(outermost.entity),
+            Kind::Grid => Some(self.entrance(outermost.entity)),
             Kind::Door => self.sides(outermost.entity).next(),
             _ => None,
         }
@@ -112,6 +115,9 @@ impl World {
     ) -> Result<(), Fault> {
         let slot = self.living(entity)?;
         holder.map(|holder| self.living(holder)).transpose()?;
+        if self.has_copies {
+            self.track_move(entity, holder)?;
+        }
         // Nobody goes on wearing or wielding what they no longer hold.
         for flag in [Flag::Worn, Flag::Wielded] {
             if !original && self.nodes[slot].has(flag) && self.holder(entity) != holder {

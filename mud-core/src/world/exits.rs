@@ -1,11 +1,12 @@
 //! The ways out of a room: its definition's, as changed in play.
 
-use super::{Entity, World};
-use crate::rules::{DefExit, direction_order};
+use super::{Entity, Node, World};
+use crate::rules::{COMPASS, DefExit, direction_order};
+use crate::space::{Square, step};
 use crate::{Fault, Flag, Kind, Passage, Value};
 
 /// Starts the name of the property that holds an exit changed in play: a room, or false for none.
-const CHANGED: &str = "$exit:";
+pub(super) const CHANGED: &str = "$exit:";
 
 /// A way from one room to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,20 +34,28 @@ impl World {
         };
         // Most rooms are as they were defined, and need no sorting.
         let mut all = Vec::new();
-        if changed().next().is_some() {
-            all.extend(defined.iter().map(|exit| exit.direction.as_str()).chain(changed()));
+        if changed().next().is_some() || room.is_cell() {
+            let around = if room.is_cell() { &COMPASS[..8] } else { &[] };
+            all.extend(
+                defined
+                    .iter()
+                    .map(|exit| exit.direction.as_str())
+                    .chain(changed())
+                    .chain(around.iter().copied()),
+            );
             all.sort_by_key(|&direction| direction_order(direction));
             all.dedup();
         }
-        let unchanged =
-            if all.is_empty() { defined } else { &[] }.iter().filter_map(|exit| self.defined_exit(exit));
+        let unchanged = if all.is_empty() { defined } else { &[] }
+            .iter()
+            .filter_map(move |exit| self.defined_exit(room, exit));
         unchanged.chain(all.into_iter().filter_map(move |direction| self.exit(room, direction)))
     }
 
     /// The exit in one direction.
     pub fn exit(&self, room: Entity, direction: &str) -> Option<Exit<'_>> {
         let node = self.node(room)?;
-        let defined = self.rules[node.def].exit(direction).and_then(|exit| self.defined_exit(exit));
+        let defined = self.usual_exit(room, node, direction);
         let changed = node
             .props
             .iter()
@@ -66,18 +75,56 @@ impl World {
         self.def(room)?.exit(direction)?.passage.as_deref()
     }
 
+    /// The exit as it is unless play has changed it: the definition's, or else a step to the next cell.
     #[inline]
-    fn defined_exit<'a>(&self, exit: &'a DefExit) -> Option<Exit<'a>> {
-        let door = exit.door.and_then(|door| self.instance(door));
+    fn usual_exit(&self, room: Entity, node: &Node, direction: &str) -> Option<Exit<'_>> {
+        match self.rules[node.def].exit(direction) {
+            Some(exit) => self.defined_exit(room, exit),
+            None => room.square().and_then(|(grid, square)| self.step_from(grid, square, direction)),
+        }
+    }
+
+    fn step_from(&self, entity: Entity, square: Square, direction: &str) -> Option<Exit<'static>> {
+        let ((grid, terrain), (east, south)) = (self.terrain(entity)?, crate::offset(direction)?);
+        let is_open = |square| terrain.surface(grid, square).is_some_and(|surface| !surface.is_wall);
+        let to = step(square, (east, south), is_open).filter(|_| grid.has_diagonals || east * south == 0)?;
+        Some(Exit {
+            direction: COMPASS[direction_order(direction).0],
+            to: Entity::cell(entity, to),
+            door: None,
+            hidden: false,
+        })
+    }
+
+    #[inline]
+    fn defined_exit<'a>(&self, room: Entity, exit: &'a DefExit) -> Option<Exit<'a>> {
+        let door = exit.door.and_then(|door| self.instance_near(room, door));
         let hidden = exit.passage.as_ref().is_some_and(|passage| passage.hidden)
             || door.is_some_and(|door| self.has(door, Flag::Hidden));
-        Some(Exit { direction: &exit.direction, to: self.instance(exit.to?)?, door, hidden })
+        Some(Exit { direction: &exit.direction, to: self.instance_near(room, exit.to?)?, door, hidden })
+    }
+
+    /// The exits as a chart shows them, on which a whole grid is one place.
+    pub fn charted_exits(&self, place: Entity) -> impl Iterator<Item = Exit<'_>> {
+        let tiles = self.terrain(place).into_iter().flat_map(|(grid, _)| &grid.tiles);
+        let ways_out = tiles.filter(|tile| !self.rules[tile.def].exits.is_empty());
+        let cells = ways_out.filter_map(move |tile| self.landmark(place, tile.def));
+        let all = [place].into_iter().chain(cells).flat_map(|place| self.exits(place));
+        let charted = all.map(|exit| Exit { to: self.charted(exit.to), ..exit });
+        charted.filter(move |exit| exit.to != place || self.kind(place) != Some(Kind::Grid))
+    }
+
+    /// A cell's grid; any other place itself.
+    pub fn charted(&self, place: Entity) -> Entity {
+        place.square().map_or(place, |(grid, _)| grid)
     }
 
     /// Opens or reveals a one-way exit, or with `None` closes one.
     pub fn set_exit(&mut self, room: Entity, direction: &str, to: Option<Entity>) -> Result<(), Fault> {
+        let to = to.map(|to| self.entrance(to));
         for end in [Some(room), to].into_iter().flatten() {
-            let node = &self.nodes[self.living(end)?];
+            let slot = self.living(end)?;
+            let node = &self.nodes[slot];
             if node.kind != Kind::Room {
                 return Err(Fault::new(format!(
                     "exits join rooms, and \"{}\" is not one",
@@ -87,7 +134,7 @@ impl World {
         }
         let direction = self.rules.exit_name(direction)?;
         self.budget.store(64 + direction.len())?;
-        let defined = self.def(room).and_then(|def| self.defined_exit(def.exit(&direction)?));
+        let defined = self.node(room).and_then(|node| self.usual_exit(room, node, &direction));
         let value = match to {
             _ if defined.map(|exit| (exit.to, exit.hidden)) == to.map(|to| (to, false)) => Value::Nil,
             Some(to) => to.into(),
@@ -100,6 +147,6 @@ impl World {
     pub fn sides(&self, door: Entity) -> impl Iterator<Item = Entity> {
         let sides = self.def(door).and_then(|def| def.sides);
         let count = if sides.is_some_and(|[one, other]| one == other) { 1 } else { 2 };
-        sides.into_iter().flatten().take(count).filter_map(|room| self.instance(room))
+        sides.into_iter().flatten().take(count).filter_map(move |room| self.instance_near(door, room))
     }
 }

@@ -83,6 +83,10 @@ flags! {
     Prompt = "prompt",
     /// The player ignores someone.
     Ignoring = "$ignoring",
+    /// It is part of a private copy.
+ Copied = "$copy",
+ /// They are walking a route.
+ Travelling = "$route",
     /// The player uses a screen reader.
     ScreenReader = "$screen_reader",
 }
@@ -144,7 +148,11 @@ impl World {
 
     /// Keeps up what is derived from properties, after one has changed.
     #[inline]
-    pub(super) fn changed(&mut self, slot: Slot, property: &str) {
+    pub(super) fn changed(&mut self, slot: Slot, property: &str, path: &[crate::Key]) {
+        let Node { kind, entity, .. } = self.nodes[slot];
+        if kind == crate::Kind::Grid || entity.is_cell() {
+            self.space_changed(entity, property, path);
+        }
         if Flag::named(property).is_some() || is_a_name(property) {
             self.derive(slot);
         }
@@ -158,6 +166,7 @@ impl World {
             node.flags = node.flags.and(Flags::RENAMED);
         }
         node.vocabulary.take();
+        self.has_copies |= node.has(Flag::Copied);
         if was_notable != node.is_notable() {
             let entity = node.entity;
             self.note_above(slot, &[entity], !was_notable);

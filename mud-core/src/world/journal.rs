@@ -3,7 +3,7 @@
 use super::{Entity, Node, Place, Props, Slot, Timer, World};
 use crate::rules::DefId;
 use crate::save::{Change, Header, Record};
-use crate::{Fault, Key, Str, Value};
+use crate::{Fault, Key, Kind, Str, Value};
 
 pub(super) enum Undo {
     Spawned(Slot),
@@ -76,7 +76,7 @@ impl World {
                 Undo::Moved(slot, links) => self.move_back(slot, links),
                 Undo::Set { slot, name, path, old } => {
                     self.nodes[slot].props.put(&name, &path, old);
-                    self.changed(slot, &name);
+                    self.changed(slot, &name, &path);
                 }
                 Undo::Timer { entity, method, old } => {
                     drop(self.timers.put(entity, &method, old.map(|old| *old)))
@@ -88,6 +88,9 @@ impl World {
     }
 
     pub(crate) fn commit(&mut self) {
+        if !self.rules.grids.is_empty() {
+            self.sweep_cells();
+        }
         while let Some(undo) = self.journal.undo.pop() {
             if let Undo::Destroyed(slot) = undo {
                 self.remove_node(slot);
@@ -104,10 +107,14 @@ impl World {
 
     /// Makes an entity that is nowhere yet.
     pub(crate) fn create(&mut self, def: DefId) -> Result<Entity, Fault> {
+        self.create_as(def, self.rules[def].unique)
+    }
+
+    /// Likewise, as its definition's one instance or not.
+    pub(crate) fn create_as(&mut self, def: DefId, placed: bool) -> Result<Entity, Fault> {
         self.budget.spawn()?;
         let entity = Entity(self.next_id);
         self.next_id = self.next_id.saturating_add(1);
-        let placed = self.rules[def].unique;
         let slot = self.insert_node(entity, def, placed, Props::default())?;
         self.journal.undo.push(Undo::Spawned(slot));
         let id = &self.rules[def].id;
@@ -133,23 +140,16 @@ impl World {
         placed: bool,
         props: Props,
     ) -> Result<Slot, Fault> {
-        let kind = self.rules[def].kind;
-        let slot = self.nodes.insert(Node {
-            entity,
-            def,
-            kind,
-            placed,
-            dead: false,
-            flags: Default::default(),
-            links: Default::default(),
-            notables: None,
-            vocabulary: Default::default(),
-            props,
-        });
+        let slot = self.nodes.insert(Node { placed, props, ..Node::new(entity, def, &self.rules) });
         self.derive(slot);
         self.slots.insert(entity, slot);
         self.count_in(entity, def, true);
         self.set_dead(slot, false);
+        if self.nodes[slot].kind == Kind::Grid {
+            self.lay_terrain(entity);
+        } else if entity.is_cell() {
+            self.note_cell(slot);
+        }
         for column in &mut self.columns {
             let own = self.nodes[slot].props.put(&column.name().clone(), &[], None);
             column.seed(slot, entity, self.rules.default(def, column.name()), own)?;
@@ -166,9 +166,12 @@ impl World {
         self.columns.iter_mut().for_each(|column| column.set_dead(slot, dead));
     }
 
-    fn remove_node(&mut self, slot: Slot) {
+    pub(super) fn remove_node(&mut self, slot: Slot) {
         if let Some(node) = self.nodes.remove(slot) {
             self.slots.remove(node.entity);
+            if node.kind == Kind::Grid || node.entity.is_cell() {
+                self.cells.forget(node.entity);
+            }
             self.count_in(node.entity, node.def, false);
             self.columns.iter_mut().for_each(|column| column.remove(slot));
         }

@@ -1,9 +1,11 @@
 //! Everything that changes in play. All writes go through the journal, so they can be undone and saved.
 
 mod budget;
+mod cells;
 mod census;
 mod components;
 mod containment;
+mod copies;
 mod exits;
 mod flags;
 mod index;
@@ -28,9 +30,11 @@ use slotmap::SlotMap;
 
 pub(crate) use budget::Budget;
 pub use budget::{Limits, Watchdog};
+pub(crate) use cells::LAYOUT;
 pub(crate) use components::Column;
 pub use components::Component;
 pub(crate) use containment::Place;
+pub(crate) use copies::{INNER, LEFT_BY, MEMBERS, OUTSIDE};
 pub use exits::Exit;
 pub use flags::Flag;
 pub(crate) use flags::Flags;
@@ -91,6 +95,23 @@ pub(crate) struct Node {
     props: Props,
 }
 
+impl Node {
+    fn new(entity: Entity, def: DefId, rules: &Rules) -> Self {
+        Self {
+            entity,
+            def,
+            kind: rules[def].kind,
+            placed: false,
+            dead: false,
+            flags: Default::default(),
+            links: Default::default(),
+            notables: None,
+            vocabulary: Default::default(),
+            props: Default::default(),
+        }
+    }
+}
+
 /// The state of a game: entities, their properties and places, timers, the clock and the dice.
 pub struct World {
     pub(crate) rules: Arc<Rules>,
@@ -100,6 +121,10 @@ pub struct World {
     /// By definition.
     placed: Vec<Option<Entity>>,
     census: census::Census,
+    cells: cells::Cells,
+    /// Whether there has ever been a private copy, and those that a player has left in this transaction.
+    has_copies: bool,
+    pub(crate) vacated: Vec<Entity>,
     present: BTreeSet<Entity>,
     /// Players by folded name. An entry may be for one who no longer exists.
     pub(crate) accounts: HashMap<Str, Entity>,
@@ -147,9 +172,11 @@ impl World {
         entities
     }
 
-    /// Every room but those that a library keeps for itself, oldest first.
+    /// Every room and grid but those that a library keeps for itself, oldest first.
     pub fn rooms(&self) -> Vec<Entity> {
-        let is_a_place = |def: &Def| def.kind == Kind::Room && !def.origin.is_module();
+        let is_a_place = |def: &Def| {
+            matches!(def.kind, Kind::Room | Kind::Grid) && def.tile_of().is_none() && !def.origin.is_module()
+        };
         self.entities().into_iter().filter(|&room| self.def(room).is_some_and(is_a_place)).collect()
     }
 
@@ -188,7 +215,7 @@ impl World {
     /// The one instance of a room, a door or a thing with `at`; `None` once it has been destroyed.
     pub fn the(&self, id: &str) -> Result<Option<Entity>, Fault> {
         let def = self.rules.lookup(id)?;
-        if !self.rules[def].unique {
+        if !self.rules[self.rules.whole(def)].unique {
             return Err(Fault::new(format!(
                 "\"{id}\" is a template, so there is no single one; give it `at`, or spawn it"
             )));
@@ -220,7 +247,7 @@ impl World {
         if matches!(self.prop(entity, method), crate::Value::Function(_)) {
             return Ok(());
         }
-        let def = self.nodes[self.living(entity)?].def;
+        let def = self.node(entity).filter(|node| !node.dead).ok_or_else(|| self.gone(entity))?.def;
         let props = self.rules.lineage(def).flat_map(|def| def.props.iter());
         let methods = props.filter(|(_, value)| matches!(value, crate::Value::Function(_)));
         let hint = did_you_mean(method, methods.map(|(name, _)| name.as_str()));
@@ -230,11 +257,15 @@ impl World {
     #[inline]
     pub(crate) fn instance(&self, def: DefId) -> Option<Entity> {
         self.placed[def.index()]
+            .or_else(|| self.landmark(self.placed[self.rules[def].tile_of()?.index()]?, def))
     }
 
     #[inline(always)]
     pub(crate) fn node(&self, entity: Entity) -> Option<&Node> {
-        self.slots.get(entity).map(|slot| &self.nodes[slot])
+        match self.slots.get(entity) {
+            Some(slot) => Some(&self.nodes[slot]),
+            None => self.unmade_cell(entity),
+        }
     }
 
     #[inline]
@@ -244,9 +275,12 @@ impl World {
 
     /// The slot of an entity that may be changed.
     #[inline]
-    pub(crate) fn living(&self, entity: Entity) -> Result<Slot, Fault> {
-        let slot = self.slots.get(entity).filter(|&slot| !self.nodes[slot].dead);
-        slot.ok_or_else(|| self.gone(entity))
+    pub(crate) fn living(&mut self, entity: Entity) -> Result<Slot, Fault> {
+        match self.slots.get(entity) {
+            Some(slot) if !self.nodes[slot].dead => Ok(slot),
+            Some(_) => Err(self.gone(entity)),
+            None => self.make_cell(entity).unwrap_or_else(|| Err(self.gone(entity))),
+        }
     }
 
     #[cold]

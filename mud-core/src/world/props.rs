@@ -68,7 +68,10 @@ impl World {
 
     /// An entry of a table-valued property, found by following `path`.
     pub fn get_at(&self, entity: Entity, name: &str, path: &[Key]) -> Value {
-        match self.column_named(name) {
+        if let Some(value) = self.is_spatial(entity).then(|| self.spatial_property(entity, name)).flatten() {
+            return value;
+        }
+        match self.column_named(name).filter(|_| self.slots.get(entity).is_some()) {
             Some(column) => self.component_value(column, entity).at(path).clone(),
             None => self.prop(entity, name).at(path).clone(),
         }
@@ -117,7 +120,10 @@ impl World {
                 "\"{name}\" cannot be set: names that start with $ are the engine's"
             )));
         }
-        self.store(entity, name, path, value.into())
+        let value = value.into();
+        let spatial =
+            self.is_spatial(entity).then(|| self.set_spatial_property(entity, name, &value)).flatten();
+        spatial.unwrap_or_else(|| self.store(entity, name, path, value))
     }
 
     fn store(&mut self, entity: Entity, name: &str, path: &[Key], value: Value) -> Result<(), Fault> {
@@ -178,12 +184,18 @@ impl World {
         stored
     }
 
-    /// Sets an entry of one of the world's own notes, and makes that table if need be.
-    pub(crate) fn set_entry(&mut self, name: &str, key: Key, value: Value) -> Result<(), Fault> {
-        if self.note(Entity::WORLD, name).is_nil() {
-            self.set_note(Entity::WORLD, name, Table::new())?;
+    /// Sets an entry of a note, and makes that table if need be.
+    pub(crate) fn set_entry(
+        &mut self,
+        entity: Entity,
+        name: &str,
+        key: Key,
+        value: Value,
+    ) -> Result<(), Fault> {
+        if self.note(entity, name).is_nil() {
+            self.set_note(entity, name, Table::new())?;
         }
-        self.set_note_at(Entity::WORLD, name, &[key], value)
+        self.set_note_at(entity, name, &[key], value)
     }
 
     fn write(&mut self, slot: Slot, name: &str, path: &[Key], value: Option<Value>) {
@@ -193,7 +205,7 @@ impl World {
             return;
         }
         let entity = node.entity;
-        self.changed(slot, &name);
+        self.changed(slot, &name, path);
         self.journal.note(|| Change::Set { entity, name: name.clone(), path: path.to_vec(), value });
         self.journal.undo.push(Undo::Set { slot, name, path: path.to_vec(), old });
     }

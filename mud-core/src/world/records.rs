@@ -34,6 +34,9 @@ impl World {
             columns: rules.columns.iter().map(|column| column.empty()).collect(),
             timers: Default::default(),
             dormant,
+            cells: super::cells::Cells::new(&rules),
+            has_copies: false,
+            vacated: Vec::new(),
             now: header.now,
             rng: header.rng.clone(),
             next_id: header.next_id,
@@ -43,6 +46,9 @@ impl World {
         };
         let mut places = Vec::with_capacity(awake.len());
         for (entity, def, mut record) in awake {
+            // Grids come before their cells. One that is off its grid's edge now gets the default tile.
+            let tile = || world.tile_of(entity).or(world.rules[def].grid().map(|grid| grid.tiles[0].def));
+            let def = entity.is_cell().then(tile).flatten().unwrap_or(def);
             for (name, value) in record.props.iter_mut() {
                 if let Value::Table(table) = value {
                     table.rebase(world.rules.default(def, name));
@@ -125,7 +131,8 @@ impl World {
         for column in &self.columns {
             props.put(column.name(), &[], column.own_value(slot));
         }
-        let (definition, timers) = (self.rules[node.def].id.clone(), self.timers_of(node.entity));
+        let (definition, timers) =
+            (self.rules[self.rules.whole(node.def)].id.clone(), self.timers_of(node.entity));
         Record { definition, placed: node.placed, place: self.place(node), props, timers }
     }
 }

@@ -8,7 +8,7 @@ impl Node {
     #[inline]
     pub fn is_open(&self) -> bool {
         match self.kind {
-            Kind::Room | Kind::Item => true,
+            Kind::Room | Kind::Grid | Kind::Item => true,
             Kind::Container | Kind::Door => self.has(Flag::Open),
             Kind::Npc | Kind::Player => false,
         }
@@ -41,7 +41,7 @@ impl World {
         let exits = self.def(room).map_or(&[][..], |def| &def.exits);
         exits
             .iter()
-            .filter_map(|exit| self.instance(exit.door?))
+            .filter_map(move |exit| self.instance_near(room, exit.door?))
             .filter(|&door| !self.has(door, Flag::Hidden))
     }
 

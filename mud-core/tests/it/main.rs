@@ -5,6 +5,7 @@ mod frames;
 mod hosting;
 #[cfg(feature = "sqlite")]
 mod save_file;
+mod space;
 mod wire;
 
 use std::sync::Arc;

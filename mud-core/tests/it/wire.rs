@@ -235,3 +235,20 @@ proptest! {
         prop_assert_eq!(read(&sizes), read(&[usize::MAX]));
     }
 }
+
+#[test]
+fn keys_are_asked_for_in_two_steps_and_enter_lets_one_line_through() {
+    let mut end = End::offered();
+    assert_eq!(end.sent(|telnet, out| telnet.want_keys(true, out)), b"\xff\xfb\x03");
+    assert_eq!(end.hear(b"early\r\n\xff\xfd\x03"), b"\xff\xfb\x01");
+    b"\xff\xfd\x01\x1b[A\x1bOD\x1b[1;5C\x1b[3~w ".iter().for_each(|&byte| end.feed(&[byte]));
+    assert_eq!(end.heard.join(" "), r#"KeyMode Key("up") Key("left") Key("right") Key("w") Key("space")"#);
+    assert_eq!(end.hear(b"\r\0"), b"\xff\xfc\x03\xff\xfc\x01");
+    end.hear(b"s\xff\xfe\x03\xff\xfe\x01ay hi\r\n");
+    assert_eq!(end.lines, [Ok("early".into()), Ok("say hi".into())]);
+    assert_eq!(end.sent(Telnet::line_entered), b"\xff\xfb\x03");
+
+    // One that declines is never asked to hide what is typed.
+    assert_eq!(end.hear(b"\xff\xfe\x03north\n"), b"");
+    assert!(!end.telnet.has_keys() && end.lines.len() == 3);
+}

@@ -15,9 +15,7 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     globals.set(
         "the",
         lua.create_function(|lua, id: Text| {
-            frame::with(|Frame { game, .. }| {
-                Ok(game.the(&resolve(lua, game.rules(), &id)?).map_err(raise)?.map(Handle))
-            })
+            frame::with(|frame| Ok(super::space::the(lua, &frame, &id)?.map(Handle)))
         })?,
     )?;
     globals.set(

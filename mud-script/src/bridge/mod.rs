@@ -9,6 +9,7 @@ pub(crate) mod frame;
 mod function;
 mod globals;
 mod requests;
+mod space;
 mod views;
 mod words;
 
@@ -39,6 +40,7 @@ pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     declared::install(lua)?;
     words::install(lua)?;
     requests::install(lua)?;
+    space::install(lua)?;
     globals::install(lua)
 }
 

@@ -155,7 +155,9 @@ impl Survey {
     fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, context: &mut Context) {
         let first = if let Some(Argument::Text(first)) = args.first() { Some(*first) } else { None };
         match (function, first) {
-            ("the" | "spawn" | "instances" | "defined", Some(id)) => self.note(Usage::Id, id),
+            ("the" | "spawn" | "instances" | "cell" | "copy" | "defined", Some(id)) => {
+                self.note(Usage::Id, id)
+            }
             ("wording", Some(key)) if args.len() == 1 => self.note(Usage::Wording, key),
             ("refuse", _) => self.template(args, context),
             ("command" | "before" | "instead" | "after", _) => {
@@ -189,7 +191,7 @@ impl Survey {
                 self.note(Usage::Action, action);
                 self.slots.extend(keys(rest).into_iter().flatten());
             }
-            ("tell" | "reply" | "stop", _) => self.template(args, context),
+            ("tell" | "reply" | "stop" | "draw", _) => self.template(args, context),
             _ => {}
         }
     }

@@ -174,6 +174,17 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
         }
         Ok(())
     })?;
+    let is_grid = with(|loading| {
+        Ok(
+            matches!(&loading.declarations[index], Declaration::Definition(own) if own.kind() == Some(Kind::Grid)),
+        )
+    })?;
+    let map = table
+        .raw_get::<mlua::Value>("map")?
+        .as_function()
+        .filter(|_| is_grid)
+        .map(|tile| super::maps::draw(lua, tile, &fields))
+        .transpose()?;
     listed.sort_by(|(a, _), (b, _)| a.cmp(b));
     with(|loading| {
         let declaration = &mut loading.declarations[index];
@@ -192,7 +203,7 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
                         "every entity already has `{name}`; choose another name for this field"
                     )));
                 }
-                Declaration::Definition(definition.fields(fields))
+                Declaration::Definition(map.into_iter().fold(definition.fields(fields), Definition::map))
             }
             Declaration::Taken => Declaration::Taken,
         };

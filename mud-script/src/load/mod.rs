@@ -3,6 +3,7 @@
 mod declare;
 mod guard;
 mod library;
+mod maps;
 pub(crate) mod scopes;
 
 use std::time::{Duration, Instant};
@@ -18,7 +19,7 @@ pub(crate) use declare::{add, note_unquoted};
 
 use crate::errors::{self, mistake};
 use crate::sandbox::{Sandbox, Stopwatch};
-use crate::source::{area_of, is_lua};
+use crate::source::{area_of, is_lua, is_toml};
 use crate::{Module, SETTINGS_FILE, Source};
 
 /// Loading may take this many commands' worth of steps: by default, enough to declare a million things.
@@ -130,7 +131,7 @@ impl Loader {
         // What was built in the game is newer than the rest, so it has the last word.
         let files = source.files.iter().filter(|(path, _)| *path != SETTINGS_FILE);
         let (built, others): (Vec<_>, Vec<_>) = files
-            .partition(|(path, _)| path.starts_with("built-") && area_of(path).is_none() && !is_lua(path));
+            .partition(|(path, _)| path.starts_with("built-") && area_of(path).is_none() && is_toml(path));
         let (code, data): (Vec<_>, Vec<_>) = others.into_iter().partition(|(path, _)| is_lua(path));
         for (path, text) in code {
             if let Err(problem) = self.compile(path, text) {
@@ -146,7 +147,10 @@ impl Loader {
         });
         // Data is read once the code has said what registries there are, but the code may extend it.
         for (path, text) in data {
-            rules.toml(path, area_of(path), text);
+            match is_toml(path) {
+                true => rules.toml(path, area_of(path), text),
+                false => rules.file(path, text),
+            };
         }
         declarations.into_iter().for_each(|declaration| declaration.add_to(rules));
         for (path, text) in built {

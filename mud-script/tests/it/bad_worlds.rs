@@ -124,3 +124,30 @@ fn files_load_as_editors_save_them() {
     write("latin.lua", b"-- fine\n-- caf\xe9");
     assert_has(&error(), "latin.lua: line 2 is not UTF-8");
 }
+
+#[test]
+fn a_bad_grid_is_explained() {
+    for (lua, message) in [
+        ("grid 'a' {}", "either a `map`, or `generate`"),
+        ("grid 'a' { map = 'cvae.csv' }", "no file \"cvae.csv\"; did you mean \"cave.csv\""),
+        (
+            "grid 'a' { map = 'cave.csv', walls = { 1 }, legend = { [0] = {} } }",
+            "row 2, column 1: 7 is not in the legend",
+        ),
+        ("grid 'a' { map = 'cave.csv', legend = {} }", "--> cave.csv:1"),
+        ("grid 'a' { map = { '..', '.', '..' } }", "row 2, column 2"),
+        ("grid 'a' { map = function() return {} end, width = 2, height = 2 }", "row 1, column 1: a tile is"),
+        ("grid 'a' { map = function() end, width = 5000, height = 2 }", "4096 columns"),
+        ("grid 'a' { generate = 'maez' }", "did you mean \"maze\""),
+        ("grid 'a' { generate = 'scatter', density = 30 }", "0.3 for 30%"),
+        ("grid 'a' { generate = 'maze' } item 'b' { at = 'a@1,1' }", "may be a wall"),
+        ("grid 'a' { map = '..' } item 'b' { at = 'a@2,0' }", "off the grid"),
+        ("grid 'a' { map = '..', legend = { ['.'] = {} } } item 'b' { at = 'a@.' }", "the tile of 2 cells"),
+        ("grid 'a' { map = '..', entrance = 'S' }", "no \"S\""),
+        ("grid 'a' { map = '.', legend = { ['.'] = { cost = 0 } } }", "from 1 to 1000"),
+        ("grid 'a' { map = '.' } extend 'a' { walls = {} }", "where the grid is declared"),
+    ] {
+        let problems = crate::source(lua).with("cave.csv", "0,1\n7,0").load().unwrap_err();
+        crate::assert_has(&problems.to_string(), message);
+    }
+}

@@ -79,7 +79,7 @@ fn the_stubs_the_manual_and_the_real_api_agree() {
         .collect();
     assert_eq!(globals, stubbed(""));
 
-    let manual = ["lua", "worlds", "library", "text", "saves", "modules", "frames"]
+    let manual = ["lua", "worlds", "library", "text", "saves", "modules", "frames", "space"]
         .map(|name| page(&format!("docs/{name}.md")))
         .concat();
     for name in globals {

@@ -181,3 +181,38 @@ fn migrations_run_once_in_order_and_a_failed_one_changes_nothing() {
     // A new world is up to date already.
     assert_eq!(Play::new(&format!("{WORLD} {sharpen}")).send("x sword"), "Plain. 1");
 }
+
+#[test]
+fn an_edited_map_keeps_changes_and_rehouses_what_it_walls_in() {
+    let world = |map: &str| {
+        format!(
+            "grid 'cave' {{ map = {{ {map} }}, desc = '{{self.x}}' }} item 'gem' {{ at = 'cave' }}
+             command 'mine' {{ 'mine', perform = function() cell('cave', 0, 1).tile = '.' end }}"
+        )
+    };
+    both_ways(&world("'.....', '#####'"), |editor| {
+        editor.send("mine; take gem; 3e; drop gem; east");
+        assert_has(&editor.edit(&world("'...#', '####'")), "is gone.\nCave\n2\nYou see a gem.");
+        assert_has(&editor.send("2w"), "Exits: east, south");
+        editor.send("2e");
+        assert_has(&editor.edit("room 'cave' {} item 'gem' { at = 'cave' }"), "You see a gem.");
+        assert_has(&editor.edit(&world("'#.'")), "Cave\n1\nYou see a gem.");
+    });
+}
+
+#[test]
+fn a_generated_grid_is_made_again_only_when_its_recipe_is_edited() {
+    let world = |fields: &str| {
+        format!(
+            "grid 'cave' {{ generate = 'maze', {fields} }}
+             command 'all' {{ 'all', perform = function(act) act:reply(sketch(act.actor, {{ all = true }})) end }}"
+        )
+    };
+    both_ways(&world("width = 9"), |editor| {
+        let first = editor.send("all");
+        editor.edit(&world("width = 9, name = 'Grotto'"));
+        assert_eq!(editor.send("all"), first);
+        editor.edit(&world("width = 11"));
+        assert_eq!(editor.send("all").lines().next().unwrap().len(), 11);
+    });
+}

@@ -132,13 +132,13 @@ impl Server {
     pub(super) fn refresh(&mut self, id: ClientId) {
         let world = self.host.engine.world();
         let Some(client) = self.clients.get(id) else { return };
-        let (State::Playing(player), Some(&Feed { takes_packages, .. })) =
+        let (State::Playing(player), Some(&Feed { takes_packages, wants_token, .. })) =
             (client.state(), client.session.feed.as_deref())
         else {
             return;
         };
         let view = view::View { world, player, vitals: &self.settings.vitals };
-        let packages = takes_packages.then(|| view.packages(&self.clients.styling));
+        let packages = takes_packages.then(|| view.packages(&self.clients.styling, wants_token));
         self.clients.with(id, |client| {
             feed(client).room = world.room(player);
             for (index, (package, value)) in packages.into_iter().flatten().enumerate() {

@@ -6,9 +6,11 @@ use serde_json::{Map, Value as Json, json};
 use super::printable_name;
 use crate::serve::net::Styling;
 
-pub const PACKAGES: usize = 4;
+pub const PACKAGES: usize = 5;
 /// The most things in one list.
 const LISTED: usize = 200;
+/// Cells across and down.
+const MAP_SIZE: (u32, u32) = (19, 15);
 const SHORT_DIRECTIONS: [(&str, &str); 10] = [
     ("north", "n"),
     ("northeast", "ne"),
@@ -31,7 +33,7 @@ pub struct View<'a> {
 
 impl View<'_> {
     /// Each is null if there is nothing to say.
-    pub fn packages(&self, styling: &Styling) -> [(&'static str, Json); PACKAGES] {
+    pub fn packages(&self, styling: &Styling, draws: bool) -> [(&'static str, Json); PACKAGES] {
         let world = self.world;
         let vitals: Map<_, _> = self.vitals().collect();
         let around = self.lit_room().and(world.surroundings(self.player));
@@ -41,7 +43,27 @@ impl View<'_> {
             ("Char.Vitals", if vitals.is_empty() { Json::Null } else { vitals.into() }),
             ("Char.Items.List", self.items("inv", world.contents(self.player), styling)),
             ("Char.Items.List", self.items("room", here, styling)),
+            ("Mud.Map", draws.then(|| self.cells(styling)).flatten().unwrap_or_default()),
         ]
+    }
+
+    /// On a grid, what `map` would draw.
+    fn cells(&self, styling: &Styling) -> Option<Json> {
+        let (world, mut view) = (self.world, mud_core::space::View::default());
+        world.position(world.room(self.player)?)?;
+        view.size = MAP_SIZE;
+        let sketch = world.sketch(self.player, &view);
+        let (x, y) = sketch.corner?;
+        let marks = || sketch.rows.iter().map(|row| row.iter());
+        let colours: Map<_, _> = marks()
+            .flatten()
+            .filter_map(|mark| Some((mark.style.to_string(), styling.own_colour(&mark.style)?.into())))
+            .collect();
+        let rows: Json =
+            marks().map(|row| row.map(|mark| json!([mark.glyph, mark.style])).collect::<Json>()).collect();
+        Some(
+            json!({ "x": x, "y": y, "rows": rows, "colours": colours, "command": crate::host::worded(world, "web.travel", "") }),
+        )
     }
 
     /// `hp`, `maxhp` and so on, for those that the player has.
@@ -73,7 +95,7 @@ impl View<'_> {
             .and_then(|id| id.split_once(':'))
             .map_or(world.rules().name(), |(area, _)| area);
         let environment = world.get(room, "environment");
-        json!({
+        let mut info = json!({
             "num": room.id(),
             "name": self.lit_room().map(|room| printable_name(world, room)).unwrap_or_default(),
             "area": area,
@@ -81,7 +103,11 @@ impl View<'_> {
             "details": [],
             "exits": exits,
             "commands": commands,
-        })
+        });
+        if let Some((_, x, y)) = world.position(room) {
+            (info["x"], info["y"]) = (x.into(), y.into());
+        }
+        info
     }
 
     fn lit_room(&self) -> Option<Entity> {

@@ -75,6 +75,11 @@ impl Styling {
         Some(format!("#{:02x}{:02x}{:02x}", rgb.r(), rgb.g(), rgb.b()))
     }
 
+    #[cfg(not(feature = "web"))]
+    pub fn own_colour(&self, _: &str) -> Option<String> {
+        None
+    }
+
     pub fn examine(&self, name: &str) -> String {
         [&self.examine.0, name, &self.examine.1].concat()
     }

@@ -62,12 +62,15 @@ pub fn map(options: &Options) -> Result<()> {
 
 /// The exit that comes straight back, if any.
 fn way_back<'a>(world: &'a World, room: Entity, exit: &Exit<'_>) -> Option<Exit<'a>> {
-    world.exit(exit.to, opposite(exit.direction)?).filter(|back| back.to == room && back.to != exit.to)
+    let direction = opposite(exit.direction)?;
+    world
+        .charted_exits(exit.to)
+        .find(|back| back.direction == direction && back.to == room && back.to != exit.to)
 }
 
 /// A room's exits, and whether each goes both ways. Those that do are listed at only one of their ends.
 fn ways(world: &World, room: Entity) -> impl Iterator<Item = (Exit<'_>, bool)> {
-    let all = world.exits(room).map(move |exit| (way_back(world, room, &exit).is_some(), exit));
+    let all = world.charted_exits(room).map(move |exit| (way_back(world, room, &exit).is_some(), exit));
     all.filter(move |(both, exit)| !both || room < exit.to).map(|(both, exit)| (exit, both))
 }
 

@@ -88,7 +88,7 @@ fn draw(world: &World, sheet: &Sheet) -> (String, Point) {
                 name(world, exit.to)
             )
         };
-        let notes: Vec<_> = world.exits(room).filter(|exit| !is_drawn(exit)).map(note).collect();
+        let notes: Vec<_> = world.charted_exits(room).filter(|exit| !is_drawn(exit)).map(note).collect();
         boxes += &room_box(world, room, centre(square), &notes);
     }
     (lines + &boxes, size)

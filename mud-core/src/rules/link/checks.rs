@@ -7,7 +7,9 @@ use crate::world::Flags;
 
 impl Linker<'_> {
     /// Returns the start room, unless the definitions are too broken to look at any further.
-    pub(super) fn finish(&mut self) -> Option<DefId> {
+    pub(super) fn finish(&mut self, grids: &[DefId]) -> Option<DefId> {
+        // A grid whose map could not be read has nowhere for anything to be.
+        let has_maps = self.defs.iter().all(|def| def.kind != Kind::Grid || def.grid().is_some());
         let mut is_usable = self.problems.len() <= super::MAX_PROBLEMS;
         if let Some(id) = self.find_loop(|_, def| def.parent.into_iter().collect()) {
             self.report(id, "it is its own ancestor", "parent");
@@ -25,6 +27,10 @@ impl Linker<'_> {
             self.report(id, "it stocks itself, directly or not, so there would be no end of them", "stock");
             is_usable = false;
         }
+        if !has_maps {
+            return None;
+        }
+        grids.iter().for_each(|&grid| self.finish_grid(grid));
         // Judged before any is named after its id, or its children would inherit that name.
         let named = |def| self.lineage(def).any(|def| def.props.get("name").is_some());
         let named: Vec<_> = self.defs.iter().map(named).collect();
@@ -40,13 +46,13 @@ impl Linker<'_> {
         self.start().filter(|_| is_usable)
     }
 
-    fn lineage<'a>(&'a self, def: &'a Def) -> impl Iterator<Item = &'a Def> {
+    pub(super) fn lineage<'a>(&'a self, def: &'a Def) -> impl Iterator<Item = &'a Def> {
         std::iter::successors(Some(def), |def| def.parent.map(|parent| &self.defs[parent.index()]))
     }
 
     fn fill_in(&mut self, id: DefId, named: bool) {
         let def = &mut self.defs[id.index()];
-        if !named {
+        if !named && def.tile_of().is_none() {
             let name = def.id.rsplit(':').next().unwrap_or_default().replace('_', " ");
             def.props.put(&"name".into(), &[], Some(name.into()));
         }
@@ -74,39 +80,53 @@ impl Linker<'_> {
     /// A reference to something of the wrong sort, and that thing's id.
     fn misfit(&self, def: &Def) -> Option<(String, crate::Str)> {
         let at = |id: DefId| &self.defs[id.index()];
-        let is_place = |def: &Def| def.kind == Kind::Room && def.unique;
+        // A grid that is a template may still lead to its own cells.
+        let is_once = |other: &Def| {
+            other.unique || other.tile_of().is_some_and(|grid| at(grid).unique || def.tile_of() == Some(grid))
+        };
+        let is_place = |def: &Def| def.kind == Kind::Room && is_once(def);
         let ends = def
             .exits
             .iter()
             .filter(|exit| exit.door.is_none())
             .filter_map(|exit| exit.to)
             .chain(def.sides.into_iter().flatten());
-        let (other, why) =
-            if let Some(end) = ends.map(at).find(|end| !is_place(end)) {
-                (end, "is not a room that can be walked into")
-            } else if let Some(holder) =
-                def.at.map(at).filter(|holder| !holder.unique || holder.kind == Kind::Door)
-            {
-                (holder, "is a template or a door, so nothing can be `at` it; a template takes `stock`")
-            } else if let Some(stock) =
-                def.stock.iter().flatten().map(|stock| at(stock.def)).find(|stock| {
-                    stock.unique || matches!(stock.kind, Kind::Room | Kind::Door | Kind::Player)
-                })
-            {
-                (stock, "cannot be stocked; only an item, container or npc without `at` can")
-            } else if def.kind == Kind::Door && def.unique && def.sides.is_none() {
-                (def, "needs `between`, as in between = { hall = \"north\", yard = \"south\" }")
-            } else {
-                return None;
-            };
+        if let Some((tile, why)) =
+            ends.clone().chain(def.at).find_map(|tile| Some((at(tile), self.why_not_a_landmark(tile)?)))
+        {
+            return Some((format!("\"{}\" {why}", tile.id), tile.id.clone()));
+        }
+        let (other, why) = if let Some(end) = ends.map(at).find(|end| !is_place(end)) {
+            (end, "is not a room that can be walked into")
+        } else if let Some(holder) =
+            def.at.map(at).filter(|holder| !is_once(holder) || holder.kind == Kind::Door)
+        {
+            (holder, "is a template or a door, so nothing can be `at` it; a template takes `stock`")
+        } else if let Some(stock) = def.stock.iter().flatten().map(|stock| at(stock.def)).find(|stock| {
+            stock.unique || matches!(stock.kind, Kind::Room | Kind::Grid | Kind::Door | Kind::Player)
+        }) {
+            (stock, "cannot be stocked; only an item, container or npc without `at` can")
+        } else if def.kind == Kind::Door && def.unique && def.sides.is_none() {
+            (def, "needs `between`, as in between = { hall = \"north\", yard = \"south\" }")
+        } else {
+            return None;
+        };
         Some((format!("\"{}\" {why}", other.id), other.id.clone()))
     }
 
     fn start(&mut self) -> Option<DefId> {
-        let rooms = (0..).map(DefId).zip(&self.defs).filter(|(_, def)| def.kind == Kind::Room && def.unique);
-        let rooms: Vec<_> = rooms.map(|(id, _)| id).take(2).collect();
+        let rooms = (0..)
+            .map(DefId)
+            .zip(&self.defs)
+            .filter(|(_, def)| matches!(def.kind, Kind::Room | Kind::Grid) && def.unique);
+        let rooms: Vec<_> =
+            rooms.map(|(id, def)| def.grid().map_or(id, |grid| grid.entrance)).take(2).collect();
+        let whole = |id: DefId| self.defs[id.index()].tile_of().unwrap_or(id);
         match (&self.starts[..], &rooms[..]) {
-            (&[start], _) if !self.defs[start.index()].unique => {
+            (&[start], _) if let Some(why) = self.why_not_a_landmark(start) => {
+                self.report(start, format!("it {why}"), "start")
+            }
+            (&[start], _) if !self.defs[whole(start).index()].unique => {
                 self.report(start, "a template cannot be the start", "start")
             }
             (&[start], _) | (&[], &[start]) => return Some(start),
@@ -121,9 +141,11 @@ impl Linker<'_> {
             }
             // The mistake that has been reported may be the reason.
             (&[], _) if self.problems.len() > 0 => {}
-            (&[], &[room, ..]) => {
-                self.report(room, "no room is the start; add `start = true` to this one or another", "")
-            }
+            (&[], &[room, ..]) => self.report(
+                whole(room),
+                "no room is the start; add `start = true` to this one or another",
+                "",
+            ),
             (&[], &[]) => self
                 .problems
                 .push(Problem::new("the world has no room; declare one, as in room \"hall\" {}", None)),

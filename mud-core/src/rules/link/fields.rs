@@ -71,7 +71,7 @@ impl Linker<'_> {
             "parent" => {
                 let parent = self.reference(&field, &value, area)?;
                 let other = self.defs[parent.index()].kind;
-                if other != kind {
+                if other != if kind == Kind::Grid { Kind::Room } else { kind } {
                     let message = format!(
                         "its parent {value} is of another kind; declare both with `{}`",
                         other.word()
@@ -82,19 +82,24 @@ impl Linker<'_> {
             }
             "at" => {
                 only(matches!(kind, Kind::Item | Kind::Container | Kind::Npc))?;
-                let at = self.reference(&field, &value, area)?;
+                let at = self.place(&field, &value, area)?;
                 let def = &mut self.defs[id.index()];
                 (def.at, def.unique) = (Some(at), true);
             }
             "start" => {
-                only(kind == Kind::Room)?;
+                only(matches!(kind, Kind::Room | Kind::Grid))?;
+                let id = self.entrance(id);
                 self.starts.retain(|&start| start != id);
                 self.starts.extend(flag()?.then_some(id));
             }
             "template" => self.defs[id.index()].unique &= !flag()?,
             "exits" => only(kind == Kind::Room).and_then(|()| self.read_exits(id, area, &value))?,
             "between" => only(kind == Kind::Door).and_then(|()| self.read_between(id, area, &value))?,
-            "stock" => only(kind != Kind::Door).and_then(|()| self.read_stock(id, area, &value))?,
+            "stock" => only(!matches!(kind, Kind::Door | Kind::Grid))
+                .and_then(|()| self.read_stock(id, area, &value))?,
+            name if kind == Kind::Grid && super::grids::is_shaping(name) => {
+                return Err(Mistake(format!("`{field}` belongs where the grid is declared"), field));
+            }
             "renamed_from" => self.read_renamed(id, area, &value)?,
             "on" => self.read_hooks(id, None, &value)?,
             name => match Phase::ALL.into_iter().find(|phase| phase.word() == name) {
@@ -133,6 +138,15 @@ impl Linker<'_> {
         find_in(&self.ids, id, area).map_err(|why| Mistake(why, id.clone()))
     }
 
+    /// A grid stands for its entrance.
+    fn place(&self, field: &str, value: &Value, area: Option<&str>) -> Read<DefId> {
+        self.reference(field, value, area).map(|place| self.entrance(place))
+    }
+
+    fn entrance(&self, place: DefId) -> DefId {
+        self.defs[place.index()].grid().map_or(place, |grid| grid.entrance)
+    }
+
     fn direction(&self, written: &Str) -> Read<Str> {
         self.directions.exit_name(written).map_err(|why| Mistake(why, written.clone()))
     }
@@ -149,17 +163,23 @@ impl Linker<'_> {
     fn read_exit(&self, area: Option<&str>, direction: &Str, value: &Value) -> Read<DefExit> {
         let mut exit = DefExit { direction: self.direction(direction)?, to: None, door: None, passage: None };
         if value.as_table().is_none() {
-            return Ok(DefExit { to: Some(self.reference(direction, value, area)?), ..exit });
+            return Ok(DefExit { to: Some(self.place(direction, value, area)?), ..exit });
         }
-        let passage = exit.passage.insert(Box::new(Passage { hidden: false, message: None, allow: None }));
+        let passage = exit.passage.insert(Box::new(Passage {
+            hidden: false,
+            private: false,
+            message: None,
+            allow: None,
+        }));
         let example = "{ to = \"cave\", hidden = true } or { message = \"It is too steep.\" }";
         for (field, value) in named(direction, value, example)? {
             let mistake = |why| Mistake(why, field.clone());
             match (field.as_str(), value) {
-                ("to", _) => exit.to = Some(self.reference(field, value, area)?),
+                ("to", _) => exit.to = Some(self.place(field, value, area)?),
                 ("allow", _) => passage.allow = Some(value.try_into().map_err(mistake)?),
                 ("hidden", &Value::Bool(hidden)) => passage.hidden = hidden,
-                ("hidden", _) => return expected(field, "true or false", value),
+                ("private", &Value::Bool(private)) => passage.private = private,
+                ("hidden" | "private", _) => return expected(field, "true or false", value),
                 ("message", Value::Text(text)) => {
                     crate::text::check(text, &["actor", "direction"]).map_err(mistake)?;
                     passage.message = Some(text.clone());
@@ -168,7 +188,7 @@ impl Linker<'_> {
                 _ => {
                     return Err(mistake(format!(
                         "an exit has no `{field}`{}",
-                        did_you_mean(field, ["to", "allow", "hidden", "message"])
+                        did_you_mean(field, ["to", "allow", "hidden", "private", "message"])
                     )));
                 }
             }
@@ -186,7 +206,7 @@ impl Linker<'_> {
             [(one, Value::Text(there)), (other, Value::Text(back))] => (one, there, Some((other, back))),
             _ => return Err(Mistake(format!("`between` must look like {example}"), "between".into())),
         };
-        let room = |room: &Str| self.reference("between", &room.clone().into(), area);
+        let room = |room: &Str| self.place("between", &room.clone().into(), area);
         let sides = [room(one)?, room(beyond.map_or(one, |(other, _)| other))?];
         let (there, back) =
             (self.direction(there)?, beyond.map(|(_, back)| self.direction(back)).transpose()?);

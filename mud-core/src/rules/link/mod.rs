@@ -2,11 +2,15 @@
 
 mod checks;
 mod fields;
+mod grids;
+mod maps;
 mod shaped;
 mod standard;
 
 use foldhash::{HashMap, HashMapExt};
 
+pub(super) use grids::draft_all as draft_grids;
+pub use maps::{MAP_FILES, joined};
 pub(super) use standard::is_standard;
 pub(crate) use standard::{check_setting, misspelt_field, standard_fields};
 
@@ -28,6 +32,7 @@ pub(super) struct Linked {
     pub extended: HashMap<(Str, Str), Origin>,
     pub registries: Vec<(Str, Table)>,
     pub start: DefId,
+    pub grids: Vec<DefId>,
 }
 
 struct Linker<'a> {
@@ -69,6 +74,7 @@ pub(super) fn bases() -> Vec<Definition> {
 
 pub(super) fn link(
     definitions: Vec<Definition>,
+    grids: Vec<grids::Draft>,
     commands: &mut Registry,
     directions: &Directions,
     columns: &[Box<dyn Column>],
@@ -98,6 +104,7 @@ pub(super) fn link(
         .into_iter()
         .for_each(|all| all.sort_by_key(|one| !one.origin.is_module()));
     let declared = linker.declare(declared);
+    let grids: Vec<_> = grids.into_iter().filter_map(|grid| linker.link_grid(grid)).collect();
     for (id, definition) in (0..).map(DefId).zip(declared) {
         linker.read_fields(id, definition);
     }
@@ -117,16 +124,29 @@ pub(super) fn link(
     linker.fit_properties();
     let registries = linker.fit_entries();
     linker.hang_doors();
-    let start = linker.finish()?;
-    Some(Linked { defs: linker.defs, ids: linker.ids, renamed: linker.renamed, extended, registries, start })
+    let start = linker.finish(&grids)?;
+    Some(Linked {
+        defs: linker.defs,
+        ids: linker.ids,
+        renamed: linker.renamed,
+        extended,
+        registries,
+        start,
+        grids,
+    })
+}
+
+fn may_be_in_an_id(c: char) -> bool {
+    !c.is_whitespace() && !c.is_control() && !":${}".contains(c)
 }
 
 impl Linker<'_> {
     /// Numbers the definitions, and returns them in that order.
     fn declare(&mut self, mut definitions: Vec<Definition>) -> Vec<Definition> {
         for definition in &mut definitions {
-            let allowed = |c: char| !c.is_whitespace() && !c.is_control() && !":${}".contains(c);
-            if definition.id.is_empty() || !definition.id.chars().all(allowed) && definition.id != WORLD {
+            if definition.id.is_empty()
+                || !definition.id.chars().all(may_be_in_an_id) && definition.id != WORLD
+            {
                 self.problems
                     .push(definition.problem("an id is one word, without any of : $ { }", &definition.id));
             }
@@ -137,14 +157,13 @@ impl Linker<'_> {
         definitions.sort_by(|a, b| a.id.cmp(&b.id));
         definitions.dedup_by(|second, first| {
             if first.id == second.id {
-                let message =
-                    match Kind::DECLARED.iter().any(|kind| first.id == kind.word()) || first.id == "player" {
-                        true => format!(
-                            "this id stands for a whole kind; choose another, or write extend \"{}\"",
-                            first.id
-                        ),
-                        false => format!("it is already defined at {}", first.origin),
-                    };
+                let message = match bases().iter().any(|base| first.id == base.id) {
+                    true => format!(
+                        "this id stands for a whole kind; choose another, or write extend \"{}\"",
+                        first.id
+                    ),
+                    false => format!("it is already defined at {}", first.origin),
+                };
                 self.problems.push(second.problem(message, ""));
             }
             first.id == second.id
@@ -154,6 +173,7 @@ impl Linker<'_> {
             let kind = definition.kind.unwrap_or(Kind::Item);
             let parent = match kind {
                 _ if definition.id == WORLD => None,
+                Kind::Grid => Some(Kind::Room),
                 Kind::Container if definition.id == kind.word() => Some(Kind::Item),
                 _ => Some(kind).filter(|kind| definition.id != kind.word()),
             };
@@ -164,7 +184,7 @@ impl Linker<'_> {
                 name: Str::new(),
                 flags: Default::default(),
                 vocabulary: Default::default(),
-                unique: matches!(kind, Kind::Room | Kind::Door),
+                unique: matches!(kind, Kind::Room | Kind::Grid | Kind::Door),
                 parent: parent.and_then(|kind| self.ids.get(kind.word()).copied()),
                 at: None,
                 sides: None,
@@ -172,6 +192,7 @@ impl Linker<'_> {
                 hooks: Box::default(),
                 exits: Box::default(),
                 stock: None,
+                space: None,
             });
         }
         definitions

@@ -12,10 +12,11 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 11] = files![
+const FILES: [(&str, &str); 12] = files![
     "index.html",
     "icon.svg",
     "style.css",
+    "cells.js",
     "connection.js",
     "dom.js",
     "keys.js",

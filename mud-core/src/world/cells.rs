@@ -1,0 +1,346 @@
+//! The cells of grids.
+//!
+//! A cell's id is made of its grid's and its position, so it always has one. While nothing is in it or set on it,
+//! its tile's stand-in answers for it; the first write gives it a node, and a commit that leaves it bare takes that away.
+
+use std::collections::BTreeSet;
+use std::num::NonZeroU64;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::journal::Undo;
+use super::{Entity, Node, Props, Slot, World};
+use crate::rules::{DefId, Rules};
+use crate::save::{Change, Record};
+use crate::space::{Grid, Ground, Layout, MAX_SIDE, Shape, Space, Square, Surface, TileMap};
+use crate::{Fault, Key, Value, did_you_mean};
+
+/// Cells' ids start here, which keeps them exact in JavaScript for the first 2^28 entities.
+const FIRST_CELL: u64 = 1 << 52;
+const BITS: u32 = MAX_SIDE.ilog2();
+/// A grid's notes: what was generated, and the tiles that play has changed.
+pub(crate) const LAYOUT: &str = "$layout";
+const TILES: &str = "$tiles";
+
+#[derive(Default)]
+pub(super) struct Cells {
+    terrains: HashMap<Entity, Terrain>,
+    /// By their tile's definition.
+    stand_ins: HashMap<usize, Node>,
+    /// Those that have a node.
+    made: BTreeSet<Entity>,
+}
+
+/// A grid's tiles as they are now. It follows from the grid's definition and notes.
+pub(crate) struct Terrain {
+    def: DefId,
+    pub ground: Arc<Ground>,
+    /// Shared with the ground until one is changed.
+    pub tiles: Arc<Vec<u16>>,
+    /// The cells whose exits may have been changed.
+    pub rewired: BTreeSet<Entity>,
+}
+
+impl Entity {
+    #[inline]
+    pub(crate) fn cell(grid: Entity, (x, y): Square) -> Self {
+        let id = FIRST_CELL + (grid.id() << (2 * BITS) | u64::from(y << BITS | x));
+        Self(NonZeroU64::new(id).unwrap_or(NonZeroU64::MAX))
+    }
+
+    #[inline]
+    pub(crate) fn is_cell(self) -> bool {
+        self.id() >= FIRST_CELL
+    }
+
+    /// A cell's grid and position.
+    #[inline]
+    pub(crate) fn square(self) -> Option<(Entity, Square)> {
+        let id = self.id().checked_sub(FIRST_CELL)?;
+        Some((Self::from_id(id >> (2 * BITS))?, (id as u32 % MAX_SIDE, (id as u32 >> BITS) % MAX_SIDE)))
+    }
+}
+
+impl Terrain {
+    #[inline]
+    pub fn surface(&self, grid: &Grid, square: Square) -> Option<Surface> {
+        Some(grid.tiles[usize::from(self.tiles[self.ground.index(square)?])])
+    }
+}
+
+impl Cells {
+    pub fn new(rules: &Rules) -> Self {
+        let tiles = rules.grids.iter().filter_map(|&grid| rules[grid].grid()).flat_map(|grid| &grid.tiles);
+        let stand_in = |def: DefId| Node { flags: rules[def].flags, ..Node::new(Entity::WORLD, def, rules) };
+        Self {
+            stand_ins: tiles.map(|tile| (tile.def.index(), stand_in(tile.def))).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn forget(&mut self, grid_or_cell: Entity) {
+        self.terrains.remove(&grid_or_cell);
+        self.made.remove(&grid_or_cell);
+    }
+}
+
+impl World {
+    /// The cell of a grid at this x and y, counted from 0 at the top left. It may be a wall.
+    pub fn cell(&self, grid: Entity, x: u32, y: u32) -> Option<Entity> {
+        self.terrain(grid)?.1.ground.index((x, y)).map(|_| Entity::cell(grid, (x, y)))
+    }
+
+    /// A cell's grid, x and y.
+    pub fn position(&self, cell: Entity) -> Option<(Entity, u32, u32)> {
+        cell.square().filter(|_| self.exists(cell)).map(|(grid, (x, y))| (grid, x, y))
+    }
+
+    /// A grid's width and height.
+    pub fn grid_size(&self, grid: Entity) -> Option<(u32, u32)> {
+        self.terrain(grid).map(|(_, terrain)| (terrain.ground.width, terrain.ground.height))
+    }
+
+    /// The map that a grid was read from, with every layer, flip and object, for a host that draws it.
+    pub fn tile_map(&self, grid: Entity) -> Option<&TileMap> {
+        if let Shape::Drawn(map, _) = &self.def(grid)?.grid()?.shape { Some(map) } else { None }
+    }
+
+    /// Whether a cell is a wall, or off its grid.
+    #[inline]
+    pub fn is_wall(&self, grid: Entity, x: u32, y: u32) -> bool {
+        self.terrain(grid)
+            .and_then(|(grid, terrain)| terrain.surface(grid, (x, y)))
+            .is_none_or(|tile| tile.is_wall)
+    }
+
+    #[inline]
+    pub(crate) fn terrain(&self, grid: Entity) -> Option<(&Grid, &Terrain)> {
+        let terrain = self.cells.terrains.get(&grid).filter(|_| self.exists(grid))?;
+        Some((self.rules[terrain.def].grid()?, terrain))
+    }
+
+    pub(crate) fn stand_in(&self, tile: DefId) -> &Node {
+        &self.cells.stand_ins[&tile.index()]
+    }
+
+    /// The cells of a grid that have something in them or set on them.
+    pub(crate) fn made_cells(&self, grid: Entity) -> impl Iterator<Item = Entity> {
+        let all = || Entity::cell(grid, (0, 0))..=Entity::cell(grid, (MAX_SIDE - 1, MAX_SIDE - 1));
+        (!grid.is_cell()).then(|| self.cells.made.range(all())).into_iter().flatten().copied()
+    }
+
+    /// The entity and, if it is a grid, its [made cells](Self::made_cells).
+    pub(crate) fn parts(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let cells = (self.kind(entity) == Some(crate::Kind::Grid)).then(|| self.made_cells(entity));
+        [entity].into_iter().chain(cells.into_iter().flatten())
+    }
+
+    pub(crate) fn is_rewired(&self, cell: Entity) -> bool {
+        cell.square()
+            .and_then(|(grid, _)| self.terrain(grid))
+            .is_some_and(|(_, terrain)| terrain.rewired.contains(&cell))
+    }
+
+    /// The first cell that a grid's map gives this tile.
+    pub(crate) fn landmark(&self, grid: Entity, tile: DefId) -> Option<Entity> {
+        let &Space::Tile(_, number) = self.rules[tile].space.as_deref()? else { return None };
+        let &(count, square) = self.terrain(grid)?.1.ground.census.get(usize::from(number))?;
+        (count > 0).then(|| Entity::cell(grid, square))
+    }
+
+    /// Where a grid is entered. Anything else stands for itself.
+    #[inline]
+    pub(crate) fn entrance(&self, place: Entity) -> Entity {
+        if self.rules.grids.is_empty() {
+            return place;
+        }
+        self.def(place).and_then(|def| self.landmark(place, def.grid()?.entrance)).unwrap_or(place)
+    }
+
+    #[cold]
+    pub(super) fn unmade_cell(&self, cell: Entity) -> Option<&Node> {
+        self.tile_of(cell).map(|tile| self.stand_in(tile))
+    }
+
+    pub(super) fn tile_of(&self, cell: Entity) -> Option<DefId> {
+        let (grid, square) = cell.square()?;
+        self.terrain(grid).and_then(|(grid, terrain)| terrain.surface(grid, square)).map(|tile| tile.def)
+    }
+
+    /// Gives a cell a node, so that it can be written to.
+    #[cold]
+    pub(super) fn make_cell(&mut self, cell: Entity) -> Option<Result<Slot, Fault>> {
+        let tile = self.tile_of(cell)?;
+        // It is saved under its grid's id, since the map decides its tile.
+        let id = self.rules[self.rules.whole(tile)].id.clone();
+        Some(self.insert_node(cell, tile, false, Props::default()).inspect(|&slot| {
+            self.journal.undo.push(Undo::Spawned(slot));
+            self.journal.note(|| Change::Put(cell, Box::new(Record::new(id, false))));
+        }))
+    }
+
+    /// Takes the nodes from the cells that the transaction has left bare.
+    pub(super) fn sweep_cells(&mut self) {
+        let touched = self.journal.undo.iter().filter_map(|undo| match undo {
+            Undo::Spawned(slot) | Undo::Set { slot, .. } => Some(self.nodes[*slot].entity),
+            Undo::Moved(_, links) => links.holder.map(|holder| self.nodes[holder].entity),
+            Undo::Timer { entity, .. } => Some(*entity),
+            _ => None,
+        });
+        for cell in touched.filter(|entity| entity.is_cell()).collect::<smallvec::SmallVec<[_; 4]>>() {
+            let is_bare = |&slot: &Slot| {
+                let node = &self.nodes[slot];
+                !node.dead
+                    && self.children(cell).next().is_none()
+                    && node.props.iter().next().is_none()
+                    && self.timers.of(cell).next().is_none()
+                    && self.columns.iter().all(|column| column.own_value(slot).is_none())
+            };
+            if let Some(slot) = self.slots.get(cell).filter(is_bare) {
+                self.remove_node(slot);
+                self.journal.note(|| Change::Remove(cell));
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_spatial(&self, entity: Entity) -> bool {
+        !self.rules.grids.is_empty() && (entity.is_cell() || self.kind(entity) == Some(crate::Kind::Grid))
+    }
+
+    /// `x`, `y`, `grid` and `tile` of a cell, and `width` and `height` of a grid.
+    #[cold]
+    pub(super) fn spatial_property(&self, entity: Entity, name: &str) -> Option<Value> {
+        match (entity.square(), name) {
+            (Some((grid, (x, y))), "x" | "y" | "grid" | "tile") if self.exists(entity) => Some(match name {
+                "x" => x.into(),
+                "y" => y.into(),
+                "grid" => grid.into(),
+                _ => self.tile_value(entity, grid, (x, y)),
+            }),
+            (None, "width") => self.grid_size(entity).map(|(width, _)| width.into()),
+            (None, "height") => self.grid_size(entity).map(|(_, height)| height.into()),
+            _ => None,
+        }
+    }
+
+    /// Returns `None` for a property that is stored like any other.
+    #[cold]
+    pub(super) fn set_spatial_property(
+        &mut self,
+        entity: Entity,
+        name: &str,
+        value: &Value,
+    ) -> Option<Result<(), Fault>> {
+        let why = match name {
+            "tile" if entity.is_cell() => return Some(self.set_tile(entity, value)),
+            "wall" | "opaque" | "cost" | "allow" if entity.is_cell() => {
+                "belongs to the tile; set the cell's `tile` to another"
+            }
+            _ => self.spatial_property(entity, name).map(|_| "cannot be set")?,
+        };
+        Some(Err(Fault::new(format!("`{name}` {why}"))))
+    }
+
+    fn tile_value(&self, cell: Entity, grid: Entity, square: Square) -> Value {
+        let changed = self.note(grid, TILES).at(&[square_key(square)]);
+        let is_known = self.def(grid).and_then(|def| def.grid()?.tile(changed)).is_some();
+        if is_known { changed.clone() } else { self.first_tile_value(cell, grid, square) }
+    }
+
+    /// What the legend calls the tile that the cell began with, or else what the map's top layer has there.
+    fn first_tile_value(&self, cell: Entity, entity: Entity, square: Square) -> Value {
+        let Some((grid, terrain)) = self.terrain(entity) else { return self.prop(cell, "tile").clone() };
+        let Some(index) = terrain.ground.index(square) else { return Value::Nil };
+        match (
+            self.rules.default(grid.tiles[usize::from(terrain.ground.tiles[index])].def, "tile"),
+            &grid.shape,
+        ) {
+            (Value::Nil, Shape::Drawn(map, _)) => {
+                let mut values = map.layers().iter().rev().map(|layer| map.value(layer.tiles[index]));
+                values.find(|value| *value != Value::Int(-1)).unwrap_or(Value::Int(-1))
+            }
+            (key, _) => key.clone(),
+        }
+    }
+
+    fn set_tile(&mut self, cell: Entity, tile: &Value) -> Result<(), Fault> {
+        let found =
+            cell.square().and_then(|(entity, square)| Some((entity, square, self.terrain(entity)?.0)));
+        let (entity, square, grid) = found.filter(|_| self.exists(cell)).ok_or_else(|| self.gone(cell))?;
+        if !tile.is_nil() && grid.tile(tile).is_none() {
+            let hint =
+                did_you_mean(tile.as_str().unwrap_or_default(), grid.keys.keys().map(|key| key.as_str()));
+            return Err(Fault::new(format!("{tile} is not a tile of this grid's legend{hint}")));
+        }
+        self.budget.store(64)?;
+        let change = Some(tile.clone()).filter(|tile| *tile != self.first_tile_value(cell, entity, square));
+        self.set_entry(entity, TILES, square_key(square), change.into())
+    }
+
+    /// Keeps up the terrain, after a note of a grid or a cell has changed.
+    #[cold]
+    pub(super) fn space_changed(&mut self, entity: Entity, note: &str, path: &[Key]) {
+        match (note, path, entity.square()) {
+            (TILES, &[Key::Int(key)], None) => self.retile(entity, key),
+            (LAYOUT, _, None) => self.lay_terrain(entity),
+            (_, _, Some((grid, _))) if note.starts_with(super::exits::CHANGED) => {
+                self.cells.terrains.entry(grid).and_modify(|terrain| terrain.rewired.extend([entity]));
+            }
+            _ => {}
+        }
+    }
+
+    /// Works out the whole terrain afresh.
+    pub(super) fn lay_terrain(&mut self, entity: Entity) {
+        self.cells.terrains.remove(&entity);
+        let Some(def) = self.node(entity).map(|node| node.def) else { return };
+        let ground = self.rules[def].grid().and_then(|grid| match &grid.shape {
+            Shape::Drawn(_, ground) => Some(ground.clone()),
+            Shape::Generated(_) => {
+                Layout::from_value(self.note(entity, LAYOUT)).map(|layout| grid.ground(&layout).into())
+            }
+        });
+        let Some(ground) = ground else { return };
+        let made: Vec<_> = self.made_cells(entity).collect();
+        let terrain =
+            Terrain { def, tiles: ground.tiles.clone(), ground, rewired: made.iter().copied().collect() };
+        self.cells.terrains.insert(entity, terrain);
+        let changes = self.note(entity, TILES).as_table().cloned().unwrap_or_default();
+        changes
+            .iter()
+            .filter_map(|(key, _)| Value::from(key.clone()).as_int())
+            .for_each(|key| self.retile(entity, key));
+        made.into_iter().for_each(|cell| self.redefine(cell));
+    }
+
+    /// Keeps up the lists that a cell is in, once it has a node.
+    pub(super) fn note_cell(&mut self, slot: Slot) {
+        let cell = self.nodes[slot].entity;
+        self.cells.made.insert(cell);
+        let notes: Vec<_> = self.nodes[slot].props.iter().map(|(name, _)| name.clone()).collect();
+        notes.iter().for_each(|note| self.space_changed(cell, note, &[]));
+    }
+
+    fn retile(&mut self, entity: Entity, key: i64) {
+        let square = (key as u32 % MAX_SIDE, key as u32 / MAX_SIDE);
+        let tile =
+            self.def(entity).and_then(|def| def.grid()?.tile(self.note(entity, TILES).at(&[Key::Int(key)])));
+        let Some(terrain) = self.cells.terrains.get_mut(&entity) else { return };
+        let Some(index) = terrain.ground.index(square) else { return };
+        Arc::make_mut(&mut terrain.tiles)[index] = tile.unwrap_or(terrain.ground.tiles[index]);
+        self.redefine(Entity::cell(entity, square));
+    }
+
+    fn redefine(&mut self, cell: Entity) {
+        if let Some((slot, tile)) = self.slots.get(cell).zip(self.tile_of(cell)) {
+            self.nodes[slot].def = tile;
+            self.derive(slot);
+        }
+    }
+}
+
+fn square_key((x, y): Square) -> Key {
+    Key::Int((y * MAX_SIDE + x).into())
+}

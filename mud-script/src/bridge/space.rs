@@ -1,0 +1,117 @@
+//! The global functions for cells, paths, private copies and maps.
+
+use mlua::{IntoLuaMulti, Lua};
+use mud_core::space::View;
+use mud_core::{Destination, Entity, Halt, Key, Str, Value, did_you_mean};
+
+use super::convert::{Handle, Slots, Text, from_lua};
+use super::entity::list;
+use super::frame::{self, Frame};
+use super::resolve;
+use crate::errors::{mistake, raise};
+
+pub fn install(lua: &Lua) -> mlua::Result<()> {
+    let globals = lua.globals();
+    globals.set("cell", lua.create_function(cell)?)?;
+    globals.set("path", lua.create_function(path)?)?;
+    globals.set("travel", lua.create_function(travel)?)?;
+    globals.set("sketch", lua.create_function(sketch)?)?;
+    globals.set(
+        "copy",
+        lua.create_function(|lua, (id, Slots(fields)): (Text, Slots)| {
+            let fields: Vec<_> = fields.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+            frame::with(|Frame { game, .. }| {
+                game.copy(&resolve(lua, game.rules(), &id)?, &fields).map(Handle).map_err(raise)
+            })
+        })?,
+    )?;
+    globals.set(
+        "has_seen",
+        lua.create_function(|_, (Handle(player), Handle(place))| {
+            frame::with(|frame| Ok(frame.game.has_seen(player, place)))
+        })?,
+    )
+}
+
+/// The one instance of a definition, as the running code means it: in a private copy, that copy's own.
+pub fn the(lua: &Lua, frame: &Frame<'_>, id: &str) -> mlua::Result<Option<Entity>> {
+    let id = resolve(lua, frame.game.rules(), id)?;
+    match frame.this.or(frame.action.as_ref().map(|action| action.actor())) {
+        Some(near) => frame.game.the_near(&id, near),
+        None => frame.game.the(&id),
+    }
+    .map_err(raise)
+}
+
+fn cell(lua: &Lua, (grid, x, y): (mlua::Value, f64, f64)) -> mlua::Result<Option<Handle>> {
+    if x.fract() != 0. || y.fract() != 0. {
+        return Err(mistake(format!("a cell's x and y are whole numbers, not {x} and {y}")));
+    }
+    let grid = from_lua(lua, &grid)?;
+    frame::with(|frame| {
+        let entity = if let Value::Text(id) = &grid { the(lua, &frame, id)? } else { grid.as_entity() };
+        let found = entity.filter(|&entity| frame.game.grid_size(entity).is_some());
+        let found = found
+            .ok_or_else(|| mistake(format!("`cell` takes a grid or its id first, and {grid} is not one")))?;
+        Ok(frame.game.cell(found, x as u32, y as u32).filter(|_| x >= 0. && y >= 0.).map(Handle))
+    })
+}
+
+fn path(
+    lua: &Lua,
+    (Handle(from), Handle(to), options): (Handle, Handle, Slots),
+) -> mlua::Result<mlua::MultiValue> {
+    let [walker, is_depth_first] = pick("path", options, ["walker", "depth_first"])?;
+    frame::with(|Frame { game, .. }| {
+        let walker = walker
+            .as_entity()
+            .or(Some(from).filter(|&from| game.kind(from).is_some_and(mud_core::Kind::is_person)));
+        let listed = |way: Vec<Str>| lua.create_sequence_from(way.iter().map(Str::as_str));
+        if !is_depth_first.is_true() {
+            return game.path(from, to, walker).map_err(raise)?.map(listed).transpose()?.into_lua_multi(lua);
+        }
+        let walk = game.depth_first(from, to, walker).map_err(raise)?;
+        (walk.way.map(listed).transpose()?, list(lua, game, walk.visits, None)?).into_lua_multi(lua)
+    })
+}
+
+fn travel(_: &Lua, (Handle(walker), place): (Handle, Option<Handle>)) -> mlua::Result<bool> {
+    frame::with(|Frame { game, .. }| {
+        let Some(Handle(place)) = place else { return game.halt(walker).map_err(raise) };
+        match game.attempt(|game| game.travel(walker, Destination::Place(place))) {
+            Ok(()) => Ok(true),
+            Err(Halt::Refused(_) | Halt::Stopped) => Ok(false),
+            Err(fault) => Err(raise(fault)),
+        }
+    })
+}
+
+fn sketch(_: &Lua, (Handle(viewer), options): (Handle, Slots)) -> mlua::Result<String> {
+    let [width, height, all, marks] = pick("sketch", options, ["width", "height", "all", "marks"])?;
+    let mut view = View::default();
+    let side = |given: Value, usual| given.as_float().map_or(usual, |side| side as u32);
+    (view.size, view.shows_all) = ((side(width, view.size.0), side(height, view.size.1)), all.is_true());
+    for mark in marks.as_table().into_iter().flat_map(|marks| marks.iter()) {
+        let (&Key::Entity(place), Value::Text(glyph)) = mark else {
+            return Err(mistake(
+                "`marks` has a glyph for each place, as in { [cell(\"cave\", 1, 2)] = \"x\" }",
+            ));
+        };
+        view.marks.insert(place, glyph.clone());
+    }
+    frame::with(|Frame { game, .. }| {
+        let sketch = game.sketch(viewer, &view);
+        game.spend(8 * sketch.rows.iter().map(|row| row.len() as u64).sum::<u64>()).map_err(raise)?;
+        Ok(sketch.template())
+    })
+}
+
+/// The options of these names; any other is a mistake.
+fn pick<const N: usize>(function: &str, Slots(given): Slots, names: [&str; N]) -> mlua::Result<[Value; N]> {
+    if let Some((name, _)) = given.iter().find(|(name, _)| !names.contains(&name.as_str())) {
+        return Err(mistake(format!("`{function}` has no option `{name}`{}", did_you_mean(name, names))));
+    }
+    Ok(names.map(|wanted| {
+        given.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.clone()).unwrap_or_default()
+    }))
+}

@@ -1,0 +1,1 @@
+grid "pit" { map = "<..", legend = { ["<"] = { exits = { up = "crypt:tomb" } }, ["."] = {} } }
