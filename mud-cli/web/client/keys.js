@@ -46,7 +46,7 @@ export function setKeys(keys) {
   }
   const buttons = [...labels].map(([line, label]) => {
     const button = element("button", label);
-    button.ariaLabel = line;
+    if (!label.includes(line)) button.ariaLabel = line;
     button.addEventListener("click", () => send(line));
     return button;
   });
