@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::save::{Changes, Snapshot};
 use crate::{
     Action, Entity, Error, Event, Game, Message, Outcome, Output, Rules, Stats, Value, Watchdog, World,
-    verbatim,
+    WorldEvent, verbatim,
 };
 
 /// The longest line that a player may type, in bytes.
@@ -124,6 +124,36 @@ impl Engine {
         self.game.outbox.take()
     }
 
+    /// Starts or stops keeping [`events`](Self::events). They pile up until they are taken, so it is off at first.
+    pub fn keep_events(&mut self, keep: bool) {
+        self.game.events = keep.then(|| self.game.events.take().unwrap_or_default());
+    }
+
+    /// What has happened since the last call, in order. What was rolled back is not among it.
+    ///
+    /// ```
+    /// # use mud_core::{Definition, Engine, Rules, WorldEvent};
+    /// # let rules = Rules::builder().define(Definition::room("hall")).define(Definition::item("gem").at("hall")).build()?;
+    /// # let mut engine = Engine::new(rules, 0)?;
+    /// # let player = engine.connect("Alice")?;
+    /// engine.keep_events(true);
+    /// engine.input(player, "take gem")?;
+    /// assert!(engine.events().any(|event| matches!(event, WorldEvent::Moved { to, .. } if to == Some(player))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn events(&mut self) -> impl Iterator<Item = WorldEvent> + use<> {
+        self.game.events.as_mut().map(std::mem::take).unwrap_or_default().into_iter()
+    }
+
+    /// A game of its own that goes on from this moment, for looking ahead. It shares the rules, and its dice will roll
+    /// as these would. It has no output or events yet, and is not saving.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        let mut game = Game::new(self.game.world.fork());
+        game.memories = self.game.memories.clone();
+        Self { game }
+    }
+
     /// Changes the rules under a running game. If that fails, nothing has changed.
     pub fn reload(&mut self, rules: impl Into<Arc<Rules>>) -> Result<(), Error> {
         self.flush();
@@ -179,6 +209,8 @@ impl Engine {
         earlier.extend(between);
         self.game.inherit_changes(earlier);
         self.game.stats = std::mem::take(&mut old.stats);
+        self.game.events = old.world.events.take();
+        self.game.events.iter_mut().for_each(|events| events.push(WorldEvent::Reloaded));
         self.game.budget.watchdog = old.world.budget.watchdog;
         let later = std::mem::replace(&mut self.game.outbox, old.outbox);
         self.game.outbox.append(later);

@@ -32,6 +32,7 @@ mod check;
 pub mod community;
 mod engine;
 mod error;
+mod fixed_step;
 mod function;
 mod game;
 mod input;
@@ -53,6 +54,7 @@ pub use action::{Act, Action};
 pub use check::Counts;
 pub use engine::{Engine, MAX_LINE};
 pub use error::{Error, Fault, Halt, Outcome};
+pub use fixed_step::FixedStep;
 pub use function::{Call, Function, Script};
 pub use game::{Answers, Destination, Game, Stats, check_name};
 pub use input::MAX_COMMANDS;
@@ -64,9 +66,10 @@ pub use rules::{
     Rules, RulesBuilder,
 };
 pub use rules::{Severity, opposite};
+pub use save::Snapshot;
 pub use suggest::{did_you_mean, nearest};
 pub use text::{
     Arg, Colours, Link, Look, Message, Output, Span, Text, Theme, columns, printable, style, verbatim,
 };
 pub use value::{Key, MAX_NESTING, Str, Table, Value};
-pub use world::{Component, Entity, Exit, Flag, Limits, Preferences, Role, Watchdog, World};
+pub use world::{Component, Entity, Exit, Flag, Limits, Preferences, Role, Watchdog, World, WorldEvent};

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use mud_core::space::{MAP_FILES, joined};
-use mud_core::{Problem, Problems, Rules};
+use mud_core::{Problem, Problems, Rules, RulesBuilder};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -142,9 +142,14 @@ impl Source {
         hash.digest()
     }
 
-    /// Loads it. To add rules of your own, or to load it again quickly after an edit, use a [`Loader`].
+    /// Loads it. To load it again quickly after an edit, keep a [`Loader`].
     pub fn load(&self) -> Result<Rules, Problems> {
-        Loader::default().load(self, &mut Rules::builder())
+        self.load_with(&mut Rules::builder())
+    }
+
+    /// Loads it on top of a host's own components, commands, hooks and functions.
+    pub fn load_with(&self, rules: &mut RulesBuilder) -> Result<Rules, Problems> {
+        Loader::default().load(self, rules)
     }
 }
 

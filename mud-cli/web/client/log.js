@@ -24,6 +24,11 @@ export function draw(spans) {
   if (byId("stage").hidden) keepView();
 }
 
+/** Takes back a picture that came just before the stage was shown. */
+export function dropView() {
+  if (log.lastElementChild?.className === "picture") log.lastElementChild.remove();
+}
+
 /** Copies the stage's picture into the log. */
 export function keepView() {
   const picture = byId("view").firstElementChild?.cloneNode(true);

@@ -5,7 +5,7 @@ import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { bell, focus, hasKeys, onKey, setKeys } from "./keys.js";
 import { isSecret, onLine, remember, setPrompt, setVerbs } from "./line.js";
-import { draw, echo, keepView, show } from "./log.js";
+import { draw, dropView, echo, keepView, show } from "./log.js";
 import { enter, loadMap } from "./map.js";
 import { showItems, showRoom, showVitals } from "./panes.js";
 
@@ -26,6 +26,7 @@ const handlers = {
   "Mud.Commands": setVerbs,
   "Mud.Keys": (keys) => {
     if (hasKeys() && !keys) keepView();
+    if (!hasKeys() && keys) dropView();
     setKeys(keys);
   },
   "Mud.Bell": bell,

@@ -1,6 +1,7 @@
 //! What someone sets out to do, and the one pipeline that does it.
 
 mod pipeline;
+mod possible;
 mod reach;
 
 use std::ops::{Deref, DerefMut};
@@ -8,7 +9,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use crate::rules::CommandId;
-use crate::{Entity, Fault, Game, Halt, Message, Outcome, Str, Value};
+use crate::{Entity, Fault, Game, Halt, Message, Outcome, Str, Value, WorldEvent, printable};
 
 /// A command's name, who does it, and what fills its slots.
 ///
@@ -182,6 +183,16 @@ impl<'a> Act<'a> {
         let actor = self.actor();
         if self.is_muted(actor) {
             return self.refuse(Message::key("engine.muted"));
+        }
+        if let Some(text) = self.action.slot("text").as_str() {
+            let (manner, to) = (&self.action.name, self.action.slot("to").as_entity());
+            let spoke = |_: &_| WorldEvent::Spoke {
+                speaker: actor,
+                manner: manner.clone(),
+                to,
+                text: printable(text).into(),
+            };
+            self.game.announce(spoke);
         }
         if !readers.iter().any(|&reader| self.ignores(reader, actor)) {
             return self.tell_each(readers, message);

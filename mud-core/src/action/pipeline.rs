@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use super::Action;
 use crate::rules::{ANY, Trigger, Verb};
 use crate::world::{Flags, Node};
-use crate::{Call, Entity, Fault, Function, Game, Halt, Kind, Outcome, Phase, Rules, did_you_mean};
+use crate::{
+    Call, Entity, Fault, Function, Game, Halt, Kind, Outcome, Phase, Rules, WorldEvent, did_you_mean,
+};
 
 /// Hooks that are due, each with the entity that it belongs to.
 type Due<'a> = SmallVec<[(Option<Entity>, &'a Function); 4]>;
@@ -42,16 +44,16 @@ impl Game {
             let room = game.room(action.actor).ok_or_else(|| Fault::new("the actor is not in the game"))?;
             game.prepare(verb, &mut action)?;
             if verb.skips_hooks || verb.hooked == [false; 4] {
-                return game
-                    .invoke(&verb.perform, Call { action: Some(&mut action), ..Call::default() })
-                    .map(drop);
+                game.invoke(&verb.perform, Call { action: Some(&mut action), ..Call::default() })?;
+            } else {
+                if game.run_hooks(rules, Phase::Before, room, &mut action)? {
+                    game.check_reach(verb, &action)?;
+                }
+                game.carry_out(&mut action, 0)?;
+                game.run_hooks(rules, Phase::After, room, &mut action)?;
+                game.tell_witnesses(rules, room, &mut action);
             }
-            if game.run_hooks(rules, Phase::Before, room, &mut action)? {
-                game.check_reach(verb, &action)?;
-            }
-            game.carry_out(&mut action, 0)?;
-            game.run_hooks(rules, Phase::After, room, &mut action)?;
-            game.tell_witnesses(rules, room, &mut action);
+            game.announce(|_| WorldEvent::Acted(Action { command: 0, ..action }));
             Ok(())
         })
     }

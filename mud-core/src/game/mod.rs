@@ -60,6 +60,35 @@ pub struct Stats {
 }
 
 impl Game {
+    pub(crate) fn new(world: World) -> Self {
+        Self {
+            world,
+            outbox: Default::default(),
+            reader: None,
+            memories: Default::default(),
+            forgiven: 0,
+            stats: Default::default(),
+            probe: None,
+        }
+    }
+
+    /// Performs an action and takes it all back.
+    pub(crate) fn rehearse(&mut self, action: crate::Action) -> Outcome {
+        let (mark, put_back) = (self.world.mark(), self.world.counters());
+        let kept = (
+            std::mem::take(&mut self.outbox),
+            std::mem::take(&mut self.stats),
+            std::mem::take(&mut self.memories),
+        );
+        (self.reader, self.forgiven) = (Some(action.actor()), 0);
+        let outcome = self.must(action);
+        self.world.rollback(mark);
+        put_back(&mut self.world);
+        self.world.vacated.clear();
+        (self.outbox, self.stats, self.memories) = kept;
+        outcome
+    }
+
     /// Runs `body` in a savepoint: if it is refused or fails, all that it changed or told is undone.
     pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let mark = self.savepoint();

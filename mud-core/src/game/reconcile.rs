@@ -47,15 +47,7 @@ impl Game {
             saving.then_some(fitted.changes),
         )?;
         world.budget.watchdog = rules.watchdog();
-        let mut game = Self {
-            world,
-            outbox: Default::default(),
-            reader: None,
-            memories: Default::default(),
-            forgiven: 0,
-            stats: Default::default(),
-            probe: None,
-        };
+        let mut game = Self::new(world);
         rules.log.iter().chain(&notice).filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
         game.index_accounts(players.into_iter());
 

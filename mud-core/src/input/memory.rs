@@ -12,7 +12,7 @@ use crate::{Entity, Game, Value, World};
 
 const NOTE: &str = "$memory";
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Memory {
     pub pronouns: Pronouns,
@@ -22,7 +22,7 @@ pub(super) struct Memory {
 }
 
 /// "Which do you mean" if it has choices, and otherwise a missing noun, which goes between `before` and `after`.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Question {
     pub before: String,
@@ -37,7 +37,7 @@ pub(super) struct Question {
     pub waiting: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Memories(HashMap<Entity, Memory>);
 
 impl Memories {

@@ -15,7 +15,7 @@ pub(crate) enum Fit {
     Whole,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Vocabulary {
     names: Vec<Phrase>,
     /// Of the names and adjectives.

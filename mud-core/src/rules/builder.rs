@@ -1,6 +1,8 @@
 //! Collects declarations, in any order, and checks them all at once.
 
 use foldhash::HashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::shape::Shapes;
 use super::{
@@ -10,7 +12,9 @@ use super::{
 use crate::stdlib::socials;
 use crate::text::Catalogue;
 use crate::world::Column;
-use crate::{Act, Component, Function, Limits, Outcome, Str, Theme, Value, Watchdog, stdlib};
+use crate::{
+    Act, Component, Fault, Function, Game, Limits, Outcome, Str, Table, Theme, Value, Watchdog, stdlib,
+};
 
 /// Gathers [`Rules`]. Mistakes are kept until [`build`](Self::build), which reports them together.
 pub struct RulesBuilder {
@@ -23,6 +27,7 @@ pub struct RulesBuilder {
     hooks: Vec<(Phase, Str, Function, Origin)>,
     events: Vec<(Event, Function)>,
     requests: Vec<crate::Request>,
+    functions: Vec<(Str, Function, Origin)>,
     migrations: Vec<(u32, Function, Origin)>,
     catalogue: Catalogue,
     /// Libraries' own entries: each a language and TOML.
@@ -55,6 +60,7 @@ impl Default for RulesBuilder {
             hooks: Vec::new(),
             events: Vec::new(),
             requests: Vec::new(),
+            functions: Vec::new(),
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
             supplements: Vec::new(),
@@ -144,6 +150,37 @@ impl RulesBuilder {
     pub fn on(&mut self, event: Event, handler: Function) -> &mut Self {
         self.events.push((event, handler));
         self
+    }
+
+    /// Adds a function that scripts call by this name. It takes their arguments as a tuple, and both that and its
+    /// result go through serde. What it does outside the game is not undone if the command is.
+    ///
+    /// ```
+    /// # use mud_core::{Entity, Rules};
+    /// Rules::builder().function("burden", |game, (person,): (Entity,)| Ok(game.descendants(person).count()));
+    /// ```
+    #[track_caller]
+    pub fn function<A: DeserializeOwned, R: Serialize>(
+        &mut self,
+        name: &str,
+        body: impl Fn(&mut Game, A) -> Outcome<R> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let called = Str::from(name);
+        let function = Function::new(move |game, call| {
+            let none = call.args.is_empty().then(|| Value::Nil.to_serde().ok()).flatten();
+            let args =
+                none.map_or_else(|| Value::from(Table::list(call.args.iter().cloned())).to_serde(), Ok);
+            let args =
+                args.map_err(|why| Fault::new(format!("`{called}` cannot take these arguments: {why}")))?;
+            Ok(Value::from_serde(&body(game, args)?)?)
+        });
+        self.functions.push((name.into(), function, Origin::caller()));
+        self
+    }
+
+    /// Those that [`function`](Self::function) has added, for a scripting layer to offer.
+    pub fn functions(&self) -> impl Iterator<Item = (&str, &Function, &Origin)> {
+        self.functions.iter().map(|(name, function, origin)| (name.as_str(), function, origin))
     }
 
     /// Adds a message that a framed client may send.

@@ -1,5 +1,6 @@
 //! What a save holds: a [`Snapshot`] of everything, and the [`Changes`] since.
 
+mod bytes;
 mod edits;
 pub(crate) mod fit;
 #[cfg(feature = "sqlite")]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Ground, step};
+use super::{Ground, Square, step};
 use crate::world::Node;
 use crate::{Act, Action, Allow, Entity, Flag, Game, Halt, Outcome, Str, Value, World};
 
@@ -188,19 +188,22 @@ impl<'a> Search<'a> {
             return self.expand_by_exits(game, place, only_one, &mut reach);
         };
         self.charge(game, CELL_WORK)?;
+        let Ground { width, height, .. } = *self.sheets[number].ground;
         for (way, &(direction, offset)) in (1..).zip(&STEPS[..self.sheets[number].steps]) {
-            let sheet = &self.sheets[number];
-            let is_open =
-                |square| sheet.ground.index(square).is_some_and(|index| !sheet.going(index).is_wall);
-            let Some((to, index)) =
-                step(square, offset, is_open).and_then(|to| Some((to, sheet.ground.index(to)?)))
-            else {
+            let (sheet, to) = (
+                &self.sheets[number],
+                (square.0.wrapping_add_signed(offset.0), square.1.wrapping_add_signed(offset.1)),
+            );
+            let index = |(x, y): Square| (y * width + x) as usize;
+            if to.0 >= width || to.1 >= height || sheet.came[index(to)] != UNREACHED {
                 continue;
-            };
-            let (cell, going) = (Entity::cell(grid, to), sheet.going(index));
+            }
+            let (cell, going) = (Entity::cell(grid, to), sheet.going(index(to)));
             let is_easy = going.is_allowed == Some(true) && !going.is_uncharted;
-            if sheet.came[index] == UNREACHED && (is_easy || self.may_enter(game, cell, direction)?) {
-                self.sheets[number].came[index] = way;
+            if step(square, offset, |square| !sheet.going(index(square)).is_wall).is_some()
+                && (is_easy || self.may_enter(game, cell, direction)?)
+            {
+                self.sheets[number].came[index(to)] = way;
                 reach(cell, going.cost);
                 if only_one {
                     break;

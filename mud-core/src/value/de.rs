@@ -30,9 +30,17 @@ impl IntoDeserializer<'static, Fault> for Reader {
 }
 
 fn map(table: &Table) -> MapDeserializer<'static, impl Iterator<Item = (Reader, Reader)>, Fault> {
-    MapDeserializer::new(
-        table.own().iter().map(|(key, value)| (Reader(key.clone().into()), Reader(value.clone()))),
-    )
+    let pairs: Vec<_> = match table.field(super::ser::PAIRS).as_table() {
+        Some(list) => Vec::from_iter(list.own().values().cloned())
+            .as_chunks()
+            .0
+            .iter()
+            .cloned()
+            .map(<(_, _)>::from)
+            .collect(),
+        None => table.own().iter().map(|(key, value)| (key.clone().into(), value.clone())).collect(),
+    };
+    MapDeserializer::new(pairs.into_iter().map(|(key, value)| (Reader(key), Reader(value))))
 }
 
 fn is_list(table: &Table) -> bool {
@@ -91,6 +99,19 @@ impl de::Deserializer<'static> for Reader {
         }
     }
 
+    /// Lua leaves out the nils at the end of a list, as it does those at the end of a call.
+    fn deserialize_tuple<V: Visitor<'static>>(self, length: usize, visitor: V) -> Result<V::Value, Fault> {
+        let fits = |table: &&Table| {
+            table.own().keys().all(|key| matches!(key, Key::Int(at) if (1..=length as i64).contains(at)))
+        };
+        match self.0.as_table().filter(fits) {
+            Some(list) => visitor.visit_seq(SeqDeserializer::new(
+                (1..=length as i64).map(|at| Reader(list.get(&Key::Int(at)).clone())),
+            )),
+            None => self.as_list(visitor),
+        }
+    }
+
     fn deserialize_option<V: Visitor<'static>>(self, visitor: V) -> Result<V::Value, Fault> {
         if self.0.is_nil() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
@@ -114,7 +135,7 @@ impl de::Deserializer<'static> for Reader {
 
     serde::forward_to_deserialize_any! {
         <V: Visitor<'static>>
-        bool i8 i16 i32 i64 u8 u16 u32 f32 f64 char str string bytes byte_buf seq tuple tuple_struct identifier
+        bool i8 i16 i32 i64 u8 u16 u32 f32 f64 char str string bytes byte_buf seq tuple_struct identifier
         ignored_any
     }
 }

@@ -41,7 +41,7 @@ pub enum Value {
     /// A list or a map.
     Table(Table),
     /// Code. Only a definition can hold it.
-    #[serde(skip)]
+    #[serde(skip_deserializing, serialize_with = "unsavable")]
     Function(Function),
 }
 
@@ -130,6 +130,10 @@ impl Value {
         }
         self
     }
+}
+
+fn unsavable<S: serde::Serializer>(_: &Function, _: S) -> Result<S::Ok, S::Error> {
+    Err(serde::ser::Error::custom("a function, or a component whose `Serialize` has failed, cannot be saved"))
 }
 
 fn seconds_in(text: &str) -> Option<f64> {

@@ -20,12 +20,17 @@ impl ser::Error for Fault {
     }
 }
 
+/// The one entry of a map whose keys no table can have, such as pairs of numbers: its keys and values in turn.
+pub(super) const PAIRS: &str = "$pairs";
+
 struct Writer;
 
 #[derive(Default)]
 struct Entries {
     entries: Vec<(Key, Value)>,
     variant: Option<&'static str>,
+    /// A map's keys and values, in turn.
+    pairs: Vec<Value>,
 }
 
 impl Entries {
@@ -165,18 +170,16 @@ impl ser::SerializeMap for Entries {
     type Error = Fault;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        self.entries.push((key.serialize(Writer)?.try_into()?, Value::Nil));
-        Ok(())
+        key.serialize(Writer).map(|key| self.pairs.push(key))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        if let Some((_, slot)) = self.entries.last_mut() {
-            *slot = value.serialize(Writer)?;
-        }
-        Ok(())
+        self.serialize_key(value)
     }
 
     fn end(self) -> Result {
-        self.finish()
+        let entry = |[key, value]: &[Value; 2]| Some((Key::try_from(key.clone()).ok()?, value.clone()));
+        let table: Option<Table> = self.pairs.as_chunks().0.iter().map(entry).collect();
+        Ok(table.unwrap_or_else(|| Table::from_iter([(PAIRS, Table::list(self.pairs))])).into())
     }
 }

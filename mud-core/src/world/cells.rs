@@ -23,7 +23,7 @@ const BITS: u32 = MAX_SIDE.ilog2();
 pub(crate) const LAYOUT: &str = "$layout";
 const TILES: &str = "$tiles";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Cells {
     terrains: HashMap<Entity, Terrain>,
     /// By their tile's definition.
@@ -33,6 +33,7 @@ pub(super) struct Cells {
 }
 
 /// A grid's tiles as they are now. It follows from the grid's definition and notes.
+#[derive(Clone)]
 pub(crate) struct Terrain {
     def: DefId,
     pub ground: Arc<Ground>,
@@ -275,8 +276,18 @@ impl World {
             return Err(Fault::new(format!("{tile} is not a tile of this grid's legend{hint}")));
         }
         self.budget.store(64)?;
-        let change = Some(tile.clone()).filter(|tile| *tile != self.first_tile_value(cell, entity, square));
-        self.set_entry(entity, TILES, square_key(square), change.into())
+        let (old, first) =
+            (self.tile_value(cell, entity, square), self.first_tile_value(cell, entity, square));
+        self.set_entry(
+            entity,
+            TILES,
+            square_key(square),
+            Some(tile.clone()).filter(|tile| *tile != first).into(),
+        )?;
+        if self.tile_value(cell, entity, square) != old {
+            self.announce_change(cell, "tile");
+        }
+        Ok(())
     }
 
     /// Keeps up the terrain, after a note of a grid or a cell has changed.

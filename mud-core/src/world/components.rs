@@ -6,9 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotmap::SecondaryMap;
 
-use super::journal::Undo;
 use super::{Entity, Slot, World};
-use crate::{Fault, Key, Str, Value};
+use crate::{Fault, Function, Key, Str, Value};
 
 /// A type that can be kept on entities, once [registered](crate::RulesBuilder::register).
 pub trait Component: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
@@ -18,6 +17,7 @@ impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Component 
 pub(crate) trait Column: Any + Send + Sync {
     fn name(&self) -> &Str;
     fn empty(&self) -> Box<dyn Column>;
+    fn fork(&self) -> Box<dyn Column>;
     fn check(&self, value: &Value) -> Result<(), Fault>;
     fn seed(&mut self, slot: Slot, entity: Entity, default: &Value, own: Option<Value>) -> Result<(), Fault>;
     fn value(&self, slot: Slot) -> Value;
@@ -78,10 +78,9 @@ impl<T: Component> Cell<T> {
     }
 
     fn to_value(&self) -> Value {
-        Value::from_serde(&self.value).unwrap_or_else(|fault| {
-            // Going on would drop the component from the save without a word.
-            panic!("the component {} cannot be serialised: {fault}", type_name::<T>())
-        })
+        // No save or reload accepts a function, so each fails, where nil would lose the component without a word.
+        Value::from_serde(&self.value)
+            .unwrap_or_else(|fault| Function::new(move |_, _| Err(fault.clone().into())).into())
     }
 }
 
@@ -92,6 +91,15 @@ impl<T: Component> Column for Typed<T> {
 
     fn empty(&self) -> Box<dyn Column> {
         <dyn Column>::of::<T>(self.name.clone())
+    }
+
+    fn fork(&self) -> Box<dyn Column> {
+        Box::new(Self {
+            name: self.name.clone(),
+            cells: self.cells.clone(),
+            undo: Vec::new(),
+            unsaved: Vec::new(),
+        })
     }
 
     fn check(&self, value: &Value) -> Result<(), Fault> {
@@ -168,8 +176,8 @@ impl World {
     pub fn component_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
         let slot = self.living(entity).ok()?;
         let (index, column) = typed_mut::<T>(&mut self.columns).ok()?;
-        let cell = column.cells.get_mut(slot)?;
-        self.journal.undo.push(Undo::Component(index));
+        let cell = column.cells.get_mut(slot).filter(|cell| cell.value.is_some())?;
+        self.journal.note_component(index, self.events.is_some().then_some((entity, &column.name)));
         cell.change(slot, &mut column.undo)
     }
 
@@ -179,7 +187,7 @@ impl World {
         Value::from_serde(&value)?;
         let (index, column) = typed_mut::<T>(&mut self.columns)?;
         column.replace(slot, entity, value);
-        self.journal.undo.push(Undo::Component(index));
+        self.journal.note_component(index, self.events.is_some().then_some((entity, &column.name)));
         Ok(())
     }
 
@@ -191,12 +199,14 @@ impl World {
 
     /// Like [`World::query`], to change them.
     pub fn query_mut<T: Component>(&mut self) -> impl Iterator<Item = (Entity, &mut T)> {
-        let journal = &mut self.journal.undo;
-        let cells = typed_mut::<T>(&mut self.columns).ok().map(|(index, Typed { cells, undo, .. })| {
-            cells.iter_mut().filter(|(_, cell)| !cell.dead).filter_map(move |(slot, cell)| {
-                journal.push(Undo::Component(index));
-                Some((cell.entity, cell.change(slot, undo)?))
-            })
+        let (journal, announces) = (&mut self.journal, self.events.is_some());
+        let cells = typed_mut::<T>(&mut self.columns).ok().map(|(index, Typed { name, cells, undo, .. })| {
+            cells.iter_mut().filter(|(_, cell)| !cell.dead && cell.value.is_some()).filter_map(
+                move |(slot, cell)| {
+                    journal.note_component(index, announces.then_some((cell.entity, &*name)));
+                    Some((cell.entity, cell.change(slot, undo)?))
+                },
+            )
         });
         cells.into_iter().flatten()
     }
@@ -220,7 +230,8 @@ impl World {
         let column = &mut self.columns[index];
         let whole = if path.is_empty() { value } else { column.value(slot).with(path, value) };
         column.set_value(slot, self.nodes[slot].entity, &whole)?;
-        self.journal.undo.push(Undo::Component(index));
+        self.journal
+            .note_component(index, self.events.is_some().then_some((self.nodes[slot].entity, column.name())));
         Ok(())
     }
 

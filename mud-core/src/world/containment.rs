@@ -126,6 +126,13 @@ impl World {
         }
         let was_away = !self.timers.is_empty() && self.is_away(entity);
         let place = Place { holder, order: self.order(), original };
+        if self.events.is_some() && self.holder(entity) != holder {
+            self.announce(|world| super::WorldEvent::Moved {
+                entity,
+                from: world.holder(entity),
+                to: holder,
+            });
+        }
         self.relink(slot, place);
         self.journal.note(|| Change::Move(entity, place));
         if !self.timers.is_empty() && was_away != self.is_away(entity) {

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::{Entity, Slot};
 
 /// Ids are handed out in order, so their low bits seldom collide, and can index a table directly.
+#[derive(Clone)]
 pub(super) struct Index {
     /// Its length is a power of two.
     table: Vec<Option<(Entity, Slot)>>,

@@ -1,6 +1,6 @@
 //! The one write path: each change notes how to undo it and, for the save, how to redo it.
 
-use super::{Entity, Node, Place, Props, Slot, Timer, World};
+use super::{Entity, Node, Place, Props, Slot, Timer, World, WorldEvent};
 use crate::rules::DefId;
 use crate::save::{Change, Header, Record};
 use crate::{Fault, Key, Kind, Str, Value};
@@ -23,6 +23,7 @@ pub(super) enum Undo {
     /// The column keeps the old value, in its own type.
     Component(usize),
     Run(Box<dyn FnOnce() + Send>),
+    Announced(Box<WorldEvent>),
 }
 
 #[derive(Default)]
@@ -46,6 +47,15 @@ impl Journal {
     pub fn note(&mut self, change: impl FnOnce() -> Change) {
         if let Some(redo) = &mut self.redo {
             redo.push(change());
+        }
+    }
+
+    /// Notes a change to a column, and announces it if it is given whose component that is, and its name.
+    #[inline]
+    pub fn note_component(&mut self, column: usize, announced: Option<(Entity, &Str)>) {
+        self.undo.push(Undo::Component(column));
+        if let Some((entity, name)) = announced {
+            self.undo.push(Undo::Announced(Box::new(WorldEvent::Changed { entity, property: name.clone() })));
         }
     }
 }
@@ -83,6 +93,7 @@ impl World {
                 }
                 Undo::Component(column) => self.columns[column].undo(),
                 Undo::Run(undo) => undo(),
+                Undo::Announced(_) => {}
             }
         }
     }
@@ -91,11 +102,15 @@ impl World {
         if !self.rules.grids.is_empty() {
             self.sweep_cells();
         }
-        while let Some(undo) = self.journal.undo.pop() {
-            if let Undo::Destroyed(slot) = undo {
-                self.remove_node(slot);
+        let mut undos = std::mem::take(&mut self.journal.undo);
+        for undo in undos.drain(..) {
+            match undo {
+                Undo::Destroyed(slot) => self.remove_node(slot),
+                Undo::Announced(event) => self.events.get_or_insert_default().push(*event),
+                _ => {}
             }
         }
+        self.journal.undo = undos;
         let saving = self.journal.redo.is_some();
         self.columns.iter_mut().for_each(|column| column.commit(saving));
     }
@@ -117,6 +132,7 @@ impl World {
         self.next_id = self.next_id.saturating_add(1);
         let slot = self.insert_node(entity, def, placed, Props::default())?;
         self.journal.undo.push(Undo::Spawned(slot));
+        self.announce(|_| WorldEvent::Spawned(entity));
         let id = &self.rules[def].id;
         self.journal.note(|| Change::Put(entity, Box::new(Record::new(id.clone(), placed))));
         Ok(entity)
@@ -129,6 +145,7 @@ impl World {
         self.relink(slot, Place::default());
         self.set_dead(slot, true);
         self.journal.undo.push(Undo::Destroyed(slot));
+        self.announce(|_| WorldEvent::Destroyed(entity));
         self.journal.note(|| Change::Remove(entity));
         Ok(())
     }

@@ -6,6 +6,7 @@ mod census;
 mod components;
 mod containment;
 mod copies;
+mod events;
 mod exits;
 mod flags;
 mod index;
@@ -35,6 +36,7 @@ pub(crate) use components::Column;
 pub use components::Component;
 pub(crate) use containment::Place;
 pub(crate) use copies::{INNER, LEFT_BY, MEMBERS, OUTSIDE};
+pub use events::WorldEvent;
 pub use exits::Exit;
 pub use flags::Flag;
 pub(crate) use flags::Flags;
@@ -78,6 +80,7 @@ slotmap::new_key_type! {
     pub(crate) struct Slot;
 }
 
+#[derive(Clone)]
 pub(crate) struct Node {
     pub entity: Entity,
     pub def: DefId,
@@ -133,6 +136,8 @@ pub struct World {
     /// Entities whose definition is missing, and what they hold.
     dormant: Vec<(Entity, Record)>,
     journal: journal::Journal,
+    /// Those that the host has not taken yet; `None` unless it wants them.
+    pub(crate) events: Option<Vec<WorldEvent>>,
     /// Nanoseconds of play.
     now: u64,
     /// Neither of these two is rewound by a rollback: ids must stay unique, and a retry must roll again.

@@ -206,6 +206,7 @@ impl World {
         }
         let entity = node.entity;
         self.changed(slot, &name, path);
+        self.announce_change(entity, &name);
         self.journal.note(|| Change::Set { entity, name: name.clone(), path: path.to_vec(), value });
         self.journal.undo.push(Undo::Set { slot, name, path: path.to_vec(), old });
     }

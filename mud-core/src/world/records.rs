@@ -34,6 +34,7 @@ impl World {
             columns: rules.columns.iter().map(|column| column.empty()).collect(),
             timers: Default::default(),
             dormant,
+            events: None,
             cells: super::cells::Cells::new(&rules),
             has_copies: false,
             vacated: Vec::new(),
@@ -65,6 +66,37 @@ impl World {
         places.sort_by_key(|(_, place)| place.order);
         places.into_iter().for_each(|(slot, place)| world.append(slot, place));
         Ok(world)
+    }
+
+    /// A world of its own that is just like this one, between transactions. Nobody saves it.
+    pub(crate) fn fork(&self) -> Self {
+        let mut budget = Budget::new(self.rules.limits);
+        budget.watchdog = self.budget.watchdog.as_ref().and_then(|_| self.rules.watchdog());
+        Self {
+            rules: Arc::clone(&self.rules),
+            budget,
+            nodes: self.nodes.clone(),
+            slots: self.slots.clone(),
+            placed: self.placed.clone(),
+            census: None,
+            cells: self.cells.clone(),
+            vacated: Vec::new(),
+            present: self.present.clone(),
+            accounts: self.accounts.clone(),
+            columns: self.columns.iter().map(|column| column.fork()).collect(),
+            timers: self.timers.clone(),
+            dormant: self.dormant.clone(),
+            journal: Journal::default(),
+            events: self.events.as_ref().map(|_| Vec::new()),
+            rng: self.rng.clone(),
+            ..*self
+        }
+    }
+
+    /// Returns the way to put back the dice and the counters, which a rollback leaves as they are.
+    pub(crate) fn counters(&self) -> impl FnOnce(&mut Self) + use<> {
+        let kept = (self.rng.clone(), self.next_id, self.next_order);
+        move |world| (world.rng, world.next_id, world.next_order) = kept
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {

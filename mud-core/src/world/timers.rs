@@ -26,7 +26,7 @@ pub(crate) struct Timer {
     pub faults: u8,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Timers {
     all: BTreeMap<(Entity, Str), Timer>,
     /// Those that are running, by when they are due.

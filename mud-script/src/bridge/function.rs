@@ -89,3 +89,13 @@ pub fn unwrap(lua: &Lua, function: &Function) -> mlua::Result<mlua::Function> {
         to_lua(lua, &frame::with(call)?)
     })
 }
+
+/// Makes a host's function a global.
+pub fn offer(lua: &Lua, name: &str, function: Function) -> mlua::Result<()> {
+    let global = lua.create_function(move |lua, args: MultiValue| {
+        let args = args.iter().map(|arg| from_lua(lua, arg)).collect::<mlua::Result<Vec<_>>>()?;
+        let call = Call { args: &args, ..Call::default() };
+        to_lua(lua, &frame::with(|frame| frame.game.invoke(&function, call).map_err(raise))?)
+    })?;
+    lua.globals().raw_set(name, global)
+}

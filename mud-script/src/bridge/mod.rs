@@ -20,6 +20,7 @@ pub use act::METHODS as ACT_METHODS;
 pub(crate) use convert::{Text, from_lua};
 pub use entity::METHODS as ENTITY_METHODS;
 pub(crate) use entity::{built_in_names, is_built_in};
+pub(crate) use function::offer;
 
 use crate::errors::{innermost, raise};
 use crate::source::area_of;

@@ -185,6 +185,14 @@ impl Loader {
         problems: &mut Vec<Problem>,
     ) -> mlua::Result<Vec<declare::Declaration>> {
         let lua: &Lua = &sandbox.lua;
+        for (name, function, origin) in rules.functions() {
+            if lua.globals().raw_get::<mlua::Value>(name)?.is_nil() {
+                crate::bridge::offer(lua, name, function.clone())?;
+            } else {
+                let why = format!("scripts already have a `{name}`; give this function another name");
+                problems.push(Problem::new(why, Some(origin.clone())));
+            }
+        }
         let chunks = lua.create_table()?;
         let mut paths: Vec<_> = self.compiled.keys().map(String::as_str).collect();
         // The top of the world goes first, so that areas can use its helpers.

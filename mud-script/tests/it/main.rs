@@ -3,6 +3,7 @@
 mod bad_worlds;
 mod docs;
 mod edits;
+mod embedding;
 mod modules;
 mod random_play;
 mod sandbox;
