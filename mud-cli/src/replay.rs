@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use mud_core::{Engine, Entity, Output, Recipient, fold, printable};
 
 use crate::ReplayOptions;
-use crate::host::{Entry, Host, Reader, Referee, Sink, Step, WorldFiles, note};
+use crate::host::{Entry, Reader, Referee, Sink, Step, WorldFiles, note};
 
 /// Prints a recorded game again, and checks each step against the digest of what was first shown.
 pub fn replay(options: &ReplayOptions) -> Result<()> {
@@ -75,7 +75,8 @@ pub fn replay(options: &ReplayOptions) -> Result<()> {
         return Ok(());
     }
     engine.set_watchdog(engine.world().rules().watchdog());
-    crate::play::take_over(Host::around(engine, files), options.player.clone().or(last))
+    engine.interrupt_jobs();
+    crate::play::take_over(engine, files, options.player.clone().or(last))
 }
 
 #[derive(Default)]

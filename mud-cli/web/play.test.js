@@ -13,14 +13,20 @@ const mud = `${process.env.CARGO_TARGET_DIR ?? "../../target"}/debug/mud`;
 const links = new Set();
 let server, relay, browser;
 
-before(async () => {
-  server = spawn(mud, ["serve", "../tests/worlds/inn", "--no-save", "--guests", "--port", "0"]);
+async function serve(world) {
+  const server = spawn(mud, ["serve", world, "--no-save", "--guests", "--port", "0"]);
   let log = "";
   server.stderr.on("data", (text) => (log += text));
   while (!log.includes("Listening on")) await once(server.stderr, "data");
+  return { server, port: Number(log.match(/http:\/\/127.0.0.1:(\d+)/)[1]) };
+}
+
+before(async () => {
+  const inn = await serve("../tests/worlds/inn");
+  server = inn.server;
   // The browser goes through this, so that a test can cut its link.
   relay = createServer((near) => {
-    const far = connect(Number(log.match(/http:\/\/127.0.0.1:(\d+)/)[1]), "127.0.0.1");
+    const far = connect(inn.port, "127.0.0.1");
     near.pipe(far).pipe(near);
     for (const link of [near, far]) links.add(link.on("error", () => {}));
   });
@@ -169,4 +175,37 @@ test("a phone comes back by itself after a cut link or a reload, but not after q
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 375);
   await inspect(page, "phone");
   await ask("quit", "Connect again");
+});
+
+test("a player writes a bot in the editor, mends it, and plays the snake duel by keys", async (t) => {
+  const arena = await serve("../../examples/arena");
+  t.after(() => arena.server.kill());
+  const { page, see, ask } = await open(t, {}, `http://127.0.0.1:${arena.port}/`, "Welcome to");
+  await ask("login Ann", "A notice is nailed");
+  await page.getByRole("button", { name: "Bots" }).click();
+  await page.getByRole("button", { name: "first_safe" }).click();
+  await page.locator("#bot-lines", { hasText: "20" }).waitFor();
+
+  const source = `local text = [[\n.\n\\.\n\tquit {#alert} <b>\n]]\n${`-- ${"蛇".repeat(60)}\n`.repeat(200)}function next_move(view)\n`;
+  await page.getByLabel("Name").fill("mine");
+  await page.getByLabel("Lua source").fill(`${source}  return view.no.such\nend\n`);
+  await page.getByRole("button", { name: "Save and try" }).click();
+  await page.locator("#bot-report", { hasText: "Line 207" }).waitFor();
+  await page.keyboard.type("  return #text");
+  await page.getByRole("button", { name: "Save and try" }).click();
+  await page.locator("#bot-report", { hasText: "mine answers 24," }).waitFor();
+  await inspect(page, "bots");
+  await page.getByRole("button", { name: "New" }).click();
+  await page.getByRole("button", { name: "mine" }).click();
+  await page.locator("#bot-lines", { hasText: "209" }).waitFor();
+  assert.equal(await page.getByLabel("Lua source").inputValue(), `${source}  return #text\nend\n`);
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Delete" }).click();
+  await page.getByRole("button", { name: "mine" }).waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Close" }).click();
+
+  await ask("practise searcher", "turn 0");
+  await page.keyboard.press("ArrowLeft");
+  await see("Ann hit a wall");
+  await inspect(page, "snake");
 });

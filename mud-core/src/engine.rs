@@ -31,13 +31,13 @@ impl Engine {
 
     /// Goes on from a snapshot, under rules that may have been edited since. Those who were in the game still are.
     pub fn restore(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
-        Game::open(rules.into(), snapshot, false).map(|game| Self { game })
+        Game::open(rules.into(), snapshot, false).map(Self::resuming)
     }
 
     /// Like [`restore`](Self::restore), and keeps every change to that snapshot for
     /// [`take_changes`](Self::take_changes). For a new game, pass [`Snapshot::blank`].
     pub fn restore_saving(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
-        Game::open(rules.into(), snapshot, true).map(|game| Self { game })
+        Game::open(rules.into(), snapshot, true).map(Self::resuming)
     }
 
     /// The world, to read.
@@ -66,12 +66,24 @@ impl Engine {
         Ok(self.game.transaction(None, |game| game.disconnect(player))?)
     }
 
+    /// Like [`disconnect`](Self::disconnect), when it is the game that stops or has crashed. The world's handlers for
+    /// [`Event::Logout`] also get `"stopping"`, so that they need not hold it against the player.
+    pub fn suspend(&mut self, player: Entity) -> Result<(), Error> {
+        self.check_connected(player)?;
+        Ok(self.game.transaction(None, |game| game.take_out(player, &["stopping".into()]))?)
+    }
+
     /// Carries out a line that a player typed. What came of it, refusals and faults included, is in the output.
     pub fn input(&mut self, player: Entity, line: &str) -> Result<(), Error> {
         self.check_connected(player)?;
         if line.len() > MAX_LINE {
             let reason = Message::key(crate::wire::BadLine::TooLong.key()).with("text", MAX_LINE);
             let _ = self.game.transaction::<()>(Some(player), |game| game.refuse(reason));
+            self.lose_line(player);
+            return Ok(());
+        }
+        if self.game.is_drafting(player) {
+            self.game.take_draft_line(player, line);
             return Ok(());
         }
         self.game.input(player, verbatim(line).trim());
@@ -170,6 +182,7 @@ impl Engine {
         let changes = present.changes_to(&snapshot);
         let game = Game::open(Arc::clone(&self.game.rules), snapshot, self.game.is_saving())?;
         self.replace(game, changes);
+        self.interrupt_jobs();
         Ok(())
     }
 
@@ -201,6 +214,12 @@ impl Engine {
     /// Replaces the watchdog that the rules supplied, for example to record or replay when it fires.
     pub fn set_watchdog(&mut self, watchdog: Option<Box<dyn Watchdog>>) {
         self.game.budget.watchdog = watchdog;
+    }
+
+    fn resuming(game: Game) -> Self {
+        let mut engine = Self { game };
+        engine.interrupt_jobs();
+        engine
     }
 
     fn replace(&mut self, game: Game, between: Vec<crate::save::Change>) {

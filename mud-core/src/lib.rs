@@ -27,6 +27,7 @@
 #![forbid(unsafe_code)]
 
 mod action;
+pub mod bots;
 pub mod building;
 mod check;
 pub mod community;
@@ -57,7 +58,7 @@ pub use error::{Error, Fault, Halt, Outcome};
 pub use fixed_step::FixedStep;
 pub use function::{Call, Function, Script};
 pub use game::{Answers, Destination, Game, Stats, check_name};
-pub use input::MAX_COMMANDS;
+pub use input::{MAX_COMMANDS, MAX_DRAFT};
 pub use layout::{Sheet, offset};
 pub use parse::{fold, words};
 pub use requests::{Asked, Client, Recipient, Rejection, Request, Schema};

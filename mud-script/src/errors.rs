@@ -144,7 +144,7 @@ pub fn syntax(error: &Error, file: &str, text: &str) -> Problem {
 }
 
 /// Splits `file.lua:12: message`.
-fn locate(text: &str) -> (Option<Origin>, &str) {
+pub fn locate(text: &str) -> (Option<Origin>, &str) {
     let place = text.match_indices(':').take(8).find_map(|(colon, _)| {
         let (line, message) = text[colon + 1..].split_once(':')?;
         Some((&text[..colon], line.parse().ok()?, message.trim_start()))

@@ -12,12 +12,16 @@ pub struct Module {
     pub catalogues: &'static [(&'static str, &'static str)],
 }
 
-/// `modules/NAME.lua`, with `modules/LANGUAGE/NAME.toml` for each language that is listed.
+/// `modules/NAME.lua`, with `modules/LANGUAGE/NAME.toml` for each language that is listed. Each bot after a
+/// semicolon is `modules/NAME/BOT.lua`, and becomes one of the examples of the `bots` module.
 macro_rules! module {
-    ($name:literal $(, $language:literal)*) => {
+    ($name:literal $(, $language:literal)* $(; $bot:literal)*) => {
         Module {
             name: $name,
-            code: include_str!(concat!("../modules/", $name, ".lua")),
+            code: concat!(
+                include_str!(concat!("../modules/", $name, ".lua")),
+                $("use('bots').examples.", $bot, " = [==[\n", include_str!(concat!("../modules/", $name, "/", $bot, ".lua")), "]==]\n",)*
+            ),
             catalogues: &[$(($language, include_str!(concat!("../modules/", $language, "/", $name, ".toml")))),*],
         }
     };
@@ -48,4 +52,7 @@ pub static MODULES: &[Module] = &[
     module!("stats", "en", "zh"),
     module!("temper"),
     module!("trade", "en", "zh"),
+    module!("bots", "en", "zh"),
+    module!("matchmaking", "en", "zh"),
+    module!("snake", "en", "zh"; "first_safe"; "searcher"),
 ];

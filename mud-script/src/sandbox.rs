@@ -41,7 +41,7 @@ impl Sandbox {
                 .map(|()| VmState::Continue)
                 .map_err(|fault| raise(fault.at(errors::known_caller(lua), "")))
         });
-        raw::count_steps_directly(&lua)?;
+        raw::count_steps_directly::<Self>(&lua)?;
         Ok(Self { lua, run, freeze })
     }
 
@@ -52,6 +52,13 @@ impl Sandbox {
         // The collector lets garbage pile up to about twice what is live.
         let allowed = usize::try_from(limits.memory).unwrap_or(usize::MAX);
         self.lua.set_memory_limit((self.lua.used_memory() * 3).saturating_add(allowed)).map(drop)
+    }
+}
+
+impl raw::Steps for Sandbox {
+    #[inline]
+    fn take() -> bool {
+        spend(1).is_ok()
     }
 }
 

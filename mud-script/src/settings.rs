@@ -19,6 +19,7 @@ struct Settings {
     language: Option<String>,
     styles: BTreeMap<String, String>,
     limits: Option<Limits>,
+    bots: Option<mud_core::bots::Limits>,
     messages: BTreeMap<String, Wording>,
     /// The host's.
     #[serde(rename = "server")]
@@ -52,6 +53,9 @@ impl Source {
         }
         if let Some(limits) = settings.limits {
             *rules.limits() = limits;
+        }
+        if let Some(limits) = settings.bots {
+            *rules.bot_limits() = limits;
         }
         let origin = Origin { file: SETTINGS_FILE.into(), line: 1 };
         if let Some(language) = &settings.language {

@@ -95,6 +95,27 @@ function Entity:time_left(method) end
 ---@param data any
 function Entity:send(package, data) end
 
+---Collects a player's lines up to a dot, and calls a method with the player and the text, or nil if they gave up.
+---@param player Entity
+---@param method string
+function Entity:ask_lines(player, method) end
+
+---@class Trouble
+---@field cause "error"|"steps"|"time"|"memory"|"size"|"busy"|"interrupted"
+---@field message string
+---@field line integer?
+
+---Gives it a bot with nothing in its memory or, with nil, takes its bot away.
+---@param source string?
+---@param owner? Entity Whose share of the workers it uses.
+function Entity:give_bot(source, owner) end
+
+---Has its bot's function called, and later calls a method with the answer, any Trouble, and what was printed.
+---@param name string? With nil, only the bot's top level runs.
+---@param input any Plain data.
+---@param method string
+function Entity:ask_bot(name, input, method) end
+
 ---Has a player's client send these keys as they are pressed, each as a line. With nil, it goes back to lines.
 ---@param keys table<string|integer, string>? Such as { up = "north", space = "hint" }.
 function Entity:keys(keys) end
@@ -290,7 +311,7 @@ function after(action, hook) end
 
 ---Runs when the world is first made, or when a player comes or goes.
 ---@param event "start"|"login"|"logout"|"restart"|"data"|"edit"|"close"
----@param handler fun(player: Entity, package: string, data: any)|fun(client: integer)
+---@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)
 function on(event, handler) end
 
 ---"text", "integer", "number", "boolean", "entity" or "any", with a ? if it may be left out; a list of one type;

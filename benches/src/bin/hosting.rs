@@ -1,17 +1,16 @@
 //! What a public server must stand: many connections, a rush of logins, and people who come and go.
 
 mod common;
+mod guests;
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{Ipv4Addr, TcpStream};
+use std::io::Write;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
-use common::{Result, Server, here, program, scratch};
+use common::{Result, Server};
+use guests::{host, latency, visit};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use serde_json::Value;
-use tempfile::TempDir;
 
 const IDLE: usize = 10_000;
 const VISITS: usize = 100_000;
@@ -42,32 +41,6 @@ fn main() -> Result<()> {
     args.only.map_or_else(|| Part::value_variants().iter().copied().try_for_each(run), run)
 }
 
-/// Hosts a square of rooms.
-fn host(side: usize) -> Result<(Server, TempDir)> {
-    let folder = scratch()?;
-    std::fs::write(
-        folder.path().join("grid.lua"),
-        mud_benches::grid(side).file("grid.lua").unwrap_or_default(),
-    )?;
-    std::fs::copy(here("worlds/grid/world.toml"), folder.path().join("world.toml"))?;
-    let server = Server::start("--port", program("mud")?.arg("serve").arg(folder.path()).arg("--guests"))?;
-    visit(&server, "login First")?;
-    Ok((server, folder))
-}
-
-/// Logs in, and reads the first room.
-fn visit(server: &Server, login: &str) -> Result<TcpStream> {
-    let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, server.port))?;
-    stream.set_read_timeout(Some(Duration::from_secs(60)))?;
-    stream.write_all(format!("{login}\r\n").as_bytes())?;
-    for line in BufReader::new(&stream).split(b'\n') {
-        if line?.starts_with(b"Exits:") {
-            return Ok(stream);
-        }
-    }
-    Err(format!("\"{login}\" was refused").into())
-}
-
 /// Does each job, so many at a time.
 fn together(threads: usize, jobs: Range<usize>, job: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
     std::thread::scope(|scope| {
@@ -89,15 +62,9 @@ fn resident_kib(server: &Server) -> Result<f64> {
         .parse()?)
 }
 
-fn latency(figures: &Value) -> String {
-    let [p50, p99, max] =
-        ["p50_us", "p99_us", "max_us"].map(|field| figures[field].as_f64().unwrap_or(f64::NAN) / 1000.0);
-    format!("p50 {p50:.1} ms, p99 {p99:.1} ms, longest {max:.1} ms")
-}
-
 fn idle() -> Result<()> {
     for (side, spread) in [(150, "one to a room"), (32, "about twenty to a room")] {
-        let (server, _folder) = host(side)?;
+        let (server, _folder) = host(side, "")?;
         let before = resident_kib(&server)?;
         let figures =
             server.load("stroll", &format!("--idle {IDLE} --clients 1000 --think-ms 1000 --seconds 12"))?;
@@ -112,7 +79,7 @@ fn idle() -> Result<()> {
 }
 
 fn logins() -> Result<()> {
-    let (server, _folder) = host(32)?;
+    let (server, _folder) = host(32, "")?;
     together(4, 0..100, |number| {
         Ok(visit(&server, &format!("create member{number} secret"))?.write_all(b"quit\r\n")?)
     })?;
@@ -136,7 +103,7 @@ fn logins() -> Result<()> {
 }
 
 fn churn() -> Result<()> {
-    let (server, _folder) = host(32)?;
+    let (server, _folder) = host(32, "")?;
     let mut done = 0;
     for count in [VISITS / 10, VISITS / 2, VISITS] {
         together(16, done..count, |number| {

@@ -1,6 +1,7 @@
 //! What local play and hosting share: an engine with a clock, a save, a recording and files to reload.
 
 mod board;
+mod bots;
 mod notices;
 mod recording;
 mod saver;
@@ -23,6 +24,7 @@ pub use step::Step;
 pub use world::{Purpose, WorldFiles, built_in_world, default_save};
 
 use crate::GameOptions;
+use bots::{Dispatch, Pool};
 use recording::Recorder;
 use saver::Saver;
 
@@ -46,6 +48,7 @@ pub struct Host {
     pub files: WorldFiles,
     pub save_path: Option<PathBuf>,
     saver: Option<Saver>,
+    bots: Pool,
     recorder: Option<Recorder>,
     /// Taken from the engine, and not yet handed to the saver.
     unsaved: Option<Changes>,
@@ -102,7 +105,7 @@ impl Host {
             true => Engine::restore_saving(rules, snapshot),
             false => Engine::restore(rules, snapshot),
         };
-        let mut host = Self::around(engine.context("the world could not start")?, files);
+        let mut host = Self::around(engine.context("the world could not start")?, files, notify.clone());
         if let Some((path, snapshot)) = options.record.as_ref().zip(kept.as_ref()) {
             host.recorder = Some(Recorder::create(path, &host.files, snapshot, &mut host.engine)?);
         }
@@ -115,13 +118,14 @@ impl Host {
     }
 
     /// A host that neither saves nor records.
-    pub fn around(engine: Engine, files: WorldFiles) -> Self {
+    pub fn around(engine: Engine, files: WorldFiles, notify: Notify) -> Self {
         let ticked = Instant::now();
         Self {
             engine,
             files,
             save_path: None,
             saver: None,
+            bots: Pool::new(notify),
             recorder: None,
             unsaved: None,
             unsaved_accounts: Vec::new(),
@@ -141,6 +145,10 @@ impl Host {
         if let Some(player) = player {
             joined(sink, player);
         }
+        if matches!(step, Step::Rewind(_)) {
+            self.bots.clear();
+        }
+        let sink = &mut Dispatch(&self.bots, sink);
         match &mut self.recorder {
             Some(recorder) => recorder.record(step, player, &mut self.engine, sink),
             None => self.engine.output().for_each(|output| sink.take(output)),
@@ -159,6 +167,18 @@ impl Host {
         self.apply(Step::Advance(elapsed.as_nanos() as u64), sink)
     }
 
+    /// Gives the game some of what bots have answered. If more is waiting, another [`Notice::Judged`] follows.
+    pub fn take_verdicts(&mut self, sink: &mut impl Sink) -> Result<()> {
+        self.bots
+            .take_verdicts()
+            .into_iter()
+            .try_for_each(|verdict| self.apply(Step::Verdict(verdict.into()), sink))
+    }
+
+    pub fn awaits_bots(&self) -> bool {
+        self.bots.is_busy()
+    }
+
     /// How long the host may sleep.
     pub fn idle_time(&self) -> Option<Duration> {
         self.engine.next_deadline().map(|deadline| deadline.saturating_sub(self.ticked.elapsed()))
@@ -167,7 +187,7 @@ impl Host {
     /// Takes out everyone but `keep`: at a stop, and at the start after a crash.
     pub fn disconnect_all(&mut self, keep: Option<Entity>, sink: &mut impl Sink) -> Result<()> {
         while let Some(player) = { self.engine.world().players().find(|&player| Some(player) != keep) } {
-            self.apply(Step::Disconnect(player), sink)?;
+            self.apply(Step::Suspend(player), sink)?;
         }
         while let Some(client) = { self.engine.world().clients().next() } {
             self.apply(Step::Close(client), sink)?;

@@ -19,6 +19,8 @@ pub enum Notice {
     Reload,
     /// An edit has been loaded, well or not.
     Loaded,
+    /// Bots have finished jobs.
+    Judged,
     Stop,
 }
 

@@ -20,6 +20,8 @@ pub enum Step<'a> {
     /// Gives a new connection a body that is still in the game.
     Resume(Entity),
     Disconnect(Entity),
+    /// Likewise, because the game stops.
+    Suspend(Entity),
     Role(Entity, Role),
     /// A package from a player's client.
     Data(Entity, Cow<'a, str>, Value),
@@ -33,6 +35,9 @@ pub enum Step<'a> {
     Advance(u64),
     /// A message of the catalogue by its key, and what fills `{text}`.
     Tell(Entity, Cow<'a, str>, Cow<'a, str>),
+    /// Likewise, about a line of theirs that is lost.
+    Unreadable(Entity, Cow<'a, str>, Cow<'a, str>),
+    Verdict(Box<mud_core::bots::Verdict>),
     Reload(Source),
     Rewind(Box<Snapshot>),
 }
@@ -42,7 +47,7 @@ impl<'a> Step<'a> {
     pub fn typed(player: Entity, line: Result<&'a str, BadLine>) -> Self {
         match line {
             Ok(line) => Self::Input(player, line.into()),
-            Err(bad) => Self::Tell(player, bad.key().into(), mud_core::MAX_LINE.to_string().into()),
+            Err(bad) => Self::Unreadable(player, bad.key().into(), mud_core::MAX_LINE.to_string().into()),
         }
     }
 
@@ -51,6 +56,8 @@ impl<'a> Step<'a> {
         match self {
             Self::Resume(player)
             | Self::Disconnect(player)
+            | Self::Suspend(player)
+            | Self::Unreadable(player, ..)
             | Self::Role(player, _)
             | Self::Data(player, ..)
             | Self::Input(player, _)
@@ -66,6 +73,7 @@ impl<'a> Step<'a> {
             Self::Connect(name) => return Ok(Some(engine.connect(name)?)),
             Self::Guest(name) => return Ok(Some(engine.connect_guest(name)?)),
             Self::Resume(player) => {
+                engine.transact(|game| Ok(game.drop_draft(*player)?))?;
                 // A room that cannot be shown must not keep its player out.
                 let _ = engine.transact(|game| game.show_room(*player));
                 return Ok(Some(*player));
@@ -73,12 +81,17 @@ impl<'a> Step<'a> {
             Self::Role(player, role) => engine.transact(|game| Ok(game.set_role(*player, *role)?))?,
             Self::Data(player, package, value) => engine.receive(*player, package, value.clone())?,
             Self::Disconnect(player) => engine.disconnect(*player)?,
+            Self::Suspend(player) => engine.suspend(*player)?,
+            Self::Verdict(verdict) => engine.judge(verdict),
             Self::Input(player, line) => engine.input(*player, line)?,
             Self::Open => engine.open_client().map(drop)?,
             Self::Close(client) => engine.close_client(*client)?,
             Self::Request(client, player, id, json) => engine.request(*client, *player, *id, json),
             Self::Advance(nanos) => engine.advance(Duration::from_nanos(*nanos)),
-            Self::Tell(player, key, text) => {
+            Self::Tell(player, key, text) | Self::Unreadable(player, key, text) => {
+                if matches!(self, Self::Unreadable(..)) {
+                    engine.lose_line(*player);
+                }
                 let message = Message::key(key).with("text", &**text).style(style::REFUSAL);
                 engine.transact(|game| Ok(game.tell(*player, message)?))?;
             }

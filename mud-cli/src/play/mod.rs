@@ -25,6 +25,9 @@ use keyboard::Keyboard;
 use screen::Screen;
 use script::Script;
 
+/// How long the end of the input waits for bots.
+const LAST_VERDICTS: Duration = Duration::from_secs(3);
+
 enum Event {
     Typed(Vec<u8>),
     /// Its name, which is empty for one that has none.
@@ -61,9 +64,13 @@ pub fn play(options: &PlayOptions) -> Result<()> {
 }
 
 /// Hands a game that is under way to the keyboard. The other players stay where they are.
-pub(crate) fn take_over(host: Host, name: Option<String>) -> Result<()> {
+pub(crate) fn take_over(
+    engine: mud_core::Engine,
+    files: crate::host::WorldFiles,
+    name: Option<String>,
+) -> Result<()> {
     let (events, inbox) = channel();
-    let base = host.engine.snapshot();
+    let (base, host) = (engine.snapshot(), Host::around(engine, files, notifier(&events)));
     Session::start(host, base, name.as_deref(), false, &events)?.run(&inbox)
 }
 
@@ -172,12 +179,19 @@ impl Session {
                 }
                 Ok(Event::Notice(Notice::Stop)) => stopping = true,
                 Ok(Event::Notice(Notice::Reload)) => self.start_reload(),
+                Ok(Event::Notice(Notice::Judged)) => self.host.take_verdicts(&mut self.screen)?,
                 Ok(Event::Notice(Notice::Loaded)) => self.finish_reload(),
                 Ok(Event::Notice(Notice::Saved)) | Err(RecvTimeoutError::Timeout) => {}
             }
             while let Some((player, line)) = self.screen.player.zip(lines.next_line()) {
                 self.turn(player, line)?;
             }
+        }
+        // A pipe can end before a bot that it has tried answers.
+        let deadline = Instant::now() + LAST_VERDICTS;
+        while self.screen.player.is_some() && self.host.awaits_bots() && Instant::now() < deadline {
+            let _ = inbox.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            self.host.take_verdicts(&mut self.screen)?;
         }
         self.host.disconnect_all(None, &mut self.screen)?;
         self.host.save_now()?;

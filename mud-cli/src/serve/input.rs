@@ -39,7 +39,16 @@ impl Server {
         let line = line.and_then(|line| {
             Some(line).filter(|_| line.len() <= self.settings.max_line).ok_or(BadLine::TooLong)
         });
+        let world = self.host.engine.world();
         match (line, client.state()) {
+            // A draft takes every line, even one that starts like the server's own commands.
+            (_, State::Playing(player)) if world.is_drafting(player) && client.session.dialogue.is_none() => {
+                // A paste is bounded by the draft's size, and is not slowed to the rate of commands.
+                if world.has_sound_draft(player) && line.is_ok_and(|line| !line.starts_with('.')) {
+                    self.clients.refund(id);
+                }
+                self.run_command(Step::typed(player, line))?;
+            }
             (Err(BadLine::TooLong), _) => {
                 self.say(id, BadLine::TooLong.key(), &self.settings.max_line.to_string())
             }

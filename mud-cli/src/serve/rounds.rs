@@ -38,11 +38,13 @@ impl Server {
                     _ => self.clients.wake(event),
                 }
             }
+            let mut has_verdicts = false;
             while let Ok(event) = self.inbox.try_recv() {
                 match event {
                     Event::Notice(Notice::Saved) => self.finish_commit(now)?,
                     Event::Notice(Notice::Reload) => self.start_reload(),
                     Event::Notice(Notice::Loaded) => self.finish_reload(),
+                    Event::Notice(Notice::Judged) => has_verdicts = true,
                     Event::Notice(Notice::Stop) => return Ok(()),
                     Event::Checked(verdict) => self.take_verdict(verdict, now)?,
                     #[cfg(feature = "metrics")]
@@ -57,6 +59,10 @@ impl Server {
             }
             for _ in 0..self.clients.ready.len() {
                 self.take_turn(now)?;
+            }
+            if has_verdicts {
+                self.host.take_verdicts(&mut self.clients)?;
+                self.stir();
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The subcommands for authors.
 
 mod check;
+mod duel;
 mod export;
 mod map;
 mod new;
@@ -33,6 +34,11 @@ pub enum Tool {
     /// Write what builders have made in the game as a file of the world
     #[command(after_help = "Example:\n  mud play cottage --build\n  mud export cottage")]
     Export(export::Options),
+    /// Play two snake bots against each other, at full speed
+    #[command(
+        after_help = "Examples:\n  mud duel mine.lua searcher\n  mud duel mine.lua yours.lua --games 100 --json"
+    )]
+    Duel(duel::Options),
 }
 
 impl Tool {
@@ -43,6 +49,7 @@ impl Tool {
             Self::Test(options) => test::test(&options),
             Self::Map(options) => map::map(&options),
             Self::Export(options) => export::export(&options),
+            Self::Duel(options) => duel::duel(&options),
         }
     }
 }

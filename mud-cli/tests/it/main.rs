@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod accounts;
+mod arena;
 mod client;
 mod community;
 mod crash;

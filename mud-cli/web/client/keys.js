@@ -72,7 +72,7 @@ export function bell() {
 document.addEventListener(
   "keydown",
   (event) => {
-    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+    const isTyping = event.target instanceof HTMLInputElement || document.querySelector("dialog[open]");
     if (!hasKeys() || isTyping || event.ctrlKey || event.altKey || event.metaKey) return;
     const line = lines.get(NAMES.get(event.key) ?? event.key.toLowerCase());
     if (line !== undefined) send(line);

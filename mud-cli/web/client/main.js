@@ -1,6 +1,7 @@
 // Joins the connection to the page.
 
 import { drawCells } from "./cells.js";
+import { botPackages, connectBots, offerBots } from "./bots.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { bell, focus, hasKeys, onKey, setKeys } from "./keys.js";
@@ -21,6 +22,7 @@ let greeting = null;
 
 /** @type {Record<string, (data: any) => void>} */
 const handlers = {
+  ...botPackages,
   "Mud.Hello": greet,
   "Mud.Resume": (data) => sessionStorage.setItem(TOKEN, data.token),
   "Mud.Commands": setVerbs,
@@ -87,6 +89,7 @@ function greet(hello) {
 /** @param {boolean} value */
 function setPlaying(value) {
   playing = value;
+  offerBots(value);
   byId("panes").hidden = byId("toggle").hidden = byId("exits").hidden = !value;
 }
 
@@ -109,6 +112,7 @@ function type(text) {
 }
 
 onLine(type);
+connectBots((message) => connection.send(message));
 onKey((text) => connection.send({ type: "input", text }));
 byId("form").addEventListener("submit", focus);
 document.addEventListener("click", (event) => {

@@ -8,11 +8,13 @@ const NAMED: [&str; 6] = ["up", "down", "left", "right", "space", "tab"];
 
 impl World {
     /// The keys that the player's client should send at once, each with the line that it types. There are none
-    /// for a player who has asked for lines only.
+    /// for a player who has asked for lines only, or is writing a draft.
     #[inline]
     pub fn keys(&self, player: Entity) -> Option<impl Iterator<Item = (&str, &str)>> {
         let keys = self.note(player, KEYS).as_table()?;
-        let is_wanted = !self.has(player, Flag::ScreenReader) && !self.preferences(player).lines_only;
+        let is_wanted = !self.has(player, Flag::ScreenReader)
+            && !self.preferences(player).lines_only
+            && !self.is_drafting(player);
         is_wanted.then(|| {
             keys.iter().filter_map(|(key, line)| match key {
                 Key::Text(key) => Some((key.as_str(), line.as_str()?)),

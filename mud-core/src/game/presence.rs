@@ -41,10 +41,15 @@ impl Game {
 
     /// Takes a player out of the game. No hook can prevent it.
     pub fn disconnect(&mut self, player: Entity) -> Outcome {
+        self.take_out(player, &[])
+    }
+
+    /// `why` goes to the world's handlers.
+    pub(crate) fn take_out(&mut self, player: Entity, why: &[Value]) -> Outcome {
         if !self.is_playing(player) {
             return Err(Fault::new("only a player who is in the game can be disconnected").into());
         }
-        self.raise(Event::Logout, player, &[]);
+        self.raise(Event::Logout, player, why);
         let Some(room) = self.room(player) else { return Ok(()) };
         let guest = self.is_guest(player);
         self.shed_belongings(player, guest)?;
@@ -89,6 +94,7 @@ impl Game {
         let connect = |game: &mut Self| {
             let player = known.map_or_else(|| game.new_player(name, guest), Ok)?;
             game.reader = Some(player);
+            game.drop_draft(player)?;
             if game.holder(player).is_none() {
                 let rooms = [LAST_ROOM, LAST_SHARED_ROOM].map(|note| game.note(player, note).as_entity());
                 let last = rooms

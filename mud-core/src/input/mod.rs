@@ -1,6 +1,7 @@
 //! From a typed line to the commands that it holds, each run as a transaction of its own.
 
 mod aliases;
+mod drafts;
 mod explain;
 mod memory;
 mod questions;
@@ -8,6 +9,7 @@ mod several;
 
 use std::sync::Arc;
 
+pub use drafts::MAX_DRAFT;
 pub(crate) use memory::Memories;
 
 use crate::parse::{EFFORT, Failure, Line, Parser, Reading, speedwalk};

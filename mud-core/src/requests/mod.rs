@@ -69,8 +69,9 @@ impl Schema {
     /// Reads a frame's JSON, which must have this schema. No JSON at all stands for `{}`.
     fn read(&self, json: &str, world: &World) -> Result<Value, Rejection> {
         let value = Value::from_json(if json.is_empty() { "{}" } else { json });
-        let value = value.map_err(|error| Rejection::new("bad_json", error))?;
-        self.fit(&value, world).map_err(|misfit| Rejection::new("bad_field", misfit))
+        let mut value = value.map_err(|error| Rejection::new("bad_json", error))?;
+        self.fit(&mut value, world).map_err(|misfit| Rejection::new("bad_field", misfit))?;
+        Ok(value)
     }
 }
 

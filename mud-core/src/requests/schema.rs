@@ -77,6 +77,10 @@ pub(super) struct Misfit {
 }
 
 impl Misfit {
+    fn new(why: String) -> Self {
+        Self { path: String::new(), why }
+    }
+
     fn within(self, step: impl std::fmt::Display) -> Self {
         Self { path: format!("{step}{}", self.path), ..self }
     }
@@ -97,63 +101,57 @@ impl Schema {
         Self::Optional(Box::new(self))
     }
 
-    /// The value as a handler gets it.
-    pub(super) fn fit(&self, value: &Value, world: &World) -> Result<Value, Misfit> {
-        let misfit = |why: String| Misfit { path: String::new(), why };
-        let whole = || {
-            let number = value.as_float().filter(|number| number.fract() == 0.0)?;
-            Some(number as i64).filter(|number| number.unsigned_abs() <= LARGEST)
-        };
-        let fitted = match (self, value) {
-            (Self::Optional(_), Value::Nil) => Some(Value::Nil),
-            (Self::Optional(schema), _) => return schema.fit(value, world),
-            (_, Value::Nil) => return Err(misfit("is missing".into())),
+    /// Makes the value what a handler gets.
+    pub(super) fn fit(&self, value: &mut Value, world: &World) -> Result<(), Misfit> {
+        let whole = value.as_float().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        let whole = whole.filter(|number| number.unsigned_abs() <= LARGEST);
+        let entity =
+            || Entity::from_id(whole?.try_into().ok()?).filter(|&it| it != Entity::WORLD && world.exists(it));
+        match (self, &mut *value) {
+            (Self::Optional(_), Value::Nil)
+            | (Self::Number, Value::Int(_) | Value::Float(_))
+            | (Self::Boolean, Value::Bool(_)) => {}
+            (Self::Optional(schema), _) => schema.fit(value, world)?,
+            (_, Value::Nil) => return Err(Misfit::new("is missing".into())),
             (Self::Text, Value::Text(_)) | (Self::Any, _) => {
-                Some(value.map_text(&|text| verbatim(text).as_ref().into()))
+                *value = value.map_text(&|text| verbatim(text).as_ref().into())
             }
-            (Self::Number, Value::Int(_) | Value::Float(_)) | (Self::Boolean, Value::Bool(_)) => {
-                Some(value.clone())
-            }
-            (Self::Integer, _) => whole().map(Value::Int),
-            (Self::Entity, _) => whole()
-                .and_then(|id| Entity::from_id(id.try_into().ok()?))
-                .filter(|&entity| entity != Entity::WORLD && world.exists(entity))
-                .map(Value::Entity),
+            (Self::Integer, _) if whole.is_some() => *value = whole.into(),
+            (Self::Entity, _) if entity().is_some() => *value = entity().into(),
             (Self::List(schema), Value::Table(list)) if list.is_list() => {
-                let fit = |(index, entry)| {
-                    schema.fit(entry, world).map_err(|misfit| misfit.within(format_args!("[{index}]")))
-                };
-                Some(Table::list(list.values().enumerate().map(fit).collect::<Result<Vec<_>, _>>()?).into())
+                for index in 0..list.len() {
+                    let fitted = schema.fit_entry(list, &Key::Int(index as i64 + 1), world);
+                    fitted.map_err(|misfit| misfit.within(format_args!("[{index}]")))?;
+                }
             }
-            (Self::Fields(fields), Value::Table(given)) if given.is_empty() || !given.is_list() => {
+            (Self::Fields(fields), Value::Table(given))
+                if given.own().keys().all(|key| matches!(key, Key::Text(_))) =>
+            {
                 let names = || fields.iter().map(|(name, _)| name.as_str());
-                let mut fitted = Table::new();
-                for key in given.own().keys() {
-                    if let Key::Text(name) = key
-                        && !names().any(|known| known == name)
-                    {
-                        let name = format!("{name:.60}");
-                        return Err(misfit(format!(
-                            "has no field \"{name}\"{}",
-                            did_you_mean(&name, names())
-                        )));
-                    }
+                let is_unknown =
+                    |key: &&Key| !matches!(key, Key::Text(name) if names().any(|known| known == name));
+                if let Some(Key::Text(name)) = given.own().keys().find(is_unknown) {
+                    let name = format!("{name:.60}");
+                    return Err(Misfit::new(format!(
+                        "has no field \"{name}\"{}",
+                        did_you_mean(&name, names())
+                    )));
                 }
                 for (name, schema) in fields {
-                    let value = schema.fit(given.field(name), world);
-                    fitted.insert(
-                        name.clone(),
-                        value.map_err(|misfit| misfit.within(format_args!(".{name}")))?,
-                    );
+                    let fitted = schema.fit_entry(given, &name.clone().into(), world);
+                    fitted.map_err(|misfit| misfit.within(format_args!(".{name}")))?;
                 }
-                Some(fitted.into())
             }
-            _ => None,
-        };
-        fitted.ok_or_else(|| match value {
-            Value::Table(_) | Value::Float(_) => misfit(format!("must be {}", self.wanted())),
-            _ => misfit(format!("must be {}, not {value}", self.wanted())),
-        })
+            (_, Value::Table(_) | Value::Float(_)) => {
+                return Err(Misfit::new(format!("must be {}", self.wanted())));
+            }
+            _ => return Err(Misfit::new(format!("must be {}, not {value}", self.wanted()))),
+        }
+        Ok(())
+    }
+
+    fn fit_entry(&self, table: &mut Table, key: &Key, world: &World) -> Result<(), Misfit> {
+        self.fit(table.own_mut(key).unwrap_or(&mut Value::Nil), world)
     }
 
     fn wanted(&self) -> &'static str {

@@ -28,6 +28,8 @@ pub struct RulesBuilder {
     events: Vec<(Event, Function)>,
     requests: Vec<crate::Request>,
     functions: Vec<(Str, Function, Origin)>,
+    bot_limits: crate::bots::Limits,
+    bot_runner: Option<std::sync::Arc<dyn crate::bots::Runner>>,
     migrations: Vec<(u32, Function, Origin)>,
     catalogue: Catalogue,
     /// Libraries' own entries: each a language and TOML.
@@ -61,6 +63,8 @@ impl Default for RulesBuilder {
             events: Vec::new(),
             requests: Vec::new(),
             functions: Vec::new(),
+            bot_limits: Default::default(),
+            bot_runner: None,
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
             supplements: Vec::new(),
@@ -103,6 +107,17 @@ impl RulesBuilder {
     /// What one command may do, to read or change.
     pub fn limits(&mut self) -> &mut Limits {
         &mut self.limits
+    }
+
+    /// What one bot may do, to read or change.
+    pub fn bot_limits(&mut self) -> &mut crate::bots::Limits {
+        &mut self.bot_limits
+    }
+
+    /// Sets what runs players' bots.
+    pub fn bot_runner(&mut self, runner: impl crate::bots::Runner + 'static) -> &mut Self {
+        self.bot_runner = Some(std::sync::Arc::new(runner));
+        self
     }
 
     /// Sets how to make the watchdog of each engine that runs these rules.
@@ -406,6 +421,8 @@ impl RulesBuilder {
             theme: self.theme,
             events: self.events,
             requests: crate::requests::Requests::link(self.requests, problems),
+            bot_limits: self.bot_limits,
+            bot_runner: self.bot_runner,
             migrations: self
                 .migrations
                 .into_iter()

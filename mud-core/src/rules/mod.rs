@@ -148,6 +148,8 @@ pub struct Rules {
     pub(crate) theme: Theme,
     pub(crate) events: Vec<(Event, Function)>,
     pub(crate) requests: crate::requests::Requests,
+    pub(crate) bot_limits: crate::bots::Limits,
+    pub(crate) bot_runner: Option<std::sync::Arc<dyn crate::bots::Runner>>,
     /// Sorted by number.
     pub(crate) migrations: Vec<(u32, Function)>,
     pub(crate) columns: Vec<Box<dyn Column>>,

@@ -25,13 +25,21 @@ pub fn verbatim(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'z')) {
         return text.into();
     }
-    let convert = |c| match c {
+    text.chars().filter_map(|c| if matches!(c, '\t' | '\n') { Some(' ') } else { inert(c) }).collect()
+}
+
+/// Like [`verbatim`], and keeps tabs and line ends.
+pub(crate) fn verbatim_lines(text: &str) -> String {
+    text.chars().filter_map(inert).collect()
+}
+
+fn inert(c: char) -> Option<char> {
+    match c {
         '{' => Some(OPEN),
         '}' => Some(CLOSE),
-        '\t' | '\n' => Some(' '),
+        '\t' | '\n' => Some(c),
         _ => Some(c).filter(|&c| !is_unsafe(c)),
-    };
-    text.chars().filter_map(convert).collect()
+    }
 }
 
 /// Text from the world as it should be shown: with its braces back, and no control characters but line ends.

@@ -11,7 +11,7 @@ mod template;
 mod theme;
 
 pub(crate) use catalogue::Catalogue;
-pub(crate) use clean::as_template;
+pub(crate) use clean::{as_template, verbatim_lines};
 pub use clean::{printable, verbatim};
 pub use look::{Colours, Look, columns};
 pub use message::{Arg, Message};

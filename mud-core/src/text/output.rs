@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::printable;
+use crate::bots::Job;
 use crate::{Action, Entity, Fault, Recipient, Str, Value};
 
 /// Something for the host to pass on.
@@ -48,6 +49,8 @@ pub enum Output<'a> {
     Left(Entity),
     /// An action that only the host can carry out; see [`Act::request`](crate::Act::request).
     Request(&'a Action),
+    /// A bot to run, whose verdict goes to [`Engine::judge`](crate::Engine::judge).
+    Job(&'a Job),
     /// What a script printed, or a notice for whoever runs the game.
     Log(&'a str),
     /// A script failed and was undone.
@@ -149,6 +152,7 @@ enum Item {
     Frame(Box<(Recipient, u32, String)>),
     Left(Entity),
     Request(Box<Action>),
+    Job(Box<Job>),
 }
 
 /// All text lies in one buffer, so a rollback is a truncation and a broadcast is written once.
@@ -269,6 +273,14 @@ impl Outbox {
         self.items.push(Item::Frame(Box::new((to, id, json))));
     }
 
+    pub fn send_job(&mut self, job: Job) {
+        self.items.push(Item::Job(Box::new(job)));
+    }
+
+    pub fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.items.iter().filter_map(|item| if let Item::Job(job) = item { Some(&**job) } else { None })
+    }
+
     pub fn left(&mut self, player: Entity) {
         self.items.push(Item::Left(player));
     }
@@ -340,6 +352,7 @@ impl Outbox {
             &Item::Keys(to, any) => Output::Keys { to, any },
             Item::Bell(player) => Output::Bell(*player),
             Item::Frame(frame) => Output::Frame { to: frame.0, id: frame.1, json: &frame.2 },
+            Item::Job(job) => Output::Job(job),
             Item::Left(player) => Output::Left(*player),
             Item::Request(action) => Output::Request(action),
         }))

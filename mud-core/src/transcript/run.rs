@@ -1,6 +1,6 @@
 //! Plays a transcript's steps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Write;
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,21 +26,26 @@ pub(super) struct Run {
 /// Starts the reply to a step that is wrongly written, which no transcript can expect.
 pub(super) const MISWRITTEN: &str = "[error] in the transcript:";
 
+/// In one step, so that bots which are asked for ever cannot hang a test.
+const MOST_JOBS: usize = 10_000;
+
 type Failure = Box<dyn std::error::Error>;
 
 impl Run {
     pub fn step(&mut self, step: &str, mode: Mode, load: &mut dyn FnMut() -> Arc<Rules>) -> String {
-        let mut got = String::new();
-        if let Err(error) = self.try_step(step, mode, load, &mut got) {
+        let (mut got, mut game) = (String::new(), self.game.take());
+        if let Err(error) = self.try_step(&mut game, step, mode, load, &mut got) {
             // The engine's own refusals, such as a name that is taken, are a thing to test.
             let _ =
                 writeln!(got, "{} {error}", if error.is::<crate::Error>() { "[error]" } else { MISWRITTEN });
         }
+        self.game = game;
         got
     }
 
     fn try_step(
         &mut self,
+        game: &mut Option<(Engine, Snapshot)>,
         step: &str,
         mode: Mode,
         load: &mut dyn FnMut() -> Arc<Rules>,
@@ -48,7 +53,7 @@ impl Run {
     ) -> Result<(), Failure> {
         let (directive, rest) =
             step.split_once(' ').map_or((step, ""), |(directive, rest)| (directive, rest.trim()));
-        let (engine, saved) = match &mut self.game {
+        let (engine, saved) = match game {
             None if directive == "@seed" => {
                 self.seed = rest.parse()?;
                 return Ok(());
@@ -95,55 +100,64 @@ impl Run {
                 engine.close_client(client)?;
             }
             ("@disconnect", _) => engine.disconnect(named(engine, rest)?)?,
-            ("@wait", _) => wait(engine, rest.parse::<f64>().map_or(rest.into(), Value::from).to_duration()?),
+            ("@suspend", _) => engine.suspend(named(engine, rest)?)?,
+            ("@wait", _) => {
+                self.wait(engine, rest.parse::<f64>().map_or(rest.into(), Value::from).to_duration()?, got)?
+            }
             (_, Some((name, line))) => {
                 self.current = if name.is_empty() { self.current } else { Some(named(engine, name)?) };
                 engine
                     .input(self.current.ok_or("nobody has connected; start with `@connect Alice`")?, line)?;
             }
             _ => Err(
-                "expected `Name> command`, @connect, @guest, @role, @disconnect, @wait, @send, @close, or @seed before them all",
+                "expected `Name> command`, @connect, @guest, @role, @disconnect, @suspend, @wait, @send, @close, or @seed before them all",
             )?,
         }
+        self.settle(engine, got)?;
         match mode {
-            Mode::Straight => {}
+            Mode::Straight => return Ok(()),
             Mode::Reloading => engine.reload(load())?,
             Mode::Restarting => {
-                write_output(&mut self.faults, engine, (&self.names, &self.clients), self.current, got);
                 engine.flush();
                 saved.apply(engine.take_changes().ok_or("the engine is not saving")?);
                 *engine = Engine::restore_saving(load(), saved.clone())?;
             }
         }
-        write_output(&mut self.faults, engine, (&self.names, &self.clients), self.current, got);
+        self.settle(engine, got)
+    }
+
+    /// Goes from timer to timer, so that none is put off for there being too many.
+    fn wait(&mut self, engine: &mut Engine, mut left: Duration, got: &mut String) -> Result<(), Failure> {
+        while let Some(deadline) = engine.next_deadline().filter(|&deadline| deadline <= left) {
+            engine.advance(deadline);
+            left -= deadline;
+            self.settle(engine, got)?;
+        }
+        engine.advance(left);
         Ok(())
     }
-}
 
-fn client_named(clients: &BTreeMap<Client, String>, name: &str) -> Option<Client> {
-    clients.iter().find(|(_, known)| *known == name).map(|(&client, _)| client)
-}
-
-/// Goes from timer to timer, so that none is put off for there being too many.
-fn wait(engine: &mut Engine, mut left: Duration) {
-    while let Some(deadline) = engine.next_deadline().filter(|&deadline| deadline <= left) {
-        engine.advance(deadline);
-        left -= deadline;
+    /// Writes down the output, and runs the bots that it asks for. Here they take no time.
+    fn settle(&mut self, engine: &mut Engine, got: &mut String) -> Result<(), Failure> {
+        let mut jobs = VecDeque::new();
+        for _ in 0..MOST_JOBS {
+            for output in engine.output() {
+                match output {
+                    Output::Job(job) => jobs.push_back(job.clone()),
+                    other => self.write(other, got),
+                }
+            }
+            let Some(job) = jobs.pop_front() else { return Ok(()) };
+            engine.judge(&job.run());
+        }
+        Err(format!("bots were asked {MOST_JOBS} times with no timer between").into())
     }
-    engine.advance(left);
-}
 
-fn write_output(
-    faults: &mut Vec<Fault>,
-    engine: &mut Engine,
-    (names, clients): (&BTreeMap<Entity, String>, &BTreeMap<Client, String>),
-    current: Option<Entity>,
-    got: &mut String,
-) {
-    for output in engine.output() {
+    fn write(&mut self, output: Output<'_>, got: &mut String) {
+        let Self { faults, names, clients, current, .. } = self;
         let (label, text) = match output {
             Output::Text { to, text } => {
-                (names.get(&to).filter(|_| Some(to) != current).map(String::as_str), text.to_string())
+                (names.get(&to).filter(|_| Some(to) != *current).map(String::as_str), text.to_string())
             }
             Output::Frame { to, id, json } => {
                 let name = match to {
@@ -159,9 +173,13 @@ fn write_output(
                 (Some("log"), fault.to_string())
             }
             Output::Bell(to) => {
-                (names.get(&to).filter(|_| Some(to) != current).map(String::as_str), "[bell]".into())
+                (names.get(&to).filter(|_| Some(to) != *current).map(String::as_str), "[bell]".into())
             }
-            Output::Left(_) | Output::Request(_) | Output::Data { .. } | Output::Keys { .. } => continue,
+            Output::Left(_)
+            | Output::Request(_)
+            | Output::Job(_)
+            | Output::Data { .. }
+            | Output::Keys { .. } => return,
         };
         for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
             let _ = match label {
@@ -174,4 +192,8 @@ fn write_output(
             };
         }
     }
+}
+
+fn client_named(clients: &BTreeMap<Client, String>, name: &str) -> Option<Client> {
+    clients.iter().find(|(_, known)| *known == name).map(|(&client, _)| client)
 }

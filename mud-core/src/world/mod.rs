@@ -296,7 +296,7 @@ impl World {
         }
     }
 
-    fn order(&mut self) -> u64 {
+    pub(crate) fn order(&mut self) -> u64 {
         self.next_order += 1;
         self.next_order
     }

@@ -7,6 +7,7 @@ use mud_core::{Arg, Entity, Key, MAX_NESTING, Message, Str, Table, Value};
 
 use super::{function, views};
 use crate::errors::{mistake, raise};
+use crate::raw::tables::{Wording, copy_in, copy_out};
 use crate::sandbox::spend;
 
 /// Copying this many bytes costs one step, which bounds what a script can pile up outside its own memory.
@@ -126,6 +127,12 @@ pub fn from_lua_at(lua: &Lua, value: &mlua::Value, depth: usize) -> mlua::Result
         }
         mlua::Value::Table(table) => {
             check_depth(depth)?;
+            let mut steps = 0;
+            if let Some(copy) =
+                copy_out(lua, table, MAX_NESTING - depth, |bytes| steps += 1 + bytes / BYTES_PER_STEP)?
+            {
+                return charge(steps).map(|()| copy.into());
+            }
             let mut copy = Table::new();
             table.for_each(|key: mlua::Value, value: mlua::Value| {
                 charge(2)?;
@@ -165,6 +172,9 @@ pub fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
         Value::Entity(entity) => Handle(*entity).into_lua(lua),
         Value::Function(code) => function::unwrap(lua, code).map(mlua::Value::Function),
         Value::Table(table) => {
+            if let Some(copy) = copy_in(lua, value, Wording::Exact)? {
+                return Ok(copy);
+            }
             let copy = lua.create_table()?;
             for (key, value) in table.iter() {
                 copy.raw_set(to_lua(lua, &key.clone().into())?, to_lua(lua, value)?)?;

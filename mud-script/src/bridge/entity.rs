@@ -12,7 +12,7 @@ use crate::raw::{Quick, with_short_cut};
 
 const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
 /// The methods that every entity has in Lua.
-pub const METHODS: [&str; 18] = [
+pub const METHODS: [&str; 21] = [
     "contents",
     "holds",
     "is",
@@ -23,6 +23,9 @@ pub const METHODS: [&str; 18] = [
     "must",
     "try",
     "ask",
+    "ask_lines",
+    "give_bot",
+    "ask_bot",
     "once",
     "every",
     "cancel",
@@ -107,14 +110,7 @@ fn quick_get(args: [Quick<'_>; 3]) -> Option<Value> {
 
 fn quick_set(args: [Quick<'_>; 3]) -> Option<Value> {
     let [Quick::Entity(entity), Quick::Text(name), value] = args else { return None };
-    let value = match value {
-        Quick::Nil => Value::Nil,
-        Quick::Bool(flag) => flag.into(),
-        Quick::Number(number) if (number as i32) as f64 == number => (number as i32).into(),
-        Quick::Text(text) => text.into(),
-        Quick::Entity(other) => other.into(),
-        _ => return None,
-    };
+    let value = value.value()?;
     let is_plain = !is_built_in(name) && !views::is_viewed(entity, name);
     frame::try_with(|frame| (is_plain && frame.game.set(entity, name, value).is_ok()).then_some(Value::Nil))?
 }
@@ -205,6 +201,9 @@ fn method(lua: &Lua, name: &str) -> mlua::Result<Function> {
             })
         }),
         "bell" => with_game(lua, |game, player, ()| game.bell(player)),
+        "ask_lines" => super::bots::ask_lines(lua),
+        "give_bot" => super::bots::give_bot(lua),
+        "ask_bot" => super::bots::ask_bot(lua),
         "once" => timer(lua, World::once),
         "every" => timer(lua, World::every),
         "cancel" => with_game(lua, |game, entity, method: Text| Ok::<_, Halt>(game.cancel(entity, &method))),

@@ -1,6 +1,7 @@
 //! What scripts see of the running game.
 
 mod act;
+mod bots;
 pub(crate) mod console;
 mod convert;
 mod declared;

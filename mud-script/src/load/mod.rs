@@ -125,7 +125,7 @@ impl Loader {
         if let Err(wrong) = source.apply_settings(rules) {
             problems.extend(wrong.iter().cloned());
         }
-        rules.watchdog(Stopwatch::boxed);
+        rules.watchdog(Stopwatch::boxed).bot_runner(crate::bots::Bots::default());
         self.unfinished.clear();
         self.compiled.retain(|path, _| source.files.contains_key(path));
         // What was built in the game is newer than the rest, so it has the last word.

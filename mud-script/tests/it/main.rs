@@ -1,12 +1,14 @@
 //! Lua worlds, through the public interface.
 
 mod bad_worlds;
+mod bots;
 mod docs;
 mod edits;
 mod embedding;
 mod modules;
 mod random_play;
 mod sandbox;
+mod snake;
 mod tables;
 mod text;
 mod transcripts;

@@ -92,6 +92,10 @@ impl Sink for Clients {
                 let was_touched = self.with(id, |client| {
                     if !any {
                         client.with_board(Board::close);
+                        // A browser must put its last picture away before the text that follows it.
+                        if client.telnet().is_none() && !std::mem::take(&mut client.session.keys).is_empty() {
+                            client.data("Mud.Keys", "");
+                        }
                     }
                     std::mem::replace(&mut client.touched, true)
                 });

@@ -67,6 +67,13 @@ impl Clients {
         Some(client)
     }
 
+    /// Gives back what the line that was last admitted was charged.
+    pub fn refund(&mut self, id: ClientId) {
+        if let Some((client, cost)) = find(&mut self.all, id).zip(self.command_cost) {
+            client.paid_until -= cost;
+        }
+    }
+
     pub fn end_turn(&mut self, id: ClientId, lines: Lines) {
         let Some(client) = find(&mut self.all, id) else { return };
         client.lines = lines;

@@ -12,10 +12,12 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 12] = files![
+const FILES: [(&str, &str); 14] = files![
     "index.html",
     "icon.svg",
     "style.css",
+    "bots.css",
+    "bots.js",
     "cells.js",
     "connection.js",
     "dom.js",

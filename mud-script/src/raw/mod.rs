@@ -1,9 +1,11 @@
-//! All of this crate's `unsafe`: one thing that mlua has no call for, and two short cuts past it.
+//! All of this crate's `unsafe`: two things that mlua has no call for, and some short cuts past it.
 //!
 //! A call through mlua makes a counted reference for each argument and takes a lock for each, which was half the cost
 //! of a typical command. So the commonest calls first try a short cut that reads Lua's stack directly. A short cut
 //! never raises an error: whatever it cannot do, the usual function then does from the start.
 #![allow(unsafe_code)]
+
+pub mod tables;
 
 use std::ffi::{c_int, c_void};
 use std::panic::catch_unwind;
@@ -23,6 +25,24 @@ pub enum Quick<'a> {
     Entity(Entity),
     Table,
     Other,
+}
+
+impl Quick<'_> {
+    /// As the world holds it, unless it is a table or needs the usual way.
+    #[inline]
+    pub fn value(self) -> Option<Value> {
+        Some(match self {
+            Self::Nil => Value::Nil,
+            Self::Bool(flag) => flag.into(),
+            Self::Number(number) if f64::from(number as i32).to_bits() == number.to_bits() => {
+                (number as i32).into()
+            }
+            Self::Number(number) if number.fract().abs() > 0.0 => number.into(),
+            Self::Text(text) => text.into(),
+            Self::Entity(entity) => entity.into(),
+            Self::Number(_) | Self::Table | Self::Other => return None,
+        })
+    }
 }
 
 /// Gives the result of a call with these arguments, or `None` to leave it to the usual function.
@@ -60,23 +80,36 @@ unsafe extern "C-unwind" fn dispatch(state: *mut ffi::lua_State) -> c_int {
         ));
         let args = [read(state, 1), read(state, 2), read(state, 3)];
         // A panic must not unwind through Lua. It recurs in the usual function, where mlua carries it.
-        match catch_unwind(|| short_cut(args)).unwrap_or(None) {
-            Some(Value::Nil) => ffi::lua_pushnil(state),
-            Some(Value::Bool(flag)) => ffi::lua_pushboolean(state, flag.into()),
-            Some(Value::Int(number)) => ffi::lua_pushnumber(state, number as f64),
-            Some(Value::Float(number)) => ffi::lua_pushnumber(state, number),
-            Some(Value::Text(text)) => ffi::lua_pushlstring_(state, text.as_ptr().cast(), text.len()),
-            Some(Value::Entity(entity)) => {
-                ffi::lua_pushlightuserdata(state, std::ptr::without_provenance_mut(entity.id() as usize))
-            }
-            Some(Value::Table(_) | Value::Function(_)) | None => {
-                ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
-                ffi::lua_insert(state, 1);
-                ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
-            }
+        if !catch_unwind(|| short_cut(args)).unwrap_or(None).is_some_and(|result| push(state, &result)) {
+            ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
         }
         1
     }
+}
+
+/// Pushes anything but a table or a function, and says whether it did.
+///
+/// # Safety
+/// The stack must have room, and the call must be protected.
+#[inline]
+unsafe fn push(state: *mut ffi::lua_State, value: &Value) -> bool {
+    // SAFETY: Lua copies the text.
+    unsafe {
+        match value {
+            Value::Nil => ffi::lua_pushnil(state),
+            Value::Bool(flag) => ffi::lua_pushboolean(state, (*flag).into()),
+            Value::Int(number) => ffi::lua_pushnumber(state, *number as f64),
+            Value::Float(number) => ffi::lua_pushnumber(state, *number),
+            Value::Text(text) => ffi::lua_pushlstring_(state, text.as_ptr().cast(), text.len()),
+            Value::Entity(entity) => {
+                ffi::lua_pushlightuserdata(state, std::ptr::without_provenance_mut(entity.id() as usize))
+            }
+            Value::Table(_) | Value::Function(_) => return false,
+        }
+    }
+    true
 }
 
 /// # Safety
@@ -107,11 +140,17 @@ unsafe fn read<'a>(state: *mut ffi::lua_State, index: c_int) -> Quick<'a> {
 /// mlua's own handler, which is the same function for every VM.
 static USUAL_INTERRUPT: OnceLock<ffi::lua_InterruptFunction> = OnceLock::new();
 
+/// What a VM's steps are counted against.
+pub trait Steps {
+    /// Counts one, and says whether the code may go on.
+    fn take() -> bool;
+}
+
 /// Counts each step here, and leaves to the handler that has been set only the raising of an overrun.
-pub fn count_steps_directly(lua: &Lua) -> mlua::Result<()> {
-    unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collecting: c_int) {
+pub fn count_steps_directly<S: Steps>(lua: &Lua) -> mlua::Result<()> {
+    unsafe extern "C-unwind" fn interrupt<S: Steps>(state: *mut ffi::lua_State, collecting: c_int) {
         if collecting < 0
-            && !catch_unwind(|| crate::sandbox::spend(1).is_ok()).unwrap_or(false)
+            && !catch_unwind(S::take).unwrap_or(false)
             && let Some(usual) = USUAL_INTERRUPT.get()
         {
             // SAFETY: it is called as Lua would have called it.
@@ -121,9 +160,47 @@ pub fn count_steps_directly(lua: &Lua) -> mlua::Result<()> {
     // SAFETY: the callbacks belong to this VM, which `exec_raw` has locked.
     unsafe {
         lua.exec_raw((), |state| {
-            if let Some(usual) = (*ffi::lua_callbacks(state)).interrupt.replace(interrupt) {
+            if let Some(usual) = (*ffi::lua_callbacks(state)).interrupt.replace(interrupt::<S>) {
                 USUAL_INTERRUPT.get_or_init(|| usual);
             }
+        })
+    }
+}
+
+/// Joining, comparing or doing sums with strings takes no step, however long they are, and a page of source holds
+/// thousands of those in a row. So once a bot's VM has made a long string, its time is checked at each instruction.
+pub fn watch_long_strings(lua: &Lua) -> mlua::Result<()> {
+    const LONG: usize = 2048;
+
+    unsafe extern "C-unwind" fn instruction(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+        if !catch_unwind(crate::bots::meter::has_time).unwrap_or(false)
+            && let Some(usual) = USUAL_INTERRUPT.get()
+        {
+            // SAFETY: Lua has saved its place and made room on the stack, as it does for an interrupt.
+            unsafe { usual(state, -1) };
+        }
+    }
+
+    unsafe extern "C-unwind" fn allocated(
+        state: *mut ffi::lua_State,
+        _: *mut c_void,
+        _: usize,
+        size: usize,
+        _: u8,
+        kind: c_int,
+        _: c_int,
+    ) {
+        if size > LONG && kind == ffi::LUA_TSTRING {
+            // SAFETY: Lua calls this on the thread that has the VM.
+            unsafe { (*ffi::lua_callbacks(state)).debugstep = Some(instruction) };
+        }
+    }
+
+    // SAFETY: the callbacks belong to this VM, which `exec_raw` has locked. Coroutines inherit the single steps.
+    unsafe {
+        lua.exec_raw((), |state| {
+            (*ffi::lua_callbacks(state)).onallocate = Some(allocated);
+            ffi::lua_singlestep(state, 1);
         })
     }
 }

@@ -1,0 +1,127 @@
+//! One bot's Lua.
+
+use std::sync::LazyLock;
+
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Error, Function, Lua, LuaOptions, LuaString, StdLib, Table};
+use mud_core::bots::{Answer, Cause, Job, Trouble};
+use mud_core::{Value, printable};
+
+use super::data::copy_out;
+use super::meter::{self, Meter};
+use crate::load::scopes::PARSER_STACK;
+use crate::raw::tables::{Wording, copy_in};
+use crate::sandbox::PRELUDE;
+use crate::{errors, raw};
+
+/// The name of a bot's source in Lua's messages.
+const FILE: &str = "bot.lua";
+/// A VM that has grown past this is not kept for the next job.
+const SMALL: usize = 1 << 20;
+
+static FENCES: LazyLock<Vec<u8>> =
+    LazyLock::new(|| Compiler::new().compile(include_str!("fences.lua")).expect("our own Lua compiles"));
+
+pub struct Vm {
+    lua: Lua,
+    /// Runs the source afresh, and calls one of its functions.
+    call: Function,
+    /// What it took before the bot's code was in it.
+    bare: usize,
+}
+
+impl Vm {
+    pub fn new(job: &Job) -> Result<Self, Trouble> {
+        if job.source.len() > job.limits.source {
+            return Err(Trouble::new(
+                Cause::Size,
+                format!("its source is longer than {} bytes", job.limits.source),
+            ));
+        }
+        let source = printable(job.source.trim_start_matches('\u{feff}'));
+        // The only bytecode that is ever loaded is what this compiler has just made.
+        let compiler = Compiler::new().set_mutable_globals(["memory"]);
+        let bytecode = stacker::grow(PARSER_STACK, || compiler.compile(&*source)).map_err(|error| {
+            let problem = errors::syntax(&error, FILE, &source);
+            Trouble {
+                line: problem.origin.map(|origin| origin.line),
+                ..Trouble::new(Cause::Error, problem.message)
+            }
+        })?;
+        Self::around(&bytecode).map_err(|error| trouble(&error))
+    }
+
+    fn around(bytecode: &[u8]) -> mlua::Result<Self> {
+        let libraries =
+            StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | StdLib::BIT | StdLib::COROUTINE;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let load = |code, name| {
+            lua.load(code).set_mode(ChunkMode::Binary).set_name(format!("={name}")).into_function()
+        };
+        let stop = |cause| {
+            lua.create_function(move |_, ()| {
+                meter::stop(cause);
+                Ok(())
+            })
+        };
+        let print = lua.create_function(|_, text: LuaString| {
+            meter::print(&text.as_bytes());
+            Ok(())
+        })?;
+        let caller: Function =
+            load(&FENCES[..], PRELUDE)?.call((stop(Cause::Steps)?, stop(Cause::Memory)?, print))?;
+        // From here on the library is read-only, and the globals are a table over it that each job empties.
+        lua.sandbox(true)?;
+        lua.set_interrupt(|lua| {
+            meter::stopped_at(|| errors::known_caller(lua).map(|origin| origin.line));
+            Err(Error::runtime("the bot has been stopped"))
+        });
+        raw::count_steps_directly::<Meter>(&lua)?;
+        raw::watch_long_strings(&lua)?;
+        let bare = lua.used_memory();
+        let call = caller.call((load(bytecode, FILE)?, lua.globals()))?;
+        Ok(Self { lua, call, bare })
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.lua.used_memory() < SMALL
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Answer, Trouble> {
+        let results = self.call(job).map_err(|error| trouble(&error));
+        if let Some(overrun) = meter::overrun() {
+            return Err(overrun);
+        }
+        let (value, memory) = results?;
+        let value = copy_out(&value, "its answer", job.limits.output)?;
+        let memory = copy_out(&mlua::Value::Table(memory), "`memory`", job.limits.remembered)?;
+        let is_empty = memory.as_table().is_some_and(mud_core::Table::is_empty);
+        Ok(Answer { value, memory: if is_empty { Value::Nil } else { memory } })
+    }
+
+    fn call(&self, job: &Job) -> mlua::Result<(mlua::Value, Table)> {
+        let lua = &self.lua;
+        lua.set_memory_limit(self.bare.saturating_add(job.limits.memory))?;
+        let (input, memory) =
+            (copy_in(lua, &job.input, Wording::Shown)?, copy_in(lua, &job.memory, Wording::Exact)?);
+        self.call.call((job.function.as_deref(), input, memory, job.seed >> 1))
+    }
+}
+
+fn trouble(error: &Error) -> Trouble {
+    let text = match error {
+        Error::RuntimeError(text) => text.clone(),
+        Error::CallbackError { cause, .. } => return trouble(cause),
+        other => other.to_string(),
+    };
+    let (message, trace) = text.rsplit_once("\nstack traceback:").unwrap_or((&text, ""));
+    if matches!(error, Error::MemoryError(_)) || message.ends_with("not enough memory") {
+        meter::stop(Cause::Memory);
+    }
+    let (origin, message) = errors::locate(message);
+    let origin = origin.or_else(|| trace.lines().find_map(|frame| errors::locate(frame.trim()).0));
+    Trouble {
+        line: origin.map(|origin| origin.line),
+        ..Trouble::new(Cause::Error, format!("{message:.300}"))
+    }
+}

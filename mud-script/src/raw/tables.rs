@@ -1,0 +1,112 @@
+//! Short cuts for copying tables of plain data, which through mlua cost several locks and references for each entry.
+
+use std::ffi::c_int;
+
+use mlua::{Lua, ffi};
+use mud_core::{Key, Table, Value, printable};
+
+use super::{Quick, push, read};
+
+/// A table with more entries than this, in all, is left to the usual way, which charges as it goes.
+const MOST_ENTRIES: usize = 512;
+
+/// How text goes into Lua.
+#[derive(Clone, Copy)]
+pub enum Wording {
+    /// As players would read it.
+    Shown,
+    Exact,
+}
+
+/// Copies a value into Lua, unless it holds a function.
+pub fn copy_in(lua: &Lua, value: &Value, wording: Wording) -> mlua::Result<Option<mlua::Value>> {
+    unsafe fn whole(state: *mut ffi::lua_State, value: &Value, wording: Wording) -> bool {
+        // SAFETY: room is made for the table and an entry before they are pushed.
+        unsafe {
+            match (value, wording) {
+                (Value::Text(text), Wording::Shown) if *printable(text) != **text => {
+                    push(state, &(*printable(text)).into())
+                }
+                (Value::Table(table), _) => {
+                    ffi::luaL_checkstack(state, 3, std::ptr::null());
+                    let listed = table.len();
+                    ffi::lua_createtable(
+                        state,
+                        listed as c_int,
+                        table.iter().count().saturating_sub(listed) as c_int,
+                    );
+                    table.iter().all(|(key, value)| {
+                        let is_whole =
+                            whole(state, &key.clone().into(), wording) && whole(state, value, wording);
+                        if is_whole {
+                            ffi::lua_rawset(state, -3);
+                        }
+                        is_whole
+                    })
+                }
+                _ => push(state, value),
+            }
+        }
+    }
+
+    let mut is_whole = false;
+    // SAFETY: `exec_raw` protects the call, and takes the first of whatever is left on the stack.
+    let copy = unsafe { lua.exec_raw((), |state| is_whole = whole(state, value, wording)) }?;
+    Ok(Some(copy).filter(|_| is_whole))
+}
+
+/// Copies a small table that holds only plain data and short text, at most `levels` deep. `text` hears of each key
+/// and value, and how many bytes of text it is.
+pub fn copy_out(
+    lua: &Lua,
+    table: &mlua::Table,
+    levels: usize,
+    text: impl FnMut(usize),
+) -> mlua::Result<Option<Table>> {
+    let (mut copier, mut copy) = (Copier { left: MOST_ENTRIES, text }, None);
+    // SAFETY: `exec_raw` protects the call, and leaves the table on top.
+    unsafe { lua.exec_raw::<()>(table, |state| copy = copier.table(state, levels)) }?;
+    Ok(copy)
+}
+
+struct Copier<F> {
+    left: usize,
+    text: F,
+}
+
+impl<F: FnMut(usize)> Copier<F> {
+    /// # Safety
+    /// A table must be on top of the stack, in a protected call. Unless the result is `None`, the stack is as it was.
+    unsafe fn table(&mut self, state: *mut ffi::lua_State, levels: usize) -> Option<Table> {
+        let (levels, mut copy, mut place) = (levels.checked_sub(1)?, Table::new(), 0);
+        // SAFETY: room is made for a key and a value, which stay on the stack while they are read.
+        unsafe {
+            ffi::luaL_checkstack(state, 3, std::ptr::null());
+            if ffi::lua_getmetatable(state, -1) != 0 {
+                return None;
+            }
+            loop {
+                place = ffi::lua_rawiter(state, -1, place);
+                if place < 0 {
+                    return Some(copy);
+                }
+                self.left = self.left.checked_sub(1)?;
+                let key = Key::try_from(self.single(read(state, -2))?).ok()?;
+                let value = match read(state, -1) {
+                    Quick::Table => {
+                        (self.text)(0);
+                        self.table(state, levels)?.into()
+                    }
+                    other => self.single(other)?,
+                };
+                copy.insert(key, value);
+                ffi::lua_pop(state, 2);
+            }
+        }
+    }
+
+    fn single(&mut self, quick: Quick<'_>) -> Option<Value> {
+        (self.text)(if let Quick::Text(text) = quick { text.len() } else { 0 });
+        quick.value()
+    }
+}

@@ -1,0 +1,3 @@
+language "zh"
+use "snake"
+room "pit" { name = "蛇坑" }
