@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::rules::{Def, Verb};
+use crate::rules::{Def, DefId, Verb};
+use crate::space::Shape;
 use crate::{Entity, Flag, Kind, Problem, Rules, Str, Value, World, did_you_mean};
 
 /// How much there is in a world.
@@ -70,7 +71,8 @@ impl Rules {
     /// The standard fields, and the name of every definition's properties and methods, with repeats.
     pub fn properties(&self) -> impl Iterator<Item = &str> {
         let own = self.defs.iter().flat_map(|def| def.props.iter()).map(|(name, _)| name.as_str());
-        let spatial = ["grid", "tile", "x", "y", "width", "height", "wall", "cost", "glyph", "party"];
+        let spatial =
+            ["grid", "tile", "x", "y", "width", "height", "wall", "cost", "glyph", "party", "left_by"];
         own.chain(spatial)
             .chain(self.shaped.iter().map(Str::as_str))
             .chain(crate::rules::standard_fields().into_iter().map(|field| field as &str))
@@ -113,7 +115,42 @@ impl Rules {
             );
         }
         problems.extend(self.clashes());
+        problems.extend(self.slips_on_grids(in_code));
         problems
+    }
+
+    /// Things that start in a wall, and names in a legend that the map does not have.
+    fn slips_on_grids(&self, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
+        let is_wall = |&tile: &DefId| self[tile].tile_of().is_some() && self.default(tile, "wall").is_true();
+        let walled = self.defs.iter().filter(|def| def.at.as_ref().is_some_and(is_wall));
+        let mut problems: Vec<_> =
+            walled.map(|def| problem(def, "it starts in a wall".into()).about("at")).collect();
+        for (def, grid) in self.grids.iter().filter_map(|&id| Some((&self[id], self[id].grid()?))) {
+            let Shape::Drawn(map, ground) = &grid.shape else { continue };
+            let names = map
+                .layers()
+                .iter()
+                .map(|layer| layer.name.as_str())
+                .chain(map.objects().iter().map(|object| object.layer.as_str()));
+            for (tile, _) in grid
+                .tiles
+                .iter()
+                .zip(&ground.census)
+                .filter(|(_, (count, _))| *count == 0 && !map.has_names())
+            {
+                let is_unknown = |key: &&str| !in_code(key) && !names.clone().any(|name| name == *key);
+                if let Some(key) = self.default(tile.def, "tile").as_str().filter(is_unknown) {
+                    problems.push(
+                        problem(
+                            def,
+                            format!("nothing on its map is \"{key}\"{}", did_you_mean(key, names.clone())),
+                        )
+                        .about(key),
+                    );
+                }
+            }
+        }
+        problems.into_iter().map(Problem::warning).collect()
     }
 
     fn clashes(&self) -> Vec<Problem> {

@@ -2,7 +2,10 @@
 //!
 //! It moves the cursor up and clears below it, and sets no mode, so a link that drops leaves nothing to restore.
 
+use std::borrow::Cow;
 use std::fmt::Write;
+
+use mud_core::{Look, Text, Theme};
 
 #[derive(Default)]
 pub struct Board {
@@ -14,6 +17,17 @@ pub struct Board {
 }
 
 impl Board {
+    /// Renders text for a window of this many rows, or 0 if that is not known. A view must fit, or it could not be erased.
+    #[inline]
+    pub fn render<'a>(text: Text<'a>, theme: &Theme, look: Look, height: u16) -> Cow<'a, str> {
+        /// For the hint and the cursor.
+        const SPARE: u16 = 2;
+        match text.is_view() && look.width > 0 {
+            true => text.render_view(theme, look, if height > SPARE { height - SPARE } else { 0 }).into(),
+            false => text.render(theme, look),
+        }
+    }
+
     /// Adds a message or a view to `out`. A pinned view is drawn by [`Board::pin`], once for a batch.
     pub fn show(&mut self, text: &str, is_view: bool, out: &mut String) {
         if is_view {

@@ -36,7 +36,12 @@ impl Keyboard {
         }
         let keys = Arc::new(Mode::default());
         if let Some(editor) = &mut editor {
-            let catcher = Catcher { mode: keys.clone(), events: events.clone() };
+            let catcher = Catcher {
+                mode: keys.clone(),
+                events: events.clone(),
+                #[cfg(unix)]
+                shell: rustix::termios::tcgetattr(io::stdin()).ok(),
+            };
             editor.bind_sequence(rustyline::Event::Any, EventHandler::Conditional(Box::new(catcher)));
         }
         let (turns, asked) = channel::<String>();

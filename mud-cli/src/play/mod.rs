@@ -32,6 +32,9 @@ enum Event {
     Typed(Vec<u8>),
     /// Its name, which is empty for one that has none.
     Key(String),
+    /// It was suspended, and the shell has written on the screen.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    Resumed,
     EndOfInput,
     Notice(Notice),
 }
@@ -172,6 +175,7 @@ impl Session {
                     self.screen.board.lose_place();
                     wants_input = true;
                 }
+                Ok(Event::Resumed) => self.screen.board.lose_place(),
                 Ok(Event::Key(key)) => self.take_key(&key)?,
                 Ok(Event::EndOfInput) | Err(RecvTimeoutError::Disconnected) => {
                     lines.finish();

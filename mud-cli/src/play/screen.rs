@@ -89,12 +89,19 @@ impl Sink for Screen {
     fn take(&mut self, output: Output<'_>) {
         match output {
             Output::Text { to, text } if Some(to) == self.player => {
-                let width = self.printer.as_ref().and_then(|_| terminal_size::terminal_size());
+                let size = self.printer.as_ref().and_then(|_| terminal_size::terminal_size());
                 let look = Look {
                     colours: self.colours,
-                    width: width.map_or(0, |(width, _)| width.0.clamp(20, WIDEST)),
+                    width: size.map_or(0, |(width, _)| {
+                        width.0.clamp(20, if text.is_view() { u16::MAX } else { WIDEST })
+                    }),
                 };
-                let shown = text.render(&self.theme, look.preferring(self.preferences));
+                let shown = Board::render(
+                    text,
+                    &self.theme,
+                    look.preferring(self.preferences),
+                    size.map_or(0, |(_, height)| height.0),
+                );
                 self.board.show(&shown, text.is_view(), &mut self.text);
             }
             Output::Keys { to, any: false } if Some(to) == self.player => self.board.close(&mut self.text),

@@ -19,7 +19,7 @@ impl Server {
         }
     }
 
-    /// Brings the client's mode and view up to date, and returns whether it is sending keys.
+    /// Brings the client's mode and view up to date, and returns whether its view is pinned, in place of a prompt.
     #[inline]
     pub(super) fn follow_keys(&mut self, id: ClientId) -> bool {
         let (world, Some(client)) = (self.host.engine.world(), self.clients.get(id)) else { return false };
@@ -36,12 +36,14 @@ impl Server {
                 client.with_telnet(|telnet, out| telnet.want_keys(!json.is_empty(), out));
                 client.session.keys = json;
             }
-            let has_keys = client.telnet().is_some_and(|telnet| telnet.has_keys());
-            client.with_board(|board, out| match has_keys {
-                true => board.pin(world.rules().message("keys.hint"), out),
-                false => board.unpin(out),
+            let (has_keys, is_typing) =
+                client.telnet().map_or((false, false), |telnet| (telnet.has_keys(), telnet.is_typing()));
+            client.with_board(|board, out| match (has_keys, is_typing) {
+                (true, _) => board.pin(world.rules().message("keys.hint"), out),
+                (_, true) => board.pin(world.rules().message("keys.typing"), out),
+                _ => board.unpin(out),
             });
-            has_keys
+            has_keys || is_typing
         });
         pinned == Some(true)
     }

@@ -22,6 +22,8 @@ pub fn export(world: &World) -> Export {
     let (mut sections, mut left_out) = (BTreeMap::<&str, BTreeMap<Str, toml::Table>>::new(), Vec::new());
     let is_built = |entity| !world.note(entity, BUILT).is_nil();
     let has_id = |entity| is_built(entity) || world.node(entity).is_some_and(|node| node.placed);
+    let is_on_a_map = |(grid, ..): (Entity, u32, u32)| has_id(grid) && world.tile_map(grid).is_some();
+    let can_be_named = |entity| has_id(entity) || world.position(entity).is_some_and(is_on_a_map);
     for entity in world
         .entities()
         .into_iter()
@@ -30,7 +32,7 @@ pub fn export(world: &World) -> Export {
         let (Some(kind), Some(parent)) = (world.kind(entity), world.definition(entity)) else { continue };
         if !has_id(entity) {
             left_out.push(format!(
-                "changes to \"{}\", which is a player or one of many",
+                "changes to \"{}\", which is a player, a cell or one of many",
                 printable(world.name(entity))
             ));
             continue;
@@ -40,15 +42,22 @@ pub fn export(world: &World) -> Export {
             fields.extend(written("name", &world.get(entity, "name")).map(|name| ("name".into(), name)));
             fields.extend((parent != kind.word()).then(|| ("parent".into(), parent.as_str().into())));
             let mut holders = std::iter::successors(world.holder(entity), |&holder| world.holder(holder));
-            let at = holders.find(|&holder| has_id(holder)).unwrap_or(world.start());
+            let at = holders.find(|&holder| can_be_named(holder));
+            if at.is_none() && kind != Kind::Room {
+                left_out
+                    .push(format!("where \"{id}\" is, which is a place with no id; it is put at the start"));
+            }
+            let at = at.unwrap_or(world.start());
             fields.extend((kind != Kind::Room).then(|| ("at".into(), id_of(world, at).as_str().into())));
         }
         for (edit, value) in edits(world, entity) {
             let (table, key, value) = match edit.strip_prefix(EXIT) {
                 Some(way) => match world.exit(entity, way) {
-                    Some(exit) => {
-                        (&mut exits, way, has_id(exit.to).then(|| id_of(world, exit.to).as_str().into()))
-                    }
+                    Some(exit) => (
+                        &mut exits,
+                        way,
+                        can_be_named(exit.to).then(|| id_of(world, exit.to).as_str().into()),
+                    ),
                     None => continue,
                 },
                 None => (&mut fields, &*edit, written(&edit, &value)),

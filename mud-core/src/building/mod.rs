@@ -40,11 +40,20 @@ fn find(act: &mut Act<'_>, name: &str) -> Outcome<Entity> {
         act.note(entity, BUILT).as_str() == Some(name)
             || act.kind(entity) == Some(Kind::Room) && fold(act.name(entity)) == folded
     };
-    let found = act.the(name).ok().flatten().or_else(|| act.player_named(name));
+    let found = named(act, name).or_else(|| act.player_named(name));
     match found.or_else(|| act.entities().into_iter().find(is_called)) {
         Some(found) => Ok(found),
         None => act.refuse(Message::key("build_goto.unknown").with("topic", name)),
     }
+}
+
+/// What exists once and has this id, or the cell that `grid@x,y` names.
+fn named(world: &crate::World, id: &str) -> Option<Entity> {
+    world.the(id).ok().flatten().or_else(|| {
+        let (grid, (x, y)) =
+            id.split_once('@').and_then(|(grid, square)| Some((grid, square.split_once(',')?)))?;
+        world.cell(world.the(grid).ok()??, x.parse().ok()?, y.parse().ok()?)
+    })
 }
 
 fn goto(act: &mut Act<'_>) -> Outcome {
@@ -70,16 +79,18 @@ fn dig(act: &mut Act<'_>) -> Outcome {
         return act.refuse(Message::key("build_dig.taken"));
     }
     let built = || act.entities().into_iter().find(|&entity| act.note(entity, BUILT).as_str() == Some(&name));
-    let room =
-        match act.the(&name).ok().flatten().or_else(built).filter(|&room| act.kind(room) == Some(Kind::Room))
-        {
-            Some(room) => room,
-            None => {
-                let room = act.spawn("room", None)?;
-                mark_built(act, room, &name)?;
-                edit(act, room, "name", name.into()).map(|()| room)?
-            }
-        };
+    let room = match named(act, &name)
+        .map(|place| act.entrance(place))
+        .or_else(built)
+        .filter(|&room| act.kind(room) == Some(Kind::Room))
+    {
+        Some(room) => room,
+        None => {
+            let room = act.spawn("room", None)?;
+            mark_built(act, room, &name)?;
+            edit(act, room, "name", name.into()).map(|()| room)?
+        }
+    };
     let back = opposite(&direction).filter(|back| act.exit(room, back).is_none());
     for (from, way, to) in
         [(here, direction.as_str(), room)].into_iter().chain(back.map(|back| (room, back, here)))
@@ -145,8 +156,11 @@ fn trace(act: &mut Act<'_>) -> Outcome {
 }
 
 fn id_of(world: &crate::World, entity: Entity) -> Str {
-    match world.note(entity, BUILT) {
-        Value::Text(id) => id.clone(),
+    match (world.note(entity, BUILT), world.position(entity)) {
+        (Value::Text(id), _) => id.clone(),
+        (_, Some((grid, x, y))) if world.tile_map(grid).is_some() => {
+            ecow::eco_format!("{}@{x},{y}", id_of(world, grid))
+        }
         _ => world.definition(entity).cloned().unwrap_or_default(),
     }
 }

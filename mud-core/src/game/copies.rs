@@ -1,12 +1,13 @@
 //! Private copies of areas and grids: making them, joining them, and closing them when the last player has gone.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::rules::{Def, DefId, Happening, Rules};
 use crate::space::Recipe;
 use crate::world::{INNER, LEFT_BY, MEMBERS, OUTSIDE};
-use crate::{Entity, Fault, Flag, Game, Kind, Message, Outcome, Table, Value};
+use crate::{Entity, Fault, Flag, Game, Halt, Key, Kind, Message, Outcome, Table, Value};
 
 /// The timer that closes a copy which nobody has entered.
 pub(super) const CLOSE: &str = "$close";
@@ -27,36 +28,70 @@ impl Game {
                 Fault::new(format!("\"{id}\" is not a room or a grid, so it cannot be copied")).into()
             );
         }
-        self.spend(rules.defs.len() as u64 / 16)?;
         self.attempt(|game| {
             let root = game.create_copy(whole, None)?;
-            let mut members = vec![(whole, root)];
-            for other in companions(&rules, whole) {
-                members.push((other, game.create_copy(other, Some(root))?));
-            }
-            game.set_note(
-                root,
-                MEMBERS,
-                members.iter().map(|&(def, member)| (rules[def].id.clone(), member)).collect::<Table>(),
-            )?;
+            game.set_entry(root, MEMBERS, rules[whole].id.clone().into(), root.into())?;
             let is_recipe = |field: &str| rules[whole].grid().is_some() && Recipe::FIELDS.contains(&field);
             let (recipe, others): (Vec<_>, Vec<_>) =
                 fields.iter().cloned().partition(|(field, _)| is_recipe(field));
             others.into_iter().try_for_each(|(field, value)| game.set(root, field, value))?;
-            for &(_, member) in &members {
-                game.generate(member, if member == root { &recipe } else { &[] })?;
-            }
-            for &(def, member) in &members {
-                if let Some(at) = rules[def].at {
-                    let home = game.instance_near(root, at);
-                    game.put(member, home, true)?;
-                }
-            }
+            game.generate(root, &recipe)?;
             game.start_timer(root, UNENTERED, false, CLOSE, &[])?;
-            members.iter().try_for_each(|&(_, member)| game.fill_stock(member))?;
-            members.iter().try_for_each(|&(_, member)| game.happen(member, Happening::Spawn, &[]))?;
+            game.furnish(root, whole, Some(root))?;
             Ok(game.landmark(root, def).unwrap_or(root))
         })
+    }
+
+    /// Makes the members that a copy has never had, and sets them up along with `new`.
+    fn furnish(&mut self, root: Entity, def: DefId, new: Option<Entity>) -> Outcome {
+        let (rules, mut made) = (Arc::clone(&self.rules), Vec::new());
+        self.spend(rules.defs.len() as u64 / 16)?;
+        for other in companions(&rules, def) {
+            let id = Key::from(rules[other].id.clone());
+            if self.note(root, MEMBERS).at(std::slice::from_ref(&id)).is_nil() {
+                let member = self.create_copy(other, Some(root))?;
+                self.set_entry(root, MEMBERS, id, member.into())?;
+                self.generate(member, &[])?;
+                made.push((member, rules[other].at));
+            }
+        }
+        for (member, at) in made.iter().filter_map(|&(member, at)| Some((member, at?))) {
+            let home = self.instance_near(root, at).unwrap_or(self.entrance(root));
+            self.put(member, Some(home), true)?;
+        }
+        let members = || new.into_iter().chain(made.iter().map(|&(member, _)| member));
+        members().try_for_each(|member| self.fill_stock(member))?;
+        members().try_for_each(|member| self.happen(member, Happening::Spawn, &[]))
+    }
+
+    /// After an edit, gives each copy what has been added to its area, and closes those that have lost their root.
+    pub(super) fn fit_copies(&mut self, copied: &[Entity]) -> Outcome {
+        let mut copies = BTreeMap::<Entity, Vec<Entity>>::new();
+        for &member in copied.iter().filter(|&&member| self.holder(member).is_none()) {
+            let root = self.note(member, Flag::Copied.name()).as_entity();
+            root.into_iter().for_each(|root| copies.entry(root).or_default().push(member));
+        }
+        for (root, members) in copies {
+            match self.node(root).map(|node| node.def) {
+                Some(def) => {
+                    // A member that has been renamed is listed under its old id.
+                    for &member in if self.rules.renamed.is_empty() { &[] } else { copied } {
+                        if let Some(id) = self
+                            .definition(member)
+                            .cloned()
+                            .filter(|_| self.note(member, Flag::Copied.name()) == &root.into())
+                        {
+                            self.set_entry(root, MEMBERS, id.into(), member.into())?;
+                        }
+                    }
+                    self.set_up(|game| game.furnish(root, def, None))?;
+                    let was_entered = !self.note(root, OUTSIDE).is_nil();
+                    self.world.vacated.extend(was_entered.then_some(root));
+                }
+                None => self.set_up(|game| game.clear_away(root, members))?,
+            }
+        }
+        Ok(())
     }
 
     /// Where a private exit takes someone: into the copy that whoever they follow is in, or anyone of the same `party`,
@@ -93,7 +128,7 @@ impl Game {
         while let Some(root) = self.world.vacated.pop() {
             // The command may have used up its budget, and a large copy needs one of its own.
             let closed = self.set_up(|game| game.attempt(|game| game.close_if_empty(root)));
-            if let Err(crate::Halt::Fault(fault)) = closed {
+            if let Err(Halt::Fault(fault)) = closed {
                 self.report(fault);
             }
         }
@@ -103,17 +138,20 @@ impl Game {
         let inner = self.note(root, INNER).as_table().into_iter().flat_map(Table::iter);
         let is_passage = { inner }
             .any(|(copy, _)| Value::from(copy.clone()).as_entity().is_some_and(|copy| self.exists(copy)));
-        let is_empty = self.places_of(root).into_iter().all(|place| self.listeners(place).is_empty());
+        let is_empty =
+            self.places_among(&self.members(root)).into_iter().all(|place| self.listeners(place).is_empty());
         if self.exists(root) && is_empty && !is_passage { self.close(root) } else { Ok(()) }
     }
 
     /// Closes a copy, whoever is in it. They go out the way that it was entered.
     pub(super) fn close(&mut self, root: Entity) -> Outcome {
-        // Its hooks may destroy it again.
-        let members: Vec<_> = self.members(root).collect();
+        self.clear_away(root, self.members(root))
+    }
+
+    fn clear_away(&mut self, root: Entity, members: Vec<Entity>) -> Outcome {
         let outside = self.note(root, OUTSIDE).as_entity().filter(|&room| self.exists(room));
         let (outside, outer) = (outside.unwrap_or(self.start()), outside.and_then(|room| self.copy_of(room)));
-        let places = self.places_of(root);
+        let places = self.places_among(&members);
         self.rescue(root, &places, outside)?;
         let doomed: Vec<_> =
             members.iter().filter(|&&member| self.holder(member).is_none()).copied().collect();
@@ -122,7 +160,10 @@ impl Game {
             .flat_map(|&member| self.doomed(member))
             .filter(|thing| !thing.is_cell())
             .collect::<Vec<_>>();
-        self.set_note(root, MEMBERS, Value::Nil)?;
+        // Its hooks may destroy it again.
+        if self.exists(root) {
+            self.set_note(root, MEMBERS, Value::Nil)?;
+        }
         warned.into_iter().for_each(|thing| self.isolate(|game| game.happen(thing, Happening::Destroy, &[])));
         let places: Vec<_> = places.into_iter().filter(|&place| self.exists(place)).collect();
         let players: Vec<_> = places.iter().flat_map(|&place| self.players_in(place)).collect();
@@ -145,9 +186,9 @@ impl Game {
             places.iter().flat_map(|&place| self.contents(place)).map(|thing| (thing, false)).collect();
         waiting.reverse();
         while let Some((thing, is_kept)) = waiting.pop() {
-            let owner = self.note(thing, LEFT_BY).as_entity();
+            let owner = self.prop(thing, LEFT_BY).as_entity();
             let is_placed = self.node(thing).is_some_and(|node| node.placed);
-            if self.kind(thing) == Some(Kind::Player) {
+            if self.kind(thing) == Some(Kind::Player) || !self.exists(thing) {
                 continue;
             }
             if owner.is_none() && !is_placed && (is_kept || thing > root) {
@@ -155,28 +196,39 @@ impl Game {
                 waiting.extend(self.contents(thing).map(|inner| (inner, is_kept)));
                 continue;
             }
-            self.set_note(thing, LEFT_BY, Value::Nil)?;
-            let owner = owner.filter(|&owner| self.exists(owner) && self.players_in(thing).next().is_none());
-            self.put(thing, owner.or(Some(outside)), false)?;
-            if let Some(owner) = owner {
-                self.tell(
-                    owner,
-                    Message::key("engine.returned").with("thing", thing).style(crate::style::HINT),
-                )?;
+            self.set(thing, LEFT_BY, Value::Nil)?;
+            match owner.filter(|&owner| self.exists(owner) && self.players_in(thing).next().is_none()) {
+                Some(owner) => self.give_back(thing, owner, root, outside)?,
+                None => self.put(thing, Some(outside), false)?,
             }
         }
         Ok(())
     }
 
-    fn members(&self, root: Entity) -> impl Iterator<Item = Entity> {
-        let members = self.note(root, MEMBERS).as_table().into_iter().flat_map(Table::values);
-        members.filter_map(Value::as_entity).filter(|&member| self.exists(member))
+    /// What they have no room for is put at their feet, unless they are absent.
+    fn give_back(&mut self, thing: Entity, owner: Entity, root: Entity, outside: Entity) -> Outcome {
+        let has_room = !self.is_playing(owner) || self.attempt(|game| game.check_room(thing, owner)).is_ok();
+        let feet = self.room(owner).filter(|&room| self.copy_of(room) != Some(root)).unwrap_or(outside);
+        let (holder, key) =
+            if has_room { (owner, "engine.returned") } else { (feet, "engine.returned_down") };
+        let from = self.holder(thing);
+        self.put(thing, Some(holder), false)?;
+        self.tell(owner, Message::key(key).with("thing", thing).style(crate::style::HINT))?;
+        self.isolate(|game| game.happen(holder, Happening::Enter, &[thing.into(), from.into()]));
+        Ok(())
     }
 
-    /// Its rooms, and the cells that have anything in them.
-    fn places_of(&self, root: Entity) -> Vec<Entity> {
-        let rooms = self.members(root).filter(|&member| self.kind(member) == Some(Kind::Room));
-        rooms.chain(self.members(root).flat_map(|member| self.made_cells(member))).collect()
+    fn members(&self, root: Entity) -> Vec<Entity> {
+        let members = self.note(root, MEMBERS).as_table().into_iter().flat_map(Table::values);
+        let members: BTreeSet<_> =
+            members.filter_map(Value::as_entity).filter(|&member| self.exists(member)).collect();
+        members.into_iter().collect()
+    }
+
+    /// The rooms, and the grids' cells that have anything in them.
+    fn places_among(&self, members: &[Entity]) -> Vec<Entity> {
+        let parts = members.iter().flat_map(|&member| self.parts(member));
+        parts.filter(|&part| self.kind(part) == Some(Kind::Room)).collect()
     }
 }
 

@@ -31,7 +31,12 @@ impl Game {
         {
             return Ok(());
         }
-        self.spend(recipe.cells() / 2)?;
+        self.spend(recipe.cells() / 2).map_err(|_| {
+            Fault::overrun(format!(
+                "generating {} cells takes half as many steps, and the command had fewer left",
+                recipe.cells()
+            ))
+        })?;
         self.budget.store(recipe.cells() as usize * 2)?;
         let seed = recipe.seed.unwrap_or_else(|| self.rng().next_u64());
         self.set_note(grid, RECIPE, label)?;
@@ -59,8 +64,8 @@ impl Game {
             let key = Key::Int(object.id.into());
             if self.note(entity, OBJECTS).at(std::slice::from_ref(&key)).is_nil() {
                 self.set_entry(entity, OBJECTS, key, true.into())?;
-                let cell = Entity::cell(entity, object.cell);
-                self.deeper(|game| game.make_with(def, Some(cell), &object.properties))?;
+                let cell = object.cell.map(|square| Entity::cell(entity, square));
+                self.deeper(|game| game.make_with(def, cell, &object.properties))?;
             }
         }
         Ok(())
@@ -70,7 +75,10 @@ impl Game {
     pub(super) fn rehouse(&mut self, places: &[Entity]) -> Result<Vec<Entity>, Fault> {
         let mut players = Vec::new();
         for &place in places {
-            let refuge = self.footing(place).unwrap_or(self.start());
+            // A grid may have become a room.
+            let whole =
+                Some(self.charted(place)).filter(|&whole| self.kind(whole) == Some(crate::Kind::Room));
+            let refuge = self.footing(place).or(whole).unwrap_or(self.start());
             for thing in self.contents(place).filter(|_| refuge != place).collect::<Vec<_>>() {
                 // What the world's files put in a wall is meant to be there.
                 let is_meant = self.node(thing).is_some_and(|node| self.place(node).original);
@@ -79,6 +87,9 @@ impl Game {
                     players.extend(self.players_in(thing));
                     self.put(thing, Some(refuge), false)?;
                 }
+            }
+            if place.is_cell() && self.grid_size(self.charted(place)).is_none() {
+                self.delete(place)?;
             }
         }
         Ok(players)

@@ -68,13 +68,27 @@ impl Game {
     pub(super) fn shed_belongings(&mut self, player: Entity, all: bool) -> Result<(), Fault> {
         let room = self.room(player);
         for thing in self.descendants(player).collect::<Vec<_>>() {
-            let home = self.def(thing).and_then(|def| def.at).filter(|_| {
-                self.prop(thing, "keep") == &Value::Bool(false) && !self.has(thing, crate::Flag::Copied)
-            });
+            let at = self
+                .def(thing)
+                .and_then(|def| def.at)
+                .filter(|_| self.prop(thing, "keep") == &Value::Bool(false));
             let is_free = |&at: &Entity| {
                 at != thing && !self.holds(player, at) && !self.holds(thing, at) && !self.is_away(at)
             };
-            let home = home.map(|at| self.instance(at).filter(is_free));
+            // One from a private copy belongs in that copy.
+            let copy = self.note(thing, crate::Flag::Copied.name()).as_entity();
+            let home = at.map(|at| {
+                copy.map_or(self.instance(at), |root| self.local_instance(root, at)).filter(is_free)
+            });
+            if home == Some(None) && copy.is_some() {
+                let holder = self.holder(thing);
+                self.contents(thing)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .try_for_each(|inner| self.put(inner, holder, false))?;
+                self.delete(thing)?;
+                continue;
+            }
             if home.is_some()
                 || self.kind(thing) == Some(Kind::Player)
                 || all && self.holder(thing) == Some(player)

@@ -29,16 +29,22 @@ impl Game {
         let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
             fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
         };
-        let (players, spatial) =
+        let (players, mut spatial) =
             (those(&|def| rules[def].kind == Kind::Player), those(&|def| rules[def].kind == Kind::Grid));
+        spatial.retain(|grid| !grid.is_cell());
+        spatial.extend(fitted.awake.iter().map(|&(entity, ..)| entity).filter(|entity| entity.is_cell()));
         let mut stocked = those(&|def| rules[def].kind == Kind::Grid || !rules.stock(def).is_empty());
         stocked.retain(|holder| !holder.is_cell());
-        let edited: Vec<_> = fitted
-            .awake
-            .iter()
-            .filter(|(.., record)| record.props.get(EDITED).is_some())
-            .map(|&(entity, ..)| entity)
-            .collect();
+        let noted = |note: &str| -> Vec<_> {
+            fitted
+                .awake
+                .iter()
+                .filter(|(.., record)| record.props.get(note).is_some())
+                .map(|&(entity, ..)| entity)
+                .collect()
+        };
+        let (edited, copied) =
+            (noted(EDITED), if unseen { noted(crate::Flag::Copied.name()) } else { Vec::new() });
         let mut world = World::load(
             Arc::clone(&rules),
             header,
@@ -69,6 +75,7 @@ impl Game {
                 .try_for_each(|&holder| game.set_up(|game| game.fill_stock(holder)))?;
             made.iter()
                 .try_for_each(|&thing| game.set_up(|game| game.happen(thing, Happening::Spawn, &[])))?;
+            game.fit_copies(&copied)?;
             edited.iter().try_for_each(|&entity| settle(game, entity))?;
             let handlers = |wanted| {
                 rules.events.iter().filter(move |(event, _)| *event == wanted).map(|(_, handler)| handler)

@@ -10,8 +10,8 @@ use crate::{Action, Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Str
 pub(super) const ROUTE: &str = Flag::Travelling.name();
 /// The time for a step that costs 1, unless the walker has a `pace`.
 const PACE: Duration = Duration::from_millis(400);
-/// The steps of budget that finding a route may take: about ten milliseconds.
-const PATIENCE: u64 = 300_000;
+/// The steps of budget that finding a route may take: enough to cross a million cells, in about 20 ms.
+const PATIENCE: u64 = 520_000;
 
 /// Where someone wants to go.
 #[derive(Debug, Clone, Copy)]

@@ -31,9 +31,9 @@ pub(super) fn follow(
     }
 }
 
-/// A cell lies dormant once its grid's id stands for something else.
+/// A cell lies dormant once its grid's id stands for something that is no place.
 fn suits(rules: &Rules, entity: Entity, def: DefId) -> bool {
-    !entity.is_cell() || rules[def].kind == crate::Kind::Grid
+    !entity.is_cell() || matches!(rules[def].kind, crate::Kind::Grid | crate::Kind::Room)
 }
 
 /// If `renamed_from` was added late, the new name has meanwhile been taken for a new thing: one that had been

@@ -49,6 +49,10 @@ pub(crate) fn fit(
     let kind = |index: usize| defs[index].map(|def| rules[def].kind);
     let holders: Vec<_> = records.values().map(|record| record.place.holder.and_then(position)).collect();
     let placed: Vec<_> = records.values().map(|record| record.placed).collect();
+    // What a player has put down in a private copy goes back to them, if it loses its place.
+    let left_by = |record: &Record| record.props.get(crate::world::LEFT_BY)?.as_entity();
+    let owners: Vec<_> =
+        records.values().map(|record| left_by(record).filter(|owner| records.contains_key(owner))).collect();
     let mut states = vec![State::Unknown; entities.len()];
     let mut chain = Vec::new();
     for first in 0..entities.len() {
@@ -66,6 +70,7 @@ pub(crate) fn fit(
         };
         for index in chain.drain(..).rev() {
             carrier = if kind(index) == Some(Kind::Player) { Some(entities[index]) } else { carrier };
+            carrier = carrier.or(owners[index]);
             // Players keep their belongings, and scripts count on the things that exist once.
             awake = defs[index].is_some() && (awake || carrier.is_some() || placed[index]);
             states[index] = State::Settled { awake, carrier };

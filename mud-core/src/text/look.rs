@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use anstyle::{Color, Style};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::template::{Piece, Pieces};
 use super::{Text, Theme};
@@ -76,14 +76,58 @@ impl<'a> Text<'a> {
         textwrap::fill(&coloured, options.wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)).into()
     }
 
+    /// Like [`render`](Self::render), for a [view](Self::is_view). One that is wider than the look or has more rows than
+    /// these is not wrapped but cut, around the first part of it in the style `own`. 0 rows is any number.
+    pub fn render_view(&self, theme: &Theme, look: Look, rows: u16) -> String {
+        let mut lines = vec![Vec::new()];
+        for (text, style) in self.stretches() {
+            for (index, part) in text.split('\n').enumerate() {
+                lines.extend((index > 0).then(Vec::new));
+                lines.last_mut().into_iter().for_each(|line| line.push((part, style)));
+            }
+        }
+        let width_of = |line: &[(&str, &str)]| line.iter().map(|(part, _)| part.width()).sum::<usize>();
+        let own = |(y, line): (usize, &Vec<(&str, &str)>)| {
+            Some((width_of(&line[..line.iter().position(|&(_, style)| style == crate::style::OWN)?]), y))
+        };
+        let (x, y) = lines.iter().enumerate().find_map(own).unwrap_or_default();
+        let window = |at: usize, room: u16, size: usize| {
+            let room = if room == 0 { size } else { size.min(room.into()) };
+            let first = at.saturating_sub(room / 2).min(size - room);
+            first..first + room
+        };
+        let columns = window(x, look.width, lines.iter().map(|line| width_of(line)).max().unwrap_or(0));
+        let cut = |line: &Vec<(&str, &str)>| {
+            let (mut out, mut column) = (String::new(), 0);
+            for &(part, style) in line {
+                let shows = |c: &char| {
+                    let from = column;
+                    column += c.width().unwrap_or(1);
+                    from >= columns.start && column <= columns.end
+                };
+                paint(
+                    &mut out,
+                    &part.chars().filter(shows).collect::<String>(),
+                    theme.get(style),
+                    look.colours,
+                );
+            }
+            out
+        };
+        lines[window(y, rows, lines.len())].iter().map(cut).collect::<Vec<_>>().join("\n")
+    }
+
     fn coloured(&self, theme: &Theme, colours: Colours) -> Cow<'a, str> {
         let mut out = String::new();
-        for (text, style) in self.stretches() {
-            let style = colours.fit(theme.get(style).unwrap_or_default());
-            let _ = write!(out, "{style}{text}{style:#}");
-        }
+        self.stretches().for_each(|(text, style)| paint(&mut out, text, theme.get(style), colours));
         out.into()
     }
+}
+
+#[inline]
+fn paint(out: &mut String, text: &str, style: Option<Style>, colours: Colours) {
+    let style = colours.fit(style.filter(|_| colours != Colours::None).unwrap_or_default());
+    let _ = write!(out, "{style}{text}{style:#}");
 }
 
 /// Lines up rows of cells by their display width. The cells may be templates with styles, and so is the result.

@@ -12,8 +12,8 @@ use crate::{Fault, Kind, Value};
 pub(crate) const MEMBERS: &str = "$members";
 pub(crate) const OUTSIDE: &str = "$outside";
 pub(crate) const INNER: &str = "$inner";
-/// A thing's note of the player who put it down in a copy.
-pub(crate) const LEFT_BY: &str = "$left_by";
+/// A thing's property: the player who put it down in a copy. A script may set it too.
+pub(crate) const LEFT_BY: &str = "left_by";
 
 impl World {
     /// The root of the private copy that an entity is in.
@@ -100,10 +100,10 @@ impl World {
         };
         match (self.holder(thing).and_then(carrier), holder.and_then(carrier)) {
             _ if self.kind(thing) == Some(Kind::Player) => Ok(()),
-            (Some((Kind::Player, player)), None) if to.is_some() => self.set_note(thing, LEFT_BY, player),
+            (Some((Kind::Player, player)), None) if to.is_some() => self.set(thing, LEFT_BY, player),
             // What is given or sold is no longer theirs.
             (Some((Kind::Player, _)), _) | (_, Some((Kind::Player, _))) => {
-                self.set_note(thing, LEFT_BY, Value::Nil)
+                self.set(thing, LEFT_BY, Value::Nil)
             }
             _ => Ok(()),
         }

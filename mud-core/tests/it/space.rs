@@ -221,7 +221,31 @@ mod tmx {
     fn an_object_takes_from_its_template() {
         let map =
             read("", "<objectgroup><object id='1' template='rat.tx' x='8' y='0'/></objectgroup>").unwrap();
-        assert_eq!((&*map.objects()[0].class, map.objects()[0].cell), ("rat", (1, 0)));
+        assert_eq!((&*map.objects()[0].class, map.objects()[0].cell), ("rat", Some((1, 0))));
+    }
+
+    #[test]
+    fn an_object_covers_the_cells_of_its_shape() {
+        for (group, object, walls) in [
+            ("", "x='8' y='0' width='16' height='9'>", ".##./..../...."),
+            ("offsetx='8'", "x='8' y='8' width='16' height='8' rotation='90'>", "..../.#../.#.."),
+            ("", "x='0' y='8'><polygon points='0,0 32,0 32,16'/>", "..../.###/...#"),
+            ("", "x='12' y='4'><polyline points='0,0 16,0 16,16'/>", ".###/...#/...#"),
+            ("", "x='8' y='0' width='24' height='24'><ellipse/>", ".###/.###/.###"),
+            ("", "x='20' y='20'><point/>", "..../..../..#."),
+            ("", "x='900' y='-900' width='8' height='8'>", "..../..../...."),
+        ] {
+            let text = format!(
+                "<map width='4' height='3' tilewidth='8' tileheight='8'>
+                 <objectgroup name='solid' {group}><object {object}</object></objectgroup></map>"
+            );
+            let map = TileMap::from_tmx(&text, |_| None).unwrap();
+            let (engine, grid) = start(Definition::grid("land").map(map).set("walls", "solid"));
+            let row = |y| {
+                (0..4).map(|x| if engine.world().is_wall(grid, x, y) { '#' } else { '.' }).collect::<String>()
+            };
+            assert_eq!([0, 1, 2].map(row).join("/"), walls, "{object}");
+        }
     }
 
     #[test]

@@ -143,6 +143,8 @@ fn a_bad_grid_is_explained() {
         ("grid 'a' { generate = 'maze' } item 'b' { at = 'a@1,1' }", "may be a wall"),
         ("grid 'a' { map = '..' } item 'b' { at = 'a@2,0' }", "off the grid"),
         ("grid 'a' { map = '..', legend = { ['.'] = {} } } item 'b' { at = 'a@.' }", "the tile of 2 cells"),
+        ("grid 'a' { map = '##' }", "its entrance is a wall"),
+        ("grid 'a' { map = '.', template = true } room 'b' { exits = { up = 'a' } }", "\"a\" is a template"),
         ("grid 'a' { map = '..', entrance = 'S' }", "no \"S\""),
         ("grid 'a' { map = '.', legend = { ['.'] = { cost = 0 } } }", "from 1 to 1000"),
         ("grid 'a' { map = '.' } extend 'a' { walls = {} }", "where the grid is declared"),

@@ -186,7 +186,7 @@ fn migrations_run_once_in_order_and_a_failed_one_changes_nothing() {
 fn an_edited_map_keeps_changes_and_rehouses_what_it_walls_in() {
     let world = |map: &str| {
         format!(
-            "grid 'cave' {{ map = {{ {map} }}, desc = '{{self.x}}' }} item 'gem' {{ at = 'cave' }}
+            "grid 'cave' {{ map = {{ {map} }}, desc = '{{self.x}}' }} item 'gem' {{ at = 'cave' }} item 'ore' {{}} extend 'player' {{ stock = {{ 'ore' }} }}
              command 'mine' {{ 'mine', perform = function() cell('cave', 0, 1).tile = '.' end }}"
         )
     };
@@ -194,9 +194,12 @@ fn an_edited_map_keeps_changes_and_rehouses_what_it_walls_in() {
         editor.send("mine; take gem; 3e; drop gem; east");
         assert_has(&editor.edit(&world("'...#', '####'")), "is gone.\nCave\n2\nYou see a gem.");
         assert_has(&editor.send("2w"), "Exits: east, south");
-        editor.send("2e");
-        assert_has(&editor.edit("room 'cave' {} item 'gem' { at = 'cave' }"), "You see a gem.");
-        assert_has(&editor.edit(&world("'#.'")), "Cave\n1\nYou see a gem.");
+        editor.send("2e; drop ore");
+        assert_has(
+            &editor.edit("room 'cave' {} item 'gem' { at = 'cave' } item 'ore' {}"),
+            "a gem and an ore.",
+        );
+        assert_has(&editor.edit(&world("'#.'")), "Cave\n1\nYou see a gem and an ore.");
     });
 }
 
@@ -215,4 +218,26 @@ fn a_generated_grid_is_made_again_only_when_its_recipe_is_edited() {
         editor.edit(&world("width = 11"));
         assert_eq!(editor.send("all").lines().next().unwrap().len(), 11);
     });
+}
+
+#[test]
+fn an_edit_loses_nothing_that_was_put_down_in_a_copy_and_adds_its_new_rooms() {
+    let world = |crypt: &str| {
+        let town = "room 'gate' { start = true } item 'gem' { at = 'gate' }
+            command 'count' { 'count', perform = function(act) act:reply(#instances 'room' .. ' rooms') end }
+            command 'delve' { 'delve', perform = function(act) act.actor:move_to(copy('crypt' .. ':stair')) end }";
+        source(town).with("crypt/crypt.lua", crypt).load().unwrap()
+    };
+    let (stair, tomb) =
+        ("room 'stair' { exits = { up = 'gate' } }", "room 'tomb' { exits = { west = 'stair' } }");
+    let both = format!("{stair} {tomb} extend 'stair' {{ exits = {{ east = 'tomb' }} }}");
+    for last in [stair, &tomb.replace("stair", "gate")] {
+        let mut play = Play::start(Engine::new(world(stair), 0).unwrap());
+        play.send("take gem; delve");
+        play.engine.reload(world(&both)).unwrap();
+        assert_has(&play.send("east; drop gem; west; count"), "5 rooms");
+        play.engine.reload(world(last)).unwrap();
+        play.send("up");
+        assert_has(&play.send("inventory; count"), "carrying a gem.\n2 rooms");
+    }
 }

@@ -256,8 +256,10 @@ impl Client {
             true => Look::default(),
             false => Look { colours, width: if terminal.width < NARROWEST { 0 } else { terminal.width } },
         };
-        let (is_view, text) =
-            (text.is_view(), text.render(&styling.theme, look.preferring(self.session.preferences)));
+        let (is_view, text) = (
+            text.is_view(),
+            Board::render(text, &styling.theme, look.preferring(self.session.preferences), terminal.height),
+        );
         let shown = match &mut self.session.pager {
             Some(pager) if !is_view && !telnet.has_keys() => pager.admit(&text),
             _ => Some(&*text),

@@ -97,7 +97,13 @@ impl Linker<'_> {
             return Some((format!("\"{}\" {why}", tile.id), tile.id.clone()));
         }
         let (other, why) = if let Some(end) = ends.map(at).find(|end| !is_place(end)) {
-            (end, "is not a room that can be walked into")
+            match end.kind {
+                Kind::Room => (
+                    end.tile_of().map_or(end, at),
+                    "is a template, so no exit can lead there; leave out `template`",
+                ),
+                _ => (end, "is not a room that can be walked into"),
+            }
         } else if let Some(holder) =
             def.at.map(at).filter(|holder| !is_once(holder) || holder.kind == Kind::Door)
         {

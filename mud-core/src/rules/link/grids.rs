@@ -242,9 +242,9 @@ fn number_cells(drawn: &Drawn, legend: &Legend, is_strict: bool) -> Result<Vec<u
         let Some(tile) = find(&[object.name.clone(), object.class.clone(), object.layer.clone()]) else {
             continue;
         };
-        let [(left, top), (right, bottom)] = object.corners;
-        (top..=bottom)
-            .for_each(|y| cells[(y * width + left) as usize..=(y * width + right) as usize].fill(tile));
+        for (y, run) in object.covers(width, map.height()) {
+            cells[(y * width + run.start()) as usize..=(y * width + run.end()) as usize].fill(tile);
+        }
     }
     let empty = legend.numbers.get("-1").copied().unwrap_or(0);
     for (index, cell) in cells.iter_mut().enumerate().filter(|(_, cell)| **cell == UNDECIDED) {
@@ -271,7 +271,8 @@ fn entrance_key(given: &Value, source: &Source, legend: &Legend) -> Read<Str> {
             key_of(given).map_or_else(|| expected("entrance", "a tile, or \"x,y\"", given), Ok)
         }
         Source::Drawn(Drawn { map, .. }, cells) if !legend.numbers.contains_key("start") => {
-            let marked = map.objects().iter().find(|object| object.name == "start").map(|object| object.cell);
+            let marked =
+                map.objects().iter().find(|object| object.name == "start").and_then(|object| object.cell);
             let open = || cells.iter().position(|&tile| !legend.is_wall(tile)).map(|at| at as u32);
             Ok(key(marked
                 .or_else(|| open().map(|at| (at % map.width(), at / map.width())))
@@ -404,15 +405,16 @@ impl Linker<'_> {
                 || area.is_some_and(|area| self.ids.contains_key(&*format!("{area}:{id}")));
             let is_other = object.class.is_empty()
                 || [id, &object.name, &object.layer].into_iter().any(|key| may_be_a_tile(key));
-            match (is_known || !is_other).then(|| find_in(&self.ids, id, area)) {
+            let on_map =
+                |def| object.cell.map(|_| def).ok_or_else(|| format!("this \"{id}\" is off the map"));
+            match (is_known || !is_other).then(|| find_in(&self.ids, id, area).and_then(on_map)) {
                 Some(Ok(def))
                     if matches!(self.defs[def.index()].kind, Kind::Item | Kind::Container | Kind::Npc) =>
                 {
                     things.push((index, def))
                 }
                 Some(Err(why)) if self.problems.len() <= super::MAX_PROBLEMS => self.problems.push(
-                    Problem::new(format!("an object's class: {why}"), Some(drawn.origin(object.line)))
-                        .about(id),
+                    Problem::new(format!("an object: {why}"), Some(drawn.origin(object.line))).about(id),
                 ),
                 _ => {}
             }
@@ -450,8 +452,9 @@ impl Linker<'_> {
             self.report(thing, "it has `at`, and is also an object on a map; keep one or the other", "at");
         }
         let entrance = grid.entrance;
+        let is_walled = grid.tiles.iter().any(|tile| tile.def == entrance && tile.is_wall);
         self.defs[id.index()].space = Some(space);
-        if let Some(why) = self.why_not_a_landmark(entrance) {
+        if let Some(why) = self.why_not_a_landmark(entrance).or(is_walled.then(|| "is a wall".into())) {
             self.report(id, format!("its entrance {why}"), "entrance");
         }
     }

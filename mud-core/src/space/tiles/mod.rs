@@ -1,11 +1,14 @@
 //! Maps as their files have them: layers of tiles, and objects.
 
 mod csv;
+mod object;
 mod picture;
 #[cfg(feature = "tiled")]
 mod tmx;
 
 use std::collections::BTreeMap;
+
+pub use object::Object;
 
 use crate::{Str, Value};
 
@@ -94,27 +97,6 @@ pub struct Layer {
     pub name: Str,
     /// Row by row, from the top left.
     pub tiles: Vec<Tile>,
-}
-
-/// Something placed on a Tiled map.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Object {
-    /// Its number in the map.
-    pub id: u32,
-    /// Its name, which may be empty.
-    pub name: Str,
-    /// Its class, which may be empty.
-    pub class: Str,
-    /// The name of its layer.
-    pub layer: Str,
-    /// The x and y of the cell under its centre.
-    pub cell: (u32, u32),
-    /// The first and last of the cells that it covers.
-    pub corners: [(u32, u32); 2],
-    /// Its custom properties.
-    pub properties: Vec<(Str, Value)>,
-    pub(crate) line: u32,
 }
 
 /// A map that has been read and checked.

@@ -19,6 +19,8 @@ struct Reader<'a> {
     /// Pixels to a cell.
     scale: (f64, f64),
     is_isometric: bool,
+    /// The custom properties of tiles, by their numbers.
+    tile_properties: foldhash::HashMap<u32, Vec<(Str, Value)>>,
     /// Where each line of the text ends.
     ends: Vec<usize>,
 }
@@ -36,6 +38,7 @@ impl TileMap {
             origin: (0, 0),
             scale: (1., 1.),
             is_isometric: false,
+            tile_properties: Default::default(),
             ends,
         };
         reader.read_header(root)?;
@@ -87,9 +90,12 @@ impl Reader<'_> {
         let document = text.as_deref().map(|text| self.parse_beside(node, text)).transpose()?;
         let tileset = document.as_ref().map_or(node, Document::root_element);
         self.map.tilesets.push((first, attribute(tileset, "name")));
-        for tile in tileset.children().filter(|tile| tile.has_tag_name("tile") && !class(*tile).is_empty()) {
-            let id = tile.attribute("id").and_then(|id| id.parse::<u32>().ok());
-            self.map.classes.extend(id.map(|id| (first.saturating_add(id), class(tile))));
+        for tile in tileset.children().filter(|tile| tile.has_tag_name("tile")) {
+            let Some(id) = tile.attribute("id").and_then(|id| id.parse::<u32>().ok()) else { continue };
+            self.map
+                .classes
+                .extend(Some((first.saturating_add(id), class(tile))).filter(|(_, class)| !class.is_empty()));
+            self.tile_properties.insert(first.saturating_add(id), properties(tile).collect());
         }
         Ok(())
     }
@@ -169,46 +175,80 @@ impl Reader<'_> {
             document.as_ref().and_then(|all| all.descendants().find(|node| node.has_tag_name("object")));
         let both = || [node].into_iter().chain(template);
         let get = |name: &str| both().find_map(|node| node.attribute(name));
-        let pixels = |name| get(name).and_then(|number| number.parse::<f64>().ok()).unwrap_or(0.);
-        let (width, height, gid) =
-            (pixels("width") / self.scale.0, pixels("height") / self.scale.1, get("gid"));
-        // A tile stands on its position, and a shape hangs from it.
-        let (left, top) = match (gid, self.is_isometric) {
-            (None, _) => (0., 0.),
-            (Some(_), false) => (0., height),
-            (Some(_), true) => (width, height),
+        let shape = both()
+            .flat_map(|node| node.children())
+            .find(|shape| shape.is_element() && !shape.has_tag_name("properties"));
+        let outline = self.outline(node, shape, &get);
+        let middle = |axis: fn(&(f64, f64)) -> f64| {
+            let (least, most) = outline
+                .iter()
+                .map(axis)
+                .fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)));
+            least.midpoint(most)
         };
-        let left = pixels("x") / self.scale.0 - left - self.origin.0 as f64;
-        let top = pixels("y") / self.scale.1 - top - self.origin.1 as f64;
-        let (x, y) = (left + width / 2., top + height / 2.);
-        let inside =
-            |x: f64, y: f64| ((x as u32).min(self.map.width - 1), (y as u32).min(self.map.height - 1));
-        // It covers the cells whose centres it covers, and one at least.
-        let corners = [
-            inside((left + 0.5).min(x), (top + 0.5).min(y)),
-            inside((left + width - 0.5).max(x), (top + height - 0.5).max(y)),
-        ];
+        let (x, y) = (middle(|point| point.0), middle(|point| point.1));
+        let is_on_map =
+            (0.0..self.map.width.into()).contains(&x) && (0.0..self.map.height.into()).contains(&y);
 
-        let of_tile = node
-            .attribute("gid")
-            .and_then(|gid| self.map.classes.get(&tile(gid.parse().ok()?)?.id()?).cloned());
-        let lists =
-            both().rev().flat_map(|node| node.children()).filter(|list| list.has_tag_name("properties"));
+        let its_tile = node.attribute("gid").and_then(|gid| tile(gid.parse().ok()?)?.id());
+        let inherited = its_tile.and_then(|id| self.tile_properties.get(&id)).into_iter().flatten().cloned();
         self.map.objects.push(Object {
             id: node.attribute("id").and_then(|id| id.parse().ok()).unwrap_or(self.map.objects.len() as u32),
             name: get("name").unwrap_or_default().into(),
-            class: both().map(class).find(|class| !class.is_empty()).or(of_tile).unwrap_or_default(),
+            class: both()
+                .map(class)
+                .find(|class| !class.is_empty())
+                .or_else(|| self.map.classes.get(&its_tile?).cloned())
+                .unwrap_or_default(),
             layer: node.parent().map(|layer| attribute(layer, "name")).unwrap_or_default(),
-            cell: inside(x, y),
-            corners,
-            properties: lists
-                .flat_map(|list| list.children())
-                .filter(Node::is_element)
-                .map(property)
-                .collect(),
+            cell: is_on_map.then_some((x as u32, y as u32)),
+            outline,
+            is_line: shape.is_some_and(|shape| shape.has_tag_name("polyline")),
+            properties: inherited.chain(both().rev().flat_map(properties)).collect(),
             line: self.line(node) as u32,
         });
         Ok(())
+    }
+
+    /// An object's corners, turned and shifted, in cells. There is one at least.
+    fn outline<'t>(
+        &self,
+        node: Node<'_, '_>,
+        shape: Option<Node<'_, '_>>,
+        get: &dyn Fn(&str) -> Option<&'t str>,
+    ) -> Vec<(f64, f64)> {
+        let number = |text: Option<&str>| {
+            text.and_then(|text| text.parse().ok()).filter(|number: &f64| number.is_finite())
+        };
+        let [x, y, width, height, degrees] =
+            ["x", "y", "width", "height", "rotation"].map(|name| number(get(name)).unwrap_or(0.));
+        let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| number(Some(x)).zip(number(Some(y))));
+        let mut points: Vec<_> = shape
+            .and_then(|shape| shape.attribute("points"))
+            .unwrap_or_default()
+            .split(' ')
+            .filter_map(point)
+            .collect();
+        if shape.is_some_and(|shape| shape.has_tag_name("ellipse")) {
+            let turns = (0..32).map(|part| (f64::from(part) * std::f64::consts::TAU / 32.).sin_cos());
+            points
+                .extend(turns.map(|(sine, cosine)| (width * (1. + cosine) / 2., height * (1. + sine) / 2.)));
+        } else if points.is_empty() {
+            // A tile stands on its position, and a shape hangs from it.
+            let (left, top) =
+                get("gid").map_or((0., 0.), |_| (if self.is_isometric { -width } else { 0. }, -height));
+            points.extend(
+                [(0., 0.), (width, 0.), (width, height), (0., height)].map(|(x, y)| (left + x, top + y)),
+            );
+        }
+        let shift = |name| node.ancestors().filter_map(|layer| number(layer.attribute(name))).sum::<f64>();
+        let (x, y, (sine, cosine)) =
+            (x + shift("offsetx"), y + shift("offsety"), degrees.to_radians().sin_cos());
+        let place = |(across, down): (f64, f64)| {
+            let (x, y) = (x + across * cosine - down * sine, y + across * sine + down * cosine);
+            (x / self.scale.0 - self.origin.0 as f64, y / self.scale.1 - self.origin.1 as f64)
+        };
+        points.into_iter().map(place).collect()
     }
 
     /// x, y, width and height, in cells.
@@ -300,6 +340,11 @@ fn attribute(node: Node<'_, '_>, name: &str) -> Str {
 /// Tiled 1.9 alone writes it as `class`.
 fn class(node: Node<'_, '_>) -> Str {
     node.attribute("type").or(node.attribute("class")).unwrap_or_default().into()
+}
+
+fn properties(node: Node<'_, '_>) -> impl Iterator<Item = (Str, Value)> {
+    let lists = node.children().filter(|list| list.has_tag_name("properties"));
+    lists.flat_map(|list| list.children()).filter(Node::is_element).map(property)
 }
 
 fn property(node: Node<'_, '_>) -> (Str, Value) {

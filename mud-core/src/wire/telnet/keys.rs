@@ -39,6 +39,11 @@ impl Telnet {
         self.wants_keys() && self.is_in_character_mode()
     }
 
+    /// Whether the player has left the keys, to type one line.
+    pub fn is_typing(&self) -> bool {
+        self.keys.is_wanted && self.keys.is_typing
+    }
+
     pub(super) fn wants_keys(&self) -> bool {
         self.keys.is_wanted && !self.keys.is_typing
     }
