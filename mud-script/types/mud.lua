@@ -432,6 +432,11 @@ function travel(walker, place) end
 ---@return Entity
 function copy(id, fields) end
 
+---What `copy` returned for the private copy that a place or thing is in, if it is in one.
+---@param place Entity
+---@return Entity?
+function copy_of(place) end
+
 ---A template that draws what someone has seen of their surroundings.
 ---@param viewer Entity
 ---@param options? { width?: integer, height?: integer, all?: boolean, marks?: table<Entity, string> }

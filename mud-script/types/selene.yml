@@ -6,6 +6,7 @@ globals:
   cell: { any: true }
   path: { any: true }
   travel: { any: true }
+  copy_of: { any: true }
   copy: { any: true }
   sketch: { any: true }
   has_seen: { any: true }

@@ -23,7 +23,7 @@ impl Board {
         /// For the hint and the cursor.
         const SPARE: u16 = 2;
         match text.is_view() && look.width > 0 {
-            true => text.render_view(theme, look, if height > SPARE { height - SPARE } else { 0 }).into(),
+            true => text.render_view(theme, look, height.saturating_sub(SPARE)).into(),
             false => text.render(theme, look),
         }
     }

@@ -26,6 +26,12 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
         })?,
     )?;
     globals.set(
+        "copy_of",
+        lua.create_function(|_, Handle(place)| {
+            frame::with(|frame| Ok(frame.game.copy_of(place).map(Handle)))
+        })?,
+    )?;
+    globals.set(
         "has_seen",
         lua.create_function(|_, (Handle(player), Handle(place))| {
             frame::with(|frame| Ok(frame.game.has_seen(player, place)))
