@@ -1,7 +1,5 @@
 -- Conversations as trees. Where a player is in one is data on that player, so any number can talk to one NPC at once.
 
-use "common"
-
 ---@class dialogue: Module
 local dialogue = ...
 
@@ -48,7 +46,7 @@ local function offer(speaker, player, name)
     end
   end
   if #offered == 0 then return end
-  player.talking = { to = speaker, node = name, offered = offered }
+  player.talking = { node = name, offered = offered }
   speaker.busy_until = now() + seconds(dialogue.options.patience)
   speaker:ask(player, answers)
 end
@@ -76,28 +74,35 @@ function dialogue.open(speaker, player, name)
   offer(speaker, player, name)
 end
 
+command "choose" {
+  perform = function(act)
+    local player, speaker = act.actor, act.to
+    if speaker.room ~= player.room then refuse(wording "talk.gone") end
+    -- It is found by its words, since an edit may have moved it.
+    local node = speaker.dialogue and speaker.dialogue[act.part]
+    for _, choice in ipairs(node and node.choices or {}) do
+      if choice.text == act.text and is_open(speaker, player, choice) then
+        act:reply(wording "talk.chosen", { text = render(choice.text, { self = speaker }) })
+        if choice.once then
+          player.said = player.said or {}
+          player.said[memory_of(speaker, choice)] = true
+        end
+        if choice.run then with_self(speaker, choice.run, player) end
+        if choice.to and speaker.exists then dialogue.open(speaker, player, choice.to) end
+        return
+      end
+    end
+    refuse(wording "talk.passed")
+  end,
+}
+
 ---@param speaker Entity
 ---@param player Entity
 ---@param answer string
 local function hear_choice(speaker, player, answer)
-  local talking = player.talking
-  if speaker.room ~= player.room then refuse(wording "talk.gone", { to = speaker }) end
-  -- It is found by its words, since an edit may have moved it.
-  local node = talking and talking.to == speaker and speaker.dialogue and speaker.dialogue[talking.node]
-  for _, choice in ipairs(node and node.choices or {}) do
-    if choice.text == talking.offered[tonumber(answer)] and is_open(speaker, player, choice) then
-      player.talking = nil
-      player:tell(wording "talk.chosen", { text = render(choice.text, { self = speaker, actor = player }) })
-      if choice.once then
-        player.said = player.said or {}
-        player.said[memory_of(speaker, choice)] = true
-      end
-      if choice.run then choice.run(speaker, player) end
-      if choice.to and speaker.exists then dialogue.open(speaker, player, choice.to) end
-      return
-    end
-  end
-  refuse(wording "talk.passed")
+  local talking = player.talking or refuse(wording "talk.passed")
+  player.talking = nil
+  player:must("choose", { to = speaker, part = talking.node, text = talking.offered[tonumber(answer)] })
 end
 
 extend "npc" { hear_choice = hear_choice }

@@ -110,19 +110,32 @@ function effects.clear(who)
   stats.refresh(who)
 end
 
+command "suffer" {
+  perform = function(act)
+    local who, effect, stacks = act.actor, common.entry("effect", act.effect), effects.stacks(act.actor, act.effect)
+    if effect.heal then stats.heal(who, dice.roll(effect.heal) * stacks) end
+    if effect.tick then with_self(who, effect.tick, stacks) end
+    if not effect.damage or not who.exists then return end
+    act.amount = dice.roll(effect.damage) * stacks
+    act:tell(wording "effects.hurts", { name = common.title("effect", act.effect) })
+    stats.hurt(who, act.amount, act.by)
+  end,
+}
+
 ---@param who Entity
 ---@param id string
----@param held Affliction
-local function tick(who, id, held)
-  local effect, name, stacks, by = common.entry("effect", id), common.title("effect", id), held.stacks, held.by
-  held.ticks = effect.every and held.ticks + math.max(1, milliseconds(effect.every))
-  if effect.heal then stats.heal(who, dice.roll(effect.heal) * stacks) end
-  if effect.tick then effect.tick(who, stacks) end
-  if effect.damage and who.exists then
-    local amount = dice.roll(effect.damage) * stacks
-    announce(who, wording "effects.hurts", { name = name, amount = amount })
-    stats.hurt(who, amount, by)
+---@param time integer
+local function run(who, id, time)
+  -- An earlier effect may have been the death of them, and an edit may have removed this one.
+  local held, effect = who.exists and who.effects and who.effects[id], declared("effect")[id]
+  if not held then return end
+  if effect and held.ticks and held.ticks <= time then
+    held.ticks = effect.every and held.ticks + math.max(1, milliseconds(effect.every))
+    -- A script that fails or refuses must not stop the clock of all their effects.
+    local done, why = pcall(who.try, who, "suffer", { effect = id, by = held.by })
+    if not done then print(why) end
   end
+  if who.exists and (not effect or held.ends and held.ends <= time) then effects.remove(who, id) end
 end
 
 common.extend_people {
@@ -130,15 +143,7 @@ common.extend_people {
   run_effects = function(self)
     local time = clock(self)
     for _, id in ipairs(common.sorted_keys(self.effects)) do
-      -- An edit may have removed the effect, and an earlier one may have been the death of them.
-      local held, is_sound = self.exists and self.effects and self.effects[id], declared("effect")[id] ~= nil
-      if held and is_sound and held.ticks and held.ticks <= time then
-        local done, why = pcall(tick, self, id, held)
-        -- A faulty script must not stop the clock of all the others.
-        if not done then print(why) end
-        is_sound = done
-      end
-      if held and self.exists and (not is_sound or held.ends and held.ends <= time) then effects.remove(self, id) end
+      run(self, id, time)
     end
     if self.exists then schedule(self, clock(self)) end
   end,

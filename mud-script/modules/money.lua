@@ -59,11 +59,13 @@ end
 function money.pile(from, holder, amount)
   if amount == 0 then return end
   for _, pile in ipairs(holder:contents "money_pile") do
-    if pile.definition == "money_pile" and not pile.hidden and pile.money + amount <= MOST then
-      return money.transfer(from, pile, amount)
-    end
+    if pile.left_by == from and pile.money + amount <= MOST then return money.transfer(from, pile, amount) end
   end
-  money.transfer(from, spawn("money_pile", holder), amount)
+  -- It passes through their hands, so that a private copy gives it back when it closes, like anything else of theirs.
+  local pile = spawn("money_pile", from)
+  pile.left_by = from
+  money.transfer(from, pile, amount)
+  pile:move_to(holder)
 end
 
 item "money_pile" {

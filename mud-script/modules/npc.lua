@@ -9,6 +9,9 @@ behaviour.options = { wander_every = "30s", patrol_every = "10s" }
 behaviour.shapes = { wander_every = "delay", patrol_every = "delay" }
 behaviour.become, behaviour.signal = states.become, states.signal
 
+-- Wanderers fall due on a common beat, so that a server wakes and saves once for many of them.
+local BEAT = 1 / 16
+
 fields {
   wander = "boolean|delay",
   roams = "boolean",
@@ -28,10 +31,9 @@ function behaviour.refresh(who)
   if who.patrol then
     who:every(who.pace or behaviour.options.patrol_every, "idle")
   elseif wander or who.scavenges then
+    local usual = seconds(wander ~= true and wander or behaviour.options.wander_every)
     -- Each has a period of its own, so that a crowd does not move as one.
-    local period = type(wander) == "number" and wander
-      or seconds(wander ~= true and wander or behaviour.options.wander_every)
-    who:every(period * (0.75 + math.random() / 2), "idle")
+    who:every(math.ceil(usual * (0.75 + math.random() / 2) / BEAT) * BEAT, "idle")
   end
   if who.follows and who.follows ~= "player" then who.following = the(who.follows) end
 end
@@ -59,8 +61,7 @@ local function patrol(who)
   local index = ((who.next_stop or 1) - 1) % #stops + 1
   if the(stops[index]) == who.room then index = index % #stops + 1 end
   local goal = the(stops[index])
-  local directions, rooms = ways_out(who.room)
-  local way = directions[common.position(rooms, goal) or 0]
+  local way = (goal and path(who, goal) or {})[1]
   -- A stop that cannot be reached is passed over.
   who.next_stop = way and who:try("go", { direction = way }) and index or index + 1
 end

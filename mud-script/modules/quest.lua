@@ -195,7 +195,8 @@ local function talked(act)
   count_towards(act.actor, function(step) return step.talk and to:is(step.talk) end)
 end
 after("ask", talked)
-along_with("dialogue", function() after("talk", talked) end)
+-- Before, so that the dialogue already sees the step as done.
+along_with("dialogue", function() before("talk", talked) end)
 
 after("give", function(act)
   local item, to, is_spent = act.item, act.to, false

@@ -149,3 +149,14 @@ local function set_up()
 end
 on("start", set_up)
 on("edit", set_up)
+
+-- A private copy, or anything else that is made after the start, is filled once.
+for _, kind in ipairs { "room", "container" } do
+  extend(kind) {
+    on = {
+      spawn = function(self)
+        if self.resets and state.backstage and state.backstage.areas then reset_place(self) end
+      end,
+    },
+  }
+end

@@ -24,6 +24,7 @@ stats.sources = {}
 
 fields {
   level = "count",
+  hp = "!is filled in play; write `max_hp`",
   max_hp = "count",
   max_mp = "whole",
   hit_dice = "dice",

@@ -13,7 +13,7 @@ fields { aggressive = "boolean|function", assists = { "boolean|id" }, wimpy = "n
 ---Has an NPC look for a fight, for as long as it is aggressive and there are players near.
 ---@param who Entity
 function temper.stir(who)
-  if who.aggressive and not who:time_left "pounce" and #people(who.room, "player") > 0 then
+  if who.aggressive and who.room and not who:time_left "pounce" and #people(who.room, "player") > 0 then
     who:every(combat.options.aggression_delay, "pounce")
   end
 end

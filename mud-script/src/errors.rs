@@ -10,13 +10,17 @@ use crate::source::is_lua;
 const FRAMES_SHOWN: usize = 12;
 
 /// What Lua lacks here, and what to use.
-const WITHHELD: [(&[&str], &str); 5] = [
+const WITHHELD: [(&[&str], &str); 6] = [
     (&["io", "dofile", "loadfile", "package"], "scripts have no files; `require` loads the world's own"),
     (&["os"], "scripts have no operating system; `now()` gives the game's time"),
     (&["coroutine"], "a paused function could not be saved; use a timer or `ask`"),
     (
         &["load", "loadstring", "debug", "getfenv", "setfenv", "collectgarbage"],
         "it would reach outside the sandbox",
+    ),
+    (
+        &["area", "effect", "quest", "recipe", "scene", "skill"],
+        "a module declares it, so `use` that module first, in this file",
     ),
     (&["self"], "name it as the function's first parameter"),
 ];

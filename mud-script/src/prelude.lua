@@ -298,7 +298,8 @@ local function configure(name, module, options)
   end
   native.expect(name, options, shapes)
   for option, value in raw.next, options do
-    module.options[option] = value
+    local is_list_of_one = type(shapes[option]) == "table" and type(value) ~= "table"
+    module.options[option] = is_list_of_one and { value } or value
   end
   return module
 end

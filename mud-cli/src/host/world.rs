@@ -23,9 +23,24 @@ pub enum Purpose {
 
 /// The world that runs when none is named.
 pub fn built_in_world() -> Source {
-    Source::new("millbrook")
-        .with("world.toml", include_str!("../../world/world.toml"))
-        .with("mill.lua", include_str!("../../world/mill.lua"))
+    macro_rules! with_files {
+        ($($path:literal),+) => {
+            Source::new("tarnwick")$(.with($path, include_str!(concat!("../../world/", $path))))+
+        };
+    }
+    with_files!(
+        "world.toml",
+        "rules.lua",
+        "story.lua",
+        "things.toml",
+        "town/rooms.toml",
+        "town/people.lua",
+        "hills/rooms.toml",
+        "hills/life.lua",
+        "mine/rooms.toml",
+        "mine/chimes.lua",
+        "mine/foes.lua"
+    )
 }
 
 pub struct WorldFiles {
@@ -131,7 +146,7 @@ pub fn default_save(world: Option<&Path>, purpose: Purpose) -> Result<PathBuf> {
             let advice = "there is no folder to save in; pass --save FILE or --no-save";
             let folder = dirs::data_local_dir().context(advice)?.join("mud");
             std::fs::create_dir_all(&folder).context(advice)?;
-            Ok(folder.join(format!("millbrook.{name}")))
+            Ok(folder.join(format!("tarnwick.{name}")))
         }
     }
 }

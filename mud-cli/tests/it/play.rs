@@ -23,6 +23,13 @@ fn with_no_arguments_the_built_in_world_plays_and_is_saved() {
 }
 
 #[test]
+fn the_built_in_world_is_all_of_its_folder_and_has_nothing_to_report() {
+    let (built_in, folder) = (mud_cli::built_in_world(), mud_script::Source::read("world").unwrap());
+    assert_eq!(Vec::from_iter(built_in.differences(&folder)), [""; 0]);
+    assert_eq!(mud_script::check(&built_in, &mut mud_core::Rules::builder()).problems.to_string(), "");
+}
+
+#[test]
 fn bad_lines_get_a_reply_and_a_broken_world_does_not_start() {
     let folder = Folder::new(HARBOUR);
     let ran = folder.run("play world --no-save", [&b"say caf\xe9\n"[..], &[b'x'; 100_000], b"\ni"].concat());

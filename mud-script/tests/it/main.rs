@@ -2,6 +2,7 @@
 
 mod bad_worlds;
 mod bots;
+mod conservation;
 mod docs;
 mod edits;
 mod embedding;

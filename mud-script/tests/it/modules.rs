@@ -64,6 +64,57 @@ fn an_addition_runs_once_whether_the_module_comes_before_or_after_it() {
     );
 }
 
+#[test]
+fn mistakes_in_using_the_game_modules_are_found_without_playing() {
+    for (wrong, expected) in [
+        ("use 'combat' npc 'a' { hp = 5 }", "write `max_hp`"),
+        ("use 'combat' npc 'a' { agressive = true }", "did you mean `aggressive`?"),
+        ("use 'combat' { round = 'soon' }", "`round` must be a length of time"),
+        ("use 'combat' messages { ['strike.hit'] = '{damge}' }", "did you mean \"damage\"?"),
+        ("use 'npc' npc 'a' { aggressive = true }", "`aggressive` needs use \"combat\""),
+        (
+            "use 'npc' npc 'a' { states = { start = { next = 'slep' }, sleep = {} } }",
+            "did you mean \"sleep\"?",
+        ),
+        ("use 'dialogue' npc 'a' { dialogue = { hello = 'Hi.' } }", "`dialogue` needs `start`"),
+        ("use 'shop' item 'a' { price = -1 }", "`price` must be a whole number"),
+        ("use 'quest' quest 'a' { steps = 'Go.', rewards = { xp = 5 } }", "`xp` needs use \"stats\""),
+        ("quest 'a' {}", "`use` that module first"),
+        ("use 'death' item 'corpse' {}", "it is already defined at [death module]"),
+    ] {
+        assert_has(&problems(wrong), expected);
+    }
+}
+
+#[test]
+fn the_world_has_the_last_word_wherever_it_uses_a_module() {
+    let top = "extend 'player' { max_hp = 7 }
+        command 'stats' { perform = function(act) act:reply '{actor.hp} left' end }
+        use 'combat'";
+    assert_eq!(Play::running(top, "").send("health"), "7 left");
+}
+
+#[test]
+fn an_edit_reaches_those_who_already_exist() {
+    let world = |fields: &str| {
+        let fixed =
+            "use 'equipment' use 'npc' use 'resets' item 'bun' {} room 'yard' { exits = { south = 'hall' } }
+            item 'ring' { wearable = true, worn = true, modifiers = { strength = 2 } }
+            extend 'player' { stock = { 'ring' }, prompt = '{actor.strength}' }
+            room 'hall' { start = true, exits = { north = 'yard' } } npc 'cat' { at = 'hall' }";
+        source(&format!("{fixed} {fields}")).load().unwrap()
+    };
+    let mut play = Play::start(mud_core::Engine::new(world(""), 0).unwrap());
+    assert_eq!(play.engine.next_deadline(), None);
+    let edit =
+        "extend 'player' { strength = 15 } extend 'cat' { wander = 8 } extend 'hall' { resets = { 'bun' } }";
+    play.engine.reload(world(edit)).unwrap();
+    assert_eq!(play.engine.world().prompt(play.alice).unwrap(), "17");
+    assert_has(&play.send("look"), "a bun");
+    play.engine.advance(std::time::Duration::from_secs(10));
+    assert_eq!(play.read(), "The cat goes north.");
+}
+
 const SHAPES: &str = "
     fields { hoard = { { 'id', ['id!'] = 'template', count = 'count', every = 'delay', inside = '@hoard' } } }
     registry('omen', { roll = 'dice', after = 'omen', mood = '=grim|=glad', costs = { ['*id'] = 'whole' } })

@@ -3,7 +3,11 @@ use "shop"
 use "combat" { hit_chance = function() return 100 end }
 use "daylight" { dark_nights = true }
 
-room "green" { start = true, outdoors = true, exits = { down = "cave:hall" } }
+room "green" {
+  start = true,
+  outdoors = true,
+  exits = { down = "cave:hall", dream = { to = "cave:hall", private = true } },
+}
 npc "pedlar" { at = "green", shop = { sells = "key", hours = { { 6, 18 } } } }
 item "key" { price = 1 }
 item "rubbish" {}
