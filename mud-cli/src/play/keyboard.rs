@@ -7,16 +7,20 @@ use std::sync::mpsc::{Sender, channel};
 
 use anyhow::Result;
 use rustyline::error::ReadlineError;
-use rustyline::{Config, DefaultEditor, EventHandler, ExternalPrinter};
+use rustyline::history::DefaultHistory;
+use rustyline::{ColorMode, Config, EventHandler, ExternalPrinter};
 
 use super::Event;
 use super::keys::{Catcher, Mode};
+use super::prompt::LivePrompt;
 
+type Editor = rustyline::Editor<LivePrompt, DefaultHistory>;
 pub type Printer = Box<dyn ExternalPrinter>;
 
 /// It reads only when asked, so that a prompt comes after the reply and a pipe cannot run ahead.
 pub struct Keyboard {
     turns: Sender<String>,
+    prompt: LivePrompt,
     keys: Arc<Mode>,
     #[cfg(unix)]
     mode: Option<rustix::termios::Termios>,
@@ -27,14 +31,16 @@ impl Keyboard {
     pub fn start(events: Sender<Event>) -> Result<(Self, Option<Printer>)> {
         let (mut editor, mut printer) = (None, None);
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
-            let config = Config::builder().auto_add_history(true).max_history_size(1000)?.build();
+            // The editor draws no colour itself, but with that off it would not ask how to draw the prompt.
+            let config = Config::builder().color_mode(ColorMode::Forced);
+            let config = config.auto_add_history(true).max_history_size(1000)?.build();
             printer = editor
-                .insert(DefaultEditor::with_config(config)?)
+                .insert(Editor::with_config(config)?)
                 .create_external_printer()
                 .ok()
                 .map(|printer| Box::new(printer) as Printer);
         }
-        let keys = Arc::new(Mode::default());
+        let (keys, prompt) = (Arc::new(Mode::default()), LivePrompt::default());
         if let Some(editor) = &mut editor {
             let catcher = Catcher {
                 mode: keys.clone(),
@@ -42,11 +48,13 @@ impl Keyboard {
                 #[cfg(unix)]
                 shell: rustix::termios::tcgetattr(io::stdin()).ok(),
             };
+            editor.set_helper(Some(prompt.clone()));
             editor.bind_sequence(rustyline::Event::Any, EventHandler::Conditional(Box::new(catcher)));
         }
         let (turns, asked) = channel::<String>();
         let keyboard = Self {
             turns,
+            prompt,
             keys: keys.clone(),
             #[cfg(unix)]
             mode: printer.as_ref().and_then(|_| rustix::termios::tcgetattr(io::stdin()).ok()),
@@ -70,8 +78,12 @@ impl Keyboard {
         self.keys.is_typing.load(Relaxed)
     }
 
-    pub fn ask(&self, prompt: Option<String>) {
-        let _ = self.turns.send(prompt.unwrap_or_else(|| "> ".into()));
+    pub fn set_prompt(&self, prompt: Option<String>) {
+        self.prompt.set(prompt.unwrap_or_else(|| "> ".into()));
+    }
+
+    pub fn ask(&self) {
+        let _ = self.turns.send(self.prompt.get());
     }
 }
 
@@ -91,7 +103,7 @@ impl Drop for Keyboard {
     }
 }
 
-fn read_terminal(editor: &mut DefaultEditor, prompt: &str) -> Option<Vec<u8>> {
+fn read_terminal(editor: &mut Editor, prompt: &str) -> Option<Vec<u8>> {
     match editor.readline(prompt) {
         Ok(line) => Some((line + "\n").into_bytes()),
         // The editor drops what it cannot decode. This stands for it, so that the player is told.

@@ -3,6 +3,7 @@
 mod history;
 mod keyboard;
 mod keys;
+mod prompt;
 mod screen;
 mod script;
 mod slots;
@@ -162,10 +163,11 @@ impl Session {
         let mut lines = Lines::default();
         let (mut wants_input, mut stopping) = (true, false);
         while !stopping && self.screen.player.is_some() {
+            self.keyboard
+                .set_prompt(self.screen.player.and_then(|player| self.host.engine.world().prompt(player)));
             self.show()?;
             if std::mem::take(&mut wants_input) {
-                self.keyboard
-                    .ask(self.screen.player.and_then(|player| self.host.engine.world().prompt(player)));
+                self.keyboard.ask();
             }
             let event = inbox.recv_timeout(self.host.idle_time().unwrap_or(Duration::MAX));
             self.host.tick(Instant::now(), &mut self.screen)?;
