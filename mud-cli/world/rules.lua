@@ -24,7 +24,9 @@ extend "npc" {
   topics = {
     ["*"] = function(self, act)
       if not self.dialogue then return act:reply "{Self} {pay|pays} you no attention." end
-      dialogue.open(self, act.actor)
+      -- Asking about anything starts a conversation: at the part that its last word leads to, if they have `parts`.
+      local word = string.match(string.lower(act.topic), "%a*$")
+      dialogue.open(self, act.actor, self.parts and self.parts[word])
     end,
   },
   before = {

@@ -108,8 +108,21 @@ end
 extend "npc" { hear_choice = hear_choice }
 extend "item" { hear_choice = hear_choice }
 
+---The one in sight who has anything to say.
+---@param player Entity
+---@return Entity
+local function only_speaker(player)
+  local speakers = {}
+  for _, other in ipairs(in_the_dark(player) and {} or people(player.room, "npc")) do
+    if other.dialogue then table.insert(speakers, other) end
+  end
+  if #speakers ~= 1 then refuse(wording(#speakers == 0 and "talk.nobody" or "talk.several"), { things = speakers }) end
+  return speakers[1]
+end
+
 command "talk" {
   perform = function(act)
+    if not act.to then return act.actor:must("talk", { to = only_speaker(act.actor) }) end
     if not act.to.dialogue or act.to.fighting then refuse(wording "talk.silent") end
     for _, other in ipairs(people(act.actor.room, "player")) do
       if other ~= act.actor then other:tell(wording "talk.seen") end

@@ -192,7 +192,7 @@ end
 ---@param act Act
 local function talked(act)
   local to = act.to
-  count_towards(act.actor, function(step) return step.talk and to:is(step.talk) end)
+  count_towards(act.actor, function(step) return step.talk and to and to:is(step.talk) end)
 end
 after("ask", talked)
 -- Before, so that the dialogue already sees the step as done.

@@ -1,6 +1,9 @@
 //! What the game modules cost a server: in a world that is all bustle, and in a large one where nothing is due.
 
+#[expect(dead_code, reason = "this puts no load generator on its servers")]
 mod common;
+#[expect(dead_code, reason = "this hosts a world of its own")]
+mod guests;
 
 use std::io::Read;
 use std::time::{Duration, Instant};
@@ -34,7 +37,7 @@ fn bustle(span: Duration) -> Result<()> {
     // Spread over a round, as real fights are.
     let join = |number| {
         std::thread::sleep(ROUND / FIGHTS);
-        server.visit(&format!("login Bot{number}"))
+        guests::visit(&server, &format!("login Bot{number}"))
     };
     let mut players = (0..FIGHTS).map(join).collect::<Result<Vec<_>>>()?;
     std::thread::sleep(WARM_UP);

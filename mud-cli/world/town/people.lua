@@ -49,6 +49,7 @@ npc "odile" {
   at = "workshop",
   pronouns = "she",
   here = "Odile the clockmaker is glaring at the ceiling.",
+  parts = { rime = "rime", winter = "rime", mine = "mine", chimes = "mine" },
   desc = "She is small and old, and wears three pairs of spectacles, none of them over her eyes.",
   dialogue = {
     start = {
@@ -120,6 +121,7 @@ npc "sister" {
   at = "chapel",
   pronouns = "she",
   here = "Sister Anwen is breaking the ice on the font.",
+  parts = { windows = "windows", chimes = "windows" },
   desc = "She has the calm of someone wearing a great many vests.",
   dialogue = {
     start = {
@@ -147,6 +149,16 @@ npc "dog" {
   at = "square",
   wander = "40s",
   desc = "It is the only one in town who is enjoying this.",
+}
+
+command "pet" {
+  "pet|pat|stroke <to:near dog>",
+  help = "Make a fuss of the dog.",
+  at = "dog",
+  perform = function(act)
+    if act.to ~= act.owner then refuse "{To} would rather you didn't." end
+    act:tell "{Actor} {pat|pats} {to}, and a small avalanche comes off it."
+  end,
 }
 
 -- The cellar
@@ -184,6 +196,7 @@ npc "hettie" {
   at = "inn",
   pronouns = "she",
   here = "Hettie the innkeeper stands by, holding an axe.",
+  parts = { toddy = "toddy", recipe = "toddy" },
   desc = "She is sizing up the furniture.",
   dialogue = {
     start = {
