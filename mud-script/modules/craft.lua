@@ -40,7 +40,7 @@ end
 ---@return boolean is_new
 function craft.teach(who, id)
   if common.position(who.recipes, id) then return false end
-  who.recipes = who.recipes or {}
+  if not who.recipes then who.recipes = {} end
   table.insert(who.recipes, id)
   who:tell(wording "recipes.learnt", { name = names_of(id).name })
   return true

@@ -63,6 +63,7 @@ command "die" {
     if is_player then
       victim:move_to(death.options.respawn_at and the(death.options.respawn_at) or start_room())
       victim:try "revive"
+      if act.corpse then act:reply(wording(copy_of(act.place) and "revive.copy" or "revive.corpse")) end
     elseif victim.respawn then
       victim.dead, victim.home = true, victim.home or victim.room
       victim:move_to(common.backstage())
@@ -81,7 +82,6 @@ command "revive" {
     stats.spend(who, "hp", math.max(0, who.hp - math.max(1, math.ceil(who.hp * death.options.revived_health / 100))))
     act:tell(wording "revive.player")
     who:try "look"
-    if not death.options.keep_belongings then act:reply(wording "revive.corpse") end
   end,
 }
 

@@ -84,7 +84,7 @@ command "choose" {
       if choice.text == act.text and is_open(speaker, player, choice) then
         act:reply(wording "talk.chosen", { text = render(choice.text, { self = speaker }) })
         if choice.once then
-          player.said = player.said or {}
+          if not player.said then player.said = {} end
           player.said[memory_of(speaker, choice)] = true
         end
         if choice.run then with_self(speaker, choice.run, player) end

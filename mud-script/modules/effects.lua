@@ -73,7 +73,7 @@ function effects.stacks(who, id) return who.effects and who.effects[id] and who.
 ---@param duration Duration? In place of its own.
 function effects.apply(who, id, by, duration)
   local effect, time = common.entry("effect", id), clock(who)
-  who.effects = who.effects or {}
+  if not who.effects then who.effects = {} end
   ---@type Affliction
   local held = who.effects[id] or { stacks = 0 }
   local is_new = held.stacks == 0

@@ -58,14 +58,22 @@ end
 ---@param amount integer
 function money.pile(from, holder, amount)
   if amount == 0 then return end
+  -- A private copy gives a pile back to the player who left it, so each has their own.
+  local owner = from:is "player" and from or nil
   for _, pile in ipairs(holder:contents "money_pile") do
-    if pile.left_by == from and pile.money + amount <= MOST then return money.transfer(from, pile, amount) end
+    local is_theirs = pile.definition == "money_pile" and pile.left_by == owner
+    if is_theirs and pile.money + amount <= MOST then return money.transfer(from, pile, amount) end
   end
-  -- It passes through their hands, so that a private copy gives it back when it closes, like anything else of theirs.
-  local pile = spawn("money_pile", from)
-  pile.left_by = from
+  local pile = spawn("money_pile", holder)
+  pile.left_by = owner
   money.transfer(from, pile, amount)
-  pile:move_to(holder)
+end
+
+---@param who Entity
+---@param pile Entity
+local function pocket(who, pile)
+  money.transfer(pile, who, pile.money)
+  common.use_up(pile)
 end
 
 item "money_pile" {
@@ -81,14 +89,18 @@ item "money_pile" {
   instead = {
     take = function(self, act)
       act:tell(wording "money.taken", { amount = money.words(self.money) })
-      money.transfer(self, act.actor, self.money)
-      common.use_up(self)
+      pocket(act.actor, self)
     end,
   },
 }
 
 common.extend_people {
   money = 0,
+  on = {
+    enter = function(self, thing)
+      if thing.exists and thing:is "money_pile" and self.money + thing.money <= MOST then pocket(self, thing) end
+    end,
+  },
   ---@param self Entity
   ---@param holder Entity
   empty_purse = function(self, holder) money.pile(self, holder, self.money) end,

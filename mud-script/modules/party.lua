@@ -48,7 +48,7 @@ end
 command "invite" {
   perform = function(act)
     if act.to == act.actor or party.together(act.actor, act.to) then refuse(wording "invite.already") end
-    act.to.invited_by = act.to.invited_by or {}
+    if not act.to.invited_by then act.to.invited_by = {} end
     act.to.invited_by[act.actor] = true
     act:reply(wording "invite.done")
     act.to:tell(wording "invite.asked")

@@ -181,7 +181,7 @@ end
 ---@return boolean started
 function quests.start(player, id)
   if not quests.can_start(player, id) then return false end
-  player.quests = player.quests or {}
+  if not player.quests then player.quests = {} end
   player.quests[id] = { step = 1, done = player.quests[id] and true }
   local first = common.entry("quest", id).steps[1]
   player:tell(wording "quest.started", { name = common.title("quest", id), text = task(player, first) })

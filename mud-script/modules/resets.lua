@@ -115,7 +115,7 @@ local function places_by_area()
     for _, place in ipairs(instances(id)) do
       local area = common.area_of(place)
       by_area[area] = by_area[area] or {}
-      if not seen[place] then table.insert(by_area[area], place) end
+      if not seen[place] and not copy_of(place) then table.insert(by_area[area], place) end
       seen[place] = true
     end
   end
@@ -125,7 +125,7 @@ end
 ---Gives each area its timekeeper, and fills the places that are new.
 local function set_up()
   local backstage, by_area = common.backstage(), places_by_area()
-  backstage.areas = backstage.areas or {}
+  if not backstage.areas then backstage.areas = {} end
   for area, timekeeper in pairs(backstage.areas) do
     if not by_area[area] then timekeeper:destroy() end
   end

@@ -41,7 +41,7 @@ end
 ---@return boolean is_new
 function skills.teach(who, id)
   if skills.knows(who, id) then return false end
-  who.skills = who.skills or {}
+  if not who.skills then who.skills = {} end
   table.insert(who.skills, id)
   who:tell(wording "skills.learnt", { name = common.title("skill", id) })
   return true
@@ -93,7 +93,7 @@ command "use_skill" {
     for _, pool in ipairs(common.sorted_keys(skill.cost)) do
       stats.spend(who, pool, skill.cost[pool])
     end
-    who.ready_at = who.ready_at or {}
+    if not who.ready_at then who.ready_at = {} end
     who.ready_at[id], who.ready_at[ANY] = now() + (skill.cooldown or 0), now() + seconds(combat.options.round)
 
     act.to = target

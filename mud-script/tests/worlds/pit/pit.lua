@@ -14,9 +14,15 @@ room "gate" {
   stock = { "rat" },
 }
 room "pit" { exits = { south = "gate" }, stock = { { "goblin", count = 2 }, "ghost" } }
-room "chapel" { safe = true, healing = 4, exits = { west = "gate" }, stock = { "rat" } }
+room "chapel" {
+  safe = true,
+  healing = 4,
+  exits = { west = "gate", dream = { to = "dream", private = true, hidden = true } },
+  stock = { "rat" },
+}
 room "ring" { pvp = true, exits = { east = "gate" } }
 room "den" { exits = { north = "gate" } }
+room "dream" { exits = { out = "chapel" } }
 room "store" {
   exits = { down = "gate" },
   stock = {
