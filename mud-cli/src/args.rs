@@ -47,6 +47,12 @@ enum Command {
     },
     #[command(flatten)]
     Tool(crate::tools::Tool),
+    /// Make a world from the areas of CircleMUD, tbaMUD, Merc or ROM
+    #[cfg(feature = "import")]
+    #[command(
+        after_help = "Examples:\n  mud import tbamud/lib/world realm\n  mud import keep.are keep --start 11400"
+    )]
+    Import(crate::ImportOptions),
     /// Make or change an account of a hosted world that is not running, or list them
     #[command(after_help = "Example:\n  mud account cottage --name Alice --role admin")]
     Account(AccountOptions),
@@ -213,6 +219,8 @@ pub fn main() -> ExitCode {
         Command::Account(options) => crate::account(&options),
         Command::Replay(options) => crate::replay(&options),
         Command::Tool(tool) => tool.run(),
+        #[cfg(feature = "import")]
+        Command::Import(options) => crate::import(&options),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "mud", &mut script);

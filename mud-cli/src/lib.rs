@@ -10,6 +10,8 @@
 
 mod args;
 mod host;
+#[cfg(feature = "import")]
+mod import;
 mod play;
 mod replay;
 mod serve;
@@ -17,6 +19,8 @@ mod tools;
 
 pub use args::{AccountOptions, GameOptions, PlayOptions, ReplayOptions, ServeOptions, main};
 pub use host::built_in_world;
+#[cfg(feature = "import")]
+pub use import::{ImportOptions, import};
 pub use play::play;
 pub use replay::replay;
 pub use serve::{Server, account, serve};

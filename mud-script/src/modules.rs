@@ -43,6 +43,7 @@ pub static MODULES: &[Module] = &[
     module!("money", "en", "zh"),
     module!("npc", "en", "zh"),
     module!("party", "en", "zh"),
+    module!("provisions", "en", "zh"),
     module!("quest", "en", "zh"),
     module!("resets"),
     module!("scenes"),

@@ -12,6 +12,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Subcommand;
 
+/// Keeps a world's saves out of its repository.
+pub(crate) const GITIGNORE: &str = "*.save\n*.save-*\n*.save.*\n";
+
 #[derive(Subcommand)]
 pub enum Tool {
     /// Start a world, with a test and settings for your editor
@@ -55,6 +58,6 @@ impl Tool {
 }
 
 /// "1 room", "2 rooms".
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -20,7 +20,7 @@ pub fn new(folder: &Path) -> Result<()> {
         ("world.toml", &*include_str!("../../template/world.toml").replace("\"cottage\"", &name.to_string())),
         ("world.lua", include_str!("../../template/world.lua")),
         ("tests/kettle.txt", include_str!("../../template/tests/kettle.txt")),
-        (".gitignore", "*.save\n*.save-*\n*.save.*\n"),
+        (".gitignore", super::GITIGNORE),
         (".luarc.json", include_str!("../../template/luarc.json")),
         (".types/mud.lua", mud_script::TYPES),
     ];

@@ -1,0 +1,89 @@
+//! Mobs, as NPCs of the `combat` and `npc` modules.
+
+use super::index::{Index, Sort};
+use super::shops::Shops;
+use super::{Converter, dice};
+use crate::import::data::{Data, Fields};
+use crate::import::model::{Area, Dice, Mob};
+use crate::import::report::Report;
+
+/// The percentage of its health at which a wimpy mob runs.
+const WIMPY: i64 = 25;
+/// Each of the `combat` module's blows, and the attacks that are nearest to it.
+const BLOWS: [(&str, &str); 8] = [
+    ("slash", "slash slice cleave chop"),
+    ("stab", "stab pierce thrust peck"),
+    ("crush", "crush pound bludgeon smash beating charge thwack peckb"),
+    ("bite", "bite chomp shbite flbite frbite acbite"),
+    ("claw", "claw scratch maul"),
+    ("sting", "sting"),
+    ("whip", "whip thrash"),
+    ("blast", "blast magic wrath divine flame chill shock drain"),
+];
+
+/// Sets the blow that is nearest to an attack, and keeps the attack's own name if that is another.
+pub fn set_blow(attack: &str, fields: &mut Fields, kept: &mut Fields) {
+    let blow = BLOWS.into_iter().find(|(_, attacks)| attacks.split(' ').any(|known| known == attack));
+    let blow = blow.map_or("", |(blow, _)| blow);
+    fields.note("blow", blow);
+    if ![blow, "hit", "none"].contains(&attack) {
+        kept.set("attack", attack);
+    }
+}
+
+/// Moves special procedures and programs to their mobs.
+pub fn attach(areas: &mut [Area], index: &Index, report: &mut Report) {
+    for number in 0..areas.len() {
+        for attachment in std::mem::take(&mut areas[number].attachments) {
+            match index.find(Sort::Mob, attachment.mob) {
+                Some((area, at)) => drop(areas[area].mobs[at].kept.push(attachment.field, attachment.value)),
+                None => {
+                    let why = Sort::Mob.absent(attachment.mob);
+                    report.warn(&attachment.place, format!("{why}, so {} is left out", attachment.value));
+                }
+            }
+        }
+    }
+}
+
+impl Converter<'_> {
+    pub(super) fn mob(&mut self, mut mob: Mob, shops: &mut Shops) -> (String, Fields) {
+        let (mut kept, flags) = (mob.kept, &mut mob.flags);
+        let mut fields = self.names(&mob.names, &mut kept);
+        fields.note("desc", self.wording.sentence(&mob.desc)).set("pronouns", mob.pronouns);
+
+        let level = mob.level.clamp(1, 1000);
+        fields.set("level", level);
+        match dice(mob.health) {
+            Data::Int(health) => fields.set("max_hp", health.max(1)),
+            rolled => fields.set("hit_dice", rolled),
+        };
+        // A weapon takes the place of the dice, and the bonus stays.
+        fields.set("damage", dice(Dice { bonus: 0, ..mob.damage })).note("bonus_damage", mob.damage.bonus);
+        set_blow(mob.attack.as_deref().unwrap_or("hit"), &mut fields, &mut kept);
+        fields.note("accuracy", mob.to_hit).note("armour", 10 - mob.armour_class);
+        // tbaMUD's own rule, for the dialects that have no such field.
+        fields
+            .set("xp_reward", mob.experience.unwrap_or(100 * level * level).max(0))
+            .note("money", mob.money.max(0));
+
+        let (wanders, stays) = (!flags.take("sentinel") && mob.is_standing, flags.take("stay_area"));
+        fields.note("wander", wanders).note("roams", wanders && !stays);
+        for (field, flag) in [
+            ("aggressive", "aggressive"),
+            ("assists", "helper"),
+            ("scavenges", "scavenger"),
+            ("peaceful", "no_kill"),
+        ] {
+            fields.note(field, flags.take(flag));
+        }
+        fields.note("wimpy", if flags.take("wimpy") { WIMPY } else { 0 });
+        flags.take("npc");
+        if let Some(shops) = shops.remove(&mob.vnum) {
+            fields.set("shop", self.shop(shops, &mut kept));
+        }
+        kept.note("flags", mob.flags);
+        self.report.keep(kept, &mut fields);
+        (format!("npc.{}", Sort::Mob.id(mob.vnum)), fields)
+    }
+}

@@ -1,0 +1,236 @@
+//! Turns areas into the files of a world.
+
+mod doors;
+mod helps;
+mod index;
+mod mobs;
+mod objects;
+mod resets;
+mod rooms;
+mod shops;
+mod socials;
+
+use anyhow::{Result, bail};
+use foldhash::HashSet;
+use mud_script::Source;
+
+use super::data::{Data, Fields};
+use super::model::{Area, Detail, Dice, Names, Place, Schedule, Vnum};
+use super::report::Report;
+use super::text::{self, Wording};
+use crate::host::Purpose;
+use index::{Index, Sort};
+
+/// The modules that the world uses, and what it adds to them.
+const GAME: &str = include_str!("diku.lua");
+/// The Temple of Midgaard.
+const USUAL_START: Vnum = 3001;
+/// The most that the modules take.
+const MAX_DICE: i64 = 1000;
+
+/// Each definition's heading, such as `room.room_3001`, and its fields.
+type Definitions = Vec<(String, Fields)>;
+
+struct Converter<'a> {
+    index: &'a Index,
+    report: &'a mut Report,
+    wording: Wording,
+    /// The one being written.
+    area: usize,
+    /// The words that start a command, of which no help or social may take the place.
+    verbs: HashSet<String>,
+    help_names: HashSet<String>,
+    social_names: HashSet<String>,
+}
+
+/// Returns each file's path and text.
+pub fn convert(
+    mut areas: Vec<Area>,
+    name: &str,
+    start: Option<Vnum>,
+    report: &mut Report,
+) -> Result<Vec<(String, String)>> {
+    let index = Index::of(&mut areas, report);
+    let start = choose_start(&areas, start)?;
+    let mut loads = resets::plan(&mut areas, &index, report);
+    let mut shops = shops::plan(&mut areas, &index, &mut loads, report);
+    let mut doors = doors::plan(&areas, &index, &loads);
+    mobs::attach(&mut areas, &index, report);
+
+    let credits = helps::credits(&areas);
+    let mut files = vec![("world.lua".into(), GAME.into()), ("CREDITS.txt".into(), credits.clone())];
+    let mut this = Converter {
+        index: &index,
+        report,
+        wording: Wording::default(),
+        area: 0,
+        verbs: verbs()?,
+        help_names: HashSet::default(),
+        social_names: HashSet::default(),
+    };
+    let mut top = vec![("help".into(), this.credits_help(&credits))];
+    if start.is_none() {
+        this.report.warn(&name, "these files have no rooms, so the world has only an empty one");
+        let mut room = Fields::default();
+        room.set("name", "The Void").set("start", true);
+        top.push(("room.void".into(), room));
+    }
+    for (number, mut area) in areas.into_iter().enumerate() {
+        (this.area, this.wording.codes) = (number, area.codes);
+        let mut rooms = Definitions::new();
+        for room in std::mem::take(&mut area.rooms) {
+            this.room(room, start, &loads, &mut doors, &mut rooms);
+        }
+        let mobs = area.mobs.drain(..).map(|mob| this.mob(mob, &mut shops)).collect();
+        let objects = area.objects.drain(..).map(|object| this.object(object, &loads)).collect();
+        let (helps, socials) = (this.helps(&mut area), this.socials(&mut area));
+        let folder = area.id.clone();
+        let header = this.header(area);
+        for (file, definitions) in [
+            ("area", header),
+            ("rooms", rooms),
+            ("mobs", mobs),
+            ("objects", objects),
+            ("helps", helps),
+            ("socials", socials),
+        ] {
+            if !definitions.is_empty() {
+                files.push((format!("{folder}/{file}.toml"), toml(&definitions)?));
+            }
+        }
+    }
+    files.push(("credits.toml".into(), toml(&top)?));
+    let mut settings = Fields::default();
+    settings.set("id", name).set("name", name);
+    let styles = this.wording.styles.into_iter().map(|(style, look)| (style.into(), look.into()));
+    settings.note("styles", Fields(styles.collect()));
+    files.push(("world.toml".into(), toml(&vec![(String::new(), settings)])?));
+    Ok(files)
+}
+
+fn toml(definitions: &Definitions) -> Result<String> {
+    let mut text = String::new();
+    definitions.iter().try_for_each(|(heading, fields)| fields.write(heading, &mut text))?;
+    Ok(text)
+}
+
+fn choose_start(areas: &[Area], asked: Option<Vnum>) -> Result<Option<Vnum>> {
+    let rooms = || areas.iter().flat_map(|area| &area.rooms);
+    let vnums = HashSet::from_iter(rooms().map(|room| room.vnum));
+    match asked.unwrap_or(USUAL_START) {
+        vnum if vnums.contains(&vnum) => return Ok(Some(vnum)),
+        vnum if asked.is_some() => bail!("--start: these files have no room {vnum}"),
+        _ => {}
+    }
+    let best = rooms().min_by_key(|room| {
+        let leads_on =
+            room.exits.iter().filter_map(|exit| exit.to).any(|to| to != room.vnum && vnums.contains(&to));
+        (!leads_on, room.flags.has("death"), room.flags.has("dark"))
+    });
+    Ok(best.map(|room| room.vnum))
+}
+
+fn verbs() -> Result<HashSet<String>> {
+    let source = Source::new("import").with("world.lua", GAME).with("room.toml", "[room.void]");
+    let mut verbs = HashSet::default();
+    for purpose in [Purpose::Play, Purpose::Serve] {
+        let rules = mud_script::Loader::default().load(&source, &mut purpose.rules())?;
+        // The standard socials have no help, and give way.
+        let commands =
+            rules.commands().filter(|command| !command.help().is_empty() || command.words().next().is_none());
+        verbs.extend(commands.flat_map(|command| command.words().chain([command.name()])).map(str::to_owned));
+    }
+    Ok(verbs)
+}
+
+/// Dice as the modules take them, or the number that they always come to.
+fn dice(Dice { count, sides, bonus }: Dice) -> Data {
+    match () {
+        () if count <= 0 || sides <= 0 => bonus.max(0).into(),
+        () if count > MAX_DICE || sides == 1 => {
+            (count.saturating_mul(sides + 1) / 2 + bonus).clamp(0, u32::MAX.into()).into()
+        }
+        () => Dice { count, sides, bonus: bonus.min(u32::MAX.into()) }.to_string().into(),
+    }
+}
+
+impl Converter<'_> {
+    /// Its id as this area writes it. One that is not in the files gets a warning that ends with `otherwise`.
+    fn refer(&mut self, sort: Sort, vnum: Vnum, place: &Place, otherwise: &str) -> Option<String> {
+        let id = self.index.id(sort, vnum, self.area);
+        if id.is_none() {
+            self.report.warn(place, format!("{}, {otherwise}", sort.absent(vnum)));
+        }
+        id
+    }
+
+    fn keywords(&self, written: &str) -> Vec<String> {
+        text::keywords(&self.wording.plain(written))
+    }
+
+    /// A name is never a template, so one in colour is also kept as it was.
+    fn uncoloured(&self, name: &str, kept: &mut Fields) -> String {
+        if self.wording.has_colour(name) {
+            kept.set("coloured_name", name);
+        }
+        self.wording.plain(name)
+    }
+
+    fn names(&mut self, names: &Names, kept: &mut Fields) -> Fields {
+        let mut fields = Fields::default();
+        text::name(&self.uncoloured(&names.short, kept), self.keywords(&names.keywords), &mut fields);
+        fields.note("here", self.wording.sentence(&names.long));
+        fields
+    }
+
+    /// Of two with the same keywords, the servers show the later.
+    fn details(&mut self, details: Vec<Detail>, kept: &mut Fields) -> Fields {
+        let (mut fields, mut seen) = (Fields::default(), HashSet::default());
+        for detail in details.into_iter().rev() {
+            let (names, text) =
+                (self.keywords(&detail.keywords).join("|"), self.wording.template(&detail.text));
+            if text.is_empty() {
+                continue;
+            }
+            match !names.is_empty() && seen.insert(names.clone()) {
+                true => fields.0.push((names.into(), text.into())),
+                false => drop(kept.push("hidden_descriptions", detail.text)),
+            }
+        }
+        fields.0.reverse();
+        fields
+    }
+
+    /// When the area resets, and a template that holds what is known of it.
+    fn header(&mut self, mut area: Area) -> Definitions {
+        let (mut schedule, mut about) = (Fields::default(), Fields::default());
+        match area.schedule {
+            Schedule::Never => schedule.set("when", "never"),
+            Schedule::WhenEmpty(minutes) => {
+                schedule.set("every", format!("{}m", minutes.max(1))).set("when", "empty")
+            }
+            Schedule::Always(minutes) => schedule.set("every", format!("{}m", minutes.max(1))),
+        };
+        about.set("template", true).note("name", &*mud_core::verbatim(&self.wording.plain(&area.name)));
+        about.note("credits", area.credits);
+        about.note("vnums", area.vnums.map_or(Vec::new(), |range| vec![*range.start(), *range.end()]));
+        for sort in ["triggers", "quests", "mob_programs"] {
+            let programs = area.programs.extract_if(.., |program| program.sort == sort);
+            let mut by_vnum = std::collections::BTreeMap::new();
+            for program in programs {
+                if by_vnum.insert(program.vnum, program.fields).is_some() {
+                    self.report.warn(
+                        &area.id,
+                        format!("two {sort} have the vnum {}; the first is left out", program.vnum),
+                    );
+                }
+            }
+            let entries = by_vnum.into_iter().map(|(vnum, fields)| (vnum.to_string().into(), fields.into()));
+            area.kept.note(sort, Fields(entries.collect()));
+        }
+        self.report.keep(area.kept, &mut about);
+        let mut heading = String::from("area.");
+        let _ = toml_writer::TomlWrite::key(&mut heading, &*area.id);
+        vec![(heading, schedule), ("room.about".into(), about)]
+    }
+}

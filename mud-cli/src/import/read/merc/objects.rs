@@ -1,0 +1,65 @@
+//! `#OBJECTS`, in the layouts of Merc, ROM 2.3 and ROM 2.4.
+
+use super::dialects;
+use crate::import::model::{Format, Object, Vnum};
+use crate::import::read::records::{extra_fields, interpret};
+use crate::import::read::scanner::{Read, Scanner};
+use crate::import::read::tables::{MERC, WEAR};
+
+pub fn object(file: &mut Scanner<'_>, vnum: Vnum, of_file: &mut Format) -> Read<Object> {
+    let mut object = Object { vnum, place: file.place(), names: file.names()?, ..Object::default() };
+    let fourth = file.string("the object's material")?;
+    let kind = file.word("the object's type")?;
+    object.kind = match &*MERC.kinds.name_or_word(kind) {
+        "armor" => "armour".into(),
+        "drink_con" | "drinkcon" | "drinkcontainer" => "drink".into(),
+        kind => kind.into(),
+    };
+    object.flags = MERC.objects.flags(file.bits('A', "the object's flags")?);
+    object.wear = WEAR.flags(file.bits('A', "where the object is worn")?);
+    dialects::check_numbers(file)?;
+
+    // ROM 2.3 numbers its types as Merc does, but has a fifth value, a level and a letter for the condition.
+    let is_rom = kind.parse::<i64>().is_err() || {
+        let mut ahead = file.clone();
+        ahead.line().words().len() == 5 && ahead.line().words().len() == 4
+    };
+    let format = if is_rom { Format::Rom } else { Format::Merc };
+    *of_file = format.max(*of_file);
+    let values = (0..if is_rom { 5 } else { 4 }).map(|_| file.word("each of the object's values"));
+    let values = values.collect::<Read<Vec<_>>>()?;
+    interpret(&mut object, &values, &MERC, format);
+    if is_rom {
+        object.kept.note("material", fourth);
+        object.level = file.number("the object's level")?;
+    } else {
+        object.kept.note("action_description", fourth);
+    }
+    [object.weight, object.cost] = file.numbers(["the object's weight", "its cost"])?;
+    if !is_rom {
+        object.kept.note("rent", file.number("its rent")?);
+    } else if !file.eat('P') {
+        let Some(letter) = file.peek().filter(char::is_ascii_alphanumeric) else {
+            return file.expected("a letter for the object's condition");
+        };
+        object.kept.set("condition", file.advance(letter.len_utf8()));
+    }
+
+    loop {
+        if file.eat('A') {
+            let [what, amount] = file.numbers(["what the object changes", "by how much"])?;
+            object.bonuses.push((MERC.bonuses.name(what), amount));
+        } else if file.eat('F') {
+            let set = file.word("A, I, R or V, for the flags that the object gives")?;
+            let [what, amount] = file.numbers(["what the object changes", "by how much"])?;
+            object.bonuses.push((MERC.bonuses.name(what), amount));
+            object.kept.push("affects", format!("{set} {}", file.word("the flags that the object gives")?));
+        } else if file.eat('E') {
+            object.details.push(file.detail()?);
+        } else if file.peek().is_some_and(|next| next == '-' || next.is_ascii_digit()) {
+            extra_fields(&file.line(), &mut object.kept);
+        } else {
+            return dialects::check_part(file, "Q").map(|()| object);
+        }
+    }
+}
