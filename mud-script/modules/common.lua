@@ -134,7 +134,8 @@ end
 function common.pick(typed, choices)
   local best, chosen, rivals = 1, nil, {}
   for _, choice in ipairs(choices) do
-    local fit = match_name(typed, common.names(choice))
+    -- Where two fit as well, a name counts for more than an alias, or "bread" could never be had beside a "waybread".
+    local fit = match_name(typed, common.names(choice)) * 4 + match_name(typed, { name = choice.name })
     if fit > best then
       best, chosen, rivals = fit, nil, {}
     end

@@ -52,9 +52,12 @@ command "empty_vessel" {
   end,
 }
 
-after("examine", function(act)
-  if not act.item.liquid and not act.item.draughts then return end
-  act:reply(wording(draughts_in(act.item) > 0 and "provisions.holds" or "drink.empty"), { liquid = liquid_in(act.item) })
+instead("examine", function(act)
+  local thing = act.item
+  if not thing.liquid and not thing.draughts or in_the_dark(act.actor) then return act:default() end
+  -- Without a description, it would be "nothing special".
+  if thing.desc or thing:is "container" then act:default() end
+  act:reply(wording(draughts_in(thing) > 0 and "provisions.holds" or "drink.empty"), { liquid = liquid_in(thing) })
 end)
 
 ---It never kills.

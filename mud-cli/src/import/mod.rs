@@ -60,7 +60,7 @@ pub fn import(options: &ImportOptions) -> Result<()> {
     let warnings = Vec::from_iter(report.warnings.iter().map(|warning| format!("warning: {warning}\n")));
     files.push((REPORT_FILE.into(), format!("{report}\n{}", warnings.concat())));
     files.push((".gitignore".into(), GITIGNORE.into()));
-    write(&full, &files).with_context(|| format!("cannot write {}", dest.display()))?;
+    write(&full, &files, &notices(source)).with_context(|| format!("cannot write {}", dest.display()))?;
 
     warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| note(warning.trim_end()));
     let mut out = std::io::stdout().lock();
@@ -71,8 +71,20 @@ pub fn import(options: &ImportOptions) -> Result<()> {
     Ok(writeln!(out, "Made a world in {0}. Try `mud play {0}`.", dest.display())?)
 }
 
+/// The files of credits and terms at the top of the source, which licences ask to stay with the areas.
+fn notices(source: &Path) -> Vec<PathBuf> {
+    let is_notice = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        ["readme", "licen", "credit", "copying"].iter().any(|word| name.contains(word))
+            && path.is_file()
+            && !mud_script::Source::reads(path)
+            && !name.ends_with(".are")
+    };
+    fs::read_dir(source).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_notice).collect()
+}
+
 /// Writes beside the folder and then renames, which fails if anything has been put there since.
-fn write(dest: &Path, files: &[(String, String)]) -> std::io::Result<()> {
+fn write(dest: &Path, files: &[(String, String)], notices: &[PathBuf]) -> std::io::Result<()> {
     let parent = dest.parent().unwrap_or(dest);
     fs::create_dir_all(parent)?;
     let scratch = tempfile::Builder::new().prefix(".importing").tempdir_in(parent)?;
@@ -82,6 +94,10 @@ fn write(dest: &Path, files: &[(String, String)]) -> std::io::Result<()> {
         let path = world.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&world))?;
         fs::write(path, text)?;
+    }
+    for notice in notices {
+        fs::create_dir_all(world.join("notices"))?;
+        fs::write(world.join("notices").join(notice.file_name().unwrap_or_default()), fs::read(notice)?)?;
     }
     fs::rename(world, dest)
 }

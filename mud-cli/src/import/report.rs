@@ -7,24 +7,29 @@ use mud_core::printable;
 
 use super::data::{Data, Fields};
 use super::model::{Area, Format};
+use crate::tools::counted;
 
 /// The kept fields that are counted by their entries, and the names that players know them by.
 const LISTS: [(&str, &str); 14] = [
-    ("triggers", "DG triggers"),
-    ("attached_triggers", "uses of DG triggers"),
-    ("quests", "quests"),
-    ("mob_programs", "mob programs"),
-    ("attached_programs", "uses of mob programs"),
-    ("special_procedures", "special procedures"),
-    ("unknown_sections", "unknown sections"),
-    ("flags", "flags"),
-    ("resets", "resets"),
-    ("helps", "helps for staff"),
-    ("socials", "socials"),
-    ("exits", "exits"),
-    ("shops", "shops"),
-    ("extra_fields", "extra fields"),
+    ("triggers", "DG trigger"),
+    ("attached_triggers", "trigger attachment"),
+    ("quests", "quest"),
+    ("mob_programs", "mob program"),
+    ("attached_programs", "program attachment"),
+    ("special_procedures", "special procedure"),
+    ("unknown_sections", "unknown section"),
+    ("flags", "flag"),
+    ("resets", "reset"),
+    ("helps", "staff help"),
+    ("socials", "social"),
+    ("exits", "exit"),
+    ("shops", "shop"),
+    ("extra_fields", "extra field"),
 ];
+
+fn is_list(field: &str) -> bool {
+    LISTS.iter().any(|(list, _)| *list == field)
+}
 
 #[derive(Default)]
 pub struct Report {
@@ -61,7 +66,7 @@ impl Report {
     pub fn keep(&mut self, kept: Fields, definition: &mut Fields) {
         for (name, value) in &kept.0 {
             let count = match value {
-                _ if LISTS.iter().all(|(list, _)| list != name) => 1,
+                _ if !is_list(name) => 1,
                 Data::List(list) => list.len(),
                 Data::Table(table) => table.0.len(),
                 _ => 1,
@@ -74,10 +79,7 @@ impl Report {
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let paragraph = |f: &mut fmt::Formatter<'_>, text: String| {
-            writeln!(f, "{}", textwrap::fill(&text, textwrap::Options::new(100).subsequent_indent("  ")))
-        };
-        let counts = self.counts.iter().map(|&(count, noun)| crate::tools::counted(count, noun));
+        let counts = self.counts.iter().map(|&(count, noun)| counted(count, noun));
         writeln!(f, "Read as {}: {}.", self.format.name(), Vec::from_iter(counts).join(", "))?;
         if self.exits_to_nowhere + self.exits_to_absent_rooms > 0 {
             writeln!(
@@ -86,20 +88,20 @@ impl Display for Report {
                 self.exits_to_nowhere, self.exits_to_absent_rooms
             )?;
         }
-        let lists = LISTS.iter().filter_map(|(name, noun)| Some((*noun, self.kept.get(*name)?)));
-        let others = self.kept.iter().filter(|(name, _)| LISTS.iter().all(|(list, _)| list != name));
-        let all = lists.chain(others.map(|(name, count)| (name.as_str(), count)));
-        let mut lines = Vec::from_iter(all.map(|(name, count)| format!("{name} {count}")));
-        let others = lines
-            .split_off(self.kept.keys().filter(|name| LISTS.iter().any(|(list, _)| list == name)).count());
-        if !lines.is_empty() {
-            paragraph(
-                f,
-                format!("With no counterpart, and kept as data under `original`: {}.", lines.join(", ")),
-            )?;
-        }
-        if !others.is_empty() {
-            paragraph(f, format!("Other fields kept under `original`: {}.", others.join(", ")))?;
+        let named = LISTS.iter().filter_map(|(name, noun)| Some(counted(*self.kept.get(*name)?, noun)));
+        let others = self
+            .kept
+            .iter()
+            .filter(|(name, _)| !is_list(name))
+            .map(|(name, count)| format!("{name} {count}"));
+        for (heading, entries) in [
+            ("With no counterpart, and kept as data under `original`", Vec::from_iter(named)),
+            ("Other fields kept under `original`", Vec::from_iter(others)),
+        ] {
+            if !entries.is_empty() {
+                let options = textwrap::Options::new(100).subsequent_indent("  ");
+                writeln!(f, "{}", textwrap::fill(&format!("{heading}: {}.", entries.join(", ")), options))?;
+            }
         }
         Ok(())
     }

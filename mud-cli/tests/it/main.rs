@@ -7,6 +7,8 @@ mod client;
 mod community;
 mod crash;
 mod frames;
+#[cfg(feature = "import")]
+mod import;
 mod limits;
 mod operations;
 mod play;

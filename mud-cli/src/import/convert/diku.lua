@@ -19,10 +19,13 @@ extend "player" {
   wear_limits = { finger = 2, neck = 2, wrist = 2 },
 }
 
--- Rooms describe their own doors.
-extend "door" { scenery = true }
+fields { leads_to = "room", pickproof = "boolean", views = { ["*id"] = "message" } }
 
-fields { leads_to = "room", pickproof = "boolean" }
+-- Rooms describe their own doors, which look different from each side.
+extend "door" {
+  scenery = true,
+  desc = function(self, viewer) return self.views and self.views[viewer.room.definition] end,
+}
 
 ---@param who Entity
 ---@param room Entity

@@ -1,6 +1,6 @@
 //! The files give each side of a door to its own room. The engine has one door for both.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Converter;
 use super::index::{Index, Sort};
@@ -45,24 +45,29 @@ type Side = (Vnum, &'static str);
 pub struct Door {
     beyond: Option<Side>,
     keywords: String,
+    /// What is seen from each room.
+    views: Vec<(Vnum, String)>,
     flags: Flags,
     keys: Vec<Vnum>,
     /// With none, no reset touches it.
     state: Option<i64>,
 }
 
-/// By their first sides.
-pub type Doors = HashMap<Side, Door>;
+#[derive(Default)]
+pub struct Doors {
+    pub by_first_side: HashMap<Side, Door>,
+    pub sides: HashSet<Side>,
+}
 
 pub fn plan(areas: &[Area], index: &Index, loads: &Loads) -> Doors {
     let state = |room: &Room, exit: &Exit| loads.doors.get(&(room.vnum, exit.direction)).copied();
     // CircleMUD closes an exit when a reset says so, even one that has no door to open again.
     let has_door = |room, exit: &Exit| exit.door.is_some() || state(room, exit) >= Some(CLOSED);
-    let (mut doors, mut paired) = (Doors::default(), foldhash::HashSet::default());
+    let mut doors = Doors::default();
     for room in areas.iter().flat_map(|area| &area.rooms) {
         for exit in room.exits.iter().filter(|exit| has_door(room, exit)) {
             let Some((area, at)) = exit.to.and_then(|to| index.find(Sort::Room, to)) else { continue };
-            if !paired.insert((room.vnum, exit.direction)) {
+            if !doors.sides.insert((room.vnum, exit.direction)) {
                 continue;
             }
             let other = &areas[area].rooms[at];
@@ -74,11 +79,15 @@ pub fn plan(areas: &[Area], index: &Index, loads: &Loads) -> Doors {
                     // One that is locked from one side only is two doors, so that it can be passed from the other.
                     && (state(room, exit) == Some(LOCKED)) == (state(other, back) == Some(LOCKED))
             });
-            let back = back.filter(|back| paired.insert((other.vnum, back.direction)));
+            let back = back.filter(|back| doors.sides.insert((other.vnum, back.direction)));
             let sides = || [exit].into_iter().chain(back);
             let mut door = Door {
                 beyond: back.map(|back| (other.vnum, back.direction)),
                 keywords: Vec::from_iter(sides().map(|side| &*side.keywords)).join(" "),
+                views: [room.vnum, other.vnum]
+                    .into_iter()
+                    .zip(sides().map(|side| side.desc.clone()))
+                    .collect(),
                 flags: Flags(sides().flat_map(|side| side.door.clone()).flat_map(|flags| flags.0).collect()),
                 keys: sides().filter_map(|side| side.key).collect(),
                 state: state(room, exit).max(back.and_then(|back| state(other, back))),
@@ -87,7 +96,7 @@ pub fn plan(areas: &[Area], index: &Index, loads: &Loads) -> Doors {
             door.flags.0.dedup();
             door.keys.dedup();
             door.keys.sort_by_key(|&key| !index.has(Sort::Object, key));
-            doors.insert((room.vnum, exit.direction), door);
+            doors.by_first_side.insert((room.vnum, exit.direction), door);
         }
     }
     doors
@@ -105,6 +114,14 @@ impl Converter<'_> {
             between.set(self.index.id(Sort::Room, room, self.area).unwrap_or_default(), way);
         }
         fields.set("between", between);
+        let mut views = Fields::default();
+        for (room, view) in &door.views {
+            views.note(
+                self.index.id(Sort::Room, *room, self.area).unwrap_or_default(),
+                self.wording.template(view),
+            );
+        }
+        fields.note("views", views);
         fields.note("open", door.state < Some(CLOSED)).note("locked", door.state == Some(LOCKED));
         if let Some((&key, others)) = door.keys.split_first() {
             match self.refer(Sort::Object, key, place, &format!("so the door {way} has no key")) {

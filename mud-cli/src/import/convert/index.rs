@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use crate::import::model::{Area, Place, Vnum};
+use crate::import::model::{Area, Place, Room, Vnum};
 use crate::import::report::Report;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +40,7 @@ impl Index {
     pub fn of(areas: &mut [Area], report: &mut Report) -> Self {
         let mut positions = HashMap::default();
         for (number, area) in areas.iter_mut().enumerate() {
+            area.rooms.iter_mut().for_each(|room| drop_repeated_exits(room, report));
             let mut counts = [0; 3];
             let mut is_new = |sort: Sort, vnum, place: &Place| match positions.entry((sort, vnum)) {
                 Entry::Vacant(entry) => {
@@ -74,5 +75,19 @@ impl Index {
     pub fn id(&self, sort: Sort, vnum: Vnum, from: usize) -> Option<String> {
         let (area, _) = self.find(sort, vnum)?;
         Some(if area == from { sort.id(vnum) } else { format!("{}:{}", self.folders[area], sort.id(vnum)) })
+    }
+}
+
+/// The servers keep the last.
+fn drop_repeated_exits(room: &mut Room, report: &mut Report) {
+    for exit in std::mem::take(&mut room.exits) {
+        if let Some(at) = room.exits.iter().position(|old| old.direction == exit.direction) {
+            report.warn(
+                &room.place,
+                format!("there are two exits {}, so the first is left out", exit.direction),
+            );
+            room.exits.remove(at);
+        }
+        room.exits.push(exit);
     }
 }

@@ -39,7 +39,7 @@ pub fn attach(areas: &mut [Area], index: &Index, report: &mut Report) {
                 Some((area, at)) => drop(areas[area].mobs[at].kept.push(attachment.field, attachment.value)),
                 None => {
                     let why = Sort::Mob.absent(attachment.mob);
-                    report.warn(&attachment.place, format!("{why}, so {} is left out", attachment.value));
+                    report.warn(&attachment.place, format!("{why}, so this entry is left out"));
                 }
             }
         }
@@ -69,14 +69,18 @@ impl Converter<'_> {
 
         let (wanders, stays) = (!flags.take("sentinel") && mob.is_standing, flags.take("stay_area"));
         fields.note("wander", wanders).note("roams", wanders && !stays);
-        for (field, flag) in [
-            ("aggressive", "aggressive"),
-            ("assists", "helper"),
-            ("scavenges", "scavenger"),
-            ("peaceful", "no_kill"),
-        ] {
-            fields.note(field, flags.take(flag));
+        // Those who cannot be attacked start no fights either.
+        let is_peaceful = flags.take("no_kill");
+        if !is_peaceful && !shops.contains_key(&mob.vnum) {
+            // One that is also wimpy attacks only those who sleep, which nobody here does.
+            fields.note("aggressive", !flags.has("wimpy") && flags.take("aggressive"));
+            fields.note(
+                "assists",
+                Vec::from_iter(flags.take("helps_its_like").then(|| Sort::Mob.id(mob.vnum))),
+            );
+            fields.note("assists", flags.take("helper"));
         }
+        fields.note("peaceful", is_peaceful).note("scavenges", flags.take("scavenger"));
         fields.note("wimpy", if flags.take("wimpy") { WIMPY } else { 0 });
         flags.take("npc");
         if let Some(shops) = shops.remove(&mob.vnum) {

@@ -112,7 +112,15 @@ impl Converter<'_> {
                     Some((left, most)) => fields.set("drinkable", left).set("draughts", most.max(left)),
                     None => fields.set("drinkable", true),
                 };
-                fields.note("liquid", &*mud_core::verbatim(&liquid)).note("poisoned", poisoned);
+                let liquid = mud_core::verbatim(&liquid);
+                fields.note("liquid", &*liquid).note("poisoned", poisoned);
+                // A bar may list three things that are all called "bottle".
+                if measures.is_some_and(|(left, _)| left > 0)
+                    && object.cost > 0
+                    && !object.names.short.contains(&*liquid)
+                {
+                    fields.note("blurb", &*liquid);
+                }
             }
             Purpose::Food { hours, poisoned } => {
                 fields

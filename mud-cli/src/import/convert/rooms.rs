@@ -35,18 +35,19 @@ impl Converter<'_> {
 
         let (mut exits, mut own_doors) = (Fields::default(), Vec::new());
         for exit in &room.exits {
+            let (side, mut keywords) =
+                ((room.vnum, exit.direction), format!("{} {}", exit.direction, abbreviation(exit.direction)));
             match self.exit(exit, &room.place, &mut kept) {
                 Some(to) => drop(exits.set(exit.direction, to)),
                 // Such an exit is there to be looked at, by its keywords too.
-                None => room
-                    .details
-                    .insert(0, Detail { keywords: exit.keywords.clone(), text: exit.desc.clone() }),
+                None => keywords = format!("{keywords} {}", exit.keywords),
             }
-            room.details.retain(|detail| !detail.keywords.is_empty() || detail.text != exit.desc);
-            let side = (room.vnum, exit.direction);
-            own_doors.extend(doors.remove(&side).map(|door| self.door(side, door, &room.place)));
-            let keywords = format!("{} {}", exit.direction, abbreviation(exit.direction));
-            room.details.push(Detail { keywords, text: exit.desc.clone() });
+            own_doors
+                .extend(doors.by_first_side.remove(&side).map(|door| self.door(side, door, &room.place)));
+            // A door answers to its direction itself.
+            if !doors.sides.contains(&side) {
+                room.details.push(Detail { keywords, text: exit.desc.clone() });
+            }
         }
         fields.note("exits", exits);
         fields.note("resets", self.entries(loads, loads.rooms.get(&room.vnum).map_or(&[], Vec::as_slice)));

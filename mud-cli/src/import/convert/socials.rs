@@ -3,6 +3,7 @@
 use super::{Converter, Definitions};
 use crate::import::data::Fields;
 use crate::import::model::{Area, DIRECTIONS, Social};
+use crate::import::text::gesture;
 
 impl Converter<'_> {
     pub(super) fn socials(&mut self, area: &mut Area) -> Definitions {
@@ -42,7 +43,8 @@ impl Converter<'_> {
         {
             let mut form = Fields::default();
             for (reader, message) in ["actor", "others", "to"].into_iter().zip(messages) {
-                form.note(reader, self.wording.gesture(message, if name == "at" { "to" } else { "actor" }));
+                let target = if name == "at" { "to" } else { "actor" };
+                form.note(reader, gesture(&self.wording.template(message), target));
             }
             fields.note(name, form);
         }

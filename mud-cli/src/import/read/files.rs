@@ -27,7 +27,7 @@ pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -93,6 +93,8 @@ impl Files<'_> {
             for name in text.lines().filter_map(|line| line.split_whitespace().next()) {
                 match file_name(Path::new(name)) {
                     _ if name.starts_with('$') => break,
+                    // Another folder's files are read by its own list, or else all of them.
+                    _ if name.trim_start_matches("./").contains('/') => continue,
                     name if name.starts_with(['*', '#']) || names.contains(&name) => continue,
                     name => names.push(name),
                 }

@@ -1,6 +1,7 @@
 //! Turns the files' text into the engine's. None of it becomes markup, but for colours and a social's `$n`.
 
 mod colour;
+mod gestures;
 mod names;
 mod prose;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 
 pub use colour::Codes;
 use colour::{Marked, Piece};
+pub use gestures::gesture;
 pub use names::{keywords, name};
 
 /// Words the text of one area at a time, and gathers the styles that all of it needs.
@@ -57,43 +59,10 @@ impl Wording {
     /// A template that starts with a capital, as the servers show a long description.
     pub fn sentence(&mut self, text: &str) -> String {
         let mut sentence = self.template(text);
-        if let Some(first) = sentence.get_mut(..1) {
+        let start = if sentence.starts_with("{#") { sentence.find('}').map_or(0, |end| end + 1) } else { 0 };
+        if let Some(first) = sentence.get_mut(start..=start) {
             first.make_ascii_uppercase();
         }
         sentence
-    }
-
-    /// A social's message, in which `$n` and the like name the actor, and `$N` the slot `target`.
-    pub fn gesture(&mut self, text: &str, target: &str) -> String {
-        let (template, mut out) = (self.template(text), String::new());
-        let mut rest = template.as_str();
-        while let Some((before, after)) = rest.split_once('$') {
-            out.push_str(before);
-            let code = after.chars().next().unwrap_or(' ');
-            let who = if code.is_ascii_lowercase() { "actor" } else { target };
-            let (mut slot, length) = match code.to_ascii_lowercase() {
-                'n' if after[1..].starts_with("'s") => (format!("{who}'s"), 3),
-                'n' => (who.into(), 1),
-                'e' => (format!("they {who}"), 1),
-                'm' => (format!("them {who}"), 1),
-                's' => (format!("their {who}"), 1),
-                // These ask for a capital, which a sentence gets anyway.
-                'u' => (String::new(), 1),
-                _ => {
-                    out.push('$');
-                    (String::new(), usize::from(code == '$'))
-                }
-            };
-            if !slot.is_empty() {
-                if out.is_empty()
-                    || [". ", "! ", "? "].iter().any(|end| out.ends_with(end)) && !out.ends_with(".. ")
-                {
-                    slot[..1].make_ascii_uppercase();
-                }
-                out.extend(["{", &slot, "}"]);
-            }
-            rest = &after[length..];
-        }
-        out + rest
     }
 }

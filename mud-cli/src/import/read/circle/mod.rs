@@ -44,7 +44,7 @@ pub fn read_world(files: &Files<'_>, paths: Vec<PathBuf>, report: &mut Report) -
     {
         let format = areas.iter().map(|area| area.format).max().unwrap_or_default();
         match texts::read(files, lib, format, report) {
-            Ok(texts) => areas.push(texts),
+            Ok(texts) => areas.push(Area { id: area_id("texts", &areas), ..texts }),
             Err(why) => report.warn(&lib.display(), format!("the helps and socials are left out: {why}")),
         }
     }

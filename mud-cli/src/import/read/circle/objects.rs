@@ -54,7 +54,7 @@ pub fn object(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<O
             }
             // What a server has added of its own, as a letter and numbers.
             [first, ..] if first.len() == 1 || first.parse::<i64>().is_ok() => {
-                drop(object.kept.push("extra_fields", line.rest()))
+                object.kept.push("extra_fields", line.rest());
             }
             _ => return line.expected("E for an extra description, A for a bonus, or the next object"),
         }

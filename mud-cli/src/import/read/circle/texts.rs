@@ -13,7 +13,7 @@ use crate::import::text::Codes;
 
 pub fn read(files: &Files<'_>, lib: &Path, format: Format, report: &mut Report) -> Result<Area> {
     let codes = if format == Format::Tba { Codes::At } else { Codes::None };
-    let mut area = Area { id: "texts".into(), format, codes, ..Area::default() };
+    let mut area = Area { format, codes, ..Area::default() };
     let mut paths = Vec::new();
     if let Some(folder) = inside(lib, "text").and_then(|text| inside(&text, "help")) {
         let helps = walk(&folder)?.into_iter().filter(|path| extension(path) == "hlp");

@@ -11,6 +11,7 @@ pub fn zone(file: &mut Scanner<'_>, area: &mut Area) -> Read {
         return Ok(());
     }
     header(file, area)?;
+    credit_comments(file.rest(), area);
     let mut resets = Vec::new();
     while !matches!(file.peek(), None | Some('S' | '$')) {
         let line = &mut file.line();
@@ -26,6 +27,21 @@ pub fn zone(file: &mut Scanner<'_>, area: &mut Area) -> Read {
     }
     area.resets = resets;
     Ok(())
+}
+
+/// CircleMUD has no field for the builders, who are named in comments.
+fn credit_comments(resets: &str, area: &mut Area) {
+    let is_credit = |comment: &&str| {
+        let comment = format!(" {}", comment.to_lowercase());
+        [" by ", " by:", "author", "created ", "copyright", "(c)"].iter().any(|sign| comment.contains(sign))
+    };
+    let comments =
+        resets.lines().filter_map(|line| Some(line.strip_prefix('*')?.trim_matches(['*', ' ', '\t'])));
+    let credits = [&*area.credits]
+        .into_iter()
+        .filter(|builders| !builders.is_empty())
+        .chain(comments.filter(is_credit));
+    area.credits = Vec::from_iter(credits).join("; ");
 }
 
 fn header(file: &mut Scanner<'_>, area: &mut Area) -> Read {

@@ -40,12 +40,12 @@ pub fn mob(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<Mob>
     }
     additions(file, &mut mob, &mut sets)?;
     mob.flags = MERC.mobs.flags(sets[0]);
-    let mut tactics = ROM_TACTICS.flags(sets[2]);
-    if tactics.take("assist_all") | tactics.take("assist_vnum") {
-        mob.flags.0.push("helper".into());
-    }
     for ((_, name, table), bits) in SETS.into_iter().zip(sets).skip(1) {
-        mob.kept.note(name, if name == "tactics" { tactics.clone() } else { table.flags(bits) });
+        let mut flags = table.flags(bits);
+        for (tactic, flag) in [("assist_all", "helper"), ("assist_vnum", "helps_its_like")] {
+            mob.flags.0.extend(flags.take(tactic).then(|| flag.into()));
+        }
+        mob.kept.note(name, flags);
     }
     Ok(mob)
 }

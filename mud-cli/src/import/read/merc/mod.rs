@@ -8,11 +8,11 @@ mod resets;
 mod rooms;
 mod texts;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::files::{Files, stem};
+use super::files::{Files, file_name, inside, stem};
 use super::scanner::{Read, Scanner, Tilde};
 use super::{area_id, each};
 use crate::import::data::Fields;
@@ -44,10 +44,25 @@ pub fn read(files: &Files<'_>, paths: Vec<PathBuf>, report: &mut Report) -> Resu
         let read =
             sections(file, &mut area, report).or_else(|error| dialects::check_rest(file).and(Err(error)));
         read.map_err(|error| anyhow!("{name}:{}: {}", error.line, error.why))?;
+        fetch_programs(files, path, &mut area)?;
         areas.push(area);
         Ok(())
     })?;
     Ok(areas)
+}
+
+/// Merc 2.2 may keep a mob's programs in a file of their own, and give only its name.
+fn fetch_programs(files: &Files<'_>, path: &Path, area: &mut Area) -> Result<()> {
+    let folder = std::path::absolute(path)?.parent().and_then(|folder| inside(folder, "mobprogs"));
+    for attachment in area.attachments.iter_mut().filter(|attachment| attachment.field == "mob_programs") {
+        let name = file_name(Path::new(&attachment.value));
+        if let Some(file) =
+            folder.as_ref().and_then(|folder| inside(folder, &name)).filter(|file| file.is_file())
+        {
+            attachment.value = files.text(&file)?.trim_end().into();
+        }
+    }
+    Ok(())
 }
 
 /// The name of the section that a line starts.

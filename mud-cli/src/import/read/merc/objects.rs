@@ -19,14 +19,16 @@ pub fn object(file: &mut Scanner<'_>, vnum: Vnum, of_file: &mut Format) -> Read<
     object.wear = WEAR.flags(file.bits('A', "where the object is worn")?);
     dialects::check_numbers(file)?;
 
-    // ROM 2.3 numbers its types as Merc does, but has a fifth value, a level and a letter for the condition.
-    let is_rom = kind.parse::<i64>().is_err() || {
-        let mut ahead = file.clone();
-        ahead.line().words().len() == 5 && ahead.line().words().len() == 4
+    // Before 2.4, ROM numbers its types as Merc does, but has a level, a letter for the condition, and in 2.3 a fifth value.
+    let mut ahead = file.clone();
+    let (count, is_rom) = match (ahead.line().words().len(), &ahead.line().words()[..]) {
+        _ if kind.parse::<i64>().is_err() => (5, true),
+        (count @ (4 | 5), [_, _, _, last]) if count == 5 || last.parse::<i64>().is_err() => (count, true),
+        _ => (4, false),
     };
     let format = if is_rom { Format::Rom } else { Format::Merc };
     *of_file = format.max(*of_file);
-    let values = (0..if is_rom { 5 } else { 4 }).map(|_| file.word("each of the object's values"));
+    let values = (0..count).map(|_| file.word("each of the object's values"));
     let values = values.collect::<Read<Vec<_>>>()?;
     interpret(&mut object, &values, &MERC, format);
     if is_rom {

@@ -1,0 +1,4 @@
+>rand_prog 5~
+mutter
+~
+|
