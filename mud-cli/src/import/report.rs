@@ -99,8 +99,7 @@ impl Display for Report {
             ("Other fields kept under `original`", Vec::from_iter(others)),
         ] {
             if !entries.is_empty() {
-                let options = textwrap::Options::new(100).subsequent_indent("  ");
-                writeln!(f, "{}", textwrap::fill(&format!("{heading}: {}.", entries.join(", ")), options))?;
+                writeln!(f, "{heading}: {}.", entries.join(", "))?;
             }
         }
         Ok(())

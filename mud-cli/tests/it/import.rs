@@ -214,12 +214,7 @@ fn another_encoding_must_be_named() {
 fn a_file_that_cannot_be_read_is_explained_and_a_dialect_is_named() {
     for (file, old, new, expected) in [
         ("circle/world/wld/10.wld", "Toll House~", "Toll House", "wld/10.wld:41: expected the room's zone"),
-        (
-            "circle/world/mob/10.mob",
-            "2d4+1",
-            "lots",
-            "mob/10.mob:10: expected its damage, dice such as 2d6+1",
-        ),
+        ("circle/world/mob/10.mob", "2d4+1", "lots", "mob/10.mob:9: expected its damage, dice such as 2d6+1"),
         ("circle/world/obj/10.obj", "1 10 0", "1 99999999999 0", "obj/10.obj:8: expected its cost"),
         ("circle/world/zon/10.zon", "#10", "@Version: 2\n#10", "CircleMUD with Goodies"),
         ("rom/quarry.are", "H 110", "Z 110", "expected D for an exit"),

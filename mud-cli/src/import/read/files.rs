@@ -119,7 +119,8 @@ impl Files<'_> {
 
 fn tidy(text: &str) -> String {
     let is_stray = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t' | '\x1b');
-    let text = text.replace(is_stray, "");
+    // Text that has been through a web page has no-break spaces.
+    let text = text.replace(is_stray, "").replace('\u{a0}', " ");
     if !text.contains('\r') {
         return text;
     }

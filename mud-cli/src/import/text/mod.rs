@@ -42,7 +42,8 @@ impl Wording {
                 }
                 Piece::Text(text) => text,
             };
-            if wanted != open && !(text.trim().is_empty() && !wanted.is_empty()) {
+            // No style is begun for a space alone.
+            if wanted != open && (wanted.is_empty() || !text.trim().is_empty()) {
                 out.push_str(if open.is_empty() { "" } else { "{/}" });
                 open = wanted;
                 if !open.is_empty() {

@@ -58,6 +58,9 @@ fn read(files: &Files<'_>, paths: Vec<PathBuf>, report: &mut Report) -> Result<V
         let folder = path.parent().filter(|folder| !KINDS.contains(&&*stem(folder))).map(Path::to_owned);
         let area = zones.entry((name.parse::<Vnum>().ok(), name, folder)).or_default();
         let text = files.text(path)?;
+        if text.trim().is_empty() {
+            report.warn(&files.name(path), "this file is empty, without even an end marker");
+        }
         area.codes = area.codes.max(Codes::of_circle(&text));
         read_file(files, path, &text, area, report)
     })?;
