@@ -5,7 +5,7 @@ use crate::import::data::Fields;
 use crate::import::model::Area;
 use crate::import::text::{Codes, Wording};
 
-/// No server of the family lets mortals past this level read the helps that are above it.
+/// The staff start above this level in CircleMUD, and higher still in Merc and ROM.
 const MOST_PUBLIC_LEVEL: i64 = 30;
 
 pub fn credits(areas: &[Area]) -> String {

@@ -1,6 +1,7 @@
 //! Turns areas into the files of a world.
 
 mod doors;
+mod header;
 mod helps;
 mod index;
 mod mobs;
@@ -15,7 +16,7 @@ use foldhash::HashSet;
 use mud_script::Source;
 
 use super::data::{Data, Fields};
-use super::model::{Area, Detail, Dice, Names, Place, Schedule, Vnum};
+use super::model::{Area, Detail, Dice, Names, Place, Vnum};
 use super::report::Report;
 use super::text::{self, Wording};
 use crate::host::Purpose;
@@ -199,38 +200,5 @@ impl Converter<'_> {
         }
         fields.0.reverse();
         fields
-    }
-
-    /// When the area resets, and a template that holds what is known of it.
-    fn header(&mut self, mut area: Area) -> Definitions {
-        let (mut schedule, mut about) = (Fields::default(), Fields::default());
-        match area.schedule {
-            Schedule::Never => schedule.set("when", "never"),
-            Schedule::WhenEmpty(minutes) => {
-                schedule.set("every", format!("{}m", minutes.max(1))).set("when", "empty")
-            }
-            Schedule::Always(minutes) => schedule.set("every", format!("{}m", minutes.max(1))),
-        };
-        about.set("template", true).note("name", &*mud_core::verbatim(&self.wording.plain(&area.name)));
-        about.note("credits", area.credits);
-        about.note("vnums", area.vnums.map_or(Vec::new(), |range| vec![*range.start(), *range.end()]));
-        for sort in ["triggers", "quests", "mob_programs"] {
-            let programs = area.programs.extract_if(.., |program| program.sort == sort);
-            let mut by_vnum = std::collections::BTreeMap::new();
-            for program in programs {
-                if by_vnum.insert(program.vnum, program.fields).is_some() {
-                    self.report.warn(
-                        &area.id,
-                        format!("two {sort} have the vnum {}; the first is left out", program.vnum),
-                    );
-                }
-            }
-            let entries = by_vnum.into_iter().map(|(vnum, fields)| (vnum.to_string().into(), fields.into()));
-            area.kept.note(sort, Fields(entries.collect()));
-        }
-        self.report.keep(area.kept, &mut about);
-        let mut heading = String::from("area.");
-        let _ = toml_writer::TomlWrite::key(&mut heading, &*area.id);
-        vec![(heading, schedule), ("room.about".into(), about)]
     }
 }
