@@ -67,7 +67,7 @@ request(5, {
     local who = own(fields.playerId, client, player)
     if who.exp > LEVEL_COST then
       who.exp, who.level = who.exp - LEVEL_COST, who.level + 1
-      for follower in pairs(state.followers) do
+      for follower in pairs(who.followers or {}) do
         push(follower, LEVEL_UP, { playerId = who, level = who.level })
       end
     end
@@ -85,13 +85,26 @@ request(7, {
   end,
 })
 
--- Those who ask are told of everyone's new levels.
+-- A client may follow one player, and is then told of their new levels.
 
-on("start", function() state.followers = {} end)
-on("close", function(client) state.followers[client] = nil end)
+---@param client integer
+local function unfollow(client)
+  local who = state.followed[client]
+  if who then who.followers[client] = nil end
+  state.followed[client] = nil
+end
+
+on("start", function() state.followed = {} end)
+on("close", unfollow)
 
 request(9, {
   response = 10,
   login = false,
-  perform = function(_, client) state.followers[client] = true end,
+  fields = { playerId = "entity" },
+  perform = function(fields, client)
+    local who = known(fields.playerId)
+    unfollow(client)
+    if not who.followers then who.followers = {} end
+    state.followed[client], who.followers[client] = who, true
+  end,
 })

@@ -79,7 +79,7 @@ end
 ---@param name string
 ---@param source string?
 local function keep(player, name, source)
-  player.bots = player.bots or {}
+  if not player.bots then player.bots = {} end
   player.bots[name] = source
   player:tell(wording(source and "bots.saved" or "bots.deleted"), { name = name })
   send_list(player)

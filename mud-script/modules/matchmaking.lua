@@ -39,7 +39,10 @@ end
 
 ---@return table
 local function books()
-  state.matchmaking = state.matchmaking or { queue = {}, live = {}, played = {}, ratings = {}, begun = 0, kept = 0 }
+  -- Assigning a stored table to itself would copy it, stored matches and all.
+  if not state.matchmaking then
+    state.matchmaking = { queue = {}, live = {}, played = {}, ratings = {}, begun = 0, kept = 0 }
+  end
   return state.matchmaking
 end
 

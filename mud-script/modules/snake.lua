@@ -201,7 +201,7 @@ local function picture(board, step)
   for row = 0, ROWS - 1 do
     local cells = {}
     for cell = row * COLUMNS, (row + 1) * COLUMNS - 1 do
-      cells[#cells + 1] = looks[cell] or string.byte(board.map, cell + 1) == WALL and "[]" or "{#hint} .{/}"
+      cells[#cells + 1] = looks[cell] or string.byte(board.map, cell + 1) == WALL and "[]" or " ."
     end
     lines[row + 1] = table.concat(cells)
   end

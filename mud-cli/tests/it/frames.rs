@@ -95,8 +95,8 @@ fn a_mistake_gets_an_error_and_only_an_oversized_frame_ends_the_connection() {
     program.0.write_all(b"\0\0\0\x01\0\0\0\x01\xff").unwrap();
     assert_eq!(program.next().1["code"], "bad_json");
 
-    program.0.write_all(&[&frame(9, "")[..], b"\0\0\0\x01\xff\xff\xff\xff"].concat()).unwrap();
-    assert_eq!(program.next(), (10, json!({})));
+    program.0.write_all(&[&frame(1, "")[..], b"\0\0\0\x01\xff\xff\xff\xff"].concat()).unwrap();
+    assert_eq!(program.next().1["message"], "playerName is missing");
     assert_eq!(program.next().1["code"], "too_long");
     assert!(program.is_closed());
 }
@@ -133,8 +133,8 @@ fn a_recording_of_requests_replays_and_holds_no_password() {
     let folder = Folder::new(MINIRPG);
     let server = folder.serve("--frame-port 0 --no-save --record game.jsonl");
     let (mut ann, mut follower) = (Program::new(&server), Program::new(&server));
-    follower.ask(9, "{}");
     let player = ann.ask(1, json!({ "playerName": "Ann" })).1;
+    follower.ask(9, &player);
     ann.ask(3, json!({ "playerId": player["playerId"], "exp": 101 }));
     ann.ask(5, &player);
     assert_eq!(follower.next(), (100, json!({ "playerId": player["playerId"], "level": 2 })));
@@ -143,7 +143,7 @@ fn a_recording_of_requests_replays_and_holds_no_password() {
 
     let replayed = folder.run("replay world game.jsonl", "");
     assert!(replayed.ok, "{}", replayed.err);
-    assert_has(&replayed.out, "[client 2] 6 {\"level\":2}");
+    assert_has(&replayed.out, "[client 1] 6 {\"level\":2}");
     assert!(!std::fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("hunter2"));
 }
 

@@ -32,13 +32,11 @@ impl Script for LuaFunction {
                 (Some(this), Some(act)) => function.call((Handle(this), act)).map(Value::Bool),
                 (None, Some(act)) => function.call(act).map(Value::Bool),
                 (this, None) => {
-                    let this = this.map(Value::from);
-                    let args = this
-                        .iter()
-                        .chain(args)
-                        .map(|arg| to_lua(lua, arg))
-                        .collect::<mlua::Result<MultiValue>>()?;
-                    let result = from_lua(lua, &function.call(args)?);
+                    let mut all = MultiValue::with_capacity(args.len() + 1);
+                    for arg in this.map(Value::from).iter().chain(args) {
+                        all.push_back(to_lua(lua, arg)?);
+                    }
+                    let result = from_lua(lua, &function.call(all)?);
                     if self.answers { result } else { Ok(result.unwrap_or_default()) }
                 }
             }

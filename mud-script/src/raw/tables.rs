@@ -63,10 +63,18 @@ pub fn copy_out(
     levels: usize,
     text: impl FnMut(usize),
 ) -> mlua::Result<Option<Table>> {
-    let (mut copier, mut copy) = (Copier { left: MOST_ENTRIES, text }, None);
-    // SAFETY: `exec_raw` protects the call, and leaves the table on top.
-    unsafe { lua.exec_raw::<()>(table, |state| copy = copier.table(state, levels)) }?;
-    Ok(copy)
+    // SAFETY: the VM is locked, the table is pushed where there is room for it, and the stack is put back. Reading
+    // raises no error, so it needs no protected call.
+    lua.exec_raw_lua(|lua| unsafe {
+        let (state, top) = (lua.state(), ffi::lua_gettop(lua.state()));
+        if ffi::lua_checkstack(state, 1) == 0 {
+            return Ok(None);
+        }
+        lua.push(table)?;
+        let copy = Copier { left: MOST_ENTRIES, text }.table(state, levels);
+        ffi::lua_settop(state, top);
+        Ok(copy)
+    })
 }
 
 struct Copier<F> {
@@ -76,13 +84,12 @@ struct Copier<F> {
 
 impl<F: FnMut(usize)> Copier<F> {
     /// # Safety
-    /// A table must be on top of the stack, in a protected call. Unless the result is `None`, the stack is as it was.
+    /// A table must be on top of the stack. Unless the result is `None`, the stack is as it was.
     unsafe fn table(&mut self, state: *mut ffi::lua_State, levels: usize) -> Option<Table> {
         let (levels, mut copy, mut place) = (levels.checked_sub(1)?, Table::new(), 0);
         // SAFETY: room is made for a key and a value, which stay on the stack while they are read.
         unsafe {
-            ffi::luaL_checkstack(state, 3, std::ptr::null());
-            if ffi::lua_getmetatable(state, -1) != 0 {
+            if ffi::lua_checkstack(state, 2) == 0 || ffi::lua_getmetatable(state, -1) != 0 {
                 return None;
             }
             loop {
