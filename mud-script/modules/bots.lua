@@ -130,7 +130,7 @@ extend "player" {
     local name, lines = self.bot_on_trial, {}
     self.bot_on_trial = nil
     self:give_bot(nil)
-    if printed then lines[1] = string.sub(printed, 1, -2) end
+    if printed then lines[1] = string.gsub(printed, "\n$", "") end
     if trouble then
       lines[#lines + 1] = render(wording "bots.failed", { name = name, why = bots.explain(trouble) })
       local source = self.bots and self.bots[name]
@@ -165,7 +165,7 @@ command "write_bot" {
 command "show_bot" {
   perform = function(act)
     local source = bots.find(act.actor, act.name)
-    act:reply("{source}", { source = string.sub(source, -1) == "\n" and string.sub(source, 1, -2) or source })
+    act:reply("{source}", { source = (string.gsub(source, "\n$", "")) })
   end,
 }
 

@@ -296,9 +296,10 @@ extend "match_seat" {
     -- The details could give away a bot's code, so only its owner reads them.
     local details = trouble and bots.explain(trouble)
     if details and self.player then self.player:tell(wording "snake.failed", { why = details }) end
-    if snake.options.log and printed then print(self.label .. ": " .. string.sub(printed, 1, -2)) end
+    if snake.options.log and printed then print(self.label .. ": " .. string.gsub(printed, "\n$", "")) end
     if snake.options.log and details then print(self.label .. ": " .. details) end
-    settle(self, WAYS[answer] and math.floor(answer) or nil, cause or not WAYS[answer] and "illegal" or nil)
+    -- A move is stored as its digit, which -0 is not.
+    settle(self, WAYS[answer] and math.abs(answer) or nil, cause or not WAYS[answer] and "illegal" or nil)
   end,
 }
 

@@ -2,7 +2,6 @@
 
 local STEPS = { [0] = { -1, 0 }, { 0, 1 }, { 1, 0 }, { 0, -1 } } -- up, right, down, left
 
--- selene: allow(unused_variable)
 ---@param view View
 ---@return integer
 function next_move(view)

@@ -79,7 +79,6 @@ local function search(mine, theirs, step, depth, enough)
   return best, best_move
 end
 
--- selene: allow(unused_variable)
 ---@param view View
 ---@return integer?
 function next_move(view)
