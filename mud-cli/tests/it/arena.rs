@@ -60,15 +60,14 @@ fn pasted_code_arrives_intact_and_a_spoilt_paste_runs_no_command() {
 fn play_and_other_bots_go_on_while_one_never_ends_and_a_full_queue_says_so() {
     let folder = arena("", "steps = 1000000000000000\nworkers = 2\nqueue = 1");
     let server = folder.serve("--guests --no-save");
-    let [mut ann, mut bob, mut cy, mut di] =
-        ["Ann", "Bob", "Cy", "Di"].map(|name| server.enter(&format!("login {name}")));
+    let [mut ann, mut bob] = ["Ann", "Bob"].map(|name| server.enter(&format!("login {name}")));
     ann.ask(&format!("bot write spin\n{SPIN}\n."), "Saved");
     // With room for one, the queue may be full until a worker has taken that.
     while bob.ask("bot try first_safe", "first_safe ").contains("queue") {}
-    bob.ask(&format!("bot write spin\n{SPIN}\n."), "Saved");
-    cy.send("bot try first_safe");
-    cy.ask("say still here", "You say");
-    di.ask("bot try first_safe", "The queue of bots is full");
+    // An owner has one worker at a time, so this match's first job stays in the queue.
+    ann.ask("practise spin with spin", "begins");
+    bob.ask("bot try first_safe", "The queue of bots is full");
+    bob.ask("say still here", "You say");
     assert!(server.stop().ok);
 }
 
