@@ -97,6 +97,8 @@ local function square_up(who, foe)
   if who.fighting then return end
   who.fighting = true
   who:every(combat.options.round, "fight")
+  local off_beat = -now() % common.BEAT
+  if off_beat > 0.001 then who:once(off_beat, "find_beat") end
 end
 
 ---Takes health from someone, and says when that leaves them hurt.
@@ -201,6 +203,10 @@ common.extend_people {
   accuracy = 0,
   evasion = 0,
   bonus_damage = 0,
+  ---@param self Entity
+  find_beat = function(self)
+    if self.fighting then self:every(combat.options.round, "fight") end
+  end,
   ---One round.
   ---@param self Entity
   fight = function(self)

@@ -13,6 +13,9 @@ local common = ...
 
 local MOST_AT_ONCE = 100
 
+---Timers of which there may be thousands fall due on this beat, so that a server wakes and saves once for many.
+common.BEAT = 1 / 16
+
 room "backstage" { template = true }
 item "timekeeper" {}
 

@@ -9,9 +9,6 @@ behaviour.options = { wander_every = "30s", patrol_every = "10s" }
 behaviour.shapes = { wander_every = "delay", patrol_every = "delay" }
 behaviour.become, behaviour.signal = states.become, states.signal
 
--- Wanderers fall due on a common beat, so that a server wakes and saves once for many of them.
-local BEAT = 1 / 16
-
 fields {
   wander = "boolean|delay",
   roams = "boolean",
@@ -33,7 +30,7 @@ function behaviour.refresh(who)
   elseif wander or who.scavenges then
     local usual = seconds(wander ~= true and wander or behaviour.options.wander_every)
     -- Each has a period of its own, so that a crowd does not move as one.
-    who:every(math.ceil(usual * (0.75 + math.random() / 2) / BEAT) * BEAT, "idle")
+    who:every(math.ceil(usual * (0.75 + math.random() / 2) / common.BEAT) * common.BEAT, "idle")
   end
   if who.follows and who.follows ~= "player" then who.following = the(who.follows) end
 end
