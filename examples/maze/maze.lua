@@ -120,7 +120,9 @@ grid "maze" {
   instead = {
     look = function(_, act) show(act.actor) end,
     go = function(self, act)
-      act.actor:move_to(self.exits[act.direction] or refuse "There is a hedge in the way.")
+      local next_cell = self.exits[act.direction]
+      if not next_cell then return refuse "There is a hedge in the way." end
+      act.actor:move_to(next_cell)
       if act.actor.room.tile == "exit" then return escape(act.actor) end
       show(act.actor)
     end,

@@ -112,6 +112,15 @@ impl Engine {
         self.game.transaction(Some(action.actor()), |game| game.must(action))
     }
 
+    /// Calls an entity's method, whole or not at all. A fault is also in the output, as a timer's would be.
+    pub fn call(&mut self, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
+        let outcome = self.transact(|game| game.call(entity, method, args));
+        if let Err(crate::Halt::Fault(fault)) = &outcome {
+            self.game.report(fault.clone());
+        }
+        outcome
+    }
+
     /// Changes the world, whole or not at all. The host's own code has no budget; scripts that it sets off do.
     pub fn transact<T>(&mut self, body: impl FnOnce(&mut Game) -> Outcome<T>) -> Outcome<T> {
         self.game.transaction(None, body)

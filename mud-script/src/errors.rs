@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use mlua::{Error, Lua};
 use mud_core::{Fault, Halt, Origin, Problem, did_you_mean};
 
+use crate::backend;
 use crate::source::is_lua;
 
 const FRAMES_SHOWN: usize = 12;
@@ -23,14 +24,6 @@ const WITHHELD: [(&[&str], &str); 6] = [
         "a module declares it, so `use` that module first, in this file",
     ),
     (&["self"], "name it as the function's first parameter"),
-];
-
-/// Syntax of Lua 5.4 that Luau lacks, and what to write.
-const UNSUPPORTED: [(&[&str], &str); 4] = [
-    (&["goto ", "::"], "there is no `goto`; use `continue`, `break` or a function"),
-    (&["<const>", "<close>"], "there is no <const> or <close>; write a plain `local`"),
-    (&["<<", ">>"], "there are no shift operators; use bit32.lshift and bit32.rshift"),
-    (&[" & ", " | ", " ~ "], "there are no bitwise operators; use bit32.band, bit32.bor and bit32.bxor"),
 ];
 
 thread_local! {
@@ -131,19 +124,19 @@ pub fn syntax(error: &Error, file: &str, text: &str) -> Problem {
         if let Error::SyntaxError { message, .. } = error { message.clone() } else { error.to_string() };
     let (line, message) = message
         .split_once(": ")
-        .and_then(|(line, rest)| Some((line.trim_start_matches(':').parse().ok()?, rest)))
+        .and_then(|(line, rest)| Some((line.rsplit(':').next()?.parse().ok()?, rest)))
         .unwrap_or((1, &message));
     // An unfinished block is reported past the last line.
     let line = line.clamp(1, text.lines().count().max(1));
     let written = text.lines().nth(line - 1).unwrap_or_default();
-    let advice = UNSUPPORTED.iter().find(|(marks, _)| marks.iter().any(|mark| written.contains(mark)));
+    let advice =
+        backend::FOREIGN_SYNTAX.iter().find(|(marks, _)| marks.iter().any(|mark| written.contains(mark)));
     let message = if written.contains('\u{a0}') {
         "this line has a no-break space (U+00A0); retype it"
     } else {
         message
     };
-    let message =
-        advice.map_or_else(|| message.into(), |(_, advice)| format!("{message} (in Luau {advice})"));
+    let message = advice.map_or_else(|| message.into(), |(_, advice)| format!("{message} ({advice})"));
     Problem::new(message, Some(Origin { file: file.into(), line: line as u32 }))
 }
 
@@ -177,8 +170,11 @@ fn explain(lua: &Lua, message: &str, origin: Option<&Origin>) -> String {
     }
     let missing = MISSING.take().filter(|(_, read_at)| read_at.as_ref() == origin && message.contains("nil"));
     let Some((global, _)) = missing else { return message.into() };
-    let known: Vec<String> =
-        lua.globals().pairs::<String, mlua::Value>().flatten().map(|(name, _)| name).collect();
+    let known: Vec<String> = backend::contents(&lua.globals())
+        .pairs::<String, mlua::Value>()
+        .flatten()
+        .map(|(name, _)| name)
+        .collect();
     format!("{message}: {}", no_such_global(&global, known.iter().map(String::as_str)))
 }
 

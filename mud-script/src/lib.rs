@@ -24,6 +24,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backend;
+#[cfg(feature = "luau")]
 mod bots;
 mod bridge;
 mod check;

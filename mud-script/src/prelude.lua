@@ -1,12 +1,23 @@
 -- Fits Lua's library to the engine: tables stored in the world act like any other, nothing reaches outside,
 -- nothing depends on an address, and no library call can run long without being counted.
 
----@type table<string, any>
-local native = ...
+---@type table<string, any>, fun(object: table): function, table
+local native, each = ...
 
 -- selene: allow(global_usage)
 local globals = _G --[[@as table<string, any>]]
-local clone = globals.table.clone
+
+---@param object table
+---@return table
+local function clone(object)
+  -- selene: allow(manual_table_clone)
+  local copy = {}
+  for key, entry in each(object) do
+    copy[key] = entry
+  end
+  return copy
+end
+
 local raw, raw_table, raw_string = clone(globals), clone(table), clone(string)
 local getmetatable, type, select, error = getmetatable, type, select, error
 
@@ -78,9 +89,9 @@ end
 local tables = table
 
 for _, name in ipairs { "concat", "unpack", "clone", "maxn" } do
-  tables[name] = function(list, ...) return raw_table[name](plain(list), ...) end
+  tables[name] = tables[name] and function(list, ...) return raw_table[name](plain(list), ...) end
 end
-globals.unpack = tables.unpack
+globals.unpack = globals.unpack and tables.unpack
 tables.foreach, tables.foreachi, tables.getn = nil, nil, nil
 
 ---@param from table
@@ -120,18 +131,21 @@ tables.remove = either(raw_table.remove, function(list, position)
   return removed
 end)
 
-tables.find = either(raw_table.find, function(list, wanted, first)
-  for index, value in following, list, (first or 1) - 1 do
-    if value == wanted then return index end
-  end
-  return nil
-end)
+-- Only Luau has these two.
+tables.find = tables.find
+  and either(raw_table.find, function(list, wanted, first)
+    for index, value in following, list, (first or 1) - 1 do
+      if value == wanted then return index end
+    end
+    return nil
+  end)
 
-tables.clear = either(raw_table.clear, function(list)
-  for key in native.next, list do
-    list[key] = nil
-  end
-end)
+tables.clear = tables.clear
+  and either(raw_table.clear, function(list)
+    for key in native.next, list do
+      list[key] = nil
+    end
+  end)
 
 ---@param list table
 ---@param before? fun(a: any, b: any): boolean
@@ -172,18 +186,7 @@ function maths.randomseed()
   error "the host seeds the dice, so that any game can be replayed; math.random needs no setting up"
 end
 
--- As in Lua 5.4
-
----@param value any
----@return integer?
-function maths.tointeger(value) return type(value) == "number" and value % 1 == 0 and value or nil end
-
----@param value any
----@return string?
-function maths.type(value)
-  if type(value) ~= "number" then return nil end
-  return value % 1 == 0 and "integer" or "float"
-end
+-- Text
 
 ---@type table<string, function>
 local strings = string
@@ -224,12 +227,13 @@ end
 
 -- A plain search can compare the whole needle at each place, and takes no steps of its own while it does.
 for _, name in ipairs { "find", "split" } do
-  strings[name] = function(text, needle, ...)
-    if type(text) == "string" and type(needle) == "string" and #needle > 32 then
-      native.spend(#text * #needle / 4096)
+  strings[name] = strings[name]
+    and function(text, needle, ...)
+      if type(text) == "string" and type(needle) == "string" and #needle > 32 then
+        native.spend(#text * #needle / 4096)
+      end
+      return raw_string[name](text, needle, ...)
     end
-    return raw_string[name](text, needle, ...)
-  end
 end
 
 ---@param body function
@@ -387,7 +391,7 @@ local function freeze(functions)
     end
   end
   -- The files have run, and their code is large.
-  for path in raw.next, chunks do
+  for path in each(chunks) do
     chunks[path] = run
   end
   while #waiting > 0 do
@@ -396,7 +400,7 @@ local function freeze(functions)
       reach(native.upvalues(value))
     else
       reach(native.seal(value))
-      for key, entry in raw.next, value do
+      for key, entry in each(value) do
         reach(key, entry)
       end
     end

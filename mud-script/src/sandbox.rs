@@ -1,20 +1,27 @@
 //! A Lua with no way out, no clock, and nothing that can change once the world has loaded.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value, VmState};
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use mud_core::{Fault, Halt, Limits, Watchdog};
 use rand::RngExt;
 
 use crate::bridge::{self, frame};
 use crate::errors::{self, mistake, raise};
-use crate::{load, raw};
+use crate::{backend, load, raw};
 
 /// The name of our own Lua code in Lua's messages.
 pub const PRELUDE: &str = "[mud]";
 const LOADING_MEMORY: usize = 2 << 30;
 /// Steps can be slow: each may copy a long string.
 const LONGEST_COMMAND: Duration = Duration::from_secs(2);
+
+static COMPILED: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+    [backend::SETUP, include_str!("prelude.lua")]
+        .map(|code| backend::compile(PRELUDE, code).expect("our own Lua compiles"))
+});
 
 pub struct Sandbox {
     pub lua: Lua,
@@ -25,23 +32,19 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new() -> mlua::Result<Self> {
-        let lua = Lua::new_with(
-            StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | StdLib::BIT,
-            LuaOptions::new(),
-        )?;
+        let libraries = StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | backend::LIBRARY;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.set_memory_limit(LOADING_MEMORY)?;
         let native = lua.create_table()?;
         bridge::install(&lua, &native)?;
         load::install(&lua, &native)?;
         install(&lua, &native)?;
-        let (run, freeze) =
-            lua.load(include_str!("prelude.lua")).set_name(format!("={PRELUDE}")).call(native)?;
-        lua.set_interrupt(|lua| {
-            spend(1)
-                .map(|()| VmState::Continue)
-                .map_err(|fault| raise(fault.at(errors::known_caller(lua), "")))
-        });
-        raw::count_steps_directly::<Self>(&lua)?;
+        backend::install(&lua, &native)?;
+        let [setup, prelude] = COMPILED
+            .each_ref()
+            .map(|code| lua.load(code).set_mode(ChunkMode::Binary).set_name(format!("={PRELUDE}")));
+        let (run, freeze) = prelude.call((&native, setup.call::<Function>(&native)?))?;
+        backend::count_steps(&lua)?;
         Ok(Self { lua, run, freeze })
     }
 
@@ -52,13 +55,6 @@ impl Sandbox {
         // The collector lets garbage pile up to about twice what is live.
         let allowed = usize::try_from(limits.memory).unwrap_or(usize::MAX);
         self.lua.set_memory_limit((self.lua.used_memory() * 3).saturating_add(allowed)).map(drop)
-    }
-}
-
-impl raw::Steps for Sandbox {
-    #[inline]
-    fn take() -> bool {
-        spend(1).is_ok()
     }
 }
 
@@ -99,13 +95,7 @@ fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
             Ok(Value::Nil)
         })?,
     )?;
-    native.set(
-        "seal",
-        lua.create_function(|_, table: Table| {
-            table.set_readonly(true);
-            Ok(table.metatable())
-        })?,
-    )?;
+    native.set("seal", lua.create_function(|lua, table: Table| backend::seal(lua, &table))?)?;
     let pcall: Function = lua.globals().get("pcall")?;
     lua.globals().set("pcall", lua.create_function(move |lua, args| protected_call(lua, &pcall, args))?)?;
     lua.globals().get::<Table>("math")?.set("random", lua.create_function(|_, bounds| random(bounds))?)
@@ -137,7 +127,7 @@ fn protected_call(lua: &Lua, pcall: &Function, args: MultiValue) -> mlua::Result
     Ok(results)
 }
 
-fn random(bounds: (Option<f64>, Option<f64>)) -> mlua::Result<f64> {
+fn random(bounds: (Option<f64>, Option<f64>)) -> mlua::Result<Value> {
     let range = match bounds {
         (None, _) => None,
         (Some(high), None) => Some(1..=high as i64),
@@ -147,8 +137,8 @@ fn random(bounds: (Option<f64>, Option<f64>)) -> mlua::Result<f64> {
         return Err(mistake("math.random was given an empty range"));
     }
     let roll = |rng: &mut dyn rand::Rng| match range.clone() {
-        Some(range) => rng.random_range(range) as f64,
-        None => rng.random(),
+        Some(range) => Value::Integer(rng.random_range(range)),
+        None => Value::Number(rng.random()),
     };
     frame::try_with(|frame| roll(frame.game.rng()))
         .map_or_else(|| load::with(|loading| Ok(roll(&mut loading.rng))), Ok)

@@ -156,7 +156,7 @@ function Act:default() end
 ---@class Exit
 ---@field to? string
 ---@field hidden? boolean
----@field private? boolean
+---@field ["private"]? boolean
 ---@field message? string
 ---@field allow? Role|fun(room: Entity, act: Act): any
 

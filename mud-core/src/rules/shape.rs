@@ -138,7 +138,7 @@ impl Fitter<'_> {
             | ("count", Value::Int(1..=MAX_WHOLE)) => true,
             ("number", _) => value.as_float().is_some_and(f64::is_finite),
             ("dice", Value::Text(dice)) => is_dice(dice),
-            ("delay", _) => return Ok(value.to_duration().ok().map(|delay| delay.as_secs_f64().into())),
+            ("delay", _) => return Ok(value.to_duration().ok().map(Value::from)),
             ("message", Value::Text(template)) => crate::text::check_syntax(template).map(|()| true)?,
             ("id" | "template" | "unique" | "room", Value::Text(id)) => {
                 return self.fit_id(word, id).map(Some);

@@ -185,6 +185,14 @@ impl<T: Into<Value>> From<Option<T>> for Value {
     }
 }
 
+/// As seconds: a whole number, if it is one.
+impl From<Duration> for Value {
+    fn from(time: Duration) -> Self {
+        let whole = i64::try_from(time.as_secs()).ok().filter(|_| time.subsec_nanos() == 0);
+        whole.map_or(Self::Float(time.as_secs_f64()), Self::Int)
+    }
+}
+
 impl From<Key> for Value {
     fn from(key: Key) -> Self {
         match key {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use mud_core::bots::{Cause, Limits, Trouble};
 
-use crate::raw::Steps;
+use crate::raw::short_cuts::Steps;
 
 /// Reading the clock costs several steps.
 const TICKS_TO_A_LOOK: u32 = 16;

@@ -22,7 +22,7 @@ const STACK: usize = 6 << 20;
 type Whose = (Entity, u128);
 
 #[derive(Default)]
-pub(crate) struct Bots {
+pub struct Bots {
     /// Each with when it last ran.
     idle: Mutex<HashMap<Whose, (Vm, Instant)>>,
 }

@@ -76,8 +76,8 @@ impl Vm {
             meter::stopped_at(|| errors::known_caller(lua).map(|origin| origin.line));
             Err(Error::runtime("the bot has been stopped"))
         });
-        raw::count_steps_directly::<Meter>(&lua)?;
-        raw::watch_long_strings(&lua)?;
+        raw::short_cuts::count_steps_directly::<Meter>(&lua)?;
+        raw::short_cuts::watch_long_strings(&lua)?;
         let bare = lua.used_memory();
         let call = caller.call((load(bytecode, FILE)?, lua.globals()))?;
         Ok(Self { lua, call, bare })

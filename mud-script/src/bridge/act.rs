@@ -5,8 +5,8 @@ use mud_core::{Act, Action, Halt, Message, Outcome, Value};
 
 use super::convert::{Slots, Text, from_lua, to_lua};
 use super::frame;
+use crate::backend::{Quick, ShortCut, with_short_cut};
 use crate::errors::{mistake, raise};
-use crate::raw::{Quick, ShortCut, with_short_cut};
 
 /// The methods that an action has in Lua.
 pub const METHODS: [&str; 4] = ["tell", "reply", "stop", "default"];
@@ -48,7 +48,7 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
     )?;
     let act = lua.create_table()?;
     act.set_metatable(Some(meta))?;
-    act.set_readonly(true);
+    crate::backend::seal(lua, &act)?;
     Ok(act)
 }
 

@@ -9,7 +9,10 @@ use crate::errors::raise;
 pub fn give_bot(lua: &Lua) -> mlua::Result<Function> {
     lua.create_function(|_, (Handle(entity), source, owner): (Handle, Option<Text>, Option<Handle>)| {
         let owner = owner.map(|Handle(owner)| owner);
-        frame::with(|frame| frame.game.give_bot(entity, source.as_deref(), owner).map_err(raise))
+        frame::with(|frame| match source.is_none() || crate::backend::RUNS_BOTS {
+            true => frame.game.give_bot(entity, source.as_deref(), owner).map_err(raise),
+            false => frame.game.refuse(mud_core::Message::key("engine.no_bots")).map_err(raise),
+        })
     })
 }
 

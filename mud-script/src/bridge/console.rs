@@ -1,6 +1,6 @@
 //! The administrators' `lua` command. What it runs has the same sandbox and limits as any script.
 
-use mlua::chunk::{ChunkMode, Compiler};
+use mlua::chunk::ChunkMode;
 use mlua::{Lua, MultiValue};
 use mud_core::{Command, Message, Role, printable};
 
@@ -20,7 +20,7 @@ fn run(lua: &Lua, (): ()) -> mlua::Result<()> {
         Ok((act.actor(), act.here().map_err(raise)?, act.text("text").map_err(raise)?))
     })?;
     let compile =
-        |start| Compiler::new().compile(format!("local me, here = ... {start}{}", printable(&text)));
+        |start| crate::backend::compile("lua", &format!("local me, here = ... {start}{}", printable(&text)));
     let bytecode = stacker::grow(PARSER_STACK, || compile("return ").or_else(|_| compile("")));
     let bytecode = bytecode.map_err(|error| mistake(error.to_string()))?;
     let results: MultiValue =

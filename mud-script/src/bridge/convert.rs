@@ -6,8 +6,8 @@ use mlua::{FromLua, IntoLua, LightUserData, Lua};
 use mud_core::{Arg, Entity, Key, MAX_NESTING, Message, Str, Table, Value};
 
 use super::{function, views};
+use crate::backend::{contents, copy_in, copy_out};
 use crate::errors::{mistake, raise};
-use crate::raw::tables::{Wording, copy_in, copy_out};
 use crate::sandbox::spend;
 
 /// Copying this many bytes costs one step, which bounds what a script can pile up outside its own memory.
@@ -120,13 +120,14 @@ pub fn from_lua_at(lua: &Lua, value: &mlua::Value, depth: usize) -> mlua::Result
             (*text).into()
         }
         mlua::Value::Function(code) => function::wrap(lua, code)?.into(),
-        mlua::Value::Table(table) if table.has_metatable() => {
+        mlua::Value::Table(table) if contents(table).has_metatable() => {
             let stored = views::value_of(lua, table)?;
             measure(&stored, depth)?;
             stored
         }
         mlua::Value::Table(table) => {
             check_depth(depth)?;
+            let table = &*contents(table);
             let mut steps = 0;
             if let Some(copy) =
                 copy_out(lua, table, MAX_NESTING - depth, |bytes| steps += 1 + bytes / BYTES_PER_STEP)?
@@ -172,7 +173,7 @@ pub fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
         Value::Entity(entity) => Handle(*entity).into_lua(lua),
         Value::Function(code) => function::unwrap(lua, code).map(mlua::Value::Function),
         Value::Table(table) => {
-            if let Some(copy) = copy_in(lua, value, Wording::Exact)? {
+            if let Some(copy) = copy_in(lua, value)? {
                 return Ok(copy);
             }
             let copy = lua.create_table()?;

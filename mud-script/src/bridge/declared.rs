@@ -36,7 +36,7 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
                 copies.raw_set(&*word, copy_registry(lua, &word)?)?;
             }
             let copy: Table = copies.raw_get(&*word)?;
-            Ok((copy.raw_get::<Table>(1)?, copy.raw_get::<Table>(2)?))
+            Ok((copy.get::<Table>(1)?, copy.get::<Table>(2)?))
         })?,
     )
 }
@@ -47,11 +47,11 @@ fn copy_registry(lua: &Lua, word: &str) -> mlua::Result<mlua::Value> {
     let entries = entries.ok_or_else(|| mistake(format!("there is no registry \"{word}\"")))?;
     let ids = mud_core::Table::list(entries.iter().map(|(id, _)| Value::from(id.clone())));
     let copy = to_lua(lua, &mud_core::Table::list([entries, ids]).into())?;
-    freeze(&copy).map(|()| copy)
+    freeze(lua, &copy).map(|()| copy)
 }
 
-fn freeze(value: &mlua::Value) -> mlua::Result<()> {
+fn freeze(lua: &Lua, value: &mlua::Value) -> mlua::Result<()> {
     let Some(table) = value.as_table() else { return Ok(()) };
-    table.set_readonly(true);
-    table.for_each(|_: mlua::Value, inner: mlua::Value| freeze(&inner))
+    table.for_each(|_: mlua::Value, inner: mlua::Value| freeze(lua, &inner))?;
+    crate::backend::seal(lua, table).map(drop)
 }

@@ -7,8 +7,8 @@ use super::convert::{Handle, Slots, Text, from_lua};
 use super::frame::{self, Frame};
 use super::resolve;
 use super::views::{self, Place};
+use crate::backend::{Quick, with_short_cut};
 use crate::errors::{mistake, raise};
-use crate::raw::{Quick, with_short_cut};
 
 const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
 /// The methods that every entity has in Lua.

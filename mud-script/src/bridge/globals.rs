@@ -1,7 +1,7 @@
 //! The global functions that look at the game or change it.
 
 use mlua::{Lua, Variadic};
-use mud_core::{Exit, Flag, Kind};
+use mud_core::{Exit, Flag, Kind, Str, Value};
 
 use super::convert::{Handle, Slots, Text, from_lua};
 use super::entity::list;
@@ -124,7 +124,7 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     globals.set(
         "seconds",
         lua.create_function(|lua, delay: mlua::Value| {
-            Ok(from_lua(lua, &delay)?.to_duration().map_err(raise)?.as_secs_f64())
+            super::convert::to_lua(lua, &from_lua(lua, &delay)?.to_duration().map_err(raise)?.into())
         })?,
     )?;
     globals.set(
@@ -133,9 +133,16 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     )?;
     globals.set(
         "columns",
-        lua.create_function(|_, rows: Vec<Vec<Text>>| {
-            let rows: Vec<Vec<_>> =
-                rows.into_iter().map(|row| row.into_iter().map(|Text(cell)| cell).collect()).collect();
+        lua.create_function(|lua, rows: mlua::Value| {
+            let text = |cell: &Value| {
+                cell.as_str().map(Str::from).or_else(|| cell.as_float().map(|_| cell.to_string().into()))
+            };
+            let row = |row: &Value| row.as_table()?.values().map(text).collect::<Option<Vec<_>>>();
+            let rows: Option<Vec<_>> =
+                from_lua(lua, &rows)?.as_table().and_then(|rows| rows.values().map(row).collect());
+            let rows = rows.ok_or_else(|| {
+                crate::errors::mistake("`columns` takes a list of rows, each a list of texts or numbers")
+            })?;
             // Every cell is padded to its column's widest.
             let (cells, widest) = (
                 rows.iter().map(|row| row.len() + 1).sum::<usize>(),
@@ -152,7 +159,7 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     globals.set(
         "print",
         lua.create_function(|lua, values: Variadic<mlua::Value>| {
-            let tostring: mlua::Function = lua.globals().raw_get("tostring")?;
+            let tostring: mlua::Function = lua.globals().get("tostring")?;
             let words = values
                 .iter()
                 .map(|value| tostring.call::<Text>(value).map(|text| text.0))

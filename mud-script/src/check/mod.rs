@@ -8,6 +8,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use mud_core::{Engine, Kind, Output, Problem, Problems, Rules, RulesBuilder, Value, did_you_mean, nearest};
 
+use crate::backend::contents;
 use crate::bridge::{ACT_METHODS, built_in_names};
 use crate::load::scopes::{PARSER_STACK, walk};
 use crate::source::area_of;
@@ -101,9 +102,10 @@ fn survey(source: &Source, loader: &Loader) -> Survey {
 }
 
 fn globals_of(lua: &mlua::Lua) -> Globals {
-    let keys = |table: &mlua::Table| table.pairs::<String, mlua::Value>().flatten().collect::<Vec<_>>();
+    let keys =
+        |table: &mlua::Table| contents(table).pairs::<String, mlua::Value>().flatten().collect::<Vec<_>>();
     let fields = |value: mlua::Value| {
-        let plain = value.as_table().filter(|table| table.metatable().is_none());
+        let plain = value.as_table().filter(|table| !contents(table).has_metatable());
         plain.map(keys).unwrap_or_default().into_iter().map(|(name, _)| name).collect()
     };
     keys(&lua.globals()).into_iter().map(|(name, value)| (name, fields(value))).collect()

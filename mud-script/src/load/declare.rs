@@ -262,7 +262,11 @@ fn find_file(lua: &Lua, (name, files): (Text, Table)) -> mlua::Result<String> {
             return Ok(path);
         }
     }
-    let known: Vec<String> = files.pairs::<String, mlua::Value>().flatten().map(|(path, _)| path).collect();
+    let known: Vec<String> = crate::backend::contents(&files)
+        .pairs::<String, mlua::Value>()
+        .flatten()
+        .map(|(path, _)| path)
+        .collect();
     let hint = did_you_mean(&name, known.iter().map(|path| path.trim_end_matches(".lua")));
     Err(mistake(format!(
         "the world has no file {name}.lua; only a world that is a folder can have several{hint}"

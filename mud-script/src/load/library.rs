@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use mlua::chunk::{ChunkMode, Compiler};
+use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table};
 use mud_core::{Entry, Origin, Str, Value, did_you_mean};
 
@@ -86,7 +86,7 @@ fn module(lua: &Lua, name: Text) -> mlua::Result<(String, Function)> {
     let file = Origin::module_file(module.name);
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
     if !compiled.contains_key(module.name) {
-        compiled.insert(module.name, Compiler::new().compile(module.code)?);
+        compiled.insert(module.name, crate::backend::compile(&file, module.code)?);
     }
     let chunk = lua.load(&compiled[module.name]).set_mode(ChunkMode::Binary).set_name(format!("={file}"));
     Ok((file.to_string(), chunk.into_function()?))

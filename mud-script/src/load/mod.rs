@@ -9,7 +9,7 @@ pub(crate) mod scopes;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use mlua::chunk::{ChunkMode, Compiler};
+use mlua::chunk::ChunkMode;
 use mlua::{Lua, Table};
 use mud_core::{Fault, Origin, Problem, Problems, Rules, RulesBuilder, Str};
 use rand::SeedableRng;
@@ -17,6 +17,7 @@ use rand_pcg::Pcg64Mcg;
 
 pub(crate) use declare::{add, note_unquoted};
 
+use crate::backend;
 use crate::errors::{self, mistake};
 use crate::sandbox::{Sandbox, Stopwatch};
 use crate::source::{area_of, is_lua, is_toml};
@@ -125,7 +126,7 @@ impl Loader {
         if let Err(wrong) = source.apply_settings(rules) {
             problems.extend(wrong.iter().cloned());
         }
-        rules.watchdog(Stopwatch::boxed).bot_runner(crate::bots::Bots::default());
+        rules.watchdog(Stopwatch::boxed).bot_runner(backend::Bots::default());
         self.unfinished.clear();
         self.compiled.retain(|path, _| source.files.contains_key(path));
         // What was built in the game is newer than the rest, so it has the last word.
@@ -166,9 +167,8 @@ impl Loader {
     fn compile(&mut self, path: &str, text: &str) -> Result<(), Problem> {
         let hash = xxhash_rust::xxh3::xxh3_128(text.as_bytes());
         if self.compiled.get(path).is_none_or(|(old, _)| *old != hash) {
-            let compile = |code: &str| {
-                Compiler::new().compile(code).map_err(|error| errors::syntax(&error, path, text))
-            };
+            let compile =
+                |code: &str| backend::compile(path, code).map_err(|error| errors::syntax(&error, path, text));
             let bytecode = stacker::grow(scopes::PARSER_STACK, || {
                 let plain = compile(text)?;
                 guard::guard(path, text)?.map_or(Ok(plain), |guarded| compile(&guarded))

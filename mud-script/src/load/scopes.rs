@@ -60,7 +60,7 @@ pub fn walk(path: &str, text: &str, listener: &mut impl Listener) -> Result<(), 
     if !text.contains("function") {
         return Ok(());
     }
-    let ast = full_moon::parse(text).map_err(|errors| {
+    let ast = full_moon::parse_fallible(text, crate::backend::syntax()).into_result().map_err(|errors| {
         let line = errors.first().map_or(1, |error| error.range().0.line() as u32);
         Problem::new(
             "this syntax is not supported; write it as plain Lua",

@@ -5,7 +5,8 @@ use std::ffi::c_int;
 use mlua::{Lua, ffi};
 use mud_core::{Key, Table, Value, printable};
 
-use super::{Quick, push, read};
+use super::short_cuts::{push, read};
+use crate::backend::Quick;
 
 /// A table with more entries than this, in all, is left to the usual way, which charges as it goes.
 const MOST_ENTRIES: usize = 512;

@@ -65,8 +65,9 @@ fn mistakes_are_explained() {
         ("command 'x' { 'x' }", "needs a `perform`"),
         ("on('logn', print)", "did you mean \"login\"?"),
         ("messages { ['take.don'] = 'x' }", "did you mean \"take.done\"?"),
+        #[cfg(feature = "luau")]
         ("local x = 1 << 2", "bit32.lshift"),
-        ("local x = (", "Expected"),
+        ("local x = (", "<eof>"),
         ("io.open('x')", "scripts have no files"),
         ("require '../secret'", "outside the world"),
         ("state.x = 1", "no game yet"),
@@ -103,7 +104,10 @@ fn code_nested_too_deep_is_refused() {
         format!("room 'a' {{}} local f = function() return {}1{} end", "(".repeat(depth), ")".repeat(depth))
     };
     source(&nested(150)).load().unwrap();
-    assert_has(&source(&nested(100_000)).load().unwrap_err().to_string(), "recursion depth");
+    assert_has(
+        &source(&nested(100_000)).load().unwrap_err().to_string(),
+        if cfg!(feature = "luau") { "recursion depth" } else { "stack overflow" },
+    );
 }
 
 #[test]

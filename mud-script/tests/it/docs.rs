@@ -42,7 +42,9 @@ fn every_sample_loads_and_every_transcript_after_one_passes() {
                 "toml" => with_a_room("").with("world.toml", text),
                 "text" if text.starts_with('@') => {
                     let checked = transcript::check(text, || crate::source(&lua).load().unwrap());
-                    checked.unwrap_or_else(|mismatch| panic!("{name}, {mismatch}"));
+                    checked.unwrap_or_else(|mismatch| {
+                        assert!(crate::needs_bots(&mismatch), "{name}, {mismatch}")
+                    });
                     continue;
                 }
                 _ => continue,

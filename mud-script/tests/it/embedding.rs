@@ -60,6 +60,9 @@ fn scripts_call_a_hosts_functions_with_typed_arguments() {
     assert_eq!(play.send("run far"), "Too big.");
     assert_eq!(play.engine.world().get(play.alice, "size"), 3.into());
 
+    assert!(play.engine.call(play.alice, "shrink", &[]).is_err());
+    assert_has(&play.read(), "no method \"shrink\"");
+
     let clash = source(lua).load_with(Rules::builder().function("spawn", |_, ()| Ok(())));
     assert_has(&clash.unwrap_err().to_string(), "already have a `spawn`");
 }

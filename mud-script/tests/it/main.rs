@@ -1,14 +1,18 @@
 //! Lua worlds, through the public interface.
 
 mod bad_worlds;
+#[cfg(feature = "luau")]
 mod bots;
 mod conservation;
 mod docs;
 mod edits;
 mod embedding;
+#[cfg(feature = "lua54")]
+mod lua54;
 mod modules;
 mod random_play;
 mod sandbox;
+#[cfg(feature = "luau")]
 mod snake;
 mod tables;
 mod text;
@@ -67,4 +71,9 @@ impl Play {
 #[track_caller]
 fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+/// Lua 5.4 refuses players' code, so there a transcript is checked only as far as its first bot.
+fn needs_bots(mismatch: &mud_core::transcript::Mismatch) -> bool {
+    cfg!(feature = "lua54") && mismatch.got.contains("cannot run players' code")
 }

@@ -46,13 +46,17 @@ fn runaway_scripts_are_stopped() {
         ("while true do end", endless),
         ("while true do pcall(function() while true do end end) end", endless),
         ("xpcall(function() while true do end end, function() while true do end end)", endless),
+        #[cfg(feature = "luau")]
         ("('a'):rep(40):find(('a*'):rep(40) .. 'b')", endless),
         ("('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true)", endless),
         ("table.move({}, 1, 2e9, 2)", endless),
         ("local t = {} for _ = 1, 20 do t = { t, t, t, t } end state.t = t", endless),
         ("local s = 'x' while true do s = s .. s end", "more memory"),
         ("pcall(function() local s = 'x' while true do s = s .. s end end)", "more memory"),
-        ("local function f() return f() + 1 end f()", "stack overflow"),
+        (
+            "local function f() return f() + 1 end f()",
+            if cfg!(feature = "luau") { "stack overflow" } else { "more memory" },
+        ),
         ("local function f() ('x'):gsub('.', f) end f()", "stack overflow"),
         ("local function f() pcall(f) end f()", "64 deep"),
         ("act.actor:must 'run'", "64 deep"),
@@ -86,6 +90,7 @@ fn there_is_no_way_out() {
 fn state_kept_in_lua_is_an_error_that_names_the_line_and_the_fix() {
     for (top, body) in [
         ("local count = 0", "count = count + 1"),
+        #[cfg(feature = "luau")]
         ("local count = 0", "count += 1"),
         ("local count = 0", "local other; other, count = 1, 2"),
         ("local count", "function count() end"),

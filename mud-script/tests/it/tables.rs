@@ -31,8 +31,10 @@ fn each_idiom_gives_what_it_gives_on_a_plain_table() {
         "local old = t.wounds t.wounds = { leg = 2 } old.head = 9 t.was = old.head",
         "t.same = t.wounds t.same.arm = 5 t.equal = t.same == t.wounds",
         "for key in pairs(t.wounds) do t.wounds[key] = nil end t.empty = next(t.wounds) == nil",
-        "for index, entry in ipairs(t.list) do entry.n = index * 2 end for _, word in t.words do t[word] = true end",
+        "for index, entry in ipairs(t.list) do entry.n = index * 2 end for _, word in pairs(t.words) do t[word] = true end",
+        #[cfg(feature = "luau")]
         "t.words[#t.words] = nil t.words[#t.words + 1] = 'z' t.found = table.find(t.words, 'z')",
+        #[cfg(feature = "luau")]
         "table.clear(t.list) table.move(t.words, 1, 3, 2) t.copy = table.clone(t.wounds) t.copy.x = 1",
     ] {
         let top = format!(

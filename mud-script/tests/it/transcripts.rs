@@ -20,7 +20,9 @@ fn check_all(folder: &str) {
         if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
             fs::write(&file, transcript::update(&fs::read_to_string(&file).unwrap(), &mut load)).unwrap();
         }
-        if let Err(mismatch) = transcript::check(&fs::read_to_string(&file).unwrap(), load) {
+        if let Err(mismatch) = transcript::check(&fs::read_to_string(&file).unwrap(), load)
+            && !crate::needs_bots(&mismatch)
+        {
             panic!("{}, {mismatch}", file.display());
         }
     }

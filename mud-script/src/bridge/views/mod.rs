@@ -130,7 +130,9 @@ fn store(views: &mut Views, game: &mut Game, root: &Root, path: &[Key], value: V
 
 /// Makes a table that has just been stored into a view of what was stored. A frozen one stays as it is.
 fn adopt(lua: &Lua, written: &mlua::Value, stored: &Value) -> mlua::Result<Option<ViewId>> {
-    let Some(table) = written.as_table().filter(|table| !table.is_readonly()) else { return Ok(None) };
+    let Some(table) = written.as_table().filter(|table| !crate::backend::is_sealed(table)) else {
+        return Ok(None);
+    };
     if let Some(view) = known(lua, table) {
         // A room's exits are not a table that can be shared.
         return Ok(places::with(|views| {

@@ -52,7 +52,9 @@ npc "broken" {
     end,
   },
 }
-npc "dreamer" { at = "lab", witness = { drop = function() ("a"):rep(40):find(("a*"):rep(40) .. "b") end } }
+npc "dreamer" { at = "lab", witness = {
+  drop = function() table.move({}, 1, 2e9, 2) end,
+} }
 npc "echo" { at = "lab", witness = { drop = function(self) self:say "Clang." end } }
 
 item "eel" { at = "lab", before = { take = function(self) self:move_to(the "cell") end } }

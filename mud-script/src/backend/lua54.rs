@@ -1,0 +1,169 @@
+//! Lua 5.4. A table is made read-only by moving its entries to another, which only its metatable knows.
+
+use std::borrow::Cow;
+
+use mlua::chunk::ChunkMode;
+use mlua::{Function, HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
+
+use mud_core::bots::{Cause, Job, Runner, Trouble, Verdict};
+
+use super::ShortCut;
+use crate::errors::{self, raise};
+use crate::sandbox::{PRELUDE, spend};
+
+pub const SETUP: &str = include_str!("lua54.lua");
+/// Nothing can stop a pattern that backtracks, so code that is not trusted cannot be run.
+pub const RUNS_BOTS: bool = false;
+pub const LIBRARY: StdLib = StdLib::NONE;
+/// In a sealed table's metatable, the table that has its entries.
+const CONTENTS: &str = "contents";
+/// In the registry: each sealed table by the table that has its entries, and the metamethods that they all have.
+const SEALED: &str = "mud.sealed";
+const GUARDS: &str = "mud.guards";
+/// A step of Luau's is a call or a turn of a loop, which is about this many instructions.
+const INSTRUCTIONS_TO_A_STEP: u32 = 8;
+const STEPS_TO_A_COUNT: u32 = 16;
+
+/// Syntax of Luau that Lua 5.4 lacks, and what to write.
+pub const FOREIGN_SYNTAX: &[(&[&str], &str)] = &[
+    (&["+=", "-=", "*=", "..="], "in Lua 5.4 there is no += or its like; write x = x + 1"),
+    (&["continue"], "in Lua 5.4 there is no `continue`; use `goto`"),
+    (&["`"], "in Lua 5.4 there is no text in backticks; use string.format"),
+];
+
+pub fn syntax() -> full_moon::LuaVersion {
+    full_moon::LuaVersion::lua54()
+}
+
+pub fn compile(name: &str, code: &str) -> mlua::Result<Vec<u8>> {
+    let lua = Lua::new_with(StdLib::NONE, LuaOptions::new())?;
+    Ok(lua.load(code).set_mode(ChunkMode::Text).set_name(format!("={name}")).into_function()?.dump(false))
+}
+
+pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
+    lua.set_global_hook(
+        HookTriggers::new().every_nth_instruction(INSTRUCTIONS_TO_A_STEP * STEPS_TO_A_COUNT),
+        |lua, _| {
+            let spent = spend(STEPS_TO_A_COUNT.into());
+            spent.map(|()| VmState::Continue).map_err(|fault| raise(fault.at(errors::known_caller(lua), "")))
+        },
+    )
+}
+
+/// Lua 5.4 raises errors by a long jump, which must not pass over a short cut, so only `known` is used.
+pub fn with_short_cut(
+    lua: &Lua,
+    usual: Function,
+    known: Option<Table>,
+    _: ShortCut,
+) -> mlua::Result<Function> {
+    let Some(known) = known else { return Ok(usual) };
+    let code =
+        "local usual, known = ... return function(object, key) return known[key] or usual(object, key) end";
+    lua.load(code).set_name(format!("={PRELUDE}")).call((usual, known))
+}
+
+/// What `lua54.lua` needs from Rust.
+pub fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
+    let sealed = lua.create_table()?;
+    lua.set_named_registry_value(SEALED, &sealed)?;
+    native.set(
+        "sealed_as",
+        lua.create_function(move |_, entries: Table| sealed.raw_get::<Option<Table>>(entries))?,
+    )?;
+    native.set("contents", lua.create_function(|_, table: Table| Ok(contents(&table).into_owned()))?)?;
+    native.set("metatable_of", lua.create_function(|_, table: Table| Ok(table.metatable()))?)?;
+    native.set("address", lua.create_function(|_, value: mlua::Value| Ok(value.to_pointer().addr()))?)?;
+    native.set(
+        "guard_with",
+        lua.create_function(|lua, (write, length): (Function, Function)| {
+            lua.set_named_registry_value(
+                GUARDS,
+                [("__newindex", write), ("__len", length)]
+                    .into_iter()
+                    .collect::<std::collections::BTreeMap<_, _>>(),
+            )
+        })?,
+    )
+}
+
+/// Makes a table read-only, and returns its metatable.
+pub fn seal(lua: &Lua, table: &Table) -> mlua::Result<Option<Table>> {
+    let meta = table.metatable();
+    let kind = meta.as_ref().and_then(|meta| meta.raw_get::<mlua::LuaString>("__metatable").ok());
+    match kind {
+        // The engine's own have no entries to guard.
+        Some(kind) if kind == "action" || kind == "stored" => return Ok(None),
+        Some(kind) if kind == "sealed" => {
+            return Ok(contents(table).metatable().and_then(|meta| sealed(lua).ok()?.raw_get(meta).ok()));
+        }
+        _ => {}
+    }
+    let (entries, guard) = (lua.create_table()?, lua.create_table()?);
+    copy(table, &entries)?;
+    table.clear()?;
+    guard.raw_set("__metatable", "sealed")?;
+    guard.raw_set(CONTENTS, &entries)?;
+    table.set_metatable(Some(guard.clone()))?;
+    sealed(lua)?.raw_set(&entries, table)?;
+
+    // Lua finds metamethods only among a table's own entries.
+    if let Some(meta) = &meta {
+        seal(lua, meta)?;
+        contents(meta).for_each(|key: mlua::Value, method: mlua::Value| match guard.raw_get(&key)? {
+            mlua::Value::Nil => guard.raw_set(key, method),
+            _ => Ok(()),
+        })?;
+        entries.set_metatable(Some(contents(meta).into_owned()))?;
+    }
+    if lua.type_metatable::<mlua::LuaString>().as_ref() == Some(table) {
+        lua.set_type_metatable::<mlua::LuaString>(Some(entries.clone()));
+    }
+    copy(&lua.named_registry_value(GUARDS)?, &guard)?;
+    guard.raw_set("__index", entries).map(|()| meta)
+}
+
+pub fn is_sealed(table: &Table) -> bool {
+    matches!(contents(table), Cow::Owned(_))
+}
+
+/// The table that has this one's entries and metatable.
+pub fn contents(table: &Table) -> Cow<'_, Table> {
+    let guard = table
+        .metatable()
+        .filter(|guard| guard.raw_get::<mlua::LuaString>("__metatable").is_ok_and(|kind| kind == "sealed"));
+    guard.and_then(|guard| guard.raw_get(CONTENTS).ok()).map_or(Cow::Borrowed(table), Cow::Owned)
+}
+
+fn sealed(lua: &Lua) -> mlua::Result<Table> {
+    lua.named_registry_value(SEALED)
+}
+
+fn copy(from: &Table, to: &Table) -> mlua::Result<()> {
+    from.for_each(|key: mlua::Value, value: mlua::Value| to.raw_set(key, value))
+}
+
+/// There is no quick way.
+pub fn copy_in(_: &Lua, _: &mud_core::Value) -> mlua::Result<Option<mlua::Value>> {
+    Ok(None)
+}
+
+/// There is no quick way.
+pub fn copy_out(
+    _: &Lua,
+    _: &Table,
+    _levels: usize,
+    _: impl FnMut(usize),
+) -> mlua::Result<Option<mud_core::Table>> {
+    Ok(None)
+}
+
+/// Turns down the jobs that a save from Luau may still have.
+#[derive(Default)]
+pub struct Bots {}
+
+impl Runner for Bots {
+    fn run(&self, job: &Job) -> Verdict {
+        job.verdict(Err(Trouble::new(Cause::Error, "players' code cannot be run on Lua 5.4")), String::new())
+    }
+}

@@ -1,0 +1,171 @@
+//! Short cuts past mlua, and Luau's own hooks.
+//!
+//! A call through mlua makes a counted reference for each argument and takes a lock for each, which was half the cost
+//! of a typical command. So the commonest calls first try a short cut that reads Lua's stack directly. A short cut
+//! never raises an error: whatever it cannot do, the usual function then does from the start.
+
+use std::ffi::{c_int, c_void};
+use std::panic::catch_unwind;
+use std::sync::OnceLock;
+
+use mlua::{Function, LightUserData, Lua, Table, ffi};
+use mud_core::{Entity, Value};
+
+use crate::backend::{Quick, ShortCut};
+
+const LONGEST_TEXT: usize = 256;
+
+/// A function that does what `usual` does. If its second argument is a key of `known`, that entry is the result.
+pub fn with_short_cut(
+    lua: &Lua,
+    usual: Function,
+    known: Option<Table>,
+    short_cut: ShortCut,
+) -> mlua::Result<Function> {
+    let upvalues = (usual, known, mlua::Value::LightUserData(LightUserData(short_cut as *mut c_void)));
+    // SAFETY: `exec_raw` protects the call, and has pushed the three upvalues that `dispatch` expects.
+    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, dispatch, 3)) }
+}
+
+unsafe extern "C-unwind" fn dispatch(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: Lua gives a C function room for 20 values, and this pushes at most one beyond its arguments. The third
+    // upvalue is a `ShortCut`, and scripts cannot reach upvalues. The arguments stay on the stack while their text is
+    // borrowed. Luau raises errors by unwinding, which runs the destructors here.
+    unsafe {
+        if ffi::lua_istable(state, ffi::lua_upvalueindex(2)) != 0 && ffi::lua_gettop(state) >= 2 {
+            ffi::lua_pushvalue(state, 2);
+            if ffi::lua_rawget(state, ffi::lua_upvalueindex(2)) != ffi::LUA_TNIL {
+                return 1;
+            }
+            ffi::lua_pop(state, 1);
+        }
+        let short_cut = std::mem::transmute::<*mut c_void, ShortCut>(ffi::lua_touserdata(
+            state,
+            ffi::lua_upvalueindex(3),
+        ));
+        let args = [read(state, 1), read(state, 2), read(state, 3)];
+        // A panic must not unwind through Lua. It recurs in the usual function, where mlua carries it.
+        if !catch_unwind(|| short_cut(args)).unwrap_or(None).is_some_and(|result| push(state, &result)) {
+            ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
+        }
+        1
+    }
+}
+
+/// Pushes anything but a table or a function, and says whether it did.
+///
+/// # Safety
+/// The stack must have room, and the call must be protected.
+#[inline]
+pub(super) unsafe fn push(state: *mut ffi::lua_State, value: &Value) -> bool {
+    // SAFETY: Lua copies the text.
+    unsafe {
+        match value {
+            Value::Nil => ffi::lua_pushnil(state),
+            Value::Bool(flag) => ffi::lua_pushboolean(state, (*flag).into()),
+            Value::Int(number) => ffi::lua_pushnumber(state, *number as f64),
+            Value::Float(number) => ffi::lua_pushnumber(state, *number),
+            Value::Text(text) => ffi::lua_pushlstring_(state, text.as_ptr().cast(), text.len()),
+            Value::Entity(entity) => {
+                ffi::lua_pushlightuserdata(state, std::ptr::without_provenance_mut(entity.id() as usize))
+            }
+            Value::Table(_) | Value::Function(_) => return false,
+        }
+    }
+    true
+}
+
+/// # Safety
+/// The value at `index` must stay there for `'a`.
+#[inline]
+pub(super) unsafe fn read<'a>(state: *mut ffi::lua_State, index: c_int) -> Quick<'a> {
+    // SAFETY: each value is read as the type that it has, which neither converts nor allocates.
+    unsafe {
+        match ffi::lua_type(state, index) {
+            ffi::LUA_TNONE | ffi::LUA_TNIL => Quick::Nil,
+            ffi::LUA_TBOOLEAN => Quick::Bool(ffi::lua_toboolean(state, index) != 0),
+            ffi::LUA_TNUMBER => Quick::Number(ffi::lua_tonumber(state, index)),
+            ffi::LUA_TTABLE => Quick::Table,
+            ffi::LUA_TLIGHTUSERDATA => Entity::from_id(ffi::lua_touserdata(state, index).addr() as u64)
+                .map_or(Quick::Other, Quick::Entity),
+            ffi::LUA_TSTRING => {
+                let mut length = 0;
+                let start = ffi::lua_tolstring(state, index, &mut length);
+                let bytes =
+                    Some(std::slice::from_raw_parts(start.cast(), length)).filter(|_| length <= LONGEST_TEXT);
+                bytes.and_then(|bytes| str::from_utf8(bytes).ok()).map_or(Quick::Other, Quick::Text)
+            }
+            _ => Quick::Other,
+        }
+    }
+}
+
+/// mlua's own handler, which is the same function for every VM.
+static USUAL_INTERRUPT: OnceLock<ffi::lua_InterruptFunction> = OnceLock::new();
+
+/// What a VM's steps are counted against.
+pub trait Steps {
+    /// Counts one, and says whether the code may go on.
+    fn take() -> bool;
+}
+
+/// Counts each step here, and leaves to the handler that has been set only the raising of an overrun.
+pub fn count_steps_directly<S: Steps>(lua: &Lua) -> mlua::Result<()> {
+    unsafe extern "C-unwind" fn interrupt<S: Steps>(state: *mut ffi::lua_State, collecting: c_int) {
+        if collecting < 0
+            && !catch_unwind(S::take).unwrap_or(false)
+            && let Some(usual) = USUAL_INTERRUPT.get()
+        {
+            // SAFETY: it is called as Lua would have called it.
+            unsafe { usual(state, collecting) };
+        }
+    }
+    // SAFETY: the callbacks belong to this VM, which `exec_raw` has locked.
+    unsafe {
+        lua.exec_raw((), |state| {
+            if let Some(usual) = (*ffi::lua_callbacks(state)).interrupt.replace(interrupt::<S>) {
+                USUAL_INTERRUPT.get_or_init(|| usual);
+            }
+        })
+    }
+}
+
+/// Joining, comparing or doing sums with strings takes no step, however long they are, and a page of source holds
+/// thousands of those in a row. So once a bot's VM has made a long string, its time is checked at each instruction.
+pub fn watch_long_strings(lua: &Lua) -> mlua::Result<()> {
+    const LONG: usize = 2048;
+
+    unsafe extern "C-unwind" fn instruction(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+        if !catch_unwind(crate::bots::meter::has_time).unwrap_or(false)
+            && let Some(usual) = USUAL_INTERRUPT.get()
+        {
+            // SAFETY: Lua has saved its place and made room on the stack, as it does for an interrupt.
+            unsafe { usual(state, -1) };
+        }
+    }
+
+    unsafe extern "C-unwind" fn allocated(
+        state: *mut ffi::lua_State,
+        _: *mut c_void,
+        _: usize,
+        size: usize,
+        _: u8,
+        kind: c_int,
+        _: c_int,
+    ) {
+        if size > LONG && kind == ffi::LUA_TSTRING {
+            // SAFETY: Lua calls this on the thread that has the VM.
+            unsafe { (*ffi::lua_callbacks(state)).debugstep = Some(instruction) };
+        }
+    }
+
+    // SAFETY: the callbacks belong to this VM, which `exec_raw` has locked. Coroutines inherit the single steps.
+    unsafe {
+        lua.exec_raw((), |state| {
+            (*ffi::lua_callbacks(state)).onallocate = Some(allocated);
+            ffi::lua_singlestep(state, 1);
+        })
+    }
+}
