@@ -7,7 +7,8 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use mud_core::save::SaveFile;
-use mud_core::{Problems, Role, printable};
+use mud_core::text::printable;
+use mud_core::{Problems, Role};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -25,7 +25,8 @@ pub use play::play;
 pub use replay::replay;
 pub use serve::{Server, account, serve};
 
-/// Runs the README's sample.
+/// Runs the manual's samples.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
-struct Readme;
+#[doc = include_str!("../../docs/embedding.md")]
+struct Manual;

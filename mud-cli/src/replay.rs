@@ -4,7 +4,9 @@ use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
-use mud_core::{Engine, Entity, Output, Recipient, fold, printable};
+use mud_core::requests::Recipient;
+use mud_core::text::{fold, printable};
+use mud_core::{Engine, Entity, Output};
 
 use crate::ReplayOptions;
 use crate::host::{Entry, Reader, Referee, Sink, Step, WorldFiles, note};

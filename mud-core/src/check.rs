@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::rules::{Def, DefId, Verb};
 use crate::space::Shape;
-use crate::{Entity, Flag, Kind, Problem, Rules, Str, Value, World, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Entity, Flag, Kind, Problem, Rules, Str, Value, World};
 
 /// How much there is in a world.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::save::{Changes, Snapshot};
+use crate::script::Watchdog;
+use crate::text::verbatim;
 use crate::{
-    Action, Entity, Error, Event, Game, Message, Outcome, Output, Rules, Stats, Value, Watchdog, World,
-    WorldEvent, verbatim,
+    Action, Entity, Error, Event, Game, Message, Outcome, Output, Rules, Stats, Value, World, WorldEvent,
 };
 
 /// The longest line that a player may type, in bytes.

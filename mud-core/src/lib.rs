@@ -24,6 +24,14 @@
 //! assert_eq!(text.as_str(), "You take the bent spoon.");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Write rules | [`RulesBuilder`], [`Definition`], [`Command`] |
+//! | Run a game | [`Engine`], [`Action`], [`FixedStep`] |
+//! | Change the world | [`Game`], from [`Engine::transact`] or a command's [`Act`] |
+//! | Show it | [`Output`] and [`text`], or [`WorldEvent`] and [`World::query`] |
+//! | Keep it | [`Snapshot`], [`save`] |
 #![forbid(unsafe_code)]
 
 mod action;
@@ -31,21 +39,21 @@ pub mod bots;
 pub mod building;
 mod check;
 pub mod community;
+mod debug;
 mod engine;
 mod error;
 mod fixed_step;
-mod function;
 mod game;
 mod input;
-mod layout;
 mod parse;
-mod requests;
+pub mod requests;
 mod rules;
 pub mod save;
+pub mod script;
 pub mod space;
 mod stdlib;
 mod suggest;
-mod text;
+pub mod text;
 pub mod transcript;
 mod value;
 pub mod wire;
@@ -56,21 +64,13 @@ pub use check::Counts;
 pub use engine::{Engine, MAX_LINE};
 pub use error::{Error, Fault, Halt, Outcome};
 pub use fixed_step::FixedStep;
-pub use function::{Call, Function, Script};
 pub use game::{Answers, Destination, Game, Stats, check_name};
 pub use input::{MAX_COMMANDS, MAX_DRAFT};
-pub use layout::{Sheet, offset};
-pub use parse::{fold, words};
-pub use requests::{Asked, Client, Recipient, Rejection, Request, Schema};
 pub use rules::{
     Allow, Command, CommandInfo, Definition, Entry, Event, Kind, Origin, Passage, Phase, Problem, Problems,
-    Rules, RulesBuilder,
+    Rules, RulesBuilder, Severity,
 };
-pub use rules::{Severity, opposite};
 pub use save::Snapshot;
-pub use suggest::{did_you_mean, nearest};
-pub use text::{
-    Arg, Colours, Link, Look, Message, Output, Span, Text, Theme, columns, printable, style, verbatim,
-};
+pub use text::{Message, Output};
 pub use value::{Key, MAX_NESTING, Str, Table, Value};
-pub use world::{Component, Entity, Exit, Flag, Limits, Preferences, Role, Watchdog, World, WorldEvent};
+pub use world::{Component, Entity, Exit, Flag, Limits, Preferences, Role, World, WorldEvent};

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 
 use mlua::{Error, Lua};
-use mud_core::{Fault, Halt, Origin, Problem, did_you_mean};
+use mud_core::text::did_you_mean;
+use mud_core::{Fault, Halt, Origin, Problem};
 
 use crate::backend;
 use crate::source::is_lua;

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
-use mud_core::{Fault, Halt, Limits, Watchdog};
+use mud_core::script::Watchdog;
+use mud_core::{Fault, Halt, Limits};
 use rand::RngExt;
 
 use crate::bridge::{self, frame};

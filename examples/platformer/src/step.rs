@@ -153,13 +153,10 @@ fn bodies(world: &World) -> Vec<(Entity, Body)> {
     bodies
 }
 
-/// Calls a Lua method, if the entity has it. One that fails is undone alone, and logged.
+/// Calls a Lua method, if the entity has it. One that fails is undone alone, and its fault is in the output.
 pub(crate) fn call(engine: &mut Engine, entity: Entity, method: &str, args: &[Value]) -> Value {
     if !engine.world().flag(entity, method) {
         return Value::Nil;
     }
-    engine.transact(|game| game.call(entity, method, args)).unwrap_or_else(|why| {
-        let _ = engine.transact(|game| Ok(game.log(&why.to_string())?));
-        Value::Nil
-    })
+    engine.call(entity, method, args).unwrap_or_default()
 }

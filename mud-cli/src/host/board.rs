@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use mud_core::{Look, Text, Theme};
+use mud_core::text::{Look, Text, Theme};
 
 #[derive(Default)]
 pub struct Board {

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use mud_core::save::Snapshot;
-use mud_core::{Engine, Entity, Output, Watchdog};
+use mud_core::script::Watchdog;
+use mud_core::{Engine, Entity, Output};
 use mud_script::Source;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use anyhow::Result;
+use mud_core::requests::Client;
 use mud_core::save::Snapshot;
+use mud_core::text::style;
 use mud_core::wire::BadLine;
-use mud_core::{Client, Engine, Entity, Message, Role, Value, style};
+use mud_core::{Engine, Entity, Message, Role, Value};
 use mud_script::Source;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use mud_core::printable;
+use mud_core::text::printable;
 
 use super::data::{Data, Fields};
 use super::model::{Area, Format};

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use mud_core::{Action, Colours, Entity, Look, Output, Preferences, Theme};
+use mud_core::text::{Colours, Look, Theme};
+use mud_core::{Action, Entity, Output, Preferences};
 
 use super::keyboard::Printer;
 use crate::host::{Board, Sink, note};

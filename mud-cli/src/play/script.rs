@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use mud_core::{Engine, Rules, printable, transcript};
+use mud_core::text::printable;
+use mud_core::{Engine, Rules, transcript};
 use mud_script::{Loader, Source};
 
 pub struct Script {

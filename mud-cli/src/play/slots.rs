@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use mud_core::fold;
 use mud_core::save::{SaveFile, Snapshot};
+use mud_core::text::fold;
 
 /// The key of a message, and its `{text}`.
 pub type Reply = (&'static str, String);

@@ -3,7 +3,8 @@
 use std::net::IpAddr;
 
 use ipnet::IpNet;
-use mud_core::{Act, Entity, Key, Message, Outcome, Role, Table, Value, World, check_name, fold, printable};
+use mud_core::text::{fold, printable};
+use mud_core::{Act, Entity, Key, Message, Outcome, Role, Table, Value, World, check_name};
 
 use super::words::first_word;
 

@@ -1,6 +1,7 @@
 //! The commands that a hosted game has beside its own. Most only ask the server, which carries them out.
 
-use mud_core::{Act, Command, Entity, Message, Outcome, Role, RulesBuilder, Value, World, fold};
+use mud_core::text::fold;
+use mud_core::{Act, Command, Entity, Message, Outcome, Role, RulesBuilder, Value, World};
 
 use super::bans;
 use super::words::choices;

@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use mud_core::Entity;
+use mud_core::requests::Rejection;
 use mud_core::wire::reserved;
-use mud_core::{Entity, Rejection};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;

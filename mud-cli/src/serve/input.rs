@@ -4,8 +4,9 @@ use std::net::IpAddr;
 use std::time::Instant;
 
 use anyhow::Result;
+use mud_core::text::fold;
 use mud_core::wire::{BadLine, Telnet};
-use mud_core::{Entity, World, fold};
+use mud_core::{Entity, World};
 
 use super::net::{ClientId, Inbound, Parting, State};
 use super::words::{Keyword, choices, first_word};

@@ -108,6 +108,12 @@ pub fn serve(options: &ServeOptions) -> Result<()> {
     server.run()
 }
 
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Server").finish_non_exhaustive()
+    }
+}
+
 impl Server {
     /// Loads the world and its save, and opens the ports. It leaves the process's signals and limits alone.
     pub fn open(options: &ServeOptions) -> Result<Self> {

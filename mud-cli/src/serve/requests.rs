@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use mud_core::save::Account;
+use mud_core::text::{fold, printable};
 use mud_core::wire::{Encoding, Protocol};
-use mud_core::{Action, Entity, Role, fold, printable};
+use mud_core::{Action, Entity, Role};
 
 use super::commands::{self, PASSWORD};
 use super::net::{Client, ClientId, State};
@@ -125,9 +126,9 @@ impl Server {
         let rows = self.clients.ids().into_iter().filter_map(|other| {
             let client = self.clients.get(other).filter(|client| client.state() != State::Arriving)?;
             let name = Some(&*client.session.name).filter(|name| !name.is_empty()).unwrap_or("-").to_owned();
-            Some([name, client.address.to_string(), mud_core::verbatim(&describe(client)).into_owned()])
+            Some([name, client.address.to_string(), mud_core::text::verbatim(&describe(client)).into_owned()])
         });
-        let table = mud_core::columns(&rows.collect::<Vec<_>>());
+        let table = mud_core::text::columns(&rows.collect::<Vec<_>>());
         self.clients.with(id, |client| client.say(&printable(&table)));
     }
 }

@@ -28,7 +28,7 @@ pub struct Session {
     /// For a client that takes data.
     pub feed: Option<Box<Feed>>,
     /// What the game knows a framed client by, from its first request.
-    pub number: Option<mud_core::Client>,
+    pub number: Option<mud_core::requests::Client>,
     /// The responses that a framed client is owed.
     pub awaits_login_frame: bool,
     pub awaits_done: bool,

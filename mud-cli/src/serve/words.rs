@@ -1,6 +1,7 @@
 //! The words that the server itself says and understands, from the world's catalogue.
 
-use mud_core::{World, fold};
+use mud_core::World;
+use mud_core::text::fold;
 
 use super::commands::PASSWORD;
 use crate::host::worded;

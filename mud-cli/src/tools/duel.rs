@@ -6,7 +6,8 @@ use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use mud_core::{Engine, Output, Table, Value, printable};
+use mud_core::text::printable;
+use mud_core::{Engine, Output, Table, Value};
 use mud_script::Source;
 use serde::Serialize;
 

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator};
+use mud_core::Rules;
+use mud_core::text::printable;
 use mud_core::transcript::{self, Explorer, Mismatch, Mode};
-use mud_core::{Rules, printable};
 use mud_script::{Loader, Source};
 use similar::TextDiff;
 

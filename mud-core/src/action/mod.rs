@@ -9,7 +9,8 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use crate::rules::CommandId;
-use crate::{Entity, Fault, Game, Halt, Message, Outcome, Str, Value, WorldEvent, printable};
+use crate::text::printable;
+use crate::{Entity, Fault, Game, Halt, Message, Outcome, Str, Value, WorldEvent};
 
 /// A command's name, who does it, and what fills its slots.
 ///
@@ -91,7 +92,7 @@ pub struct Act<'a> {
 }
 
 impl<'a> Act<'a> {
-    /// For a scripting layer, from the parts of a [`Call`](crate::Call).
+    /// For a scripting layer, from the parts of a [`Call`](crate::script::Call).
     pub fn new(game: &'a mut Game, action: &'a mut Action, this: Option<Entity>) -> Self {
         Self { game, action, this }
     }
@@ -161,7 +162,7 @@ impl<'a> Act<'a> {
     #[inline]
     pub fn reply<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
         let mut message = fill(message.into(), self.action, self.this);
-        message.style.get_or_insert(crate::style::PLAIN);
+        message.style.get_or_insert(crate::text::style::PLAIN);
         Ok(self.game.deliver_one(self.action.actor, &message)?)
     }
 

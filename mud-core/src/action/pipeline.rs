@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 use super::Action;
 use crate::rules::{ANY, Trigger, Verb};
+use crate::script::{Call, Function};
+use crate::text::did_you_mean;
 use crate::world::{Flags, Node};
-use crate::{
-    Call, Entity, Fault, Function, Game, Halt, Kind, Outcome, Phase, Rules, WorldEvent, did_you_mean,
-};
+use crate::{Entity, Fault, Game, Halt, Kind, Outcome, Phase, Rules, WorldEvent};
 
 /// Hooks that are due, each with the entity that it belongs to.
 type Due<'a> = SmallVec<[(Option<Entity>, &'a Function); 4]>;

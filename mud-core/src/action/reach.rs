@@ -3,7 +3,9 @@
 use super::Action;
 use crate::parse::SlotKind;
 use crate::rules::Verb;
-use crate::{Allow, Call, Entity, Fault, Flag, Game, Kind, Message, Outcome, Value, style};
+use crate::script::Call;
+use crate::text::style;
+use crate::{Allow, Entity, Fault, Flag, Game, Kind, Message, Outcome, Value};
 
 impl Game {
     /// Refuses the action, unless `allow` lets its actor do it.

@@ -61,7 +61,7 @@ pub struct Job {
     pub entity: Entity,
     /// Whose share of the host's time it uses.
     pub owner: Entity,
-    /// As the world holds it; [`printable`](crate::printable) gives it as it was written.
+    /// As the world holds it; [`printable`](crate::text::printable) gives it as it was written.
     pub source: Str,
     /// The global function to call. With none, only the source's top level runs.
     pub function: Option<Str>,

@@ -8,8 +8,8 @@ use rand::RngExt;
 
 pub use job::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
 
-use crate::text::verbatim_lines;
-use crate::{Engine, Entity, Fault, Game, Halt, Key, MAX_NESTING, Table, Value, verbatim};
+use crate::text::{verbatim, verbatim_lines};
+use crate::{Engine, Entity, Fault, Game, Halt, Key, MAX_NESTING, Table, Value};
 
 const SOURCE: &str = "$bot";
 const OWNER: &str = "$bot_owner";

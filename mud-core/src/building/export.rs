@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::{BUILT, EDITED, EXIT, id_of};
-use crate::{Entity, Fault, Key, Kind, Str, Table, Value, World, printable};
+use crate::text::printable;
+use crate::{Entity, Fault, Key, Kind, Str, Table, Value, World};
 
 /// What builders have done that the world's files do not have yet.
 #[derive(Debug, Default)]

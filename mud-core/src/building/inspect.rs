@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{find, id_of};
-use crate::{Act, Entity, Key, Message, Outcome, Value, World, columns, verbatim};
+use crate::text::{columns, verbatim};
+use crate::{Act, Entity, Key, Message, Outcome, Value, World};
 
 const WIDEST: usize = 50;
 
@@ -62,7 +63,9 @@ fn rows(world: &World, entity: Entity) -> Vec<[String; 3]> {
             in_play.into(),
         ]);
     }
-    rows.into_iter().map(|row| row.map(|cell| verbatim(&crate::printable(&cell)).into_owned())).collect()
+    rows.into_iter()
+        .map(|row| row.map(|cell| verbatim(&crate::text::printable(&cell)).into_owned()))
+        .collect()
 }
 
 impl World {

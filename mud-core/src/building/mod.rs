@@ -7,7 +7,9 @@ pub(crate) mod probe;
 pub(crate) use export::settle;
 pub use export::{Export, export};
 
-use crate::{Act, Command, Entity, Flag, Kind, Message, Outcome, Role, Str, Table, Value, fold, opposite};
+use crate::space::opposite;
+use crate::text::fold;
+use crate::{Act, Command, Entity, Flag, Kind, Message, Outcome, Role, Str, Table, Value};
 
 /// The id that an entity made by a builder will have, once it is exported.
 pub(crate) const BUILT: &str = "$built";

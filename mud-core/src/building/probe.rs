@@ -3,10 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::rules::Trigger;
-use crate::{
-    Act, Action, Call, Entity, Function, Game, Halt, Kind, Message, Origin, Outcome, Rules, Str, Value,
-    columns, style,
-};
+use crate::script::{Call, Function};
+use crate::text::{columns, style};
+use crate::{Act, Action, Entity, Game, Halt, Kind, Message, Origin, Outcome, Rules, Str, Value};
 
 const PROFILE_ROWS: usize = 15;
 const TRACE_LINES: usize = 200;

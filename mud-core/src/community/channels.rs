@@ -2,7 +2,8 @@
 
 use super::check_not_muted;
 use super::shelf::Shelf;
-use crate::{Act, Entity, Key, Message, Outcome, Str, Table, Value, World, check_name, fold, style};
+use crate::text::{fold, style};
+use crate::{Act, Entity, Key, Message, Outcome, Str, Table, Value, World, check_name};
 
 /// On the world, the channels that have been opened. On a player, whether they are on each.
 const CHANNELS: &str = "$channels";

@@ -2,7 +2,8 @@
 
 use super::shelf::Shelf;
 use super::{check_not_muted, named_player};
-use crate::{Act, Entity, Game, Message, Outcome, style};
+use crate::text::style;
+use crate::{Act, Entity, Game, Message, Outcome};
 
 const MOST: usize = 100;
 /// So that one sender cannot fill a mailbox.

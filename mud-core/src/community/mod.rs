@@ -11,7 +11,8 @@ mod shelf;
 
 pub use channels::{channels, hears};
 
-use crate::{Act, Command, Entity, Event, Function, Message, Outcome, Role, RulesBuilder, Value};
+use crate::script::Function;
+use crate::{Act, Command, Entity, Event, Message, Outcome, Role, RulesBuilder, Value};
 
 /// Adds the commands. Call it before the world's own are added.
 pub fn add_to(rules: &mut RulesBuilder) {

@@ -1,7 +1,8 @@
 //! `ignore` for everyone, and `mute` and `kick` for administrators.
 
 use super::named_player;
-use crate::{Act, Message, Outcome, style};
+use crate::text::style;
+use crate::{Act, Message, Outcome};
 
 const MOST_IGNORED: usize = 200;
 

@@ -213,7 +213,7 @@ impl Game {
             if has_room { (owner, "engine.returned") } else { (feet, "engine.returned_down") };
         let from = self.holder(thing);
         self.put(thing, Some(holder), false)?;
-        self.tell(owner, Message::key(key).with("thing", thing).style(crate::style::HINT))?;
+        self.tell(owner, Message::key(key).with("thing", thing).style(crate::text::style::HINT))?;
         self.isolate(|game| game.happen(holder, Happening::Enter, &[thing.into(), from.into()]));
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Games played by single keys. A key only types a command, so any client can play, and recordings hold lines.
 
-use crate::{Entity, Fault, Flag, Game, Key, Message, Str, Table, World, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Entity, Fault, Flag, Game, Key, Message, Str, Table, World};
 
 const KEYS: &str = "$keys";
 /// The keys that are not a character.
@@ -44,7 +45,7 @@ impl Game {
         if !self.is_playing(player) || keys.is_empty() && self.note(player, KEYS).is_nil() {
             return Ok(());
         }
-        let line = |line: &str| crate::printable(line).replace('\n', " ");
+        let line = |line: &str| crate::text::printable(line).replace('\n', " ");
         let table: Table =
             keys.iter().map(|(key, typed)| (Str::from(key.to_ascii_lowercase()), line(typed))).collect();
         self.set_note(player, KEYS, Some(table).filter(|table| !table.is_empty()))?;

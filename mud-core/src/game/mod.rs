@@ -23,9 +23,10 @@ pub(crate) use stock::STOCK;
 pub(crate) use things::GONE;
 pub use travel::Destination;
 
-use crate::text::{Outbox, OutboxMark};
+use crate::script::{Call, Function};
+use crate::text::{Outbox, OutboxMark, style};
 use crate::world::Mark;
-use crate::{Call, Entity, Fault, Function, Halt, Message, Outcome, Str, Value, World, style};
+use crate::{Entity, Fault, Halt, Message, Outcome, Str, Value, World};
 
 /// Hooks in one command that may overrun the budget and have it refilled for the next.
 const FORGIVEN: u8 = 4;

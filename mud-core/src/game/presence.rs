@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::parse::fold;
 use crate::rules::Happening;
-use crate::{Call, Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Value};
+use crate::script::Call;
+use crate::{Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Value};
 
 const ACCOUNT: &str = "$account";
 const GUEST: &str = "$guest";

@@ -1,7 +1,8 @@
 //! Questions that wait for a player's answer. Like timers, they are data.
 
 use crate::parse::{Line, fold, words};
-use crate::{Entity, Fault, Game, Key, Kind, Message, Str, Table, Value, style};
+use crate::text::style;
+use crate::{Entity, Fault, Game, Key, Kind, Message, Str, Table, Value};
 
 const PROMPT: &str = "$prompt";
 

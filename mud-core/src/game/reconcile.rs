@@ -6,7 +6,8 @@ use super::things::GONE;
 use crate::building::{EDITED, settle};
 use crate::rules::{DefId, Happening};
 use crate::save::{FORMAT, Snapshot, fit};
-use crate::{Call, Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Rules, World};
+use crate::script::Call;
+use crate::{Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Rules, World};
 
 /// The number of the world's last migration. A world that has not started has none.
 const VERSION: &str = "$version";

@@ -1,6 +1,7 @@
 //! Score and endings. Both are each player's own.
 
-use crate::{Entity, Event, Fault, Flag, Game, Message, Outcome, Table, Value, style};
+use crate::text::style;
+use crate::{Entity, Event, Fault, Flag, Game, Message, Outcome, Table, Value};
 
 const AWARDED: &str = "$awarded";
 

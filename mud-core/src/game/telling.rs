@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::text::Viewpoint;
+use crate::text::{Viewpoint, printable, style};
 use crate::world::Node;
-use crate::{Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Value, World, printable, style};
+use crate::{Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Value, World};
 
 impl World {
     /// The players in a place, or on both sides of a door, oldest first.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::rules::{DefId, Happening, Trigger};
-use crate::{Action, Call, Entity, Fault, Game, Kind, Message, Outcome, Str, Value};
+use crate::script::Call;
+use crate::{Action, Entity, Fault, Game, Kind, Message, Outcome, Str, Value};
 
 /// Starts the name of the world's note that a thing which exists once was destroyed.
 pub(crate) const GONE: &str = "$gone:";

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use crate::space::{Goal, Search};
+use crate::text::style;
 use crate::world::Node;
-use crate::{Action, Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, World, style};
+use crate::{Action, Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, World};
 
 /// The note that holds the directions, with spaces between them; and the timer for the next step.
 pub(super) const ROUTE: &str = Flag::Travelling.name();
@@ -61,7 +62,7 @@ impl Game {
     fn namer(&self, typed: &str) -> impl Fn(&World, &Node) -> bool + use<> {
         let articles = self.rules.message("words.articles").split('|').map(Str::from).collect::<Vec<_>>();
         let words_of = move |name: &str| {
-            crate::words(name).into_iter().filter(|word| !articles.contains(word)).collect::<Vec<_>>()
+            crate::text::words(name).into_iter().filter(|word| !articles.contains(word)).collect::<Vec<_>>()
         };
         let wanted = words_of(typed);
         // Splitting every name into words would take ten times as long as the search.

@@ -1,7 +1,8 @@
 //! Players' own words for commands.
 
 use crate::parse::Line;
-use crate::{Entity, Game, Key, Message, Outcome, Table, Value, World, fold};
+use crate::text::fold;
+use crate::{Entity, Game, Key, Message, Outcome, Table, Value, World};
 
 const NOTE: &str = "$aliases";
 const MAX_ALIASES: usize = 100;

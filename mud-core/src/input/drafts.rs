@@ -1,7 +1,7 @@
 //! Text of many lines, which reaches a method as it was typed or pasted.
 
-use crate::text::verbatim_lines;
-use crate::{Engine, Entity, Fault, Game, Key, Message, Table, Value, World, fold, style};
+use crate::text::{fold, style, verbatim_lines};
+use crate::{Engine, Entity, Fault, Game, Key, Message, Table, Value, World};
 
 /// The longest text that a player may write, in bytes.
 pub const MAX_DRAFT: usize = 64 << 10;

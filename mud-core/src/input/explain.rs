@@ -1,7 +1,8 @@
 //! Says what was not understood.
 
 use crate::parse::{Failure, Line, Pattern};
-use crate::{Entity, Game, Message, Outcome, Rules, nearest};
+use crate::text::nearest;
+use crate::{Entity, Game, Message, Outcome, Rules};
 
 /// Typed text is quoted back only this far.
 const QUOTED: usize = 60;
@@ -62,7 +63,7 @@ impl Game {
                 .map(str::to_owned);
                 let message = match &near {
                     // The word is right, so it is what follows it that is not.
-                    Some(near) if *near == crate::fold(&word) => Message::key("parse.too_much"),
+                    Some(near) if *near == crate::text::fold(&word) => Message::key("parse.too_much"),
                     Some(near) => Message::key("parse.unknown_near").with("near", &**near),
                     None => Message::key("parse.unknown"),
                 };

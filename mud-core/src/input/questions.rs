@@ -3,7 +3,8 @@
 use super::Turn;
 use super::memory::Question;
 use crate::parse::{Fit, Line, Meaning, Word};
-use crate::{Entity, Game, Halt, Kind, Message, Outcome, Rules, style};
+use crate::text::style;
+use crate::{Entity, Game, Halt, Kind, Message, Outcome, Rules};
 
 impl Game {
     /// `None` if the text is a new command instead.
@@ -23,7 +24,7 @@ impl Game {
                     .any(|node| self.fit_of(player, node.entity, &line.words) > Some(Fit::Prefix))
             };
             let is_the_way =
-                question.wants_way && rules.directions.compass(&crate::fold(line.text)).is_some();
+                question.wants_way && rules.directions.compass(&crate::text::fold(line.text)).is_some();
             let is_speech = question.wants_text && line.words.len() > 1;
             if is_command && !is_the_way && !is_speech && (question.wants_text || !names_something()) {
                 return None;
@@ -130,7 +131,7 @@ impl Game {
         let Some(first) = line.words.first() else { return false };
         let commands = &self.rules.commands;
         let mut patterns = commands.by_word.get(&*first.text).into_iter().flatten();
-        let whole = crate::fold(line.text);
+        let whole = crate::text::fold(line.text);
         patterns.any(|&(id, index)| {
             commands.verbs[id].patterns[index].starts(&line.words) && self.offers(player, &commands.verbs[id])
         }) || self.rules.directions.compass(&whole).is_some()

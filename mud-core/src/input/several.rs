@@ -1,7 +1,8 @@
 //! Does one action to several things in turn, as one command.
 
 use crate::rules::CommandId;
-use crate::{Action, Entity, Game, Halt, Message, Outcome, Rules, style};
+use crate::text::style;
+use crate::{Action, Entity, Game, Halt, Message, Outcome, Rules};
 
 impl Game {
     /// One that is refused does not stop the rest. It counts as stopped if none was done.

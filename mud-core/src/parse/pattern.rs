@@ -1,8 +1,8 @@
 //! The patterns by which commands are typed: `fill|refuel <lamp:near> [with] <flask:held fuel>`.
 
 use super::words::{Phrase, Word, phrase};
-use crate::text::Catalogue;
-use crate::{Str, Value, did_you_mean};
+use crate::text::{Catalogue, did_you_mean};
+use crate::{Str, Value};
 
 /// Each optional part doubles the forms of a pattern.
 const MAX_OPTIONAL: usize = 6;

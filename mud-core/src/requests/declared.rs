@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Asked, Client, Schema};
+use crate::script::Function;
 use crate::wire::reserved;
-use crate::{Fault, Function, Game, Origin, Outcome, Problem, Problems, Value};
+use crate::{Fault, Game, Origin, Outcome, Problem, Problems, Value};
 
 /// A message that a client may send, and how it is answered.
 #[derive(Debug, Clone)]

@@ -11,8 +11,10 @@ pub use declared::Request;
 pub(crate) use declared::Requests;
 pub use schema::Schema;
 
+use crate::script::Call;
+use crate::text::printable;
 use crate::wire::reserved;
-use crate::{Call, Engine, Entity, Event, Fault, Game, Halt, Key, Table, Value, World, printable};
+use crate::{Engine, Entity, Event, Fault, Game, Halt, Key, Table, Value, World};
 
 const LAST_CLIENT: &str = "$last_client";
 const CLIENTS: &str = "$clients";
@@ -78,7 +80,8 @@ impl Schema {
 /// The host's side: it opens a client for each connection, and passes on what that sends.
 ///
 /// ```
-/// use mud_core::{Definition, Engine, Output, Request, Rules, Schema, Table};
+/// use mud_core::requests::{Request, Schema};
+/// use mud_core::{Definition, Engine, Output, Rules, Table};
 ///
 /// let double = Request::new(1, 2, |_, asked| {
 ///     let number = asked.fields.field("number").as_int().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! What a request's fields must be.
 
-use crate::{Entity, Key, Str, Table, Value, World, did_you_mean, verbatim};
+use crate::text::{did_you_mean, verbatim};
+use crate::{Entity, Key, Str, Table, Value, World};
 
 /// Beyond this, a script's numbers are not exact.
 const LARGEST: u64 = (1 << 53) - 1;

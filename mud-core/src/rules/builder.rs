@@ -9,12 +9,11 @@ use super::{
     Command, Definition, Directions, Entry, Event, Origin, Phase, Problem, Problems, Registry, Rules,
     Trigger, link,
 };
+use crate::script::{Function, Watchdog};
 use crate::stdlib::socials;
-use crate::text::Catalogue;
+use crate::text::{Catalogue, Theme};
 use crate::world::Column;
-use crate::{
-    Act, Component, Fault, Function, Game, Limits, Outcome, Str, Table, Theme, Value, Watchdog, stdlib,
-};
+use crate::{Act, Component, Fault, Game, Limits, Outcome, Str, Table, Value, stdlib};
 
 /// Gathers [`Rules`]. Mistakes are kept until [`build`](Self::build), which reports them together.
 pub struct RulesBuilder {
@@ -26,7 +25,7 @@ pub struct RulesBuilder {
     commands: Vec<Command>,
     hooks: Vec<(Phase, Str, Function, Origin)>,
     events: Vec<(Event, Function)>,
-    requests: Vec<crate::Request>,
+    requests: Vec<crate::requests::Request>,
     functions: Vec<(Str, Function, Origin)>,
     bot_limits: crate::bots::Limits,
     bot_runner: Option<std::sync::Arc<dyn crate::bots::Runner>>,
@@ -161,7 +160,7 @@ impl RulesBuilder {
         self
     }
 
-    /// Adds a handler. For a login or logout, [`Call::this`](crate::Call::this) is the player.
+    /// Adds a handler. For a login or logout, [`Call::this`](crate::script::Call::this) is the player.
     pub fn on(&mut self, event: Event, handler: Function) -> &mut Self {
         self.events.push((event, handler));
         self
@@ -199,7 +198,7 @@ impl RulesBuilder {
     }
 
     /// Adds a message that a framed client may send.
-    pub fn request(&mut self, request: crate::Request) -> &mut Self {
+    pub fn request(&mut self, request: crate::requests::Request) -> &mut Self {
         self.requests.push(request);
         self
     }
@@ -301,7 +300,7 @@ impl RulesBuilder {
     /// The first thousand are kept.
     pub fn log(&mut self, line: &str) -> &mut Self {
         if self.log.len() < 1000 {
-            self.log.push(crate::printable(&format!("{line:.10000}")).into_owned());
+            self.log.push(crate::text::printable(&format!("{line:.10000}")).into_owned());
         }
         self
     }

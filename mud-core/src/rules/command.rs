@@ -6,8 +6,9 @@ use foldhash::HashMap;
 
 use super::{Allow, Origin, Phase, Problem, Problems};
 use crate::parse::{Pattern, Slot, Word};
-use crate::text::Catalogue;
-use crate::{Act, Entity, Function, Outcome, Role, Str, World, did_you_mean};
+use crate::script::Function;
+use crate::text::{Catalogue, did_you_mean};
+use crate::{Act, Entity, Outcome, Role, Str, World};
 
 /// An action, and the patterns by which players ask for it.
 ///

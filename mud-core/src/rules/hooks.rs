@@ -1,7 +1,9 @@
 //! When hooks run.
 
 use super::{CommandId, Registry};
-use crate::{Function, Str, did_you_mean};
+use crate::Str;
+use crate::script::Function;
+use crate::text::did_you_mean;
 
 /// A hook's place in an action.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +43,7 @@ pub enum Event {
     Restart,
     /// A saved or running game has been given an edited world.
     Edit,
-    /// A connection that sent requests has gone. The handler gets its [number](crate::Client).
+    /// A connection that sent requests has gone. The handler gets its [number](crate::requests::Client).
     Close,
 }
 

@@ -29,11 +29,12 @@ pub use permission::Allow;
 pub use problem::{Origin, Problem, Problems, Severity};
 pub use shape::Entry;
 
+use crate::script::{Function, Watchdog};
 use crate::space::{Grid, Space};
-use crate::text::Catalogue;
+use crate::text::{Catalogue, Theme, did_you_mean};
 use crate::value::NIL;
 use crate::world::{Column, Flags, Props};
-use crate::{Fault, Function, Limits, Str, Table, Theme, Value, Watchdog, did_you_mean};
+use crate::{Fault, Limits, Str, Table, Value};
 
 /// The definition of [`Entity::WORLD`](crate::Entity::WORLD).
 pub(crate) const WORLD: &str = "$world";

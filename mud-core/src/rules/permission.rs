@@ -1,6 +1,8 @@
 //! Who may use a command, an exit or a thing.
 
-use crate::{Function, Role, Value, did_you_mean};
+use crate::script::Function;
+use crate::text::did_you_mean;
+use crate::{Role, Value};
 
 /// What `allow` says.
 #[derive(Debug, Clone)]

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{Def, DefId, Kind, Origin, find_in};
-use crate::{Key, Str, Table, Value, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Key, Str, Table, Value};
 
 /// Sums of very many such numbers are still exact in Lua.
 const MAX_WHOLE: i64 = 1_000_000_000_000;

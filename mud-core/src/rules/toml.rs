@@ -4,8 +4,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Definition, Entry, Kind, Origin, Problem, RulesBuilder};
+use crate::text::did_you_mean;
 use crate::value::MAX_NESTING;
-use crate::{Key, Str, Table, Value, did_you_mean};
+use crate::{Key, Str, Table, Value};
 
 struct File<'a> {
     name: Str,

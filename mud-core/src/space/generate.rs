@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{MAX_SIDE, Square};
-use crate::{Key, Table, Value, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Key, Table, Value};
 
 const STEPS: [(i32, i32); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 /// The cells that each room of a dungeon has to itself, at the least.

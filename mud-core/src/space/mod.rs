@@ -21,14 +21,16 @@ mod generate;
 mod grid;
 mod paths;
 mod seen;
+mod sheet;
 mod sketch;
 mod tiles;
 
-pub use crate::rules::{MAP_FILES, joined};
+pub use crate::rules::{MAP_FILES, joined, opposite};
 pub(crate) use generate::{Layout, Recipe};
 pub(crate) use grid::{DEFAULT, Grid, Ground, Shape, Space, Square, Surface, step};
 pub use paths::Walk;
 pub(crate) use paths::{Goal, Search};
+pub use sheet::{Sheet, offset};
 pub use sketch::{Mark, Sketch, View};
 pub use tiles::{Flips, Layer, MAX_SIDE, MapError, Object, Tile, TileMap};
 pub(crate) use tiles::{check_rows, key_of};

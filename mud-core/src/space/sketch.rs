@@ -5,7 +5,9 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Entity, Exit, Flag, Kind, Str, World, offset, printable, style};
+use crate::space::offset;
+use crate::text::{printable, style};
+use crate::{Entity, Exit, Flag, Kind, Str, World};
 
 /// How many exits away rooms are drawn.
 const ROOM_STEPS: usize = 3;

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::looking::on_or_in;
-use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, style};
+use crate::text::style;
+use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (actor, from) = (act.actor(), act.here()?);

@@ -1,6 +1,7 @@
 //! `help`, made from the commands that the player has and the world's topics.
 
-use crate::{Act, CommandInfo, Message, Outcome, fold, nearest, style};
+use crate::text::{fold, nearest, style};
+use crate::{Act, CommandInfo, Message, Outcome};
 
 /// So many would push the commands off the screen.
 const MANY_TOPICS: usize = 100;

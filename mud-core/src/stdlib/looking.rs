@@ -3,7 +3,9 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use crate::{Act, Arg, Call, Entity, Fault, Flag, Kind, Message, Outcome, Str, Value, style};
+use crate::script::Call;
+use crate::text::{Arg, style};
+use crate::{Act, Entity, Fault, Flag, Kind, Message, Outcome, Str, Value};
 
 type List = SmallVec<[Entity; 8]>;
 

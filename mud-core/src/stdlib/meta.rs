@@ -1,6 +1,7 @@
 //! Commands about the game, and not in it.
 
-use crate::{Act, Colours, Flag, Message, Outcome, columns, fold};
+use crate::text::{Colours, columns, fold};
+use crate::{Act, Flag, Message, Outcome};
 
 const NARROWEST: u16 = 20;
 

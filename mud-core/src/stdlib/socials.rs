@@ -1,6 +1,7 @@
 //! A world's own socials: commands that are only words.
 
-use crate::{Act, Command, Entity, Entry, Key, Message, Outcome, Problem, Table, Value, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Act, Command, Entity, Entry, Key, Message, Outcome, Problem, Table, Value};
 
 pub const REGISTRY: &str = "social";
 const FORMS: [&str; 3] = ["alone", "at", "at_self"];

@@ -1,6 +1,8 @@
 //! Speech, emotes and socials.
 
-use crate::{Act, Action, Call, Key, Kind, Message, Outcome, Table, Value, style, words};
+use crate::script::Call;
+use crate::text::{style, words};
+use crate::{Act, Action, Key, Kind, Message, Outcome, Table, Value};
 
 /// Who last spoke to a player in private.
 const CONFIDANT: &str = "$confidant";

@@ -88,7 +88,10 @@ impl<'a> Text<'a> {
         }
         let width_of = |line: &[(&str, &str)]| line.iter().map(|(part, _)| part.width()).sum::<usize>();
         let own = |(y, line): (usize, &Vec<(&str, &str)>)| {
-            Some((width_of(&line[..line.iter().position(|&(_, style)| style == crate::style::OWN)?]), y))
+            Some((
+                width_of(&line[..line.iter().position(|&(_, style)| style == crate::text::style::OWN)?]),
+                y,
+            ))
         };
         let (x, y) = lines.iter().enumerate().find_map(own).unwrap_or_default();
         let window = |at: usize, room: u16, size: usize| {

@@ -1,4 +1,4 @@
-//! From templates to what each player reads.
+//! From templates to what each player reads, and the handling of what they type.
 
 mod catalogue;
 mod clean;
@@ -10,6 +10,8 @@ mod render;
 mod template;
 mod theme;
 
+pub use crate::parse::{fold, words};
+pub use crate::suggest::{did_you_mean, nearest};
 pub(crate) use catalogue::Catalogue;
 pub(crate) use clean::{as_template, verbatim_lines};
 pub use clean::{printable, verbatim};

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::printable;
 use crate::bots::Job;
-use crate::{Action, Entity, Fault, Recipient, Str, Value};
+use crate::requests::Recipient;
+use crate::{Action, Entity, Fault, Str, Value};
 
 /// Something for the host to pass on.
 #[derive(Debug, Clone, Copy)]
@@ -72,7 +73,7 @@ pub struct Text<'a> {
 pub struct Span<'a> {
     /// The text.
     pub text: &'a str,
-    /// The name of its [style](crate::style).
+    /// The name of its [style](crate::text::style).
     pub style: &'a str,
     /// What it names, for a client where text can be clicked.
     pub link: Option<Link>,
@@ -317,7 +318,7 @@ impl Outbox {
                 self.end_run(&style);
             }
             self.text.push_str(suffix);
-            self.end_run(crate::style::HINT);
+            self.end_run(crate::text::style::HINT);
             self.items[index] = Item::Text(to, self.since(mark));
         }
     }

@@ -9,7 +9,8 @@ use super::message::Source;
 use super::naming::{Namer, Pronoun};
 use super::template::{Form, Piece, Pieces, unknown_slot};
 use super::{Arg, Message, Outbox, style};
-use crate::{Entity, Fault, World, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Entity, Fault, World};
 
 /// All that a message's text depends on. Readers who are alike in these share one copy of it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

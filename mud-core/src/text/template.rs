@@ -1,6 +1,7 @@
 //! The syntax of templates.
 
-use crate::{Str, did_you_mean};
+use crate::Str;
+use crate::text::did_you_mean;
 
 /// How an entity is named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,8 @@ use rand_pcg::Pcg64Mcg;
 use super::{Mode, Run, update};
 use crate::parse::{SlotKind, SlotSpec};
 use crate::rules::Verb;
-use crate::{Engine, Entity, Fault, Flag, Key, Rules, Value, World, printable};
+use crate::text::printable;
+use crate::{Engine, Entity, Fault, Flag, Key, Rules, Value, World};
 
 const PLAYERS: [&str; 2] = ["Alice", "Bob"];
 const WORDS: [&str; 6] = ["hello", "yes", "1", "two words", "{odd}", "东"];

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use super::{Mode, typed};
 use crate::building::probe::Probe;
+use crate::requests::{Client, Recipient};
 use crate::save::Snapshot;
-use crate::{Client, Engine, Entity, Fault, Output, Recipient, Role, Rules, Value};
+use crate::{Engine, Entity, Fault, Output, Role, Rules, Value};
 
 #[derive(Default)]
 pub(super) struct Run {

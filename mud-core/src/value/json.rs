@@ -7,7 +7,7 @@ use serde::ser::Error as _;
 use serde::{Deserializer, Serialize, Serializer};
 
 use super::{Key, MAX_NESTING, Str, Table, Value};
-use crate::printable;
+use crate::text::printable;
 
 impl Value {
     /// Reads JSON. An array becomes a list, and a null is left out. It may nest [`MAX_NESTING`] deep.

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use table::Table;
 
-use crate::{Entity, Fault, Function};
+use crate::script::Function;
+use crate::{Entity, Fault};
 
 /// Text that is cheap to clone.
 pub type Str = ecow::EcoString;

@@ -14,7 +14,8 @@ use super::{Entity, Node, Props, Slot, World};
 use crate::rules::{DefId, Rules};
 use crate::save::{Change, Record};
 use crate::space::{Grid, Ground, Layout, MAX_SIDE, Shape, Space, Square, Surface, TileMap};
-use crate::{Fault, Key, Value, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Fault, Key, Value};
 
 /// Cells' ids start here, which keeps them exact in JavaScript for the first 2^28 entities.
 const FIRST_CELL: u64 = 1 << 52;

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use slotmap::SecondaryMap;
 
 use super::{Entity, Slot, World};
-use crate::{Fault, Function, Key, Str, Value};
+use crate::script::Function;
+use crate::{Fault, Key, Str, Value};
 
 /// A type that can be kept on entities, once [registered](crate::RulesBuilder::register).
 pub trait Component: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}

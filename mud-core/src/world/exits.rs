@@ -85,7 +85,7 @@ impl World {
     }
 
     fn step_from(&self, entity: Entity, square: Square, direction: &str) -> Option<Exit<'static>> {
-        let ((grid, terrain), (east, south)) = (self.terrain(entity)?, crate::offset(direction)?);
+        let ((grid, terrain), (east, south)) = (self.terrain(entity)?, crate::space::offset(direction)?);
         let is_open = |square| terrain.surface(grid, square).is_some_and(|surface| !surface.is_wall);
         let to = step(square, (east, south), is_open).filter(|_| grid.has_diagonals || east * south == 0)?;
         Some(Exit {

@@ -47,7 +47,8 @@ pub(crate) use timers::{MAX_FAULTS, Timer};
 
 use crate::rules::{Def, DefId};
 use crate::save::Record;
-use crate::{Fault, Kind, Rules, Str, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Fault, Kind, Rules, Str};
 
 /// Names one room, thing or person. It is never reused, and means the same after a save or a reload.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -192,7 +193,7 @@ impl World {
 
     /// The player who connects under this name, in any letter case, whether present or not.
     pub fn player_named(&self, name: &str) -> Option<Entity> {
-        self.accounts.get(&*crate::fold(name)).copied().filter(|&player| self.exists(player))
+        self.accounts.get(&*crate::text::fold(name)).copied().filter(|&player| self.exists(player))
     }
 
     /// Whether the entity is a player who is in the game.
@@ -237,7 +238,7 @@ impl World {
     pub fn words(&self, message: crate::Message<'_>) -> Result<String, Fault> {
         let mut outbox = crate::text::Outbox::default();
         outbox
-            .render(self, &message, Default::default(), crate::style::PLAIN)
+            .render(self, &message, Default::default(), crate::text::style::PLAIN)
             .map(|runs| outbox.text(runs).to_string())
     }
 

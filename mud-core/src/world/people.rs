@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Entity, Flag, World};
-use crate::{Colours, Fault, Message, Table, Value};
+use crate::text::Colours;
+use crate::{Fault, Message, Table, Value};
 
 const ROLE: &str = "$role";
 const MUTED: &str = "$muted";

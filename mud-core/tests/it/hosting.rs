@@ -55,7 +55,8 @@ fn output_is_styled_and_is_handed_out_once() {
     let theme = rules().theme().clone();
     let ansi = |output| {
         if let Output::Text { text, .. } = output {
-            text.render(&theme, mud_core::Look { colours: mud_core::Colours::Sixteen, width: 0 }).to_string()
+            text.render(&theme, mud_core::text::Look { colours: mud_core::text::Colours::Sixteen, width: 0 })
+                .to_string()
         } else {
             panic!()
         }

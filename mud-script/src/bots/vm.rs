@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Error, Function, Lua, LuaOptions, LuaString, StdLib, Table};
+use mud_core::Value;
 use mud_core::bots::{Answer, Cause, Job, Trouble};
-use mud_core::{Value, printable};
+use mud_core::text::printable;
 
 use super::data::copy_out;
 use super::meter::{self, Meter};

@@ -2,7 +2,8 @@
 
 use mlua::chunk::ChunkMode;
 use mlua::{Lua, MultiValue};
-use mud_core::{Command, Message, Role, printable};
+use mud_core::text::printable;
+use mud_core::{Command, Message, Role};
 
 use super::convert::{Handle, from_lua};
 use super::{frame, function};

@@ -3,7 +3,8 @@
 use std::ops::Deref;
 
 use mlua::{FromLua, IntoLua, LightUserData, Lua};
-use mud_core::{Arg, Entity, Key, MAX_NESTING, Message, Str, Table, Value};
+use mud_core::text::Arg;
+use mud_core::{Entity, Key, MAX_NESTING, Message, Str, Table, Value};
 
 use super::{function, views};
 use crate::backend::{contents, copy_in, copy_out};

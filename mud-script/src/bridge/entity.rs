@@ -171,7 +171,7 @@ fn method(lua: &Lua, name: &str) -> mlua::Result<Function> {
         "must" => with_game(lua, |game, actor, (name, slots)| game.must(action(actor, name, slots))),
         "try" => with_game(lua, |game, actor, (name, slots)| match game.must(action(actor, name, slots)) {
             Ok(()) => Ok((true, None)),
-            Err(Halt::Refused(why)) => Ok((false, Some(mud_core::verbatim(&why).into_owned()))),
+            Err(Halt::Refused(why)) => Ok((false, Some(mud_core::text::verbatim(&why).into_owned()))),
             Err(Halt::Stopped) => Ok((false, None)),
             Err(fault) => Err(fault),
         }),

@@ -1,7 +1,8 @@
 //! Functions, from either side to the other.
 
 use mlua::{Lua, MultiValue, RegistryKey};
-use mud_core::{Call, Function, Game, Origin, Outcome, Script, Value};
+use mud_core::script::{Call, Function, Script};
+use mud_core::{Game, Origin, Outcome, Value};
 
 use super::convert::{Handle, from_lua, to_lua};
 use super::frame::{self, Frame};

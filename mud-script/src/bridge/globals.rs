@@ -149,13 +149,15 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
                 rows.iter().flatten().map(|cell| cell.len()).max(),
             );
             crate::sandbox::spend((cells * (32 + widest.unwrap_or(0)) / 32) as u64).map_err(raise)?;
-            Ok(mud_core::columns(&rows))
+            Ok(mud_core::text::columns(&rows))
         })?,
     )?;
     globals
         .set("now", lua.create_function(|_, ()| frame::with(|frame| Ok(frame.game.now().as_secs_f64())))?)?;
-    globals
-        .set("verbatim", lua.create_function(|_, text: Text| Ok(mud_core::verbatim(&text).into_owned()))?)?;
+    globals.set(
+        "verbatim",
+        lua.create_function(|_, text: Text| Ok(mud_core::text::verbatim(&text).into_owned()))?,
+    )?;
     globals.set(
         "print",
         lua.create_function(|lua, values: Variadic<mlua::Value>| {

@@ -1,7 +1,9 @@
 //! Framed messages: declaring requests, and pushing.
 
 use mlua::{Lua, Table};
-use mud_core::{Client, Recipient, Request, Schema, Value, did_you_mean};
+use mud_core::Value;
+use mud_core::requests::{Client, Recipient, Request, Schema};
+use mud_core::text::did_you_mean;
 
 use super::convert::{Handle, Text, from_lua};
 use super::{frame, function};

@@ -2,7 +2,8 @@
 
 use mlua::{IntoLuaMulti, Lua};
 use mud_core::space::View;
-use mud_core::{Destination, Entity, Halt, Key, Str, Value, did_you_mean};
+use mud_core::text::did_you_mean;
+use mud_core::{Destination, Entity, Halt, Key, Str, Value};
 
 use super::convert::{Handle, Slots, Text, from_lua};
 use super::entity::list;

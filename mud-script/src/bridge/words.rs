@@ -29,7 +29,7 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
             let text = slots.fill(&template, |message| {
                 frame::with(|frame| frame.narrate(message, |game, message| game.format(reader, message)))
             })?;
-            Ok(mud_core::verbatim(&text).into_owned())
+            Ok(mud_core::text::verbatim(&text).into_owned())
         })?,
     )?;
     globals.set(

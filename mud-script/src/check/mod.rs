@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use mud_core::{Engine, Kind, Output, Problem, Problems, Rules, RulesBuilder, Value, did_you_mean, nearest};
+use mud_core::text::{did_you_mean, nearest};
+use mud_core::{Engine, Kind, Output, Problem, Problems, Rules, RulesBuilder, Value};
 
 use crate::backend::contents;
 use crate::bridge::{ACT_METHODS, built_in_names};

@@ -1,9 +1,8 @@
 //! The Lua functions that add to the rules.
 
 use mlua::{Lua, Table};
-use mud_core::{
-    Command, Definition, Event, Key, Kind, Phase, Problem, RulesBuilder, Str, Value, did_you_mean,
-};
+use mud_core::text::did_you_mean;
+use mud_core::{Command, Definition, Event, Key, Kind, Phase, Problem, RulesBuilder, Str, Value};
 
 use super::{is_loading, with};
 use crate::bridge::{Text, from_lua};
@@ -130,7 +129,7 @@ pub(crate) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> 
     })
 }
 
-fn function(lua: &Lua, value: mlua::Value) -> mlua::Result<mud_core::Function> {
+fn function(lua: &Lua, value: mlua::Value) -> mlua::Result<mud_core::script::Function> {
     spend(20).map_err(raise)?;
     match from_lua(lua, &value)? {
         Value::Function(function) => Ok(function),

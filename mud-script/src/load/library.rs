@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table};
-use mud_core::{Entry, Origin, Str, Value, did_you_mean};
+use mud_core::text::did_you_mean;
+use mud_core::{Entry, Origin, Str, Value};
 
 use super::declare::{add, note_unquoted};
 use super::{is_loading, with};

@@ -97,7 +97,7 @@ pub(crate) fn spend(steps: u64) -> Result<(), Fault> {
 }
 
 /// Turns a [`Source`] into rules. It keeps each file compiled, so loading again after an edit is quick.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Loader {
     /// By path: the text's hash, and its bytecode.
     compiled: HashMap<String, (u128, Vec<u8>)>,

@@ -3,7 +3,8 @@
 use std::ffi::c_int;
 
 use mlua::{Lua, ffi};
-use mud_core::{Key, Table, Value, printable};
+use mud_core::text::printable;
+use mud_core::{Key, Table, Value};
 
 use super::short_cuts::{push, read};
 use crate::backend::Quick;

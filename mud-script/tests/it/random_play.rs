@@ -27,7 +27,7 @@ fn play(folder: &str) {
         .filter(|line| !line.contains('<'))
         .collect();
     let words: Vec<_> =
-        lines.iter().flat_map(|line| mud_core::words(line)).chain(MARKS.map(Into::into)).collect();
+        lines.iter().flat_map(|line| mud_core::text::words(line)).chain(MARKS.map(Into::into)).collect();
     for seed in 0..std::env::var("RANDOM_GAMES").map_or(2, |games| games.parse().unwrap()) {
         let rng = &mut Pcg64Mcg::seed_from_u64(seed);
         let mut game = "@connect Alice\n@connect Bob\n".to_owned();

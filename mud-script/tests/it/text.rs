@@ -1,6 +1,7 @@
 //! How text reaches a terminal or a client.
 
-use mud_core::{Colours, Link, Look, Output, Table, Text, Theme};
+use mud_core::text::{Colours, Link, Look, Text, Theme};
+use mud_core::{Output, Table};
 
 use crate::Play;
 

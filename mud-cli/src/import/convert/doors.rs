@@ -72,7 +72,7 @@ pub fn plan(areas: &[Area], index: &Index, loads: &Loads) -> Doors {
             }
             let other = &areas[area].rooms[at];
             let back = other.exits.iter().find(|back| {
-                Some(back.direction) == mud_core::opposite(exit.direction)
+                Some(back.direction) == mud_core::space::opposite(exit.direction)
                     && back.to == Some(room.vnum)
                     && other.vnum != room.vnum
                     && has_door(other, back)

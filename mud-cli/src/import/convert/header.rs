@@ -15,7 +15,7 @@ impl Converter<'_> {
             }
             Schedule::Always(minutes) => schedule.set("every", format!("{}m", minutes.max(1))),
         };
-        about.set("template", true).note("name", &*mud_core::verbatim(&self.wording.plain(&area.name)));
+        about.set("template", true).note("name", &*mud_core::text::verbatim(&self.wording.plain(&area.name)));
         about.note("credits", area.credits);
         about.note("vnums", area.vnums.map_or(Vec::new(), |range| vec![*range.start(), *range.end()]));
         for sort in ["triggers", "quests", "mob_programs"] {

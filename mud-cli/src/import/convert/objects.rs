@@ -112,7 +112,7 @@ impl Converter<'_> {
                     Some((left, most)) => fields.set("drinkable", left).set("draughts", most.max(left)),
                     None => fields.set("drinkable", true),
                 };
-                let liquid = mud_core::verbatim(&liquid);
+                let liquid = mud_core::text::verbatim(&liquid);
                 fields.note("liquid", &*liquid).note("poisoned", poisoned);
                 // A bar may list three things that are all called "bottle".
                 if measures.is_some_and(|(left, _)| left > 0)

@@ -21,7 +21,7 @@ impl Converter<'_> {
         let name = self.uncoloured(&room.name, &mut kept);
         fields.set(
             "name",
-            if name.is_empty() { "Somewhere".into() } else { mud_core::verbatim(&name).into_owned() },
+            if name.is_empty() { "Somewhere".into() } else { mud_core::text::verbatim(&name).into_owned() },
         );
         fields.note("start", start == Some(room.vnum));
         fields.note("desc", self.wording.template(&room.desc));

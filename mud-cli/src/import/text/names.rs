@@ -1,6 +1,6 @@
 //! The files write a name with its article, which the engine keeps apart.
 
-use mud_core::verbatim;
+use mud_core::text::verbatim;
 
 use crate::import::data::Fields;
 

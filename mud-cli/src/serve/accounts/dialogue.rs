@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use mud_core::fold;
+use mud_core::text::fold;
 
 use super::passwords::Purpose;
 use crate::serve::Server;

@@ -179,8 +179,9 @@ impl Server {
     /// Keeps others from names that look like this one, for as long as it is in use.
     pub(super) fn claim(&mut self, name: &str) {
         let (all, engine) = (&self.accounts.all, &self.host.engine);
-        let is_in_use =
-            |name: &str| all.contains_key(&*mud_core::fold(name)) || engine.player_named(name).is_some();
+        let is_in_use = |name: &str| {
+            all.contains_key(&*mud_core::text::fold(name)) || engine.player_named(name).is_some()
+        };
         self.accounts.names.add(name, is_in_use);
     }
 

@@ -12,8 +12,8 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use mud_core::fold;
 use mud_core::save::Account;
+use mud_core::text::fold;
 
 pub use dialogue::Dialogue;
 pub use offline::account;

@@ -1,8 +1,9 @@
 //! Keeps one player from passing for another, by Unicode's table of letters that look alike (UTS 39).
 
 use foldhash::HashMap;
+use mud_core::Str;
 use mud_core::save::Account;
-use mud_core::{Str, fold};
+use mud_core::text::fold;
 use unicode_security::general_security_profile::IdentifierType;
 use unicode_security::{GeneralSecurityProfile, skeleton};
 

@@ -4,8 +4,9 @@ use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use mud_core::check_name;
 use mud_core::save::{Account, SaveFile};
-use mud_core::{check_name, fold};
+use mud_core::text::fold;
 
 use super::names::{Names, has_invisible_letters};
 use super::passwords;

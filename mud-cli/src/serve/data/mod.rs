@@ -6,8 +6,9 @@ mod view;
 
 use std::time::SystemTime;
 
+use mud_core::text::{Link, Text, style};
 use mud_core::wire::{Encoding, Protocol};
-use mud_core::{Action, Entity, Link, Message, Text, community, style};
+use mud_core::{Action, Entity, Message, community};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -218,5 +219,5 @@ impl Server {
 }
 
 fn printable_name(world: &mud_core::World, entity: Entity) -> std::borrow::Cow<'_, str> {
-    mud_core::printable(world.name(entity))
+    mud_core::text::printable(world.name(entity))
 }

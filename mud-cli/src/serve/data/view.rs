@@ -1,6 +1,7 @@
 //! What a player can know of themselves and their surroundings, as data. It shows no more than `look` would.
 
-use mud_core::{Entity, Flag, Kind, World, community, printable};
+use mud_core::text::printable;
+use mud_core::{Entity, Flag, Kind, World, community};
 use serde_json::{Map, Value as Json, json};
 
 use super::printable_name;

@@ -4,8 +4,9 @@ use std::io::{self, ErrorKind};
 use std::net::IpAddr;
 use std::time::Instant;
 
+use mud_core::Entity;
+use mud_core::text::{Colours, Look, Text};
 use mud_core::wire::{Lines, Msdp, Telnet};
-use mud_core::{Colours, Entity, Look, Text};
 
 use super::inbox::{Inbound, Inbox};
 use super::link::{Link, Parting, Styling};

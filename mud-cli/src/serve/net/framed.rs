@@ -1,7 +1,8 @@
 //! A connection that speaks framed messages, straight on its socket or inside a WebSocket.
 
+use mud_core::requests::Rejection;
+use mud_core::text::{Text, style};
 use mud_core::wire::{Frames, Lines, reserved};
-use mud_core::{Rejection, Text, style};
 use serde_json::json;
 
 use super::inbox::{Inbound, Inbox};

@@ -1,7 +1,8 @@
 //! What the server needs of a protocol, and how telnet gives it.
 
+use mud_core::World;
+use mud_core::text::Text;
 use mud_core::wire::{Heard, Lines, Telnet};
-use mud_core::{Text, World};
 
 use super::inbox::{Inbound, Inbox};
 
@@ -54,7 +55,7 @@ pub trait Link {
 
 /// What is needed of the rules while the engine is busy handing out text.
 pub struct Styling {
-    pub theme: mud_core::Theme,
+    pub theme: mud_core::text::Theme,
     /// What a click on a thing types, before and after its name.
     examine: (String, String),
 }
@@ -69,7 +70,7 @@ impl Styling {
     /// The colour that the world has given a style, as CSS, if the web client has none of its own for that.
     #[cfg(feature = "web")]
     pub fn own_colour(&self, style: &str) -> Option<String> {
-        static USUAL: std::sync::LazyLock<mud_core::Theme> = std::sync::LazyLock::new(Default::default);
+        static USUAL: std::sync::LazyLock<mud_core::text::Theme> = std::sync::LazyLock::new(Default::default);
         let look = self.theme.get(style).filter(|&look| USUAL.get(style) != Some(look))?;
         let rgb = anstyle_lossy::color_to_rgb(look.get_fg_color()?, anstyle_lossy::palette::WIN10_CONSOLE);
         Some(format!("#{:02x}{:02x}{:02x}", rgb.r(), rgb.g(), rgb.b()))

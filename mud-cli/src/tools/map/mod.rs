@@ -7,7 +7,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use mud_core::{Engine, Entity, Exit, World, opposite, printable};
+use mud_core::space::opposite;
+use mud_core::text::printable;
+use mud_core::{Engine, Entity, Exit, World};
 use mud_script::Source;
 
 use crate::host::{Purpose, WorldFiles};

@@ -2,7 +2,9 @@
 
 use foldhash::HashMap;
 use html_escape::encode_text;
-use mud_core::{Entity, Exit, Sheet, World, offset, printable};
+use mud_core::space::{Sheet, offset};
+use mud_core::text::printable;
+use mud_core::{Entity, Exit, World};
 
 use super::{label, name, ways};
 

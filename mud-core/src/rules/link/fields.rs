@@ -3,7 +3,8 @@
 use super::standard::check_property;
 use super::{Linker, MAX_PROBLEMS};
 use crate::rules::{DefExit, DefId, Definition, Hook, Kind, Passage, Phase, Stock, Trigger, find_in};
-use crate::{Key, Str, Table, Value, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Key, Str, Table, Value};
 
 const MAX_STOCK: i64 = 10_000;
 

@@ -10,7 +10,8 @@ use super::fields::{Mistake, Read, expected};
 use super::maps::{Drawn, Files};
 use crate::rules::{DefId, Definition, Kind, Problem, find_in};
 use crate::space::{DEFAULT, Grid, Ground, Recipe, Shape, Space, Square, Surface, Tile, key_of};
-use crate::{Key, Str, Table, Value, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Key, Str, Table, Value};
 
 /// The fields that shape a grid, beside a generator's. They are no properties of its cells.
 const FIELDS: [&str; 5] = ["map", "legend", "walls", "entrance", "diagonals"];

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use crate::rules::{Definition, Origin, Problem};
 use crate::space::{MapError, TileMap};
-use crate::{Key, Str, Table, Value, did_you_mean};
+use crate::text::did_you_mean;
+use crate::{Key, Str, Table, Value};
 
 /// The text of each file, by its path within the world.
 pub(crate) type Files<'a> = &'a HashMap<Str, Arc<str>>;

@@ -15,7 +15,8 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Changes, Header, Record, Snapshot};
-use crate::{Entity, Role, Str, fold};
+use crate::text::fold;
+use crate::{Entity, Role, Str};
 use rows::{Rows, Tally};
 
 /// The size that the journal may reach before it is folded.
@@ -78,6 +79,7 @@ pub struct Account {
 }
 
 /// What a save file holds.
+#[derive(Debug)]
 pub struct Saved {
     /// The game.
     pub snapshot: Snapshot,

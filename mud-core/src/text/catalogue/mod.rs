@@ -9,7 +9,8 @@ use foldhash::HashMap;
 pub(crate) use grammar::Grammar;
 
 use super::template::{self, Piece, Pieces};
-use crate::{Str, did_you_mean, printable};
+use crate::Str;
+use crate::text::{did_you_mean, printable};
 
 static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
     Catalogue::read("en", concat!(include_str!("en.toml"), include_str!("hosting.en.toml")))
@@ -139,8 +140,10 @@ mod tests {
                 .flat_map(|text| text.split(' '))
                 .any(|word| word.bytes().filter(u8::is_ascii_lowercase).count() > 2);
             // Patterns and lists of words are typed, not shown.
-            let is_shown =
-                !key.ends_with(".patterns") && !entry.text.contains('|') && key != "grammar.plurals";
+            let is_shown = !key.ends_with(".patterns")
+                && !chinese.text.contains('|')
+                && !entry.text.contains('|')
+                && key != "grammar.plurals";
             english.extend((has_words && is_shown && !chinese.text.contains("--")).then_some(key));
         }
         assert_eq!((missing, english, CHINESE.entries.len()), (vec![], vec![], ENGLISH.entries.len()));

@@ -26,7 +26,7 @@ pub struct Clients {
     /// How many are logging in or playing.
     admitted: usize,
     players: HashMap<Entity, ClientId>,
-    numbers: HashMap<mud_core::Client, ClientId>,
+    numbers: HashMap<mud_core::requests::Client, ClientId>,
     networks: HashMap<IpAddr, usize>,
     deadlines: BTreeSet<(Instant, ClientId)>,
     /// Those with something to read or run, in turn.
@@ -39,7 +39,7 @@ pub struct Clients {
     /// Players whose connection has gone, and the names that they logged in under.
     pub dropped: Vec<(Entity, Str)>,
     /// Framed clients that have gone.
-    pub closed: Vec<mud_core::Client>,
+    pub closed: Vec<mud_core::requests::Client>,
     /// What the engine has asked the server to do.
     pub requests: VecDeque<Action>,
     max_backlog: usize,
@@ -155,7 +155,7 @@ impl Clients {
         self.set_deadline(id, None);
     }
 
-    pub fn set_number(&mut self, id: ClientId, number: mud_core::Client) {
+    pub fn set_number(&mut self, id: ClientId, number: mud_core::requests::Client) {
         match self.get(id) {
             Some(client) => client.session.number = Some(number),
             None => return self.closed.push(number),

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use mud_core::{Output, Recipient};
+use mud_core::Output;
+use mud_core::requests::Recipient;
 
 use super::{Client, ClientId, Clients, Parting, State, find};
 use crate::host::{Board, Sink};

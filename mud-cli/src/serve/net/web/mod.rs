@@ -5,8 +5,8 @@ mod tunnel;
 
 use std::io::{self, ErrorKind, Read, Write};
 
+use mud_core::text::{Text, style};
 use mud_core::wire::Lines;
-use mud_core::{Text, style};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -202,8 +202,8 @@ impl Link for Web {
             colour: styling.own_colour(span.style),
             // A room's name is a thing too, but not one to examine.
             command: span.link.filter(|_| span.style != style::TITLE).map(|link| match link {
-                mud_core::Link::Exit => span.text.into(),
-                mud_core::Link::Thing(_) => styling.examine(span.text),
+                mud_core::text::Link::Exit => span.text.into(),
+                mud_core::text::Link::Thing(_) => styling.examine(span.text),
             }),
         });
         self.send_spans(text.as_str(), &spans.collect::<Vec<_>>(), text.is_view(), out);

@@ -1,13 +1,14 @@
-//! Game code, whatever language it is written in.
+//! Game code, whatever language it is written in. A scripting back end implements [`Script`].
 
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+pub use crate::world::Watchdog;
 use crate::{Act, Action, Entity, Fault, Game, Origin, Outcome, Value};
 
 /// What a function is called with. A script receives them in this order, leaving out those that are absent.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Call<'a> {
     /// The entity that the hook or method belongs to.
     pub this: Option<Entity>,

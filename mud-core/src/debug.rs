@@ -1,0 +1,20 @@
+//! `Debug` for public types that are too large to print, or hold a secret.
+
+macro_rules! opaque {
+    ($($type:ty),*) => {$(
+        impl std::fmt::Debug for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($type)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "sqlite")]
+use crate::save::{Account, SaveFile};
+use crate::transcript::Explorer;
+use crate::{Act, CommandInfo, Game, RulesBuilder, World};
+
+opaque!(Act<'_>, CommandInfo<'_>, Explorer, Game, RulesBuilder, World);
+#[cfg(feature = "sqlite")]
+opaque!(Account, SaveFile);
