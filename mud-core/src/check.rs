@@ -189,6 +189,9 @@ impl Rules {
     }
 }
 
+/// More rooms out of reach than this, in one file, get one warning.
+const MOST_ROOMS_LISTED: usize = 5;
+
 fn problem(def: &Def, message: String) -> Problem {
     Problem::new(format!("{} \"{}\": {message}", def.kind.word(), def.id), Some(def.origin.clone()))
 }
@@ -214,8 +217,24 @@ impl World {
         let mut warn = |entity, message: String| {
             problems.extend(self.def(entity).map(|def| problem(def, message).warning()))
         };
+        let mut cut_off = std::collections::BTreeMap::<_, Vec<_>>::new();
         for room in self.rooms().into_iter().filter(|room| !unlocked.contains(room)) {
-            warn(room, "no way leads here from the start; add an exit to it".into());
+            cut_off.entry(self.def(room).map(|def| def.origin.file.as_str())).or_default().push(room);
+        }
+        for rooms in cut_off.into_values() {
+            if rooms.len() > MOST_ROOMS_LISTED {
+                let others = rooms.len() - 1;
+                warn(
+                    rooms[0],
+                    format!(
+                        "no way leads here from the start, nor to {others} other rooms in this file; add exits to them"
+                    ),
+                );
+                continue;
+            }
+            for room in rooms {
+                warn(room, "no way leads here from the start; add an exit to it".into());
+            }
         }
         // A key that is nowhere at all is a script's to make.
         let keys: HashSet<_> = unlocked

@@ -74,6 +74,15 @@ impl Engine {
         Ok(self.game.transaction(None, |game| game.take_out(player, &["stopping".into()]))?)
     }
 
+    /// Raises [`Event::LinkLost`], for a player whose connection has dropped and who stays in the game.
+    pub fn lose_link(&mut self, player: Entity) -> Result<(), Error> {
+        self.check_connected(player)?;
+        Ok(self.game.transaction(None, |game| {
+            game.raise(Event::LinkLost, player, &[]);
+            Ok(())
+        })?)
+    }
+
     /// Carries out a line that a player typed. What came of it, refusals and faults included, is in the output.
     pub fn input(&mut self, player: Entity, line: &str) -> Result<(), Error> {
         self.check_connected(player)?;

@@ -134,7 +134,7 @@ local function leave_queue(player)
   player:cancel "seek_match"
 end
 
----Starts a match. Only one between two players can be rated.
+---Starts a match. Only one between two players who are not guests can be rated.
 ---@param a Entrant
 ---@param b Entrant
 ---@param rated? boolean
@@ -144,7 +144,9 @@ function matchmaking.begin(a, b, rated)
   local match, book = spawn "match", books()
   book.begun = book.begun + 1
   match.number, match.watchers = book.begun, {}
-  match.rated = rated and a.player ~= nil and b.player ~= nil
+  local is_contest = rated and a.player ~= nil and b.player ~= nil
+  -- A guest has no rating to lose, so could feed another's for ever.
+  match.rated = is_contest and not (is_guest(a.player) or is_guest(b.player))
   book.live[match.number] = match
   for index, entrant in ipairs { a, b } do
     local seat, player, side = spawn("match_seat", match), entrant.player, SIDES[index]
@@ -157,6 +159,7 @@ function matchmaking.begin(a, b, rated)
       leave_queue(player)
       local slots = { number = match.number, side = string.upper(side), other = (index == 1 and b or a).label }
       player:tell(wording(seat.is_bot and "match.begun_by_bot" or "match.begun"), slots)
+      if is_contest and not match.rated then player:tell(wording "match.has_guest") end
       if not seat.is_bot then player:bell() end
       -- The board would get in the way of one who is writing.
       if player.holder and not (seat.is_bot and player.bot_draft) then start_watching(player, match) end
@@ -170,6 +173,7 @@ end
 ---@return string
 local function outcome_of(played)
   local slots = { number = played.number, a = played.a, b = played.b, reason = played.reason }
+  if not played.winner then return render(wording "match.called_off", slots) end
   slots.winner, slots.loser = played[played.winner], played[OTHER[played.winner] or ""]
   return render(wording(slots.winner and "match.won" or "match.drawn"), slots)
 end
@@ -189,17 +193,12 @@ local function announce(match, words)
   books().live[match.number] = nil
 end
 
----Ends a match, rates it and stores it.
+---Stores a match that is over, and takes it away.
 ---@param match Entity
----@param winner Side|"draw"
----@param reason string
-function matchmaking.finish(match, winner, reason)
-  ---@type table
-  local played, book = title_of(match), books()
+---@param played table Its title, and how it ended.
+local function store(match, played)
+  local book = books()
   played.record, played.turns = game.record(match)
-  played.winner, played.reason = winner, reason
-  announce(match, outcome_of(played))
-  if match.rated then rate(match, winner) end
   book.played[match.number], book.kept = played, book.kept + 1
   while book.kept > matchmaking.options.kept do
     book.played[next(book.played)], book.kept = nil, book.kept - 1
@@ -207,7 +206,32 @@ function matchmaking.finish(match, winner, reason)
   match:destroy()
 end
 
+---@param match Entity
+local function call_off(match)
+  announce(match, render(wording "match.void", { number = match.number }))
+  -- After a crash nobody is there to read that.
+  for _, side in ipairs(SIDES) do
+    local player = match[side].player
+    if player then player.match_called_off = outcome_of(title_of(match)) end
+  end
+  store(match, title_of(match))
+end
+
+---Ends a match, rates it and stores it.
+---@param match Entity
+---@param winner Side|"draw"
+---@param reason string
+function matchmaking.finish(match, winner, reason)
+  ---@type table
+  local played = title_of(match)
+  played.winner, played.reason = winner, reason
+  announce(match, outcome_of(played))
+  if match.rated then rate(match, winner) end
+  store(match, played)
+end
+
 ---A stored match: `number`, the labels `a` and `b`, `winner`, `reason`, `turns` and the game's `record`.
+---One that was called off has no winner or reason.
 ---@param number integer
 ---@return table
 function matchmaking.played(number) return books().played[number] end
@@ -290,6 +314,7 @@ command "cancel_match" {
 command "practise_match" {
   perform = function(act)
     local source, name = bots.find(act.actor, act.opponent)
+    if books().queue[act.actor] then act:reply(wording "cancel_match.done") end
     matchmaking.begin(entrant_of(act.actor, act.bot), { label = name, source = source, owner = act.actor })
   end,
 }
@@ -307,6 +332,13 @@ before("write_bot", function(act)
   stop_watching(act.actor)
 end)
 
+on("link_lost", leave_queue)
+
+on("login", function(player)
+  if player.match_called_off then player:tell("{text}", { text = player.match_called_off }) end
+  player.match_called_off = nil
+end)
+
 on("logout", function(player, why)
   local seat = player.match_seat
   leave_queue(player)
@@ -314,13 +346,11 @@ on("logout", function(player, why)
   -- A bot plays on without its owner, unless the owner is not kept.
   if seat and (not seat.is_bot or is_guest(player)) then
     if why == "stopping" then
-      announce(seat.holder, render(wording "match.void", { number = seat.holder.number }))
-      seat.holder:destroy()
+      call_off(seat.holder)
     else
       forfeit(seat, "match.left")
     end
   end
-  if is_guest(player) then books().ratings[player] = nil end
 end)
 
 -- Looking on

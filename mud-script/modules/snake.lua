@@ -157,17 +157,22 @@ local function view_of(board, bodies, side, walls)
   return view
 end
 
+---@param answer any
+---@return string
+local function describe(answer)
+  local way = WAYS[answer] and wording("snake." .. WAYS[answer])
+  local shown = type(answer) == "string" and '"' .. answer .. '"' or tostring(answer)
+  if type(answer) == "table" then shown = wording "snake.table" end
+  return render(wording(way and "snake.legal" or "snake.not_legal"), { answer = shown, way = way })
+end
+
 bots.trial = {
   call = "next_move",
   input = function()
     local board = { map = new_map(), a = "", b = "" }
     return view_of(board, bodies_of(board, 0), "a", walls_of(board.map))
   end,
-  describe = function(answer)
-    local way = WAYS[answer] and wording("snake." .. WAYS[answer])
-    local shown = type(answer) == "string" and '"' .. answer .. '"' or tostring(answer)
-    return render(wording(way and "snake.legal" or "snake.not_legal"), { answer = shown, way = way })
-  end,
+  describe = describe,
 }
 
 -- The picture
@@ -294,8 +299,14 @@ extend "match_seat" {
     local cause = trouble and trouble.cause
     if cause == "busy" or cause == "interrupted" then return self:once(RETRY, "snake_ask") end
     -- The details could give away a bot's code, so only its owner reads them.
-    local details = trouble and bots.explain(trouble)
-    if details and self.player then self.player:tell(wording "snake.failed", { why = details }) end
+    local details
+    if trouble then
+      if self.player then self.player:tell(wording "snake.failed", { why = bots.explain(trouble) }) end
+      details = trouble.line and bots.explain(trouble) or trouble.message
+    elseif not WAYS[answer] then
+      details = render(wording "snake.answered", { answer = describe(answer) })
+      if self.player then self.player:tell("{text}", { text = details }) end
+    end
     if snake.options.log and printed then print(self.label .. ": " .. string.gsub(printed, "\n$", "")) end
     if snake.options.log and details then print(self.label .. ": " .. details) end
     -- A move is stored as its digit, which -0 is not.

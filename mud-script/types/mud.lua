@@ -310,7 +310,7 @@ function instead(action, hook) end
 function after(action, hook) end
 
 ---Runs when the world is first made, or when a player comes or goes.
----@param event "start"|"login"|"logout"|"restart"|"data"|"edit"|"close"
+---@param event "start"|"login"|"logout"|"link_lost"|"restart"|"data"|"edit"|"close"
 ---@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)
 function on(event, handler) end
 

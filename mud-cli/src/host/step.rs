@@ -21,6 +21,8 @@ pub enum Step<'a> {
     Guest(Cow<'a, str>),
     /// Gives a new connection a body that is still in the game.
     Resume(Entity),
+    /// The connection has dropped, and the body stays.
+    LoseLink(Entity),
     Disconnect(Entity),
     /// Likewise, because the game stops.
     Suspend(Entity),
@@ -57,6 +59,7 @@ impl<'a> Step<'a> {
     pub fn player_mut(&mut self) -> Option<&mut Entity> {
         match self {
             Self::Resume(player)
+            | Self::LoseLink(player)
             | Self::Disconnect(player)
             | Self::Suspend(player)
             | Self::Unreadable(player, ..)
@@ -82,6 +85,7 @@ impl<'a> Step<'a> {
             }
             Self::Role(player, role) => engine.transact(|game| Ok(game.set_role(*player, *role)?))?,
             Self::Data(player, package, value) => engine.receive(*player, package, value.clone())?,
+            Self::LoseLink(player) => engine.lose_link(*player)?,
             Self::Disconnect(player) => engine.disconnect(*player)?,
             Self::Suspend(player) => engine.suspend(*player)?,
             Self::Verdict(verdict) => engine.judge(verdict),

@@ -55,11 +55,13 @@ pub fn import(options: &ImportOptions) -> Result<()> {
     let areas = read::read(source, encoding, &mut report)?;
     report.count(&areas);
     let full = std::path::absolute(dest)?;
-    let name = full.file_name().unwrap_or_default().to_string_lossy();
+    let name = full.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut files = convert::convert(areas, &name, *start, &mut report)?;
     let warnings = Vec::from_iter(report.warnings.iter().map(|warning| format!("warning: {warning}\n")));
     files.push((REPORT_FILE.into(), format!("{report}\n{}", warnings.concat())));
     files.push((".gitignore".into(), GITIGNORE.into()));
+    // A link to an empty folder stays a link.
+    let full = dest.canonicalize().unwrap_or(full);
     write(&full, &files, &notices(source)).with_context(|| format!("cannot write {}", dest.display()))?;
 
     warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| note(warning.trim_end()));

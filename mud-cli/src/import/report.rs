@@ -39,6 +39,7 @@ pub struct Report {
     counts: Vec<(usize, &'static str)>,
     pub exits_to_nowhere: usize,
     pub exits_to_absent_rooms: usize,
+    pub unreachable_rooms: usize,
     kept: BTreeMap<String, usize>,
 }
 
@@ -86,6 +87,13 @@ impl Display for Report {
                 f,
                 "Exits that cannot be walked: {} to nowhere, {} to rooms that are not in these files.",
                 self.exits_to_nowhere, self.exits_to_absent_rooms
+            )?;
+        }
+        if self.unreachable_rooms > 0 {
+            writeln!(
+                f,
+                "Rooms that cannot be walked to from the start: {}. Add exits to them, or try another --start.",
+                self.unreachable_rooms
             )?;
         }
         let named = LISTS.iter().filter_map(|(name, noun)| Some(counted(*self.kept.get(*name)?, noun)));

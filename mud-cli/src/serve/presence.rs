@@ -88,6 +88,8 @@ impl Server {
                 let deadline = now + Duration::from_secs(self.settings.grace_seconds.into());
                 self.presence.leaving.insert(player, deadline);
                 self.presence.order.insert((deadline, player));
+                self.host.apply(Step::LoseLink(player), &mut self.clients)?;
+                self.stir();
             } else {
                 self.take_out(player)?;
             }

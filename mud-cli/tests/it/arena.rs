@@ -40,6 +40,7 @@ fn pasted_code_arrives_intact_and_a_spoilt_paste_runs_no_command() {
     let mut ann = server.enter("login Ann");
     let code = "password = { 'a;  b', '{#alert}' }\n\tlogin = [[\nlogin Ann secret\nquit  \n\n]]\n"
         .to_owned()
+        + "--[[\n  .\n. \n]]\n"
         + &"-- 蛇 then more\n".repeat(500)
         + "function next_move() return #login end\n";
     ann.ask(&format!("bot write mine\n{code}."), "mine answers 25,");
@@ -74,8 +75,8 @@ fn play_and_other_bots_go_on_while_one_never_ends_and_a_full_queue_says_so() {
 #[test]
 fn a_runaway_loses_its_match_and_only_its_owner_reads_why() {
     let folder = arena("", "steps = 100000");
-    let server = folder.serve("--guests --no-save --record game.jsonl");
-    let [mut ann, mut bob] = ["Ann", "Bob"].map(|name| server.enter(&format!("login {name}")));
+    let server = folder.serve("--no-save --record game.jsonl");
+    let [mut ann, mut bob] = members(&server, "create");
     ann.ask(&format!("bot write spin\n{SPIN}\n.\nduel spin"), "You wait");
     let seen = bob.ask("duel searcher", "Your rating is now 1516");
     assert_has(&seen, "Ann/spin took too many steps");
@@ -137,11 +138,33 @@ fn a_stop_or_a_crash_costs_no_human_a_rating_and_leaving_does() {
     let server = folder.serve("");
     let mut both = members(&server, "login");
     assert_eq!(ladder(&mut both[0]), [""; 0]);
+    both[0].ask("matches", "Match 2: Ann against Bob was called off");
     pair(&mut both, "duel");
     both[1].send("quit");
     both[0].expect("Bob left");
     both[0].expect("Your rating is now");
     assert_eq!(ladder(&mut both[0]), ["Ann 1516 1 0 0", "Bob 1484 0 0 1"]);
+}
+
+#[test]
+fn a_dropped_link_or_a_practice_ends_the_wait_and_a_guest_is_not_rated() {
+    let folder = arena("", "");
+    let server = folder.serve("--guests --no-save");
+    let [mut ann, mut bob] = members(&server, "create");
+    folder.write("world/more.lua", "on('link_lost', function(who) who.room:tell 'A link is lost.' end)");
+    server.reload();
+    ann.ask("duel", "You wait");
+    drop(ann);
+    bob.expect("A link is lost.");
+    bob.ask("duel", "You wait");
+    bob.ask("practise searcher", "You stop waiting");
+    bob.ask("resign", "Match 1: searcher beat Bob");
+
+    let mut both = [bob, server.enter("login Gil")];
+    pair(&mut both, "duel");
+    both[0].expect("It is not rated");
+    both[1].ask("resign", "Bob beat Gil");
+    assert_eq!(ladder(&mut both[0]), [""; 0]);
 }
 
 #[test]
@@ -167,6 +190,12 @@ fn a_duel_repeats_with_its_seed_and_explains_bad_files() {
     let ran = folder.run("duel wrong.lua text.lua", "");
     assert_has(&ran.out, "a draw after 1 turn; a failed with an error, and b gave an illegal answer.");
     assert_has(&ran.err, "a: hello\na: Line 3: attempt to index nil");
+    assert_has(&ran.err, "b: The bot answered \"0\", which would lose");
+    folder.write("table.lua", "error { code = 1 }");
+    folder.write("none.lua", "local _");
+    let ran = folder.run("duel table.lua none.lua", "");
+    assert_has(&ran.err, "error was called with a table");
+    assert_has(&ran.err, "b: it defines no global function");
     let ran = folder.run("duel missing.lua searcher", "");
     assert!(!ran.ok && ran.err.contains("missing.lua"));
 }

@@ -169,3 +169,19 @@ fn the_same_frames_travel_over_a_websocket() {
     };
     assert_eq!(u16::from(close.code), 1003);
 }
+
+#[cfg(feature = "web")]
+#[test]
+fn a_websocket_message_may_hold_many_frames_or_one_that_is_too_long() {
+    let folder = Folder::new(MINIRPG);
+    let server = folder.serve("--no-save");
+    let address = server.address_of("web client");
+    let (mut socket, _) = tungstenite::client(format!("ws://{address}/frames"), connect(&address)).unwrap();
+    let padded = |length| frame(1, r#"{"playerName":"Ann"}"#.to_owned() + &" ".repeat(length));
+    let mut ask = |bytes: Vec<u8>, count| {
+        socket.send(tungstenite::Message::binary(bytes)).unwrap();
+        Vec::from_iter((0..count).map(|_| read_frame(&mut &socket.read().unwrap().into_data()[..])))
+    };
+    assert!(ask(padded(40_000).repeat(4), 4).iter().all(|(id, _)| *id == 2));
+    assert_eq!(ask(padded(70_000), 1)[0].1["code"], "too_long");
+}

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mud_cli::ImportOptions;
 use rand::{RngExt, SeedableRng};
 use walkdir::WalkDir;
 
@@ -131,6 +130,49 @@ fn what_has_no_counterpart_is_counted_and_kept() {
 }
 
 #[test]
+fn a_value_that_must_change_gets_a_warning_and_is_kept() {
+    for (file, old, new, warning, kept) in [
+        ("rom/hut.are", "4100 0 16", "4100 0 99", "position 99, so it is carried", "E 1 4100 0 99"),
+        ("rom/hut.are", "3 0 0\n", "-5 0 0\n", "weight -5 becomes 0", "weight = -5"),
+        ("rom/hut.are", "3 0 0\n", "3 -7 0\n", "cost -7 becomes 0", "cost = -7"),
+        ("rom/hut.are", "8 0 0 0d0", "-3 0 0 0d0", "level -3 becomes 1", "level = -3"),
+        (
+            "rom/hut.are",
+            "4000\nS",
+            "4000\nE\na|b~\nHm.~\nS",
+            "\"a|b\" becomes \"ab\"",
+            "keywords = [\"a|b\"]",
+        ),
+        ("rom/quarry.are", "4003 2", "4003 999", "count 999 becomes 100", "P 1 4000 -1 4003 999"),
+    ] {
+        let (_, world) = import(&replaced(file, old, new), "rom");
+        assert_has(&world, warning);
+        assert_has(&world, kept);
+    }
+}
+
+#[test]
+fn rooms_out_of_reach_are_counted_and_many_get_one_warning() {
+    let cells: String = (4101..4107).map(|vnum| format!("#{vnum}\nCell~\n~\n41 0 0\nS\n")).collect();
+    let folder = replaced("rom/hut.are", "4000\nS\n", &format!("4000\nS\n{cells}"));
+    assert_has(&import(&folder, "rom").0, "cannot be walked to from the start: 6.");
+    let ran = folder.run("check new", "");
+    assert_has(&ran.out, "0 errors, 1 warning");
+    assert_has(&(ran.out + &ran.err), "nor to 5 other rooms in this file");
+}
+
+#[test]
+fn hold_wields_a_weapon_and_takes_up_anything_else() {
+    for (object, expected) in [("5 0 1|8192", "You wield the crook"), ("1 0 1", "You hold the crook")] {
+        let folder = copied(|_, text| {
+            text.replace("5 0 1|8192", object).replace("E 1 4100 0 16", "O 0 4100 0 4100").into()
+        });
+        import(&folder, "rom/hut.are");
+        assert_has(&folder.run("play new --no-save", "hold crook\n").out, expected);
+    }
+}
+
+#[test]
 fn colour_codes_become_styles_only_where_the_dialect_has_them() {
     let folder = unchanged();
     let (_, world) = import(&folder, "tba");
@@ -214,6 +256,7 @@ fn another_encoding_must_be_named() {
 fn a_file_that_cannot_be_read_is_explained_and_a_dialect_is_named() {
     for (file, old, new, expected) in [
         ("circle/world/wld/10.wld", "Toll House~", "Toll House", "wld/10.wld:41: expected the room's zone"),
+        ("rom/hut.are", "The Hut~", "The Hut", "a ~ may be missing from the text that begins at line 35"),
         ("circle/world/mob/10.mob", "2d4+1", "lots", "mob/10.mob:9: expected its damage, dice such as 2d6+1"),
         ("circle/world/obj/10.obj", "1 10 0", "1 99999999999 0", "obj/10.obj:8: expected its cost"),
         ("circle/world/zon/10.zon", "#10", "@Version: 2\n#10", "CircleMUD with Goodies"),
@@ -253,6 +296,9 @@ fn the_destination_is_never_overwritten() {
     assert!(!folder.path("new").exists());
     fs::create_dir(folder.path("empty")).unwrap();
     assert!(folder.run("import rom empty", "").ok);
+    fs::create_dir(folder.path("linked")).unwrap();
+    std::os::unix::fs::symlink("linked", folder.path("link")).unwrap();
+    assert!(folder.run("import rom link", "").ok && folder.path("linked/world.lua").exists());
 }
 
 #[test]
@@ -268,10 +314,10 @@ fn damaged_files_are_refused_or_make_a_world_that_loads() {
             };
             text.split_inclusive([' ', '\n']).map(&mut damage).collect::<String>().into()
         });
-        let options =
-            ImportOptions { source: folder.path(source), dest: folder.path("new"), ..Default::default() };
-        if mud_cli::import(&options).is_ok() {
-            mud_script::Source::read(&options.dest)
+        let ran = folder.run(&format!("import {source} new"), "");
+        assert!(!ran.err.contains("panicked"), "{}", ran.err);
+        if ran.ok {
+            mud_script::Source::read(folder.path("new"))
                 .unwrap()
                 .load()
                 .unwrap_or_else(|problems| panic!("{problems}"));

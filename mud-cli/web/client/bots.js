@@ -89,7 +89,7 @@ function typeSource(marks) {
   const [ends, cancels] = [marks.ends.split("|"), marks.cancels.split("|")];
   /** @param {string} line */
   const isMark = (line) =>
-    [...ends, ...cancels].includes(line.replace(/^\\+/, "").normalize("NFKC").trim().toLowerCase());
+    [...ends, ...cancels].includes(line.replace(/^\\+/, "").normalize("NFKC").toLowerCase());
   const lines = saving?.replace(/\n$/, "").split("\n") ?? [];
   /** @type {string[]} */
   let batch = [];

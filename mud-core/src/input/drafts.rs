@@ -56,7 +56,7 @@ impl Game {
     }
 
     pub(crate) fn take_draft_line(&mut self, player: Entity, line: &str) {
-        let is = |key, line: &str| self.rules.message(key).split('|').any(|word| word == fold(line.trim()));
+        let is = |key, line: &str| self.rules.message(key).split('|').any(|word| word == fold(line));
         let is_mark = |line| is("draft.end_words", line) || is("draft.cancel_words", line);
         if is_mark(line) {
             return self.end_draft(player, is("draft.end_words", line));

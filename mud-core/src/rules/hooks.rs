@@ -45,6 +45,8 @@ pub enum Event {
     Edit,
     /// A connection that sent requests has gone. The handler gets its [number](crate::requests::Client).
     Close,
+    /// A player's connection has dropped, and their body stays in the game for a while.
+    LinkLost,
 }
 
 impl Event {
@@ -53,7 +55,7 @@ impl Event {
     }
 
     /// Each event and its name.
-    pub const ALL: [(&str, Self); 7] = [
+    pub const ALL: [(&str, Self); 8] = [
         ("start", Self::Start),
         ("login", Self::Login),
         ("logout", Self::Logout),
@@ -61,6 +63,7 @@ impl Event {
         ("restart", Self::Restart),
         ("edit", Self::Edit),
         ("close", Self::Close),
+        ("link_lost", Self::LinkLost),
     ];
 }
 

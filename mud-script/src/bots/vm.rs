@@ -121,8 +121,10 @@ fn trouble(error: &Error) -> Trouble {
     }
     let (origin, message) = errors::locate(message);
     let origin = origin.or_else(|| trace.lines().find_map(|frame| errors::locate(frame.trim()).0));
-    Trouble {
-        line: origin.map(|origin| origin.line),
-        ..Trouble::new(Cause::Error, format!("{message:.300}"))
-    }
+    // An address would differ from run to run.
+    let message = match message.split_once(": 0x") {
+        Some((kind @ ("table" | "function" | "thread"), _)) => format!("error was called with a {kind}"),
+        _ => format!("{message:.300}"),
+    };
+    Trouble { line: origin.map(|origin| origin.line), ..Trouble::new(Cause::Error, message) }
 }

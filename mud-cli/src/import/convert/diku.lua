@@ -56,6 +56,18 @@ command "pick" {
   end,
 }
 
+command "hold" {
+  "hold <item:near>",
+  help = "Take something in hand. A light shines for as long as you carry it.",
+  perform = function(act)
+    local item = act.item
+    if item.wieldable then return act.actor:must("wield", { item = item }) end
+    if item.wearable == "held" then return act.actor:must("wear", { item = item }) end
+    if item.holder ~= act.actor then act.actor:must("take", { item = item }) end
+    act:tell "{Actor} {hold|holds} {item}."
+  end,
+}
+
 instead("enter", function(act)
   if not act.item.leads_to then return act:default() end
   act:tell "{Actor} {step|steps} into {item}."

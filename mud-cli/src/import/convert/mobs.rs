@@ -1,8 +1,8 @@
 //! Mobs, as NPCs of the `combat` and `npc` modules.
 
+use super::Converter;
 use super::index::{Index, Sort};
 use super::shops::Shops;
-use super::{Converter, dice};
 use crate::import::data::{Data, Fields};
 use crate::import::model::{Area, Dice, Mob};
 use crate::import::report::Report;
@@ -52,20 +52,26 @@ impl Converter<'_> {
         let mut fields = self.names(&mob.names, &mut kept);
         fields.note("desc", self.wording.sentence(&mob.desc)).set("pronouns", mob.pronouns);
 
-        let level = mob.level.clamp(1, 1000);
+        let place = &mob.place;
+        self.note_bars([&mob.names.keywords], place, &mut kept);
+        let level = self.within("level", mob.level, [1, 1000], place, &mut kept);
         fields.set("level", level);
-        match dice(mob.health) {
-            Data::Int(health) => fields.set("max_hp", health.max(1)),
+        match self.dice("health", mob.health, 1, place, &mut kept) {
+            Data::Int(health) => fields.set("max_hp", health),
             rolled => fields.set("hit_dice", rolled),
         };
         // A weapon takes the place of the dice, and the bonus stays.
-        fields.set("damage", dice(Dice { bonus: 0, ..mob.damage })).note("bonus_damage", mob.damage.bonus);
+        let damage = self.dice("damage", Dice { bonus: 0, ..mob.damage }, 0, place, &mut kept);
+        fields.set("damage", damage).note("bonus_damage", mob.damage.bonus);
         set_blow(mob.attack.as_deref().unwrap_or("hit"), &mut fields, &mut kept);
         fields.note("accuracy", mob.to_hit).note("armour", 10 - mob.armour_class);
         // tbaMUD's own rule, for the dialects that have no such field.
         fields
-            .set("xp_reward", mob.experience.unwrap_or(100 * level * level).max(0))
-            .note("money", mob.money.max(0));
+            .set(
+                "xp_reward",
+                self.amount("experience", mob.experience.unwrap_or(100 * level * level), place, &mut kept),
+            )
+            .note("money", self.amount("money", mob.money, place, &mut kept));
 
         let (wanders, stays) = (!flags.take("sentinel") && mob.is_standing, flags.take("stay_area"));
         fields.note("wander", wanders).note("roams", wanders && !stays);

@@ -1,5 +1,6 @@
 //! Turns areas into the files of a world.
 
+mod changes;
 mod doors;
 mod header;
 mod helps;
@@ -12,11 +13,11 @@ mod shops;
 mod socials;
 
 use anyhow::{Result, bail};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use mud_script::Source;
 
-use super::data::{Data, Fields};
-use super::model::{Area, Detail, Dice, Names, Place, Vnum};
+use super::data::Fields;
+use super::model::{Area, Detail, Names, Place, Vnum};
 use super::report::Report;
 use super::text::{self, Wording};
 use crate::host::Purpose;
@@ -26,8 +27,6 @@ use index::{Index, Sort};
 const GAME: &str = include_str!("diku.lua");
 /// The Temple of Midgaard.
 const USUAL_START: Vnum = 3001;
-/// The most that the modules take.
-const MAX_DICE: i64 = 1000;
 
 /// Each definition's heading, such as `room.room_3001`, and its fields.
 type Definitions = Vec<(String, Fields)>;
@@ -53,6 +52,7 @@ pub fn convert(
 ) -> Result<Vec<(String, String)>> {
     let index = Index::of(&mut areas, report);
     let start = choose_start(&areas, start)?;
+    report.unreachable_rooms = count_unreachable(&areas, start);
     let mut loads = resets::plan(&mut areas, &index, report);
     let mut shops = shops::plan(&mut areas, &index, &mut loads, report);
     let mut doors = doors::plan(&areas, &index, &loads);
@@ -131,6 +131,16 @@ fn choose_start(areas: &[Area], asked: Option<Vnum>) -> Result<Option<Vnum>> {
     Ok(best.map(|room| room.vnum))
 }
 
+fn count_unreachable(areas: &[Area], start: Option<Vnum>) -> usize {
+    let rooms = areas.iter().flat_map(|area| &area.rooms);
+    let mut unseen = HashMap::from_iter(rooms.map(|room| (room.vnum, &room.exits)));
+    let mut waiting = Vec::from_iter(start);
+    while let Some(vnum) = waiting.pop() {
+        waiting.extend(unseen.remove(&vnum).into_iter().flatten().filter_map(|exit| exit.to));
+    }
+    unseen.len()
+}
+
 fn verbs() -> Result<HashSet<String>> {
     let source = Source::new("import").with("world.lua", GAME).with("room.toml", "[room.void]");
     let mut verbs = HashSet::default();
@@ -142,17 +152,6 @@ fn verbs() -> Result<HashSet<String>> {
         verbs.extend(commands.flat_map(|command| command.words().chain([command.name()])).map(str::to_owned));
     }
     Ok(verbs)
-}
-
-/// Dice as the modules take them, or the number that they always come to.
-fn dice(Dice { count, sides, bonus }: Dice) -> Data {
-    match () {
-        () if count <= 0 || sides <= 0 => bonus.max(0).into(),
-        () if count > MAX_DICE || sides == 1 => {
-            (count.saturating_mul(sides + 1) / 2 + bonus).clamp(0, u32::MAX.into()).into()
-        }
-        () => Dice { count, sides, bonus: bonus.min(u32::MAX.into()) }.to_string().into(),
-    }
 }
 
 impl Converter<'_> {

@@ -1,9 +1,9 @@
 //! Objects, as items and containers.
 
+use super::Converter;
 use super::index::Sort;
 use super::mobs::set_blow;
 use super::resets::Loads;
-use super::{Converter, dice};
 use crate::import::data::Fields;
 use crate::import::model::{Dice, Object, Purpose};
 
@@ -39,6 +39,8 @@ impl Converter<'_> {
     pub(super) fn object(&mut self, mut object: Object, loads: &Loads) -> (String, Fields) {
         let mut kept = std::mem::take(&mut object.kept);
         let mut fields = self.names(&object.names, &mut kept);
+        let lists = object.details.iter().map(|detail| &detail.keywords).chain([&object.names.keywords]);
+        self.note_bars(lists, &object.place, &mut kept);
         // The servers show the last extra description that answers to the object's own name.
         let own = self.keywords(&object.names.keywords);
         let describes = |keywords: &str| self.keywords(keywords).iter().any(|word| own.contains(word));
@@ -60,10 +62,12 @@ impl Converter<'_> {
             if self.wording.plain(&object.names.long).is_empty() { "scenery" } else { "fixed" },
             is_fixed,
         );
-        fields.note("weight", object.weight.max(0)).note("price", object.cost.max(0));
+        fields.note("weight", self.amount("weight", object.weight, &object.place, &mut kept));
+        fields.note("price", self.amount("cost", object.cost, &object.place, &mut kept));
         fields.note("wearable", slot.unwrap_or_default()).note("wieldable", wieldable);
         if slot.is_some() || wieldable {
-            fields.note("min_level", if object.level > 1 { object.level } else { 0 });
+            let level = self.amount("level", object.level, &object.place, &mut kept);
+            fields.note("min_level", if level > 1 { level } else { 0 });
             fields.note("cursed", object.flags.take("no_remove"));
         } else {
             kept.note("level", object.level);
@@ -88,7 +92,7 @@ impl Converter<'_> {
             Purpose::Light { hours } => drop(fields.note("light", hours != 0)),
             Purpose::Weapon { damage, attack } => {
                 let by_level = Dice::between(level / 4 + 2, level * 3 / 4 + 6);
-                fields.set("damage", dice(damage.unwrap_or(by_level)));
+                fields.set("damage", self.dice("damage", damage.unwrap_or(by_level), 0, &object.place, kept));
                 set_blow(&attack, fields, kept);
             }
             Purpose::Armour(armour) => drop(fields.note("armour", armour.unwrap_or(level / 4 + 2))),
@@ -104,7 +108,9 @@ impl Converter<'_> {
                     self.refer(Sort::Object, key, &object.place, "so this container has no key")
                 });
                 fields.note("key", key.unwrap_or_default()).note("pickproof", flags.take("pickproof"));
-                fields.note("supporter", flags.take("put_on")).set("max_weight", max_weight.max(0));
+                fields
+                    .note("supporter", flags.take("put_on"))
+                    .set("max_weight", self.amount("max_weight", max_weight, &object.place, kept));
                 object.flags.0.append(&mut flags.0);
             }
             Purpose::Drink { measures, liquid, poisoned } => {
@@ -123,12 +129,17 @@ impl Converter<'_> {
                 }
             }
             Purpose::Food { hours, poisoned } => {
+                let hours = self.amount("hours", hours, &object.place, kept);
                 fields
                     .set("edible", true)
-                    .note("heals", if poisoned { 0 } else { hours.max(0) })
+                    .note("heals", if poisoned { 0 } else { hours })
                     .note("poisoned", poisoned);
             }
-            Purpose::Money(amount) => drop(fields.set("parent", "money_pile").set("money", amount.max(0))),
+            Purpose::Money(amount) => {
+                fields
+                    .set("parent", "money_pile")
+                    .set("money", self.amount("money", amount, &object.place, kept));
+            }
             Purpose::Portal { to } => {
                 if let Some(to) = self.refer(Sort::Room, to, &object.place, "so this portal leads nowhere") {
                     fields.set("enterable", true).set("leads_to", to);

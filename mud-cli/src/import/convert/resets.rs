@@ -13,7 +13,10 @@ use crate::import::report::Report;
 const MAX_DEPTH: usize = 9;
 const MAX_COUNT: i64 = 100;
 /// Positions on the body.
+const AS_LIGHT: i64 = 0;
 const WIELDED: i64 = 16;
+const HELD: i64 = 17;
+const LAST_POSITION: i64 = 18;
 
 /// One thing that the resets make. Its contents are positions in [`Loads::all`].
 pub struct Load {
@@ -51,9 +54,11 @@ struct Planner<'a> {
     objects: HashMap<Vnum, usize>,
     /// How many of each mob are in each room.
     crowds: HashMap<[Vnum; 2], i64>,
+    /// How the latest step differs from what was written, if it does.
+    change: Option<String>,
 }
 
-/// A step that is not carried over is kept on its room, or else on its area.
+/// A step that is not carried over as it is written is kept on its room, or else on its area.
 pub fn plan(areas: &mut [Area], index: &Index, report: &mut Report) -> Loads {
     let mut planner = Planner {
         areas,
@@ -62,15 +67,22 @@ pub fn plan(areas: &mut [Area], index: &Index, report: &mut Report) -> Loads {
         mob: Err(None),
         objects: HashMap::default(),
         crowds: HashMap::default(),
+        change: None,
     };
     let mut unused = Vec::new();
     for (number, area) in areas.iter().enumerate() {
         planner.mob = Err(Some("no mob has been made to give this to".into()));
         for Reset { place, line, step, loose_limit } in &area.resets {
             planner.loads.loose_limits.extend(*loose_limit);
-            let Err(why) = planner.step(step) else { continue };
-            if let Some(why) = why {
-                report.warn(place, format!("{why}, so this reset is only kept as data"));
+            match (planner.step(step), planner.change.take()) {
+                (Ok(()), None) => continue,
+                (Ok(()), Some(change)) => {
+                    report.warn(place, format!("{change}, and this reset is kept under `original`"))
+                }
+                (Err(Some(why)), _) => {
+                    report.warn(place, format!("{why}, so this reset is only kept as data"))
+                }
+                (Err(None), _) => {}
             }
             let room = if let Step::Other { room: Some(room) } = step {
                 index.find(Sort::Room, *room)
@@ -117,6 +129,18 @@ impl<'a> Planner<'a> {
                     Some(WIELDED) => is_wieldable(object).then_some("wielded"),
                     _ => position.and(slot(object)).map(|_| "worn"),
                 };
+                let mark = self.loads.all[load].mark;
+                // To hold a thing is to carry it.
+                let is_lost = |&position: &i64| {
+                    !(0..=LAST_POSITION).contains(&position)
+                        || mark.is_none() && ![AS_LIGHT, HELD].contains(&position)
+                };
+                self.change = position.filter(is_lost).map(|position| {
+                    format!(
+                        "object {vnum} cannot go in position {position}, so it is {}",
+                        mark.unwrap_or("carried")
+                    )
+                });
                 let (area, at) = self.find(Sort::Mob, self.loads.all[mob].vnum)?;
                 self.loads.levels.entry(vnum).or_insert(self.areas[area].mobs[at].level);
             }
@@ -127,6 +151,7 @@ impl<'a> Planner<'a> {
                 let holder =
                     *self.objects.get(&container).ok_or(format!("no reset has made object {container}"))?;
                 self.inside(holder, vnum, count.min(MAX_COUNT), limit)?;
+                self.change = (count > MAX_COUNT).then(|| format!("count {count} becomes {MAX_COUNT}"));
             }
             Step::Door { room, direction, state } => {
                 let (area, at) = self.find(Sort::Room, room)?;

@@ -33,6 +33,8 @@ impl Converter<'_> {
             .note("safe", flags.take("safe"))
             .note("no_npcs", flags.take("no_mob"));
 
+        let lists = room.details.iter().map(|detail| &detail.keywords);
+        self.note_bars(lists.chain(room.exits.iter().map(|exit| &exit.keywords)), &room.place, &mut kept);
         let (mut exits, mut own_doors) = (Fields::default(), Vec::new());
         for exit in &room.exits {
             let (side, mut keywords) =

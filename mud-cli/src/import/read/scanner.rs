@@ -34,11 +34,13 @@ pub struct Scanner<'a> {
     line: usize,
     file: Rc<str>,
     tilde: Tilde,
+    /// The line on which the latest strings in a row began, and that of the field after them.
+    strings: Option<(usize, usize)>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(file: &Rc<str>, text: &'a str, tilde: Tilde) -> Self {
-        Self { rest: text, line: 1, file: file.clone(), tilde }
+        Self { rest: text, line: 1, file: file.clone(), tilde, strings: None }
     }
 
     pub fn place(&self) -> Place {
@@ -63,7 +65,14 @@ impl<'a> Scanner<'a> {
     pub fn expected<T>(&self, what: &str) -> Read<T> {
         match self.rest.lines().next().map(str::trim) {
             Some(found) if !found.is_empty() => {
-                self.fail(format!("expected {what}, but found \"{found:.40}\""))
+                // A string without its tilde runs on to the next one, so the mistake shows only after them all.
+                let hint = match self.strings {
+                    Some((first, next)) if first < next && self.line <= next + 1 => {
+                        format!("; a ~ may be missing from the text that begins at line {first}")
+                    }
+                    _ => String::new(),
+                };
+                self.fail(format!("expected {what}, but found \"{found:.40}\"{hint}"))
             }
             _ => self.fail(format!("expected {what}, but there is no more")),
         }
@@ -116,7 +125,15 @@ impl<'a> Scanner<'a> {
         self.rest.split_whitespace().take_while(|word| !is_comment(word)).collect()
     }
 
+    /// The line of the next character that is not space.
+    fn coming_line(&self) -> usize {
+        self.line
+            + self.rest.bytes().take_while(u8::is_ascii_whitespace).filter(|&byte| byte == b'\n').count()
+    }
+
     pub fn string(&mut self, what: &str) -> Read<String> {
+        let line = self.coming_line();
+        let first = self.strings.filter(|&(_, next)| next == line).map_or(line, |(first, _)| first);
         if self.tilde == Tilde::Inline {
             self.advance(self.rest.len() - self.rest.trim_start_matches([' ', '\t']).len());
         }
@@ -137,6 +154,7 @@ impl<'a> Scanner<'a> {
         if self.tilde != Tilde::Inline {
             self.raw_line();
         }
+        self.strings = Some((first, self.coming_line()));
         Ok(text.into())
     }
 

@@ -170,8 +170,7 @@ impl Link for Web {
         match opened {
             Ok(None) => true,
             Ok(Some((early, is_framed))) => {
-                // Room for a frame of the most length, and its head.
-                let limit = if is_framed { *max_frame + 8 } else { *limit };
+                let limit = if is_framed { tunnel::message_limit(*max_frame) } else { *limit };
                 let config = WebSocketConfig::default().read_buffer_size(1024).write_buffer_size(0);
                 let config = config.max_message_size(Some(limit)).max_frame_size(Some(limit));
                 let socket = WebSocketContext::new(Role::Server, Some(config));

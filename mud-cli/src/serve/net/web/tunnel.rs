@@ -11,6 +11,11 @@ use crate::serve::net::framed::Carrier;
 
 pub const PATH: &str = "/frames";
 
+/// The longest message. It has room for many frames, and for one that is too long to get its own error.
+pub fn message_limit(max_frame: usize) -> usize {
+    max_frame.saturating_mul(2).max(1 << 20)
+}
+
 impl Carrier for WebSocketContext {
     fn unwrap(&mut self, bytes: &[u8], out: &mut Vec<u8>, stream: &mut dyn FnMut(&[u8])) -> bool {
         let mut buffers = Buffers(bytes, out);
