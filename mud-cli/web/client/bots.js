@@ -88,8 +88,7 @@ function load(bot, text) {
 function typeSource(marks) {
   const [ends, cancels] = [marks.ends.split("|"), marks.cancels.split("|")];
   /** @param {string} line */
-  const isMark = (line) =>
-    [...ends, ...cancels].includes(line.replace(/^\\+/, "").normalize("NFKC").toLowerCase());
+  const isMark = (line) => [...ends, ...cancels].includes(line.replace(/^\\+/, "").normalize("NFKC").toLowerCase());
   const lines = saving?.replace(/\n$/, "").split("\n") ?? [];
   /** @type {string[]} */
   let batch = [];
