@@ -38,6 +38,10 @@ extend "npc" {
   },
 }
 
+before("switch_on", function(act)
+  if act.item.light then refuse "{Item} {are|is} already lit." end
+end)
+
 skill "ember" {
   desc = "Throws a live coal at your foe.",
   level = 2,
@@ -80,7 +84,7 @@ help {
 {#title}Things{/}  examine sign, take stick, wield stick, wear cloak, eat pie, inventory
 {#title}People{/}  talk to carter, then the number of your answer; give bell to shepherd
 {#title}Shops{/}  list, buy lantern, sell pelt
-{#title}Fights{/}  consider rat, attack rat, cast ember, flee, loot, stats
+{#title}Fights{/}  consider rat, attack rat, flee, loot, stats, skills
 {#title}Company{/}  who, say hello, invite NAME, follow NAME, trade with NAME
 {#title}Lost?{/}  journal says what to do next. The game saves itself.]],
   ["dying|death|healing"] = "Health comes back by itself between fights, and fastest in the chapel. If you fall, you "

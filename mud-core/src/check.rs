@@ -120,6 +120,16 @@ impl Rules {
         problems
     }
 
+    /// A warning for each of the world's own definitions that sets a property, if `judge` has one for its value.
+    pub fn lint_property(&self, name: &str, judge: impl Fn(&Value) -> Option<String>) -> Vec<Problem> {
+        let warning = |def: &Def| {
+            let message = judge(def.props.get(name)?)?;
+            let origin = Some(self.origin_of(def, name)).filter(|origin| !origin.is_module())?;
+            Some(problem(def, message).at(origin.clone()).about(name).warning())
+        };
+        self.defs.iter().filter_map(warning).collect()
+    }
+
     /// Things that start in a wall, and names in a legend that the map does not have.
     fn slips_on_grids(&self, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
         let is_wall = |&tile: &DefId| self[tile].tile_of().is_some() && self.default(tile, "wall").is_true();

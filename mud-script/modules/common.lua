@@ -52,6 +52,16 @@ function common.prepare(kind, prepare)
   end)
 end
 
+---Looks for slips that no shape can find, when the world is made or edited. `mud check` shows the warnings.
+---@param look fun(complain: fun(format: string, ...: any))
+function common.check(look)
+  local function run()
+    look(function(format, ...) print("warning: " .. string.format(format, ...)) end)
+  end
+  on("start", run)
+  on("edit", run)
+end
+
 ---@type fun(player: Entity)[]
 local greeters = {}
 
@@ -117,6 +127,20 @@ function common.title(word, id) return common.entry(word, id).name or (string.gs
 function common.property(source, name)
   if type(source) == "string" then return defined(source, name) end
   return source[name]
+end
+
+---What using a thing can change about it, in a form to compare.
+---@param source string|Entity
+---@return string
+function common.condition(source)
+  local left = common.property(source, "drinkable") or 0
+  if left == 0 then return "" end
+  return string.format(
+    "%s %s %s",
+    left,
+    common.property(source, "liquid"),
+    common.property(source, "poisoned") or false
+  )
 end
 
 ---@param source string|Entity|Named

@@ -6,7 +6,7 @@ local common = use "common"
 local daylight = ...
 
 daylight.options = { length = "24m", starts_at = 8, dawn = 5, day = 7, dusk = 19, night = 21, dark_nights = false }
-daylight.shapes = { length = "delay" }
+daylight.shapes = { length = "delay", starts_at = "hour", dawn = "hour", day = "hour", dusk = "hour", night = "hour" }
 
 fields { outdoors = "boolean", lit = "boolean" }
 

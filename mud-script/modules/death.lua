@@ -35,6 +35,7 @@ end
 local function leave_corpse(victim)
   local corpse = spawn("corpse", victim.room)
   corpse.name, corpse.article = render(wording "corpse.name", { actor = victim }), wording "corpse.article"
+  corpse.plural = render(wording "corpse.plural", { actor = victim })
   corpse.owner = victim:is "player" and death.options.guard_corpses and victim or nil
   corpse:every(death.options.rot_after, "rot")
   for _, thing in ipairs(victim:contents()) do

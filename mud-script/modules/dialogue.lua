@@ -102,7 +102,12 @@ command "choose" {
 local function hear_choice(speaker, player, answer)
   local talking = player.talking or refuse(wording "talk.passed")
   player.talking = nil
-  player:must("choose", { to = speaker, part = talking.node, text = talking.offered[tonumber(answer)] })
+  local _, why = player:try("choose", { to = speaker, part = talking.node, text = talking.offered[tonumber(answer)] })
+  if not why then return end
+  player:tell("{#refusal}{text}{/}", { text = why })
+  if speaker.room == player.room and speaker.dialogue and speaker.dialogue[talking.node] then
+    offer(speaker, player, talking.node)
+  end
 end
 
 extend "npc" { hear_choice = hear_choice }

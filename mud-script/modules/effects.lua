@@ -26,6 +26,15 @@ registry("effect", {
 })
 fields { effect = "effect" }
 
+common.check(function(complain)
+  local all, ids = declared "effect"
+  for _, id in ipairs(ids) do
+    for _, field in ipairs { "damage", "heal", "tick" } do
+      if all[id][field] and not all[id].every then complain('effect "%s": `%s` needs `every`', id, field) end
+    end
+  end
+end)
+
 ---@param delay Duration
 ---@return integer
 local function milliseconds(delay) return math.floor(seconds(delay) * 1000 + 0.5) end

@@ -29,7 +29,15 @@ function goods.shape()
   }
 end
 
-fields { gear = { goods.shape() } }
+fields { gear = { goods.shape() }, outfit_guests = "boolean" }
+
+-- Anyone can be a new guest again and again, and hand over what each was given.
+extend "player" { outfit_guests = false }
+
+---Whether someone begins with the money, gear and stock that their definition has.
+---@param who Entity
+---@return boolean
+function goods.is_outfitted(who) return who.outfit_guests or not is_guest(who) end
 
 ---What absent players carry is not counted, or one of them could keep the only key for ever.
 ---@param id string
@@ -86,7 +94,7 @@ end
 common.extend_people {
   on = {
     spawn = function(self)
-      if self.gear then goods.equip(self, defined(self.definition, "gear")) end
+      if self.gear and goods.is_outfitted(self) then goods.equip(self, defined(self.definition, "gear")) end
     end,
   },
 }

@@ -1,6 +1,6 @@
 -- Money: a whole number on each person, or in a pile on the ground. It moves, and only `grant` makes more.
 
-local common = use "common"
+local common, goods = use "common", use "goods"
 
 ---@class money: Module
 local money = ...
@@ -59,7 +59,11 @@ end
 function money.pile(from, holder, amount)
   if amount == 0 then return end
   -- A private copy gives a pile back to the player who left it, so each has their own.
+  ---@type Entity|boolean|nil
   local owner = from:is "player" and from or nil
+  -- What a character has brought into one goes back outside.
+  local copy = copy_of(holder)
+  if copy and from:is "npc" and from.native_to ~= copy then owner = true end
   for _, pile in ipairs(holder:contents "money_pile") do
     local is_theirs = pile.definition == "money_pile" and pile.left_by == owner
     if is_theirs and pile.money + amount <= MOST then return money.transfer(from, pile, amount) end
@@ -106,6 +110,15 @@ common.extend_people {
   empty_purse = function(self, holder) money.pile(self, holder, self.money) end,
 }
 
+extend "npc" {
+  on = {
+    spawn = function(self)
+      local copy = copy_of(self)
+      if copy then self.native_to = copy end
+    end,
+  },
+}
+
 command "money" {
   hooks = false,
   perform = function(act) act:reply(wording "money.purse", { amount = money.words(act.actor.money) }) end,
@@ -115,9 +128,17 @@ after("inventory", function(act)
   if act.actor.money > 0 then act:reply(wording "money.purse", { amount = money.words(act.actor.money) }) end
 end)
 
+---Fills in the amount for a player who has said "all", and checks it.
+---@param act Act
+local function settle_count(act)
+  if not act.count and act.actor.money == 0 then refuse(wording "money.none") end
+  act.count = act.count or act.actor.money
+  money.check(act.count, 1)
+end
+
 command "pay" {
   perform = function(act)
-    money.check(act.count, 1)
+    settle_count(act)
     if act.to == act.actor or not common.is_person(act.to) then refuse(wording "pay.nobody") end
     money.transfer(act.actor, act.to, act.count)
     act:tell(wording "pay.done", { amount = money.words(act.count) })
@@ -126,17 +147,27 @@ command "pay" {
 
 command "drop_money" {
   perform = function(act)
-    money.check(act.count, 1)
+    settle_count(act)
     money.pile(act.actor, act.actor.room, act.count)
     act:tell(wording "drop_money.done", { amount = money.words(act.count) })
   end,
 }
 
+---@param player Entity
+---@return integer
+local function first_purse(player) return goods.is_outfitted(player) and defined("player", "money") or 0 end
+
+extend "player" {
+  on = {
+    spawn = function(self)
+      if not goods.is_outfitted(self) then self.money = math.max(0, self.money - defined("player", "money")) end
+    end,
+  },
+}
+
 ---What every newcomer is given is not left behind, or coming and going would mint it.
 ---@param player Entity
-local function leave_winnings(player)
-  money.pile(player, player.room, math.max(0, player.money - defined("player", "money")))
-end
+local function leave_winnings(player) money.pile(player, player.room, math.max(0, player.money - first_purse(player))) end
 
 on("logout", function(player)
   if is_guest(player) then leave_winnings(player) end

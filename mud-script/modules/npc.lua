@@ -21,6 +21,17 @@ fields {
   follows = "=player|unique",
 }
 
+common.check(function(complain)
+  for _, id in ipairs(definitions "guards") do
+    -- One who moves about may be guarding a way out of somewhere else.
+    local guard = instances(id)[1]
+    local stays = guard and guard.room and not (guard.dead or guard.wander or guard.patrol or guard.follows)
+    for _, way in ipairs(stays and guard.guards or {}) do
+      if not guard.room.exits[way] then complain('"%s" guards "%s", but its room has no such exit', id, way) end
+    end
+  end
+end)
+
 ---Makes an NPC's timers agree with its properties. Call it after changing `wander`, `scavenges` or `patrol` in play.
 ---@param who Entity
 function behaviour.refresh(who)

@@ -47,7 +47,8 @@ end
 
 command "invite" {
   perform = function(act)
-    if act.to == act.actor or party.together(act.actor, act.to) then refuse(wording "invite.already") end
+    if act.to == act.actor then refuse(wording "party.self") end
+    if party.together(act.actor, act.to) then refuse(wording "invite.already") end
     if not act.to.invited_by then act.to.invited_by = {} end
     act.to.invited_by[act.actor] = true
     act:reply(wording "invite.done")
@@ -58,6 +59,7 @@ command "invite" {
 command "join_party" {
   perform = function(act)
     local who, host = act.actor, act.to
+    if host == who then refuse(wording "party.self") end
     if not (who.invited_by and who.invited_by[host]) then refuse(wording "join_party.uninvited") end
     party.leave(who)
     local members = party.of(host)

@@ -42,6 +42,19 @@ local shape = {
 }
 registry("quest", shape)
 
+common.check(function(complain)
+  local all, ids = declared "quest"
+  for _, id in ipairs(ids) do
+    for index, step in ipairs(all[id].steps) do
+      if not (step.kill or step.collect or step.visit or step.talk or step.give or step.event or step.when) then
+        complain('quest "%s": step %d has no goal; if a script ends it, give it an `event`', id, index)
+      elseif step.give and not step.to then
+        complain('quest "%s": step %d has `give` without `to`, so any npc will do', id, index)
+      end
+    end
+  end
+end)
+
 ---Where a player stands with a quest.
 ---@param player Entity
 ---@param id string
@@ -198,14 +211,30 @@ after("ask", talked)
 -- Before, so that the dialogue already sees the step as done.
 along_with("dialogue", function() before("talk", talked) end)
 
+---@param step table
+---@param act Act
+---@return boolean
+local function asks_for(step, act) return step.give and act.item:is(step.give) and act.to:is(step.to or "npc") end
+
+-- "give all" stops when a step has had its fill. A gift at any later moment is meant.
+before("give", function(act)
+  local last = act.actor.handed_in
+  if not (last and last.at == now() and last.to == act.to and act.item:is(last.id)) then return end
+  for _, active in ipairs(under_way(act.actor)) do
+    if asks_for(active.step, act) then return end
+  end
+  refuse(wording "quest.enough")
+end)
+along_with("shop", function()
+  before("sell", function(act) act.actor.handed_in = nil end)
+end)
+
 after("give", function(act)
   local item, to, is_spent = act.item, act.to, false
   count_towards(act.actor, function(step)
     -- One thing is handed in for one quest, and never to another player.
-    if is_spent or not step.give or item.holder ~= to or not item:is(step.give) or not to:is(step.to or "npc") then
-      return false
-    end
-    is_spent = true
+    if is_spent or not step.give or item.holder ~= to or not asks_for(step, act) then return false end
+    is_spent, act.actor.handed_in = true, { id = step.give, to = to, at = now() }
     for _, inside in ipairs(step.keep and {} or item:contents()) do
       inside:move_to(act.actor)
     end

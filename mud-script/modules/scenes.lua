@@ -7,36 +7,56 @@ local scenes = ...
 
 registry("scene", { { "text", wait = "delay", text = "message", say = "message", by = "unique", run = "function" } })
 
+---What to call each entity in the slots once it is no more, as a guest who has left is.
+---@param slots Slots
+---@return table<string, string>
+local function names_in(slots)
+  local names = {}
+  for slot, value in pairs(slots) do
+    if type(value) == "userdata" and slots[slot].exists then names[slot] = slots[slot].name end
+  end
+  return names
+end
+
 ---@param stage Entity
 ---@param step table
 ---@param slots Slots
-local function perform(stage, step, slots)
+---@param names table<string, string>
+local function perform(stage, step, slots, names)
   local audience, named = stage:is "player" and stage or stage.room, { self = stage }
-  for name, value in pairs(slots) do
-    named[name] = value
+  local has_lost_any = false
+  for slot, value in pairs(slots) do
+    local is_lost = names[slot] ~= nil and not value.exists
+    named[slot], has_lost_any = is_lost and names[slot] or value, has_lost_any or is_lost
   end
   if step.text and audience then audience:tell(step.text, named) end
   local speaker = step.by and the(step.by) or not step.by and stage
   if step.say and audience and speaker then
     audience:tell("{#say}" .. wording "say.done" .. "{/}", { actor = speaker, text = render(step.say, named) })
   end
-  if step.run then with_self(stage, step.run, slots) end
+  if not step.run then return end
+  if has_lost_any then
+    pcall(with_self, stage, step.run, slots)
+  else
+    with_self(stage, step.run, slots)
+  end
 end
 
 ---Plays steps from `first`, whose pause is over unless `waits`, up to the next pause.
 ---@param stage Entity
 ---@param id string
 ---@param slots Slots
+---@param names table<string, string>
 ---@param first integer
 ---@param waits boolean?
-local function go_on(stage, id, slots, first, waits)
+local function go_on(stage, id, slots, names, first, waits)
   local steps = declared("scene")[id] or {}
   for index = first, #steps do
     if not stage.exists then return end
     if steps[index].wait and (waits or index > first) then
-      return stage:once(steps[index].wait, "resume_scene", id, slots, index)
+      return stage:once(steps[index].wait, "resume_scene", id, slots, names, index)
     end
-    perform(stage, steps[index], slots)
+    perform(stage, steps[index], slots, names)
   end
 end
 
@@ -52,7 +72,7 @@ function scenes.is_playing(stage) return stage:time_left "resume_scene" ~= nil e
 function scenes.play(id, stage, slots)
   common.entry("scene", id)
   if scenes.is_playing(stage) then return false end
-  go_on(stage, id, slots or {}, 1, true)
+  go_on(stage, id, slots or {}, names_in(slots or {}), 1, true)
   return true
 end
 

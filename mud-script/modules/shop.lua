@@ -19,6 +19,7 @@ shop.options = {
   ---@type fun(price: integer, keeper: Entity, customer: Entity, selling: boolean): number
   adjust = function(price) return price end,
 }
+shop.shapes = { markup = "factor", offer = "factor" }
 
 fields {
   price = "whole",
@@ -27,11 +28,19 @@ fields {
   shop = {
     sells = { "template" },
     buys = { "boolean|text" },
-    markup = "number",
-    offer = "number",
-    hours = { { "number" } },
+    markup = "factor",
+    offer = "factor",
+    hours = { { "hour" } },
   },
 }
+
+common.check(function(complain)
+  for _, keeper in ipairs(definitions "shop") do
+    for _, id in ipairs(defined(keeper, "shop").sells or {}) do
+      if not defined(id, "price") then complain('"%s" sells "%s", which has no `price` and so is free', keeper, id) end
+    end
+  end
+end)
 
 -- What these do depends on other modules.
 ---@type fun(thing: Entity|string): string
@@ -43,6 +52,10 @@ along_with("daylight", function(daylight) is_open = daylight.is_within end)
 
 -- So that 10 at a markup of 1.1 costs 11, and not 12.
 local SLACK = 1e-6
+
+---@param thing Entity
+---@return boolean
+local function is_used(thing) return common.condition(thing) ~= common.condition(thing.definition) end
 
 ---@param keeper Entity
 ---@param customer Entity
@@ -60,9 +73,8 @@ end
 ---@return integer
 function shop.offer(keeper, customer, thing)
   local buys = keeper.shop.buys
-  if thing.keep == false or buys and not (common.position(buys, true) or common.position(buys, thing.category)) then
-    return 0
-  end
+  if buys and not (common.position(buys, true) or common.position(buys, thing.category)) then return 0 end
+  if thing.keep == false or is_used(thing) then return 0 end
   local price = math.floor((thing.price or 0) * (keeper.shop.offer or shop.options.offer) + SLACK)
   price = math.floor(shop.options.adjust(price, keeper, customer, true) + SLACK)
   return math.max(0, math.min(price, shop.asking_price(keeper, customer, thing)))
@@ -104,7 +116,7 @@ local function add_wares(keeper, customer, wares)
     line(id).id = id
   end
   for _, thing in ipairs(keeper:contents()) do
-    if thing.price and not (thing.worn or thing.wielded or thing.hidden) then
+    if thing.price and not (thing.worn or thing.wielded or thing.hidden or is_used(thing)) then
       table.insert(line(thing).things, thing)
     end
   end

@@ -28,6 +28,17 @@ fields { skills = { "skill" } }
 
 extend "player" { max_mp = 10 }
 
+common.check(function(complain)
+  local all, ids = declared "skill"
+  for _, id in ipairs(ids) do
+    for _, pool in ipairs(common.sorted_keys(all[id].cost)) do
+      if not common.position(stats.options.pools, pool) then
+        complain('skill "%s": "%s" is not one of the pools: %s', id, pool, table.concat(stats.options.pools, ", "))
+      end
+    end
+  end
+end)
+
 ---@param who Entity
 ---@param id string
 ---@return boolean
@@ -71,7 +82,8 @@ local function wait_for(who, id) return math.ceil((who.ready_at and who.ready_at
 ---@return Entity target
 ---@return boolean is_hostile
 local function aim(who, skill, named)
-  local kind = skill.target or skill.damage and "foe" or "friend"
+  local harms = skill.damage or skill.effect and common.entry("effect", skill.effect).damage
+  local kind = skill.target or harms and "foe" or "friend"
   local target = named or kind ~= "foe" and who or combat.foe(who)
   if not target then refuse(wording "use_skill.whom") end
   ---@cast target Entity

@@ -44,12 +44,16 @@ local function check_amount(amount)
   end
 end
 
+---@param pool string
+---@return integer
+local function least_of(pool) return pool == "hp" and 1 or 0 end
+
 ---@param who Entity
 ---@param pool string
 ---@return integer?
 local function most_of(who, pool)
   local most = who["max_" .. pool]
-  return most and math.max(pool == "hp" and 1 or 0, math.floor(most))
+  return most and math.max(least_of(pool), math.floor(most))
 end
 
 ---Only those who lack something have a timer.
@@ -79,8 +83,11 @@ function stats.refresh(who)
   add(old, 0)
   for _, name in ipairs(next(bonuses) and common.sorted_keys(bonuses) or {}) do
     local base = defined(who.definition, name) or 0
-    who[name] = (who[name] or 0) - (old and old[name] or base) + base + bonuses[name]
-    tally[name] = bonuses[name] ~= 0 and base + bonuses[name] or nil
+    local plain, bonus = (who[name] or 0) - (old and old[name] or base) + base, bonuses[name]
+    local pool = string.match(name, "^max_(.*)")
+    if pool and common.position(stats.options.pools, pool) then bonus = math.max(bonus, least_of(pool) - plain) end
+    who[name] = plain + bonus
+    tally[name] = bonus ~= 0 and base + bonus or nil
   end
   who.tally = next(tally) and tally or nil
   for _, pool in ipairs(stats.options.pools) do
@@ -144,9 +151,7 @@ end
 function stats.spend(who, pool, amount)
   check_amount(amount)
   local left = (who[pool] or 0) - amount
-  if left < (pool == "hp" and 1 or 0) then
-    refuse(wording "stats.lacking", { actor = who, pool = stats.label(pool) })
-  end
+  if left < least_of(pool) then refuse(wording "stats.lacking", { actor = who, pool = stats.label(pool) }) end
   who[pool] = left
   start_regenerating(who)
 end

@@ -7,6 +7,7 @@ local common, money = use "common", use "money"
 ---@field with Entity
 ---@field things Entity[]
 ---@field inside Entity[] All that those held when they were shown.
+---@field conditions string[] Of all those things, then.
 ---@field money integer
 ---@field accepted? boolean
 
@@ -60,11 +61,17 @@ local function as_it_stands(who)
       common.all_inside(thing, offer.inside)
     end
   end
+  offer.conditions = {}
+  for _, things in ipairs { offer.things, offer.inside } do
+    for _, thing in ipairs(things) do
+      table.insert(offer.conditions, common.condition(thing))
+    end
+  end
   return offer
 end
 
----@param one Entity[]
----@param other Entity[]
+---@param one any[]
+---@param other any[]
 ---@return boolean
 local function are_same(one, other)
   for index, thing in ipairs(one) do
@@ -105,7 +112,7 @@ command "trade" {
     end
     if other == who or not other:is "player" then refuse(wording "trade.not_player") end
     trade.cancel(who)
-    who.trade = { with = other, things = {}, inside = {}, money = 0 }
+    who.trade = { with = other, things = {}, inside = {}, conditions = {}, money = 0 }
     if trade.partner(who) then return tell_both(who, other, "trade.open") end
     act:reply(wording "trade.asking")
     other:tell(wording "trade.asked")
@@ -170,6 +177,7 @@ command "accept" {
         shown.money ~= real.money
         or not are_same(shown.things, real.things)
         or not are_same(shown.inside, real.inside)
+        or not are_same(shown.conditions, real.conditions)
       then
         tell_both(side[1], side[2], "accept.changed")
         announce(side[1], side[2])

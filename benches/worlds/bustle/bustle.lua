@@ -13,7 +13,7 @@ local ARMED = { { "sword", wielded = true }, { "mail", worn = true } }
 npc "wanderer" { wander = "10s" }
 npc "sentry" { aggressive = true, gear = ARMED }
 npc "champion" { max_hp = 1000000, gear = ARMED }
-extend "player" { max_hp = 1000000, gear = ARMED }
+extend "player" { max_hp = 1000000, gear = ARMED, outfit_guests = true }
 
 for index = 0, SIDE * SIDE - 1 do
   local column, row = index % SIDE, math.floor(index / SIDE)

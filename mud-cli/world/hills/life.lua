@@ -55,6 +55,12 @@ item "locker" {
   },
 }
 
+command "count" {
+  "count <topic:detail>",
+  help = "Look closely at something that there are several of.",
+  perform = function(act) act.actor:must("examine_detail", { topic = act.topic }) end,
+}
+
 command "dial" {
   "dial|enter|try <code:number>",
   help = "Try a number on the locker.",

@@ -5,7 +5,7 @@ local party, stats = use "party", use "stats"
 -- It is still winter, so the year begins with holly.
 local YEAR = { "holly", "lamb", "bee", "apple" }
 
-item "chime" { scenery = true, desc = 'It hums to itself. You could "ring" it.' }
+item "chime" { scenery = true, desc = '{Self} hums to itself. You could "ring" it.' }
 for _, shape in ipairs(YEAR) do
   item(shape) { parent = "chime", name = shape .. " chime", at = "chime_hall", shape = shape }
 end

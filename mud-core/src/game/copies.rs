@@ -191,7 +191,7 @@ impl Game {
             if self.kind(thing) == Some(Kind::Player) || !self.exists(thing) {
                 continue;
             }
-            if owner.is_none() && !is_placed && (is_kept || thing > root) {
+            if !self.prop(thing, LEFT_BY).is_true() && !is_placed && (is_kept || thing > root) {
                 let is_kept = is_kept || self.kind(thing) == Some(Kind::Npc);
                 waiting.extend(self.contents(thing).map(|inner| (inner, is_kept)));
                 continue;

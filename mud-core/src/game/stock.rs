@@ -21,6 +21,9 @@ impl Game {
         else {
             return Ok(());
         };
+        if self.is_guest(holder) && self.prop(holder, "outfit_guests") == &crate::Value::Bool(false) {
+            return Ok(());
+        }
         let rules = Arc::clone(&self.rules);
         for stock in rules.stock(def) {
             let name = eco_format!("{STOCK}{}", rules[stock.def].id);

@@ -132,6 +132,16 @@ impl Game {
                 );
                 Ok(())
             }
+            Err(Failure::Unknown) if line.text.parse::<i64>().is_ok() => {
+                memory.last.clear();
+                match &self.open_answers(player)[..] {
+                    [] => self.explain(rules, player, line, Failure::Unknown),
+                    answers => {
+                        let answers: Vec<_> = answers.iter().filter_map(crate::Value::as_str).collect();
+                        self.turn_down(player, Message::key("engine.no_answer").with("answers", &answers[..]))
+                    }
+                }
+            }
             Err(failure) => {
                 memory.last.clear();
                 self.explain(rules, player, line, failure)

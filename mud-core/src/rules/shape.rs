@@ -138,6 +138,8 @@ impl Fitter<'_> {
             | ("whole" | "dice", Value::Int(0..=MAX_WHOLE))
             | ("count", Value::Int(1..=MAX_WHOLE)) => true,
             ("number", _) => value.as_float().is_some_and(f64::is_finite),
+            ("factor", _) => value.as_float().is_some_and(|factor| factor.is_finite() && factor >= 0.0),
+            ("hour", _) => value.as_float().is_some_and(|hour| (0.0..=24.0).contains(&hour)),
             ("dice", Value::Text(dice)) => is_dice(dice),
             ("delay", _) => return Ok(value.to_duration().ok().map(Value::from)),
             ("message", Value::Text(template)) => crate::text::check_syntax(template).map(|()| true)?,
@@ -191,6 +193,8 @@ fn describe(word: &str) -> String {
         "boolean" => "true or false".into(),
         "text" | "message" => "text".into(),
         "function" | "number" => format!("a {word}"),
+        "factor" => "a number from 0 up".into(),
+        "hour" => "an hour from 0 to 24".into(),
         "whole" => format!("a whole number from 0 to {MAX_WHOLE}"),
         "count" => format!("a whole number from 1 to {MAX_WHOLE}"),
         "dice" => format!("a whole number or up to {MAX_DICE} dice, such as \"2d6+1\""),

@@ -12,7 +12,7 @@ use crate::{Fault, Kind, Value};
 pub(crate) const MEMBERS: &str = "$members";
 pub(crate) const OUTSIDE: &str = "$outside";
 pub(crate) const INNER: &str = "$inner";
-/// A thing's property: the player who put it down in a copy. A script may set it too.
+/// A thing's property: the player who put it down in a copy. A script may set it too, or to true for outside.
 pub(crate) const LEFT_BY: &str = "left_by";
 
 impl World {

@@ -1,5 +1,6 @@
 //! Finds every problem in a world at once, in functions that have not run too.
 
+mod modules;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -61,6 +62,9 @@ pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
         let in_code = |name: &str| survey.mentioned.contains(name) || unread.words.contains(name);
         problems.extend(rules.lint(in_code));
         problems.extend(start(rules, in_code, problems.is_empty()));
+        if unread.texts.is_empty() {
+            problems.extend(modules::lint(rules, &loader.modules, in_code));
+        }
     }
     let mut seen = HashSet::default();
     problems.retain(|problem| {
@@ -73,9 +77,12 @@ pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
 fn start(rules: &Arc<Rules>, in_code: impl Fn(&str) -> bool, with_faults: bool) -> Vec<Problem> {
     match Engine::new(Arc::clone(rules), 0) {
         Ok(mut engine) => {
-            let fault =
-                |output| if let Output::Fault(fault) = output { Some(errors::problem(fault)) } else { None };
-            let faults: Vec<_> = engine.output().filter_map(fault).filter(|_| with_faults).collect();
+            let fault = |output| match output {
+                Output::Fault(fault) if with_faults => Some(errors::problem(fault)),
+                Output::Log(line) => Some(Problem::new(line.strip_prefix("warning: ")?, None).warning()),
+                _ => None,
+            };
+            let faults: Vec<_> = engine.output().filter_map(fault).collect();
             [faults, engine.world().lint(in_code)].concat()
         }
         Err(error) => Vec::from_iter(

@@ -38,3 +38,6 @@ item "manual" {
 
 recipe "hook" { makes = "hook", needs = { nail = 2 }, tools = "hammer", near = "anvil" }
 recipe "charm" { makes = "charm", count = 2, needs = { hook = 2 }, secret = true }
+
+item "ale" { price = 4, category = "tool", drinkable = 3 }
+command "brew" { "brew", perform = function(act) spawn("ale", act.actor) end }

@@ -78,12 +78,29 @@ effect "poison" { duration = "6s", every = "2s", damage = 2, start = "{Actor} {t
 
 skill "fire_bolt" { level = 1, spell = true, cost = { mp = 6 }, damage = 5, desc = "Burns." }
 skill "fire_ward" { level = 2, target = "self", effect = "might" }
+skill "hex" { effect = "poison" }
+effect "wasting" { modifiers = { max_hp = -99 } }
 skill "mend" { heal = 6, cooldown = "20s" }
 skill "hiss" { target = "foe", message = "{Actor} {hiss|hisses} at {to}.", cooldown = "1h" }
 
 command "study" { "study", perform = function(act) skills.teach(act.actor, "mend") end }
 command "bleed" { "bleed <count:number>", perform = function(act) stats.hurt(act.actor, act.count) end }
+command "waste" { "waste", perform = function(act) effects.apply(act.actor, "wasting", nil, "1s") end }
 command "cure" { "cure", perform = function(act) effects.remove(act.actor, "poison") end }
 command "melt" { "melt <item:carried>", perform = function(act) act.item:destroy() end }
 command "lose" { "lose <item:carried>", perform = function(act) act.item:move_to(act.actor.room) end }
 command "train" { "train", perform = function(act) act.actor.strength = act.actor.strength + 1 end }
+command "smite" {
+  "smite",
+  perform = function(act)
+    the("ogre"):move_to(act.actor.room)
+    stats.hurt(the "ogre", 99)
+  end,
+}
+command "hex" {
+  "hex <to:near person>",
+  perform = function(act)
+    skills.teach(act.actor, "hex")
+    act.actor:must("use_skill", { skill = "hex", to = act.to })
+  end,
+}
