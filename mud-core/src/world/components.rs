@@ -4,8 +4,8 @@ use std::any::{Any, type_name};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use slotmap::SecondaryMap;
 
+use super::packed::Packed;
 use super::{Entity, Slot, World};
 use crate::script::Function;
 use crate::{Fault, Key, Str, Value};
@@ -45,7 +45,7 @@ struct Cell<T> {
 
 struct Typed<T> {
     name: Str,
-    cells: SecondaryMap<Slot, Cell<T>>,
+    cells: Packed<Cell<T>>,
     undo: Vec<(Slot, Option<Cell<T>>)>,
     /// Serialising waits for the save, so a component that changes every frame is written once.
     unsaved: Vec<Slot>,
@@ -53,7 +53,7 @@ struct Typed<T> {
 
 impl dyn Column {
     pub fn of<T: Component>(name: Str) -> Box<Self> {
-        Box::new(Typed::<T> { name, cells: SecondaryMap::new(), undo: Vec::new(), unsaved: Vec::new() })
+        Box::new(Typed::<T> { name, cells: Packed::new(), undo: Vec::new(), unsaved: Vec::new() })
     }
 }
 

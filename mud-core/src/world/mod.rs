@@ -12,6 +12,7 @@ mod flags;
 mod index;
 mod journal;
 mod notables;
+mod packed;
 mod people;
 mod props;
 mod records;
