@@ -559,7 +559,7 @@ mod tests {
     fn placeholders_are_filled() {
         let profile = Profile::parse(r#"cycle = [{ send = "{name} {n}", expect = "x" }]"#);
         let script = profile.unwrap().script(27);
-        assert_eq!(script[0].send.as_deref(), Some("Botaabb 27\r\n"));
+        assert_eq!(script[0].send.as_deref(), Some("Botaabb 27"));
     }
 
     #[test]

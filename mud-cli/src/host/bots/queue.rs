@@ -75,3 +75,40 @@ impl Queue {
         self.next.len()
     }
 }
+
+#[cfg(all(test, feature = "luau"))]
+mod tests {
+    use mud_core::{Engine, Output, Value};
+
+    use super::*;
+
+    #[test]
+    fn owners_share_the_time_and_not_the_turns() {
+        let lua = "room 'yard' {} extend 'player' { answered = function() end }";
+        let rules = mud_script::Source::new("yard").with("yard.lua", lua).load().unwrap();
+        let mut engine = Engine::new(rules, 0).unwrap();
+        let mut queue = Queue::default();
+        let [slow, quick] = ["Slow", "Quick"].map(|name| engine.connect(name).unwrap());
+        for owner in [slow, quick] {
+            let ask = engine.transact(|game| {
+                game.give_bot(owner, Some(""), Some(owner))?;
+                Ok(game.ask_bot(owner, None, Value::Nil, "answered")?)
+            });
+            ask.unwrap();
+        }
+        for output in engine.output() {
+            if let Output::Job(job) = output {
+                assert!(queue.add(job));
+            }
+        }
+
+        let mut slow_turns = 0;
+        for _ in 0..110 {
+            let job = queue.start().unwrap();
+            slow_turns += usize::from(job.owner == slow);
+            queue.finish(&job, Duration::from_millis(if job.owner == slow { 100 } else { 10 }));
+            assert!(queue.add(&job));
+        }
+        assert_eq!(slow_turns, 10);
+    }
+}
