@@ -28,7 +28,7 @@ pub(super) enum Source<'a> {
 /// Something to tell. A `&str` converts to one, as a template.
 ///
 /// ```
-/// # use mud_core::{Message, style};
+/// # use mud_core::{Message, text::style};
 /// let warning = Message::new("The tide rises {feet} feet.").with("feet", 3).style(style::ALERT);
 /// ```
 #[derive(Debug, Clone)]
