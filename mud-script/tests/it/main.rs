@@ -75,5 +75,6 @@ fn assert_has(text: &str, part: &str) {
 
 /// Lua 5.4 refuses players' code, so there a transcript is checked only as far as its first bot.
 fn needs_bots(mismatch: &mud_core::transcript::Mismatch) -> bool {
-    cfg!(feature = "lua54") && mismatch.got.contains("cannot run players' code")
+    cfg!(feature = "lua54")
+        && ["cannot run players' code", "不能运行玩家的代码"].iter().any(|words| mismatch.got.contains(words))
 }
