@@ -50,6 +50,11 @@ pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
     )
 }
 
+/// Starts the count afresh unless Lua is running, or where a budget ends would depend on earlier commands.
+pub fn begin_call(lua: &Lua) -> mlua::Result<()> {
+    lua.inspect_stack(0, |_| Ok(())).unwrap_or_else(|| count_steps(lua))
+}
+
 /// Lua 5.4 raises errors by a long jump, which must not pass over a short cut, so only `known` is used.
 pub fn with_short_cut(
     lua: &Lua,

@@ -39,6 +39,12 @@ pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
     crate::raw::short_cuts::count_steps_directly::<Sandbox>(lua)
 }
 
+/// Each step is counted as it is taken, so nothing is left over from the last call.
+#[inline]
+pub fn begin_call(_: &Lua) -> mlua::Result<()> {
+    Ok(())
+}
+
 impl crate::raw::short_cuts::Steps for Sandbox {
     #[inline]
     fn take() -> bool {

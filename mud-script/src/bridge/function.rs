@@ -26,6 +26,7 @@ impl Script for LuaFunction {
         let _views = views::Scope::open(game);
         let is_hook = action.is_some();
         let result = Frame { game, action, this }.lend(|| {
+            crate::backend::begin_call(lua)?;
             let function: mlua::Function = lua.registry_value(&self.key)?;
             let act = is_hook.then(|| shared(lua).act.clone());
             match (this, act) {

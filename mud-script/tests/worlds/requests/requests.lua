@@ -17,9 +17,9 @@ request(3, {
     player:tell "Trying."
     if fields.how == "refuse" then refuse("{Who} {may|may} not.", { who = player }) end
     if fields.how == "push" then push(client, 4, {}) end
-    while fields.how == "loop" do
-      fields.turns = 1
-    end
+    -- On one line, since the two Luas would stop on different ones.
+    -- stylua: ignore
+    while fields.how == "loop" do fields.turns = 1 end
     return ({ code = { print }, number = 7 })[fields.how] or { tries = player.tries }
   end,
 })
