@@ -166,7 +166,7 @@ impl Game {
 
     pub(crate) fn raise_on(&mut self, event: Event, this: Option<Entity>, args: &[Value]) {
         let rules = Arc::clone(&self.rules);
-        for (_, handler) in rules.events.iter().filter(|(other, _)| *other == event) {
+        for handler in rules.handlers(event) {
             self.isolate(|game| game.invoke(handler, Call { this, action: None, args }));
         }
     }

@@ -78,15 +78,12 @@ impl Game {
                 .try_for_each(|&thing| game.set_up(|game| game.happen(thing, Happening::Spawn, &[])))?;
             game.fit_copies(&copied)?;
             edited.iter().try_for_each(|&entity| settle(game, entity))?;
-            let handlers = |wanted| {
-                rules.events.iter().filter(move |(event, _)| *event == wanted).map(|(_, handler)| handler)
-            };
-            let starts = handlers(Event::Start).filter(|_| version.is_none());
+            let starts = rules.handlers(Event::Start).filter(|_| version.is_none());
             let migrations = rules
                 .migrations
                 .iter()
                 .filter(|&&(number, _)| version.is_some_and(|version| i64::from(number) > version));
-            let edits = handlers(Event::Edit).filter(|_| version.is_some() && unseen);
+            let edits = rules.handlers(Event::Edit).filter(|_| version.is_some() && unseen);
             for function in starts.chain(migrations.map(|(_, function)| function)).chain(edits) {
                 game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
             }

@@ -164,6 +164,10 @@ impl Rules {
         RulesBuilder::default()
     }
 
+    pub(crate) fn handlers(&self, wanted: Event) -> impl Iterator<Item = &Function> {
+        self.events.iter().filter(move |(event, _)| *event == wanted).map(|(_, handler)| handler)
+    }
+
     /// What ties a save to this world.
     pub fn id(&self) -> &str {
         &self.id
