@@ -1,6 +1,7 @@
 //! The data that properties hold.
 
 mod de;
+mod entries;
 mod json;
 mod ser;
 mod table;
@@ -25,6 +26,8 @@ pub(crate) static NIL: Value = Value::Nil;
 
 /// A property's value. Cloning one is cheap.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+// With a one-byte tag, copies are made at odd offsets, and stall.
+#[repr(u64)]
 pub enum Value {
     /// Nothing.
     #[default]
@@ -48,6 +51,7 @@ pub enum Value {
 
 /// What a table is indexed by. Tables are walked in this order.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[repr(u64)]
 pub enum Key {
     /// A position, from 1, or any other whole number.
     Int(i64),

@@ -1,11 +1,10 @@
 //! Tables, and the patches that record how one differs from its definition.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::entries::Entries;
 use super::{Key, NIL, Value};
 
 /// A list (keys from 1), a map, or both, walked in the order of its keys. Clones share until one is changed.
@@ -15,7 +14,7 @@ pub struct Table(Arc<Inner>);
 #[derive(Debug, Clone, Default, PartialEq)]
 struct Inner {
     /// A nil here hides the base's entry.
-    entries: BTreeMap<Key, Value>,
+    entries: Entries,
     /// Makes this a patch: the definition's table shows through wherever play has not written,
     /// so that editing one entry of it still reaches a thing on which another was changed.
     base: Option<Table>,
@@ -74,12 +73,11 @@ impl Table {
 
     /// The first entry after `key`, or the first of all.
     pub fn next(&self, key: Option<&Key>) -> Option<(&Key, &Value)> {
-        let mut after = key.map_or(Bound::Unbounded, Bound::Excluded);
+        let mut after = key;
         loop {
             let layers = [Some(self), self.0.base.as_ref()].into_iter().flatten();
-            let firsts = layers.filter_map(|layer| layer.0.entries.range((after, Bound::Unbounded)).next());
-            match firsts.min_by_key(|&(key, _)| key)? {
-                (key, Value::Nil) => after = Bound::Excluded(key),
+            match layers.filter_map(|layer| layer.0.entries.after(after)).min_by_key(|&(key, _)| key)? {
+                (key, Value::Nil) => after = Some(key),
                 entry => return Some(entry),
             }
         }
@@ -102,7 +100,7 @@ impl Table {
     }
 
     pub(crate) fn patch(base: Table, key: Key, value: Value) -> Self {
-        Self(Arc::new(Inner { entries: [(key, value)].into(), base: Some(base) }))
+        Self(Arc::new(Inner { entries: vec![(key, value)].into(), base: Some(base) }))
     }
 
     pub(crate) fn is_patch(&self) -> bool {
@@ -110,7 +108,7 @@ impl Table {
     }
 
     /// The entries as stored: without the base's, and with any nils.
-    pub(crate) fn own(&self) -> &BTreeMap<Key, Value> {
+    pub(crate) fn own(&self) -> &Entries {
         &self.0.entries
     }
 
@@ -119,11 +117,7 @@ impl Table {
     }
 
     pub(crate) fn put(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
-        let entries = &mut Arc::make_mut(&mut self.0).entries;
-        match value {
-            Some(value) => entries.insert(key.clone(), value),
-            None => entries.remove(key),
-        }
+        Arc::make_mut(&mut self.0).entries.put(key, value)
     }
 
     /// Lays a patch over the definition's table as it is now.
@@ -133,32 +127,31 @@ impl Table {
         }
         let base = default.as_table().cloned().unwrap_or_default();
         let inner = Arc::make_mut(&mut self.0);
-        for (key, value) in &mut inner.entries {
+        inner.entries.for_each_mut(|key, value| {
             if let Value::Table(table) = value {
                 table.rebase(base.get(key));
             }
-        }
+        });
         inner.base = Some(base);
     }
 }
 
 impl<K: Into<Key>, V: Into<Value>> FromIterator<(K, V)> for Table {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        let mut inner = Inner::default();
-        inner.entries.extend(entries.into_iter().map(|(key, value)| (key.into(), value.into())));
-        Self(Arc::new(inner))
+        let entries = Vec::from_iter(entries.into_iter().map(|(key, value)| (key.into(), value.into())));
+        Self(Arc::new(Inner { entries: entries.into(), base: None }))
     }
 }
 
 impl Serialize for Table {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        (self.is_patch(), Vec::from_iter(self.own())).serialize(to)
+        (self.is_patch(), Vec::from_iter(self.own().iter())).serialize(to)
     }
 }
 
 impl<'de> Deserialize<'de> for Table {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let (patch, entries): (bool, Vec<(Key, Value)>) = Deserialize::deserialize(from)?;
-        Ok(Self(Arc::new(Inner { entries: entries.into_iter().collect(), base: patch.then(Table::new) })))
+        Ok(Self(Arc::new(Inner { entries: entries.into(), base: patch.then(Table::new) })))
     }
 }
