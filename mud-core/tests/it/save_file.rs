@@ -53,12 +53,15 @@ fn play(path: &Path) -> (SaveFile, Engine) {
             game.destroy(gone)
         })
         .unwrap();
-    engine.advance(Duration::from_secs(20));
     file.commit(
         engine.take_changes().unwrap(),
         &[Account { name: "Alice".into(), hash: "hash".into(), role: mud_core::Role::Admin }],
     )
     .unwrap();
+    for _ in 0..2 {
+        engine.advance(Duration::from_secs(10));
+        file.commit(engine.take_changes().unwrap(), &[]).unwrap();
+    }
     (file, engine)
 }
 
@@ -111,6 +114,7 @@ fn a_running_save_can_be_copied_but_not_opened_twice_or_set_aside() {
     SaveFile::backup(&path, &copy).unwrap();
     assert!(SaveFile::backup(&path, &copy).is_err());
     assert_whole(&copy);
+    assert_eq!(SaveFile::read(&path).unwrap().snapshot, SaveFile::read(&copy).unwrap().snapshot);
     drop(running);
     assert_whole(&SaveFile::set_aside(&path).unwrap().unwrap());
     assert_eq!(open(&path).unwrap().1.player_named("Alice"), None);
@@ -133,11 +137,12 @@ fn a_save_that_is_not_as_it_was_written_is_refused_and_left_alone() {
         trouble
     };
     for sql in [
-        "DELETE FROM records WHERE id = 3",
+        "DELETE FROM records",
         "DELETE FROM journal WHERE id = (SELECT max(id) FROM journal)",
+        "DELETE FROM journal WHERE id = (SELECT min(id) FROM journal)",
         "DELETE FROM accounts",
         "DELETE FROM summary",
-        "UPDATE records SET id = 99 WHERE id = 3",
+        "UPDATE records SET id = 99",
         "UPDATE accounts SET data = replace(data, 'Alice', 'Admin')",
         "DROP TABLE journal",
     ] {

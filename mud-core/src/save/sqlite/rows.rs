@@ -95,23 +95,30 @@ impl Rows {
         Ok(())
     }
 
-    /// Every row by id, and their size in bytes.
+    /// Every row by id, and their size in bytes. They must match the tally. If that was taken at the id `last`, more
+    /// may follow on from there, and are added to it.
     pub fn all<T: DeserializeOwned>(
         &self,
         connection: &Connection,
-        expected: Tally,
+        tally: &mut Tally,
+        last: Option<u64>,
     ) -> Result<(Vec<(u64, T)>, usize), Trouble> {
         let mut statement = connection.prepare(&format!("SELECT id, data FROM {} ORDER BY id", self.name))?;
         let mut rows = statement.query([])?;
-        let (mut values, mut tally, mut bytes) = (Vec::new(), Tally::default(), 0);
+        let (mut values, mut found, mut bytes) = (Vec::new(), Tally::default(), 0);
+        let mut next = last.and_then(|last| last.checked_add(1));
         while let Some(row) = rows.next()? {
             let (id, data) = (row.get::<_, i64>(0)? as u64, row.get_ref(1)?.as_blob().unwrap_or_default());
             let (value, checksum) = self.decode(id, data)?;
-            tally.add(checksum);
+            found.add(checksum);
+            if next == Some(id) {
+                tally.add(checksum);
+                next = id.checked_add(1);
+            }
             bytes += data.len();
             values.push((id, value));
         }
-        match tally == expected {
+        match found == *tally {
             true => Ok((values, bytes)),
             false => {
                 Err(Trouble::Damaged(format!("rows of its {} are missing, added or out of date", self.name)))

@@ -1,0 +1,62 @@
+//! What can be wrong with a save.
+
+use std::path::PathBuf;
+
+use crate::Str;
+
+/// Why a save could not be used. The file is as it was.
+#[derive(Debug, thiserror::Error)]
+#[error("the save {} {trouble}", path.display())]
+pub struct SaveError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub trouble: Trouble,
+}
+
+/// What is wrong with a save.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Trouble {
+    /// Another process has it open.
+    #[error("is in use by another process")]
+    InUse,
+    /// It is some other kind of file.
+    #[error("is not a mud save, or its start is damaged")]
+    NotASave,
+    /// It is not as it was written.
+    #[error("is damaged, cut short or edited by hand: {0}; restore it from a backup")]
+    Damaged(String),
+    /// It lacks commits that were acknowledged before the game was last killed. The path is the lock's.
+    #[error("lacks its latest changes: its -wal file is missing or damaged, or it has been replaced; to go on without them, delete {}", .0.display())]
+    Behind(PathBuf),
+    /// It was deleted or moved while the game ran.
+    #[error("is no longer there")]
+    Gone,
+    /// A later release wrote it.
+    #[error("has format {0}, which is newer than this program; upgrade mud to open it")]
+    NewerFormat(u32),
+    /// It belongs to the first of these worlds, not the second.
+    #[error(
+        "belongs to another world: \"{0}\", not \"{1}\"; if the world was only renamed, put id = \"{0}\" in its world.toml"
+    )]
+    OtherWorld(Str, Str),
+    /// The system refused.
+    #[error("cannot be used: {0}")]
+    Io(#[from] std::io::Error),
+    /// SQLite failed, as it does when the disk is full.
+    #[error("cannot be used: {0}")]
+    Sqlite(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for Trouble {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::ErrorCode::{DatabaseBusy, DatabaseCorrupt, NotADatabase};
+        match error.sqlite_error_code() {
+            Some(DatabaseCorrupt) => Self::Damaged(error.to_string()),
+            Some(NotADatabase) => Self::NotASave,
+            Some(DatabaseBusy) => Self::InUse,
+            _ => Self::Sqlite(error),
+        }
+    }
+}
