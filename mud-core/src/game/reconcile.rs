@@ -23,8 +23,9 @@ impl Game {
         if header.world != rules.id {
             return Err(Error::OtherWorld { saved: header.world, loaded: rules.id.clone() });
         }
+        let is_new = records.len() == 1;
         // Once for each version of the source, so that a restart does not show.
-        let unseen = header.fingerprint != rules.fingerprint || records.len() == 1;
+        let unseen = header.fingerprint != rules.fingerprint || is_new;
         let fitted = fit::fit(&rules, &header, records)?;
         let notice = dormancy_notice(&rules, &fitted.dormant);
         let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
@@ -51,7 +52,7 @@ impl Game {
             header,
             fitted.awake,
             fitted.dormant,
-            saving.then_some(fitted.changes),
+            (saving && !is_new).then_some(fitted.changes),
         )?;
         world.budget.watchdog = rules.watchdog();
         let mut game = Self::new(world);
@@ -98,6 +99,10 @@ impl Game {
             Ok(())
         })?;
         game.world.shrink_journal();
+        // What a new world has come to is much less than the steps that made it.
+        if saving && is_new {
+            game.world.start_saving();
+        }
         Ok(game)
     }
 

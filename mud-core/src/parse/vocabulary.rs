@@ -51,9 +51,11 @@ impl Vocabulary {
 impl World {
     #[inline]
     pub(super) fn vocabulary<'a>(&'a self, node: &'a Node) -> &'a Vocabulary {
-        let kept =
-            if node.flags.are(Flags::RENAMED) { &node.vocabulary } else { &self.rules[node.def].vocabulary };
-        kept.get_or_init(|| Box::new(self.gather_vocabulary(node)))
+        let gather = || Box::new(self.gather_vocabulary(node));
+        match node.flags.are(Flags::RENAMED) {
+            true => node.vocabulary.get_or_init(gather),
+            false => self.rules[node.def].vocabulary.get_or_init(gather),
+        }
     }
 
     fn gather_vocabulary(&self, node: &Node) -> Vocabulary {

@@ -11,6 +11,7 @@ mod problem;
 mod shape;
 mod toml;
 
+use std::num::NonZeroU32;
 use std::ops::Index;
 
 use foldhash::HashMap;
@@ -39,12 +40,19 @@ use crate::{Fault, Limits, Str, Table, Value};
 /// The definition of [`Entity::WORLD`](crate::Entity::WORLD).
 pub(crate) const WORLD: &str = "$world";
 
+/// One more than its index, so that an absent one takes no more room.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct DefId(u32);
+pub(crate) struct DefId(NonZeroU32);
 
 impl DefId {
+    /// From the first.
+    fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..).map(|index| Self(NonZeroU32::MIN.saturating_add(index)))
+    }
+
+    #[inline]
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 
@@ -216,7 +224,7 @@ impl Rules {
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = (DefId, &Def)> + Clone {
-        (0..).map(DefId).zip(&self.defs)
+        DefId::all().zip(&self.defs)
     }
 
     /// A definition, its parent, and so on.

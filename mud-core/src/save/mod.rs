@@ -66,7 +66,7 @@ pub(crate) enum Change {
     Put(Entity, Box<Record>),
     Remove(Entity),
     Move(Entity, Place),
-    Set { entity: Entity, name: Str, path: Vec<Key>, value: Option<Value> },
+    Set { entity: Entity, name: Str, path: Box<[Key]>, value: Option<Value> },
     Timer { entity: Entity, method: Str, timer: Option<Box<Timer>> },
 }
 

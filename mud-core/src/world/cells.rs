@@ -186,7 +186,7 @@ impl World {
     pub(super) fn sweep_cells(&mut self) {
         let touched = self.journal.undo.iter().filter_map(|undo| match undo {
             Undo::Spawned(slot) | Undo::Set { slot, .. } => Some(self.nodes[*slot].entity),
-            Undo::Moved(_, links) => links.holder.map(|holder| self.nodes[holder].entity),
+            Undo::Moved(_, from) => from.holder.map(|holder| self.nodes[holder].entity),
             Undo::Timer { entity, .. } => Some(*entity),
             _ => None,
         });

@@ -22,8 +22,16 @@ pub(crate) struct Place {
 pub(super) struct Links {
     pub holder: Option<Slot>,
     first: Option<Slot>,
-    last: Option<Slot>,
+    /// For the first in its holder, the last.
     previous: Option<Slot>,
+    next: Option<Slot>,
+    order: u64,
+}
+
+/// Where an entity is: enough to put it back, once all later changes have been undone.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    pub holder: Option<Slot>,
     next: Option<Slot>,
     order: u64,
     original: bool,
@@ -102,8 +110,8 @@ impl World {
     }
 
     pub(crate) fn place(&self, node: &Node) -> Place {
-        let Links { holder, order, original, .. } = node.links;
-        Place { holder: holder.map(|slot| self.nodes[slot].entity), order, original }
+        let Links { holder, order, .. } = node.links;
+        Place { holder: holder.map(|slot| self.nodes[slot].entity), order, original: node.original }
     }
 
     /// Moves without hooks. The caller has made sure that nothing ends up inside itself.
@@ -142,53 +150,54 @@ impl World {
     }
 
     pub(super) fn relink(&mut self, slot: Slot, place: Place) {
-        self.journal.undo.push(Undo::Moved(slot, self.nodes[slot].links));
+        let Node { links: Links { holder, next, order, .. }, original, .. } = self.nodes[slot];
+        self.journal.undo.push(Undo::Moved(slot, Position { holder, next, order, original }));
         self.unlink(slot);
         self.append(slot, place);
     }
 
     pub(super) fn append(&mut self, slot: Slot, Place { holder, order, original }: Place) {
         let holder = holder.and_then(|holder| self.slots.get(holder));
-        let previous = holder.and_then(|holder| self.nodes[holder].links.last);
-        self.link(slot, Links { holder, previous, order, original, ..Links::default() });
+        self.link(slot, Position { holder, next: None, order, original });
     }
 
-    pub(super) fn move_back(&mut self, slot: Slot, links: Links) {
+    pub(super) fn move_back(&mut self, slot: Slot, position: Position) {
         self.unlink(slot);
-        self.link(slot, links);
+        self.link(slot, position);
     }
 
     fn unlink(&mut self, slot: Slot) {
-        let Links { holder: Some(holder), previous, next, .. } = self.nodes[slot].links else { return };
+        let Links { holder: Some(holder), previous: Some(previous), next, .. } = self.nodes[slot].links
+        else {
+            return;
+        };
         self.note_all_above(slot, false);
-        self.join(holder, previous, next);
+        match self.nodes[holder].links.first == Some(slot) {
+            true => self.nodes[holder].links.first = next,
+            false => self.nodes[previous].links.next = next,
+        }
+        if let Some(after) = next.or(self.nodes[holder].links.first) {
+            self.nodes[after].links.previous = Some(previous);
+        }
     }
 
-    fn link(&mut self, slot: Slot, links: Links) {
+    fn link(&mut self, slot: Slot, Position { holder, next, order, original }: Position) {
         let node = &mut self.nodes[slot];
-        let was_placed = node.links.holder.is_some();
-        node.links = Links { first: node.links.first, last: node.links.last, ..links };
-        match (node.kind, was_placed, links.holder.is_some()) {
+        match (node.kind, node.links.holder.is_some(), holder.is_some()) {
             (Kind::Player, false, true) => drop(self.present.insert(node.entity)),
             (Kind::Player, true, false) => drop(self.present.remove(&node.entity)),
             _ => {}
         }
-        if let Some(holder) = links.holder {
-            self.join(holder, links.previous, Some(slot));
-            self.join(holder, Some(slot), links.next);
-            self.note_all_above(slot, true);
+        node.links = Links { holder, first: node.links.first, previous: Some(slot), next, order };
+        node.original = original;
+        let Some(holder) = holder else { return };
+        let first = self.nodes[holder].links.first;
+        let previous = self.nodes[next.or(first).unwrap_or(slot)].links.previous.replace(slot);
+        self.nodes[slot].links.previous = previous;
+        match previous.filter(|_| next != first) {
+            Some(previous) => self.nodes[previous].links.next = Some(slot),
+            None => self.nodes[holder].links.first = Some(slot),
         }
-    }
-
-    /// Makes two of a holder's contents neighbours; `None` is that end of the list.
-    fn join(&mut self, holder: Slot, before: Option<Slot>, after: Option<Slot>) {
-        match before {
-            Some(before) => self.nodes[before].links.next = after,
-            None => self.nodes[holder].links.first = after,
-        }
-        match after {
-            Some(after) => self.nodes[after].links.previous = before,
-            None => self.nodes[holder].links.last = before,
-        }
+        self.note_all_above(slot, true);
     }
 }

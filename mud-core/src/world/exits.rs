@@ -140,7 +140,7 @@ impl World {
             Some(to) => to.into(),
             None => false.into(),
         };
-        self.set_note(room, &format!("{CHANGED}{direction}"), value)
+        self.set_note(room, &crate::Str::from_iter([CHANGED, &direction]), value)
     }
 
     /// The rooms on either side of a door, or the one room of a door that has no other side.

@@ -8,11 +8,11 @@ use crate::{Fault, Key, Kind, Str, Value};
 pub(super) enum Undo {
     Spawned(Slot),
     Destroyed(Slot),
-    Moved(Slot, super::containment::Links),
+    Moved(Slot, super::containment::Position),
     Set {
         slot: Slot,
         name: Str,
-        path: Vec<Key>,
+        path: Box<[Key]>,
         old: Option<Value>,
     },
     Timer {
@@ -83,7 +83,7 @@ impl World {
                     self.remove_node(slot);
                 }
                 Undo::Destroyed(slot) => self.set_dead(slot, false),
-                Undo::Moved(slot, links) => self.move_back(slot, links),
+                Undo::Moved(slot, position) => self.move_back(slot, position),
                 Undo::Set { slot, name, path, old } => {
                     self.nodes[slot].props.put(&name, &path, old);
                     self.changed(slot, &name, &path);

@@ -91,11 +91,13 @@ pub(crate) struct Node {
     pub placed: bool,
     /// Destroyed, but kept until the commit so that it can still be named and brought back.
     dead: bool,
+    /// It has not moved since it was made.
+    original: bool,
     pub flags: Flags,
     links: containment::Links,
     notables: notables::Notables,
     /// Made when first needed, if it is not the definition's.
-    pub vocabulary: std::sync::OnceLock<Box<crate::parse::Vocabulary>>,
+    pub vocabulary: std::cell::OnceCell<Box<crate::parse::Vocabulary>>,
     /// Only what differs from the definition.
     props: Props,
 }
@@ -108,6 +110,7 @@ impl Node {
             kind: rules[def].kind,
             placed: false,
             dead: false,
+            original: false,
             flags: Default::default(),
             links: Default::default(),
             notables: None,

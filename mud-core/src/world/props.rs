@@ -41,7 +41,7 @@ impl Props {
                 (Ok(index), Some(value)) => Some(std::mem::replace(&mut self.0[index].1, value)),
                 (Ok(index), None) => Some(self.0.remove(index).1),
                 (Err(index), Some(value)) => {
-                    self.0.reserve_exact(if self.0.len() < 4 { 1 } else { 0 });
+                    self.0.reserve_exact(if self.0.len() < 8 { 1 } else { 0 });
                     self.0.insert(index, (name.clone(), value));
                     None
                 }
@@ -207,8 +207,8 @@ impl World {
         let entity = node.entity;
         self.changed(slot, &name, path);
         self.announce_change(entity, &name);
-        self.journal.note(|| Change::Set { entity, name: name.clone(), path: path.to_vec(), value });
-        self.journal.undo.push(Undo::Set { slot, name, path: path.to_vec(), old });
+        self.journal.note(|| Change::Set { entity, name: name.clone(), path: path.into(), value });
+        self.journal.undo.push(Undo::Set { slot, name, path: path.into(), old });
     }
 
     /// Works out what to store for a write, and how far along its path: `None` where the definition says the

@@ -105,6 +105,12 @@ impl World {
         Snapshot::new(self.header(), records)
     }
 
+    /// Notes every record as a change, and all further changes.
+    pub(crate) fn start_saving(&mut self) {
+        let put = |(slot, node): (Slot, &Node)| Change::Put(node.entity, Box::new(self.record(slot, node)));
+        self.journal.redo = Some(self.nodes.iter().map(put).collect());
+    }
+
     pub(crate) fn is_saving(&self) -> bool {
         self.journal.redo.is_some()
     }
@@ -130,7 +136,7 @@ impl World {
                 changes.push(Change::Set {
                     entity,
                     name: column.name().clone(),
-                    path: Vec::new(),
+                    path: Box::default(),
                     value: Some(value),
                 });
             }

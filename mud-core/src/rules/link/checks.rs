@@ -34,7 +34,7 @@ impl Linker<'_> {
         // Judged before any is named after its id, or its children would inherit that name.
         let named = |def| self.lineage(def).any(|def| def.props.get("name").is_some());
         let named: Vec<_> = self.defs.iter().map(named).collect();
-        for (id, named) in (0..).map(DefId).zip(named) {
+        for (id, named) in DefId::all().zip(named) {
             self.fill_in(id, named);
             if let Some((message, word)) =
                 self.misfit(&self.defs[id.index()]).filter(|_| !self.faulty.contains(&id.index()))
@@ -121,8 +121,7 @@ impl Linker<'_> {
     }
 
     fn start(&mut self) -> Option<DefId> {
-        let rooms = (0..)
-            .map(DefId)
+        let rooms = DefId::all()
             .zip(&self.defs)
             .filter(|(_, def)| matches!(def.kind, Kind::Room | Kind::Grid) && def.unique);
         let rooms: Vec<_> =
@@ -162,7 +161,7 @@ impl Linker<'_> {
     /// A definition that `next` leads back to.
     fn find_loop(&self, next: impl Fn(&Self, &Def) -> smallvec::SmallVec<[DefId; 4]>) -> Option<DefId> {
         let (mut open, mut done) = (vec![false; self.defs.len()], vec![false; self.defs.len()]);
-        let mut stack: Vec<_> = (0..).map(|index| (DefId(index), false)).take(self.defs.len()).collect();
+        let mut stack: Vec<_> = DefId::all().map(|id| (id, false)).take(self.defs.len()).collect();
         while let Some((id, leaving)) = stack.pop() {
             let index = id.index();
             if leaving {

@@ -116,7 +116,7 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn read_property(&self, area: Option<&str>, field: &str, value: Value) -> Read<Value> {
+    fn read_property(&mut self, area: Option<&str>, field: &str, value: Value) -> Read<Value> {
         check_property(field, &value)?;
         let mut column = self.columns.iter().filter(|column| column.name() == field);
         column
@@ -125,7 +125,20 @@ impl Linker<'_> {
         match field {
             "key" => Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into()),
             "aliases" | "adjectives" => words(field, &value).map(Value::Table),
-            _ => Ok(value),
+            _ => Ok(self.share(value)),
+        }
+    }
+
+    fn share(&mut self, value: Value) -> Value {
+        match value {
+            Value::Text(text) if text.len() > Str::INLINE_LIMIT => match self.texts.get(&text) {
+                Some(same) => same.clone().into(),
+                None => {
+                    self.texts.insert(text.clone());
+                    text.into()
+                }
+            },
+            other => other,
         }
     }
 

@@ -41,6 +41,8 @@ struct Linker<'a> {
     renamed: HashMap<Str, DefId>,
     /// Those with a field that could not be read, of which nothing more need be said.
     faulty: foldhash::HashSet<usize>,
+    /// The long texts so far. Things that are declared in a loop often have the same.
+    texts: foldhash::HashSet<Str>,
     /// Of the definition being read.
     mistakes: Vec<fields::Mistake>,
     starts: Vec<DefId>,
@@ -87,6 +89,7 @@ pub(super) fn link(
         ids: HashMap::with_capacity(count),
         renamed: HashMap::new(),
         faulty: Default::default(),
+        texts: Default::default(),
         mistakes: Vec::new(),
         starts: Vec::new(),
         doors: Vec::new(),
@@ -97,15 +100,15 @@ pub(super) fn link(
         columns,
         problems,
     };
-    let (mut declared, mut extensions): (Vec<_>, Vec<_>) =
-        definitions.into_iter().partition(|definition| definition.kind.is_some());
+    let mut declared = definitions;
+    let mut extensions = Vec::from_iter(declared.extract_if(.., |definition| definition.kind.is_none()));
     // The world has the last word, wherever it switches a module on.
     [&mut declared, &mut extensions]
         .into_iter()
         .for_each(|all| all.sort_by_key(|one| !one.origin.is_module()));
     let declared = linker.declare(declared);
     let grids: Vec<_> = grids.into_iter().filter_map(|grid| linker.link_grid(grid)).collect();
-    for (id, definition) in (0..).map(DefId).zip(declared) {
+    for (id, definition) in DefId::all().zip(declared) {
         linker.read_fields(id, definition);
     }
     let mut extended = HashMap::new();
@@ -168,7 +171,7 @@ impl Linker<'_> {
             }
             first.id == second.id
         });
-        self.ids.extend(definitions.iter().map(|definition| definition.id.clone()).zip((0..).map(DefId)));
+        self.ids.extend(definitions.iter().map(|definition| definition.id.clone()).zip(DefId::all()));
         for definition in &definitions {
             let kind = definition.kind.unwrap_or(Kind::Item);
             let parent = match kind {
