@@ -15,6 +15,7 @@ use mud_core::{Entity, Value};
 /// An argument of a short cut.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "only Luau takes short cuts"))]
+#[repr(u64)]
 pub enum Quick<'a> {
     Nil,
     Bool(bool),
@@ -22,7 +23,8 @@ pub enum Quick<'a> {
     /// Short, so that copying it is not worth a step.
     Text(&'a str),
     Entity(Entity),
-    Table,
+    /// Its address.
+    Table(usize),
     Other,
 }
 
@@ -39,10 +41,24 @@ impl Quick<'_> {
             Self::Number(number) if number.fract().abs() > 0.0 => number.into(),
             Self::Text(text) => text.into(),
             Self::Entity(entity) => entity.into(),
-            Self::Number(_) | Self::Table | Self::Other => return None,
+            Self::Number(_) | Self::Table(_) | Self::Other => return None,
         })
     }
 }
 
+/// The result of a short cut.
+#[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "only Luau takes short cuts"))]
+pub enum Reply {
+    /// Anything but a table or a function.
+    Data(Value),
+    Table(mlua::Table),
+    /// What this VM's registry holds under a [`mlua::RegistryKey::id`].
+    Registered(i32),
+}
+
+impl Reply {
+    pub const NOTHING: Self = Self::Data(Value::Nil);
+}
+
 /// Gives the result of a call with these arguments, or `None` to leave it to the usual function.
-pub type ShortCut = fn([Quick<'_>; 3]) -> Option<Value>;
+pub type ShortCut = fn(&mlua::Lua, [Quick<'_>; 3]) -> Option<Reply>;

@@ -5,7 +5,7 @@ use mud_core::{Act, Action, Halt, Message, Outcome, Value};
 
 use super::convert::{Slots, Text, from_lua, to_lua};
 use super::frame;
-use crate::backend::{Quick, ShortCut, with_short_cut};
+use crate::backend::{Quick, Reply, ShortCut, with_short_cut};
 use crate::errors::{mistake, raise};
 
 /// The methods that an action has in Lua.
@@ -13,9 +13,9 @@ pub const METHODS: [&str; 4] = ["tell", "reply", "stop", "default"];
 
 pub fn object(lua: &Lua) -> mlua::Result<Table> {
     // If this fails part of the way, so does the usual one, and that undoes both.
-    let quick_tell: ShortCut = |args| {
-        let [Quick::Table, Quick::Text(template), Quick::Nil] = args else { return None };
-        frame::try_with(|frame| frame.act().ok()?.tell(template).ok().map(|()| Value::Nil))?
+    let quick_tell: ShortCut = |_, args| {
+        let [Quick::Table(_), Quick::Text(template), Quick::Nil] = args else { return None };
+        frame::try_with(|frame| frame.act().ok()?.tell(template).ok().map(|()| Reply::NOTHING))?
     };
     let methods = lua.create_table_from(METHODS.into_iter().zip([
         with_short_cut(lua, telling(lua, |act, message| act.tell(message))?, None, quick_tell)?,
@@ -26,9 +26,9 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
     let index = lua.create_function(|lua, (_, name): (mlua::Value, Text)| {
         to_lua(lua, &frame::with(|frame| Ok(field(frame.act()?.action(), &name)))?)
     })?;
-    let quick_index: ShortCut = |args| {
+    let quick_index: ShortCut = |_, args| {
         let [_, Quick::Text(name), _] = args else { return None };
-        frame::try_with(|frame| Some(field(frame.action?, name)))?
+        frame::try_with(|frame| Some(Reply::Data(field(frame.action?, name))))?
     };
     let meta = lua.create_table()?;
     meta.set("__metatable", "action")?;

@@ -129,11 +129,8 @@ pub fn from_lua_at(lua: &Lua, value: &mlua::Value, depth: usize) -> mlua::Result
         mlua::Value::Table(table) => {
             check_depth(depth)?;
             let table = &*contents(table);
-            let mut steps = 0;
-            if let Some(copy) =
-                copy_out(lua, table, MAX_NESTING - depth, |bytes| steps += 1 + bytes / BYTES_PER_STEP)?
-            {
-                return charge(steps).map(|()| copy.into());
+            if let Some(copy) = plain_copy(lua, table, MAX_NESTING - depth)? {
+                return Ok(copy.into());
             }
             let mut copy = Table::new();
             table.for_each(|key: mlua::Value, value: mlua::Value| {
@@ -146,6 +143,13 @@ pub fn from_lua_at(lua: &Lua, value: &mlua::Value, depth: usize) -> mlua::Result
         }
         other => return Err(mistake(format!("a {} cannot be stored", other.type_name()))),
     })
+}
+
+/// The quick way to copy a table, if it is small, at most `levels` deep, and holds only data.
+pub fn plain_copy(lua: &Lua, table: &mlua::Table, levels: usize) -> mlua::Result<Option<Table>> {
+    let mut steps = 0;
+    let copy = copy_out(lua, table, levels, |bytes| steps += 1 + bytes / BYTES_PER_STEP)?;
+    copy.map(|copy| charge(steps).map(|()| copy)).transpose()
 }
 
 fn check_depth(depth: usize) -> mlua::Result<()> {

@@ -7,7 +7,7 @@ use super::convert::{Handle, Slots, Text, from_lua};
 use super::frame::{self, Frame};
 use super::resolve;
 use super::views::{self, Place};
-use crate::backend::{Quick, with_short_cut};
+use crate::backend::{Quick, Reply, with_short_cut};
 use crate::errors::{mistake, raise};
 
 const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
@@ -50,16 +50,15 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
         METHODS.into_iter().map(|name| Ok((name, method(lua, name)?))).collect::<mlua::Result<Vec<_>>>()?;
     let index = lua.create_function(|lua, (Handle(entity), Text(name))| {
         let value = frame::with(|frame| Ok(field(frame.game, entity, &name)))?;
-        views::show(lua, value, || {
-            if name == "exits" { Place::Exits(entity) } else { Place::Property(entity, name) }
-        })
+        views::show(lua, value, || place_of(entity, &name))
     })?;
     let new_index = lua.create_function(
         |lua, (Handle(entity), name, value): (Handle, Text, mlua::Value)| match &*name {
             "room" | "holder" => Err(mistake(format!("`{}` cannot be set; use move_to", &*name))),
-            "exits" => Err(mistake("set one exit at a time, as in self.exits.north = the \"cave\"")),
-            name if is_built_in(name) => Err(mistake(format!("`{name}` is built in, and cannot be set"))),
-            _ => views::write(lua, Place::Property(entity, name.0), &value),
+            name if is_built_in(name) && name != "exits" => {
+                Err(mistake(format!("`{name}` is built in, and cannot be set")))
+            }
+            name => views::write(lua, place_of(entity, name), &value),
         },
     )?;
     let meta = lua.create_table()?;
@@ -100,26 +99,31 @@ fn field(world: &World, entity: Entity, name: &str) -> Value {
     }
 }
 
-fn quick_get(args: [Quick<'_>; 3]) -> Option<Value> {
-    let [Quick::Entity(entity), Quick::Text(name), _] = args else { return None };
-    frame::try_with(|Frame { game, .. }| {
-        Some(field(game, entity, name))
-            .filter(|value| value.as_entity().is_none_or(|other| game.exists(other)))
-    })?
+fn place_of(entity: Entity, field: &str) -> Place {
+    if field == "exits" { Place::Exits(entity) } else { Place::Property(entity, field.into()) }
 }
 
-fn quick_set(args: [Quick<'_>; 3]) -> Option<Value> {
+fn quick_get(lua: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
+    let [Quick::Entity(entity), Quick::Text(name), _] = args else { return None };
+    let value = frame::try_with(|frame| field(frame.game, entity, name))?;
+    views::reply(lua, value, || place_of(entity, name))
+}
+
+fn quick_set(_: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
     let [Quick::Entity(entity), Quick::Text(name), value] = args else { return None };
     let value = value.value()?;
     let is_plain = !is_built_in(name) && !views::is_viewed(entity, name);
-    frame::try_with(|frame| (is_plain && frame.game.set(entity, name, value).is_ok()).then_some(Value::Nil))?
+    frame::try_with(|frame| {
+        (is_plain && frame.game.set(entity, name, value).is_ok()).then_some(Reply::NOTHING)
+    })?
 }
 
-fn quick_is(args: [Quick<'_>; 3]) -> Option<Value> {
+fn quick_is(_: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
     let [Quick::Entity(entity), Quick::Text(id), _] = args else { return None };
     frame::try_with(|Frame { game, .. }| {
         let (rules, is) = (game.rules(), game.is(entity, id));
-        (!rules.depends_on_area(id) && (is || rules.resolve(id, None).is_ok())).then_some(is.into())
+        (!rules.depends_on_area(id) && (is || rules.resolve(id, None).is_ok()))
+            .then_some(Reply::Data(is.into()))
     })?
 }
 

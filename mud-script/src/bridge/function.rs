@@ -73,9 +73,15 @@ fn keep(lua: &Lua, function: &mlua::Function, answers: bool) -> mlua::Result<Fun
     Ok(Function::script(LuaFunction { lua: lua.clone(), key: lua.create_registry_value(function)?, answers }))
 }
 
+/// Where a function is kept, if it is this VM's.
+#[inline]
+pub fn key_of<'a>(lua: &Lua, function: &'a Function) -> Option<&'a RegistryKey> {
+    Some(&function.downcast::<LuaFunction>()?.key).filter(|key| lua.owns_registry_value(key))
+}
+
 pub fn unwrap(lua: &Lua, function: &Function) -> mlua::Result<mlua::Function> {
-    if let Some(own) = function.downcast::<LuaFunction>().filter(|own| lua.owns_registry_value(&own.key)) {
-        return lua.registry_value(&own.key);
+    if let Some(key) = key_of(lua, function) {
+        return lua.registry_value(key);
     }
     let function = function.clone();
     lua.create_function(move |lua, (this, args): (Handle, MultiValue)| {

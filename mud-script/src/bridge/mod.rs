@@ -18,7 +18,7 @@ use mlua::{Lua, Table};
 use mud_core::{Rules, Str};
 
 pub use act::METHODS as ACT_METHODS;
-pub(crate) use convert::{Text, from_lua};
+pub(crate) use convert::{Text, from_lua, plain_copy};
 pub use entity::METHODS as ENTITY_METHODS;
 pub(crate) use entity::{built_in_names, is_built_in};
 pub(crate) use function::offer;

@@ -2,10 +2,12 @@
 
 use mlua::{Lua, Table};
 use mud_core::text::did_you_mean;
-use mud_core::{Command, Definition, Event, Key, Kind, Phase, Problem, RulesBuilder, Str, Value};
+use mud_core::{
+    Command, Definition, Event, Key, Kind, MAX_NESTING, Phase, Problem, RulesBuilder, Str, Value,
+};
 
 use super::{is_loading, with};
-use crate::bridge::{Text, from_lua};
+use crate::bridge::{Text, from_lua, plain_copy};
 use crate::errors::{self, caller, mistake, raise, take_missing};
 use crate::sandbox::spend;
 use crate::source::area_of;
@@ -13,7 +15,7 @@ use crate::source::area_of;
 /// `room "id"` makes one, and the table that follows fills it in.
 pub enum Declaration {
     Definition(Definition),
-    Command(Command),
+    Command(Box<Command>),
     /// Only while it is being filled in.
     Taken,
 }
@@ -22,7 +24,7 @@ impl Declaration {
     pub fn add_to(self, rules: &mut RulesBuilder) {
         match self {
             Self::Definition(definition) => rules.define(definition),
-            Self::Command(command) => rules.command(command),
+            Self::Command(command) => rules.command(*command),
             Self::Taken => rules,
         };
     }
@@ -148,10 +150,10 @@ fn declare(lua: &Lua, (word, id): (Text, mlua::Value)) -> mlua::Result<usize> {
         let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == &*word);
         loading.declarations.push(match &*word {
             "command" if origin.is_module() => {
-                Declaration::Command(Command::declared(&id, origin).standard())
+                Declaration::Command(Command::declared(&id, origin).standard().into())
             }
             "command" => Declaration::Command(
-                Command::declared(&id, origin).area(area_of(&loading.file).map(Str::from)),
+                Command::declared(&id, origin).area(area_of(&loading.file).map(Str::from)).into(),
             ),
             _ => Declaration::Definition(
                 Definition::new(kind, &id, origin).area(area_of(&loading.file).map(Str::from)),
@@ -166,29 +168,31 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
         table.as_table().ok_or_else(|| mistake("an id must be followed by a table of fields in braces"))?;
     note_unquoted()?;
     let (mut listed, mut fields) = (Vec::new(), Vec::new());
-    table.for_each(|key: mlua::Value, value: mlua::Value| {
-        match Key::try_from(from_lua(lua, &key)?).map_err(raise)? {
-            Key::Text(name) => fields.push((name, from_lua(lua, &value)?)),
-            key => listed.push((key, from_lua(lua, &value)?)),
-        }
-        Ok(())
-    })?;
+    let mut add = |key, value| match key {
+        Key::Text(name) => fields.push((name, value)),
+        key => listed.push((key, value)),
+    };
+    match plain_copy(lua, table, MAX_NESTING + 1)? {
+        Some(copy) => copy.iter().for_each(|(key, value)| add(key.clone(), value.clone())),
+        None => table.for_each(|key: mlua::Value, value: mlua::Value| {
+            add(Key::try_from(from_lua(lua, &key)?).map_err(raise)?, from_lua(lua, &value)?);
+            Ok(())
+        })?,
+    }
     let is_grid = with(|loading| {
         Ok(
             matches!(&loading.declarations[index], Declaration::Definition(own) if own.kind() == Some(Kind::Grid)),
         )
     })?;
-    let map = table
-        .raw_get::<mlua::Value>("map")?
-        .as_function()
-        .filter(|_| is_grid)
-        .map(|tile| super::maps::draw(lua, tile, &fields))
-        .transpose()?;
+    let tile = if is_grid { table.raw_get("map")? } else { mlua::Value::Nil };
+    let map = tile.as_function().map(|tile| super::maps::draw(lua, tile, &fields)).transpose()?;
     listed.sort_by(|(a, _), (b, _)| a.cmp(b));
     with(|loading| {
         let declaration = &mut loading.declarations[index];
         *declaration = match std::mem::replace(declaration, Declaration::Taken) {
-            Declaration::Command(command) => Declaration::Command(describe_command(command, listed, fields)?),
+            Declaration::Command(command) => {
+                Declaration::Command(describe_command(*command, listed, fields)?.into())
+            }
             Declaration::Definition(definition) => {
                 if let Some((_, stray)) = listed.first() {
                     return Err(mistake(format!(

@@ -47,7 +47,7 @@ impl Loading {
     /// The line to which a declaration is put down: a module's while one loads, and otherwise the world's.
     fn origin(&self, lua: &Lua) -> Origin {
         let in_module = Origin { file: self.file.clone(), line: 0 }.is_module();
-        errors::innermost(lua).filter(|_| in_module).unwrap_or_else(|| errors::caller(lua))
+        in_module.then(|| errors::innermost(lua)).flatten().unwrap_or_else(|| errors::caller(lua))
     }
 }
 

@@ -5,14 +5,15 @@
 //! never raises an error: whatever it cannot do, the usual function then does from the start.
 
 use std::ffi::{c_int, c_void};
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
 use mlua::{Function, LightUserData, Lua, Table, ffi};
 use mud_core::{Entity, Value};
 
-use crate::backend::{Quick, ShortCut};
+use crate::backend::{Quick, Reply, ShortCut};
 
+/// Longer arguments go the usual way, which charges for them.
 const LONGEST_TEXT: usize = 256;
 
 /// A function that does what `usual` does. If its second argument is a key of `known`, that entry is the result.
@@ -30,7 +31,7 @@ pub fn with_short_cut(
 unsafe extern "C-unwind" fn dispatch(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: Lua gives a C function room for 20 values, and this pushes at most one beyond its arguments. The third
     // upvalue is a `ShortCut`, and scripts cannot reach upvalues. The arguments stay on the stack while their text is
-    // borrowed. Luau raises errors by unwinding, which runs the destructors here.
+    // borrowed, and the `Lua` that is running outlives the call. Luau raises errors by unwinding, which runs the destructors here.
     unsafe {
         if ffi::lua_istable(state, ffi::lua_upvalueindex(2)) != 0 && ffi::lua_gettop(state) >= 2 {
             ffi::lua_pushvalue(state, 2);
@@ -43,9 +44,21 @@ unsafe extern "C-unwind" fn dispatch(state: *mut ffi::lua_State) -> c_int {
             state,
             ffi::lua_upvalueindex(3),
         ));
-        let args = [read(state, 1), read(state, 2), read(state, 3)];
+        let lua = Lua::get_or_init_from_ptr(state);
+        let args = [1, 2, 3].map(|index| read(state, index, LONGEST_TEXT));
         // A panic must not unwind through Lua. It recurs in the usual function, where mlua carries it.
-        if !catch_unwind(|| short_cut(args)).unwrap_or(None).is_some_and(|result| push(state, &result)) {
+        let is_done = match catch_unwind(AssertUnwindSafe(|| short_cut(lua, args))) {
+            Ok(Some(Reply::Data(value))) => push(state, &value),
+            Ok(Some(Reply::Table(table))) => {
+                lua.exec_raw_lua(|lua| lua.state() == state && lua.push(&table).is_ok())
+            }
+            Ok(Some(Reply::Registered(id))) => {
+                ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, id);
+                true
+            }
+            Ok(None) | Err(_) => false,
+        };
+        if !is_done {
             ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
             ffi::lua_insert(state, 1);
             ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
@@ -80,21 +93,21 @@ pub(super) unsafe fn push(state: *mut ffi::lua_State, value: &Value) -> bool {
 /// # Safety
 /// The value at `index` must stay there for `'a`.
 #[inline]
-pub(super) unsafe fn read<'a>(state: *mut ffi::lua_State, index: c_int) -> Quick<'a> {
+pub(super) unsafe fn read<'a>(state: *mut ffi::lua_State, index: c_int, longest_text: usize) -> Quick<'a> {
     // SAFETY: each value is read as the type that it has, which neither converts nor allocates.
     unsafe {
         match ffi::lua_type(state, index) {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Quick::Nil,
             ffi::LUA_TBOOLEAN => Quick::Bool(ffi::lua_toboolean(state, index) != 0),
             ffi::LUA_TNUMBER => Quick::Number(ffi::lua_tonumber(state, index)),
-            ffi::LUA_TTABLE => Quick::Table,
+            ffi::LUA_TTABLE => Quick::Table(ffi::lua_topointer(state, index).addr()),
             ffi::LUA_TLIGHTUSERDATA => Entity::from_id(ffi::lua_touserdata(state, index).addr() as u64)
                 .map_or(Quick::Other, Quick::Entity),
             ffi::LUA_TSTRING => {
                 let mut length = 0;
                 let start = ffi::lua_tolstring(state, index, &mut length);
                 let bytes =
-                    Some(std::slice::from_raw_parts(start.cast(), length)).filter(|_| length <= LONGEST_TEXT);
+                    Some(std::slice::from_raw_parts(start.cast(), length)).filter(|_| length <= longest_text);
                 bytes.and_then(|bytes| str::from_utf8(bytes).ok()).map_or(Quick::Other, Quick::Text)
             }
             _ => Quick::Other,

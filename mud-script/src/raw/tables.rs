@@ -5,12 +5,14 @@ use std::ffi::c_int;
 use mlua::{Lua, ffi};
 use mud_core::text::printable;
 use mud_core::{Key, Table, Value};
+use smallvec::SmallVec;
 
 use super::short_cuts::{push, read};
 use crate::backend::Quick;
 
 /// A table with more entries than this, in all, is left to the usual way, which charges as it goes.
 const MOST_ENTRIES: usize = 512;
+const LONGEST_TEXT: usize = 4096;
 
 /// How text goes into Lua.
 #[derive(Clone, Copy)]
@@ -88,7 +90,7 @@ impl<F: FnMut(usize)> Copier<F> {
     /// # Safety
     /// A table must be on top of the stack. Unless the result is `None`, the stack is as it was.
     unsafe fn table(&mut self, state: *mut ffi::lua_State, levels: usize) -> Option<Table> {
-        let (levels, mut copy, mut place) = (levels.checked_sub(1)?, Table::new(), 0);
+        let (levels, mut copy, mut place) = (levels.checked_sub(1)?, SmallVec::<[_; 8]>::new(), 0);
         // SAFETY: room is made for a key and a value, which stay on the stack while they are read.
         unsafe {
             if ffi::lua_checkstack(state, 2) == 0 || ffi::lua_getmetatable(state, -1) != 0 {
@@ -97,18 +99,18 @@ impl<F: FnMut(usize)> Copier<F> {
             loop {
                 place = ffi::lua_rawiter(state, -1, place);
                 if place < 0 {
-                    return Some(copy);
+                    return Some(copy.into_iter().collect());
                 }
                 self.left = self.left.checked_sub(1)?;
-                let key = Key::try_from(self.single(read(state, -2))?).ok()?;
-                let value = match read(state, -1) {
-                    Quick::Table => {
+                let key = Key::try_from(self.single(read(state, -2, LONGEST_TEXT))?).ok()?;
+                let value = match read(state, -1, LONGEST_TEXT) {
+                    Quick::Table(_) => {
                         (self.text)(0);
                         self.table(state, levels)?.into()
                     }
                     other => self.single(other)?,
                 };
-                copy.insert(key, value);
+                copy.push((key, value));
                 ffi::lua_pop(state, 2);
             }
         }

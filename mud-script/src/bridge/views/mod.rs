@@ -10,10 +10,11 @@ use mlua::{Lua, Table};
 use mud_core::{Entity, Fault, Game, Key, Value};
 
 pub use places::{Place, Scope};
-use places::{Root, ViewId, Views};
+use places::{ViewId, Views};
 
 use super::convert::{from_lua, from_lua_at, to_lua};
-use super::{frame, shared};
+use super::{frame, function, shared};
+use crate::backend::{Quick, Reply, with_short_cut};
 use crate::errors::{mistake, raise};
 
 pub fn metatable(lua: &Lua, native: &Table) -> mlua::Result<Table> {
@@ -28,24 +29,47 @@ pub fn metatable(lua: &Lua, native: &Table) -> mlua::Result<Table> {
             Ok(value_of(lua, &table)?.as_table().map_or(0, mud_core::Table::len))
         })?,
     )?;
-    meta.set(
-        "__index",
-        lua.create_function(|lua, (table, key): (Table, mlua::Value)| {
-            let view = view_of(lua, &table)?;
-            let key = from_lua(lua, &key).ok().and_then(|key| Key::try_from(key).ok());
-            let Some(place) = key.map(|key| Place::Entry(view, key)) else { return Ok(mlua::Value::Nil) };
-            let value = with(|views, game| views.read(game, &place))?;
-            show(lua, value, || place)
-        })?,
-    )?;
-    meta.set(
-        "__newindex",
-        lua.create_function(|lua, (table, key, value): (Table, mlua::Value, mlua::Value)| {
-            let key = Key::try_from(from_lua(lua, &key)?).map_err(raise)?;
-            write(lua, Place::Entry(view_of(lua, &table)?, key), &value)
-        })?,
-    )?;
+    let index = lua.create_function(|lua, (table, key): (Table, mlua::Value)| {
+        let view = view_of(lua, &table)?;
+        let key = from_lua(lua, &key).ok().and_then(|key| Key::try_from(key).ok());
+        let Some(place) = key.map(|key| Place::Entry(view, key)) else { return Ok(mlua::Value::Nil) };
+        let value = with(|views, game| views.read(game, &place))?;
+        show(lua, value, || place)
+    })?;
+    let new_index = lua.create_function(|lua, (table, key, value): (Table, mlua::Value, mlua::Value)| {
+        let key = Key::try_from(from_lua(lua, &key)?).map_err(raise)?;
+        write(lua, Place::Entry(view_of(lua, &table)?, key), &value)
+    })?;
+    meta.set("__index", with_short_cut(lua, index, None, quick_get)?)?;
+    meta.set("__newindex", with_short_cut(lua, new_index, None, quick_set)?)?;
     Ok(meta)
+}
+
+#[inline]
+fn quick_place(views: &Views, table: Quick<'_>, key: Quick<'_>) -> Option<Place> {
+    let Quick::Table(address) = table else { return None };
+    Some(Place::Entry(*views.by_table.get(&address)?, key.value()?.try_into().ok()?))
+}
+
+fn quick_get(lua: &Lua, [table, key, _]: [Quick<'_>; 3]) -> Option<Reply> {
+    let (value, place) = frame::try_with(|frame| {
+        places::with(|views| {
+            let place = quick_place(views, table, key)?;
+            Some((views.read(frame.game, &place).ok()?, place))
+        })
+    })??;
+    reply(lua, value, || place)
+}
+
+/// For a write that neither brings a table nor cuts a view loose.
+fn quick_set(_: &Lua, [table, key, value]: [Quick<'_>; 3]) -> Option<Reply> {
+    let value = value.value()?;
+    frame::try_with(|frame| {
+        places::with(|views| {
+            let place = quick_place(views, table, key).filter(|place| !views.by_place.contains_key(place))?;
+            store(views, frame.game, &place, &value).ok().map(|()| Reply::NOTHING)
+        })
+    })?
 }
 
 /// The entries of a table that has a metatable, which must be a view.
@@ -57,18 +81,7 @@ pub fn value_of(lua: &Lua, table: &Table) -> mlua::Result<Value> {
 /// A value that was read from `place`, as Lua should see it.
 pub fn show(lua: &Lua, value: Value, place: impl FnOnce() -> Place) -> mlua::Result<mlua::Value> {
     match value {
-        Value::Table(_) => {
-            let place = place();
-            let known =
-                places::with(|views| views.by_place.get(&place).map(|&view| views.all[view].table.clone()));
-            if let Some(table) = known {
-                return Ok(mlua::Value::Table(table));
-            }
-            let table = lua.create_table()?;
-            table.set_metatable(Some(shared(lua).view_meta.clone()))?;
-            open(table.clone(), place);
-            Ok(mlua::Value::Table(table))
-        }
+        Value::Table(_) => view_at(lua, place()).map(mlua::Value::Table),
         // What was destroyed reads as nil, except in a list, which must not get holes.
         Value::Entity(entity) if !frame::with(|frame| Ok(frame.game.exists(entity)))? => match place() {
             Place::Entry(_, Key::Int(_)) => to_lua(lua, &value),
@@ -76,6 +89,27 @@ pub fn show(lua: &Lua, value: Value, place: impl FnOnce() -> Place) -> mlua::Res
         },
         other => to_lua(lua, &other),
     }
+}
+
+/// Like [`show`], for a short cut.
+#[inline]
+pub fn reply(lua: &Lua, value: Value, place: impl FnOnce() -> Place) -> Option<Reply> {
+    match value {
+        Value::Table(_) => view_at(lua, place()).ok().map(Reply::Table),
+        Value::Function(code) => function::key_of(lua, &code).map(|key| Reply::Registered(key.id())),
+        Value::Entity(entity) if !frame::try_with(|frame| frame.game.exists(entity))? => None,
+        other => Some(Reply::Data(other)),
+    }
+}
+
+fn view_at(lua: &Lua, place: Place) -> mlua::Result<Table> {
+    if let Some(known) = places::with(|views| Some(views.all[*views.by_place.get(&place)?].table.clone())) {
+        return Ok(known);
+    }
+    let table = lua.create_table()?;
+    table.set_metatable(Some(shared(lua).view_meta.clone()))?;
+    open(table.clone(), place);
+    Ok(table)
 }
 
 /// Whether Lua has a view of this property, which a write must then cut loose.
@@ -86,24 +120,21 @@ pub fn is_viewed(entity: Entity, name: &str) -> bool {
 
 pub fn write(lua: &Lua, place: Place, written: &mlua::Value) -> mlua::Result<()> {
     let incoming = written.as_table().and_then(|table| known(lua, table));
-    let routes = with(|views, game| views.routes(game, &place, false, incoming))?;
-    let value = from_lua_at(lua, written, routes.iter().map(|(_, path)| path.len()).max().unwrap_or(0))?;
+    let (depth, in_world) = with(|views, game| views.locate(game, &place, incoming))?;
+    let value = from_lua_at(lua, written, depth)?;
     let outgoing = with(|views, game| {
         let outgoing = views.by_place.get(&place).copied();
         if let Some(view) = outgoing {
             views.all[view].loose = views.read(game, &place)?;
         }
-        routes
-            .iter()
-            .try_for_each(|(root, path)| store(views, game, root, path, value.clone()))
-            .map(|()| outgoing)
+        store(views, game, &place, &value).map(|()| outgoing)
     })?;
     let incoming = adopt(lua, written, &value)?;
     if incoming == outgoing {
         return Ok(());
     }
     with(|views, game| {
-        if routes.iter().any(|(root, _)| !matches!(root, Root::Loose(_))) {
+        if in_world {
             places::restore_on_rollback(game, place.clone(), outgoing);
         }
         views.occupy(place, incoming);
@@ -111,20 +142,12 @@ pub fn write(lua: &Lua, place: Place, written: &mlua::Value) -> mlua::Result<()>
     })
 }
 
-fn store(views: &mut Views, game: &mut Game, root: &Root, path: &[Key], value: Value) -> Result<(), Fault> {
-    match (root, path, &value) {
-        (Root::Property(entity, name), ..) => game.set_at(*entity, name, path, value),
-        (Root::Loose(view), ..) => {
-            let loose = &mut views.all[*view].loose;
-            *loose = std::mem::take(loose).with(path, value);
-            Ok(())
-        }
-        (Root::Exits(room), [Key::Text(direction)], Value::Nil | Value::Entity(_)) => {
-            game.set_exit(*room, direction, value.as_entity())
-        }
-        (Root::Exits(_), ..) => {
-            Err(Fault::new("an exit is set to a room or to nil, as in self.exits.north = the \"cave\""))
-        }
+#[inline]
+fn store(views: &mut Views, game: &mut Game, place: &Place, value: &Value) -> Result<(), Fault> {
+    match place {
+        Place::Property(entity, name) => game.set(*entity, name, value.clone()),
+        Place::Exits(_) => Err(Fault::new("set one exit at a time, as in self.exits.north = the \"cave\"")),
+        Place::Entry(view, key) => views.store(game, *view, std::slice::from_ref(key), value),
     }
 }
 

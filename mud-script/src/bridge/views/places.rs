@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use foldhash::HashMap;
-use mud_core::{Entity, Fault, Game, Key, Str, Value};
+use mud_core::{Entity, Fault, Game, Key, MAX_NESTING, Str, Value};
 use smallvec::SmallVec;
 
 pub type ViewId = usize;
@@ -14,16 +14,6 @@ pub enum Place {
     Exits(Entity),
     Entry(ViewId, Key),
 }
-
-/// What a path of keys starts from.
-pub enum Root {
-    Property(Entity, Str),
-    Exits(Entity),
-    /// A table that is not in the world at the moment.
-    Loose(ViewId),
-}
-
-pub type Path = SmallVec<[Key; 3]>;
 
 pub struct View {
     pub table: mlua::Table,
@@ -110,49 +100,83 @@ impl Views {
         }
     }
 
-    /// Every way to reach a place, or just the first. It is a fault for one to lead `through` that view.
-    pub fn routes(
+    /// How many tables deep a place is at most, and whether it is in the world. It is a fault for it to be `inside`
+    /// that view.
+    pub fn locate(
         &self,
         game: &mut Game,
         place: &Place,
-        first_only: bool,
-        through: Option<ViewId>,
-    ) -> Result<SmallVec<[(Root, Path); 1]>, Fault> {
-        let mut routes = SmallVec::new();
-        let mut waiting: SmallVec<[_; 2]> = smallvec::smallvec![(place, Path::new())];
-        while let Some((place, mut path)) = waiting.pop() {
+        inside: Option<ViewId>,
+    ) -> Result<(usize, bool), Fault> {
+        let (mut deepest, mut in_world) = (0, false);
+        let mut waiting: SmallVec<[_; 2]> = smallvec::smallvec![(place, 0)];
+        while let Some((place, depth)) = waiting.pop() {
             game.spend(1)?;
-            match place {
-                Place::Property(entity, name) => routes.push((Root::Property(*entity, name.clone()), path)),
-                Place::Exits(room) => routes.push((Root::Exits(*room), path)),
-                Place::Entry(view, _) if Some(*view) == through || path.len() > mud_core::MAX_NESTING => {
-                    return Err(Fault::new("a stored table cannot hold itself"));
+            deepest = deepest.max(depth);
+            match *place {
+                Place::Property(..) | Place::Exits(_) => in_world = true,
+                Place::Entry(view, _) if Some(view) == inside || depth > MAX_NESTING => {
+                    return Err(holds_itself());
                 }
-                Place::Entry(view, key) => {
-                    path.insert(0, key.clone());
-                    match &self.all[*view].places[..] {
-                        [] => routes.push((Root::Loose(*view), path)),
-                        [outer, ..] if first_only => waiting.push((outer, path)),
-                        outers => waiting.extend(outers.iter().map(|outer| (outer, path.clone()))),
-                    }
+                Place::Entry(view, _) => {
+                    deepest = deepest.max(depth + 1);
+                    waiting.extend(self.all[view].places.iter().map(|outer| (outer, depth + 1)));
                 }
             }
         }
-        Ok(routes)
+        Ok((deepest, in_world))
+    }
+
+    /// Writes an entry of a view's table, at the end of `path`, in every place where that table is.
+    pub fn store(&mut self, game: &mut Game, view: ViewId, path: &[Key], value: &Value) -> Result<(), Fault> {
+        game.spend(1)?;
+        let View { places, loose, .. } = &mut self.all[view];
+        if places.is_empty() {
+            *loose = std::mem::take(loose).with(path, value.clone());
+        }
+        for index in 0..places.len() {
+            match (&self.all[view].places[index], path, value) {
+                (Place::Property(entity, name), ..) => game.set_at(*entity, name, path, value.clone())?,
+                (Place::Exits(room), [Key::Text(direction)], Value::Nil | Value::Entity(_)) => {
+                    game.set_exit(*room, direction, value.as_entity())?
+                }
+                (Place::Exits(_), ..) => {
+                    return Err(Fault::new(
+                        "an exit is set to a room or to nil, as in self.exits.north = the \"cave\"",
+                    ));
+                }
+                (Place::Entry(..), ..) if path.len() > MAX_NESTING => return Err(holds_itself()),
+                (&Place::Entry(outer, ref key), ..) => {
+                    let path: SmallVec<[_; 4]> = [key].into_iter().chain(path).cloned().collect();
+                    self.store(game, outer, &path, value)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn read(&self, game: &mut Game, place: &Place) -> Result<Value, Fault> {
-        Ok(match &self.routes(game, place, true, None)?[..] {
-            [(Root::Property(entity, name), path), ..] => game.get_at(*entity, name, path),
-            [(Root::Loose(view), path), ..] => self.all[*view].loose.at(path).clone(),
-            [(Root::Exits(room), path), ..] => match path.first() {
-                None => Value::Table(game.exits(*room).map(|exit| (exit.direction, exit.to)).collect()),
-                Some(Key::Text(word)) => {
-                    game.exit(*room, &game.rules().exit_name(word)?).map(|exit| exit.to).into()
-                }
-                Some(_) => Value::Nil,
-            },
-            [] => Value::Nil,
+        self.read_within(game, place, MAX_NESTING + 1)
+    }
+
+    fn read_within(&self, game: &mut Game, place: &Place, levels: usize) -> Result<Value, Fault> {
+        game.spend(1)?;
+        let (view, key) = match place {
+            Place::Property(entity, name) => return Ok(game.get(*entity, name)),
+            Place::Exits(room) => {
+                return Ok(Value::Table(game.exits(*room).map(|exit| (exit.direction, exit.to)).collect()));
+            }
+            Place::Entry(view, key) => (&self.all[*view], key),
+        };
+        let entry = |table: &Value| table.at(std::slice::from_ref(key)).clone();
+        Ok(match (view.places.first(), key) {
+            (None, _) => entry(&view.loose),
+            (Some(Place::Exits(room)), Key::Text(word)) => {
+                game.exit(*room, &game.rules().exit_name(word)?).map(|exit| exit.to).into()
+            }
+            (Some(outer), _) => {
+                entry(&self.read_within(game, outer, levels.checked_sub(1).ok_or_else(holds_itself)?)?)
+            }
         })
     }
 
@@ -160,4 +184,8 @@ impl Views {
         let view = &self.all[view];
         view.places.first().map_or_else(|| Ok(view.loose.clone()), |place| self.read(game, place))
     }
+}
+
+fn holds_itself() -> Fault {
+    Fault::new("a stored table cannot hold itself")
 }
