@@ -26,7 +26,9 @@ pub use world::{Purpose, WorldFiles, built_in_world, default_save};
 use crate::GameOptions;
 use bots::{Dispatch, Pool};
 use recording::Recorder;
-use saver::Saver;
+use saver::{Batch, Saver};
+
+const NOT_SAVED: &str = "the game has stopped, because it could not be saved; all that was shown is safe";
 
 /// Takes the engine's output.
 pub trait Sink {
@@ -36,6 +38,16 @@ pub trait Sink {
 /// Tells whoever runs the program, if they are still there.
 pub fn note(text: &str) {
     let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// Hands freed memory back to the system. Loading a world takes several times what it keeps.
+pub fn release_memory() {
+    #[cfg(feature = "mimalloc")]
+    {
+        // In KiB. By default only whole huge pages go back, and few of those are empty.
+        mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_min_size, 64);
+        mimalloc::collect(true);
+    }
 }
 
 /// A message of the catalogue, with its `{text}` filled in.
@@ -110,6 +122,7 @@ impl Host {
             host.recorder = Some(Recorder::create(path, &host.files, snapshot, &mut host.engine)?);
         }
         (host.saver, host.save_path) = (file.map(|file| Saver::start(file, notify)).transpose()?, save_path);
+        release_memory();
         let notes = notes
             .iter()
             .map(|(key, path)| worded(host.engine.world(), key, &path.to_string_lossy()))
@@ -198,7 +211,9 @@ impl Host {
     /// Takes up the edit that has been loading, if it is ready.
     pub fn finish_reload(&mut self, sink: &mut impl Sink) -> Option<Result<()>> {
         let source = self.files.finish_loading()?;
-        Some(source.map_err(Into::into).and_then(|source| self.apply(Step::Reload(source), sink)))
+        let result = source.map_err(Into::into).and_then(|source| self.apply(Step::Reload(source), sink));
+        release_memory();
+        Some(result)
     }
 
     /// The engine's changes since the last call. They are still saved.
@@ -228,25 +243,27 @@ impl Host {
 
     /// Hands all changes to the saver, which must be idle. It sends [`Notice::Saved`] when it has finished.
     pub fn start_saving(&mut self) {
-        let Some(changes) = self.engine.take_changes().filter(|_| self.saver.is_some()) else { return };
-        self.keep_for_saving(changes);
-        if let Some((saver, changes)) = self.saver.as_mut().zip(self.unsaved.take()) {
-            saver.send(changes, std::mem::take(&mut self.unsaved_accounts));
+        if let Some((batch, saver)) = self.take_batch().zip(self.saver.as_mut()) {
+            saver.send(batch);
         }
     }
 
     /// Waits for the saver. After an error, nothing more may be shown to anyone.
     pub fn finish_saving(&mut self) -> Result<()> {
-        let finished = self.saver.as_mut().map_or(Ok(()), Saver::wait);
-        finished.context("the game has stopped, because it could not be saved; all that was shown is safe")
+        self.saver.as_mut().map_or(Ok(()), |saver| saver.wait().map(drop)).context(NOT_SAVED)
     }
 
     /// Saves everything, the clock included, and waits.
     pub fn save_now(&mut self) -> Result<()> {
         self.flush_recording()?;
-        self.finish_saving()?;
-        self.start_saving();
-        self.finish_saving()
+        let work = self.take_batch().zip(self.saver.as_mut());
+        work.map_or(Ok(()), |(batch, saver)| saver.commit(batch)).context(NOT_SAVED)
+    }
+
+    fn take_batch(&mut self) -> Option<Batch> {
+        let changes = self.engine.take_changes().filter(|_| self.saver.is_some())?;
+        self.keep_for_saving(changes);
+        Some((self.unsaved.take()?, std::mem::take(&mut self.unsaved_accounts)))
     }
 
     pub fn flush_recording(&mut self) -> Result<()> {

@@ -1,60 +1,64 @@
-//! Writes the save on a thread of its own.
+//! Writes the save, on a thread of its own unless the game has nothing else to do.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{Builder, JoinHandle};
+use std::thread::Builder;
 
 use anyhow::{Context, Result};
 use mud_core::save::{Account, Changes, SaveError, SaveFile};
 
 use super::{Notice, Notify};
 
-type Batch = (Changes, Vec<Account>);
+pub type Batch = (Changes, Vec<Account>);
 
 pub struct Saver {
-    work: Option<(Sender<Batch>, JoinHandle<()>)>,
-    results: Receiver<Result<(), SaveError>>,
-    busy: bool,
+    /// `None` while the thread has it.
+    file: Option<Box<SaveFile>>,
+    work: Sender<(Box<SaveFile>, Batch)>,
+    results: Receiver<(Box<SaveFile>, Result<(), SaveError>)>,
 }
 
 impl Saver {
-    pub fn start(mut file: SaveFile, notify: Notify) -> std::io::Result<Self> {
-        let ((work, batches), (done, results)) = (channel::<Batch>(), channel());
-        let thread = Builder::new().name("save".into()).spawn(move || {
-            for (changes, accounts) in batches {
-                let _ = done.send(file.commit(changes, &accounts));
+    pub fn start(file: SaveFile, notify: Notify) -> std::io::Result<Self> {
+        let ((work, batches), (done, results)) = (channel::<(Box<SaveFile>, Batch)>(), channel());
+        Builder::new().name("save".into()).spawn(move || {
+            for (mut file, (changes, accounts)) in batches {
+                let result = file.commit(changes, &accounts);
+                let _ = done.send((file, result));
                 notify(Notice::Saved);
             }
         })?;
-        Ok(Self { work: Some((work, thread)), results, busy: false })
+        Ok(Self { file: Some(file.into()), work, results })
     }
 
     pub fn is_busy(&self) -> bool {
-        self.busy
+        self.file.is_none()
     }
 
-    pub fn send(&mut self, changes: Changes, accounts: Vec<Account>) {
-        self.busy = true;
-        if let Some((work, _)) = &self.work {
-            // If the thread has gone, `wait` says so.
-            let _ = work.send((changes, accounts));
-        }
+    /// Has the thread commit a batch. It must not be busy.
+    pub fn send(&mut self, batch: Batch) {
+        let file = self.file.take().expect("one commit is made at a time");
+        // If the thread has gone, `wait` says so.
+        let _ = self.work.send((file, batch));
     }
 
-    pub fn wait(&mut self) -> Result<()> {
-        if self.busy {
-            self.results.recv().context("the saving thread has gone")??;
-            self.busy = false;
-        }
-        Ok(())
+    /// Commits a batch on this thread, which saves waking another and being woken by it.
+    pub fn commit(&mut self, (changes, accounts): Batch) -> Result<()> {
+        Ok(self.wait()?.commit(changes, &accounts)?)
+    }
+
+    pub fn wait(&mut self) -> Result<&mut SaveFile> {
+        let (file, result) = match self.file.take() {
+            Some(file) => (file, Ok(())),
+            None => self.results.recv().context("the saving thread has gone")?,
+        };
+        let file = self.file.insert(file);
+        Ok(result.map(|()| file)?)
     }
 }
 
-/// Waits for the file to be closed, which leaves it whole without its log.
+/// Gets the file back to close it, which leaves it whole without its log.
 impl Drop for Saver {
     fn drop(&mut self) {
-        if let Some((work, thread)) = self.work.take() {
-            drop(work);
-            let _ = thread.join();
-        }
+        let _ = self.wait();
     }
 }

@@ -179,6 +179,8 @@ impl Server {
         };
         server.configure();
         server.host.disconnect_all(None, &mut server.clients)?;
+        server.host.save_now()?;
+        crate::host::release_memory();
         Ok(server)
     }
 

@@ -57,6 +57,7 @@ impl Server {
             if self.listeners.are_due {
                 self.listeners.accept(&mut self.clients, &self.settings, now);
             }
+            self.clients.read_ready();
             for _ in 0..self.clients.ready.len() {
                 self.take_turn(now)?;
             }
@@ -110,7 +111,12 @@ impl Server {
             .filter(|_| self.host.has_unsaved())
             .for_each(super::metrics::Metrics::has_unsaved);
         if self.commit_wait() == Some(Duration::ZERO) {
-            self.host.start_saving();
+            if self.clients.are_all_waiting() && self.clients.ready.is_empty() {
+                self.host.save_now()?;
+                self.committed = Instant::now();
+            } else {
+                self.host.start_saving();
+            }
             let commands = self.host.engine.stats().commands;
             self.is_busy =
                 commands - std::mem::replace(&mut self.commands_committed, commands) >= BUSY_COMMIT;

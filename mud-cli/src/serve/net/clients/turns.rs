@@ -39,7 +39,16 @@ impl Clients {
         }
     }
 
-    /// Starts the next turn: reads, and lends out the client's lines.
+    /// Reads all before any is run, because a system call between two commands slows the second.
+    pub fn read_ready(&mut self) {
+        for &id in &self.ready {
+            if let Some(client) = find(&mut self.all, id).filter(|client| client.state != State::Closing) {
+                client.read(&mut self.buffer[..]);
+            }
+        }
+    }
+
+    /// Starts the next turn, and lends out the client's lines.
     pub fn begin_turn(&mut self) -> Option<(ClientId, Lines)> {
         let id = self.ready.pop_front()?;
         let client = find(&mut self.all, id)?;
@@ -47,7 +56,6 @@ impl Clients {
         if client.state == State::Closing {
             return None;
         }
-        client.read(&mut self.buffer[..]);
         Some((id, std::mem::take(&mut client.lines)))
     }
 
