@@ -2,11 +2,11 @@
 #![allow(missing_docs)]
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use mud_benches::{POLISH, grid};
-use mud_core::{Engine, Entity, Output};
+use mud_core::{Engine, Entity, Output, Snapshot};
 
 fn run(engine: &mut Engine, player: Entity, line: &str, bytes: &mut Vec<u8>) {
     engine.input(player, black_box(line)).unwrap();
@@ -21,10 +21,10 @@ fn run(engine: &mut Engine, player: Entity, line: &str, bytes: &mut Vec<u8>) {
 }
 
 fn commands(criterion: &mut Criterion) {
-    for side in [10, 317] {
+    for side in [22, 708] {
         let mut engine = Engine::new(grid(side).with("polish.lua", POLISH).load().unwrap(), 0).unwrap();
         let player = engine.connect("Botaaag").unwrap();
-        let mut group = criterion.benchmark_group(format!("{} rooms", side * side));
+        let mut group = criterion.benchmark_group(format!("{} entities", 2 * side * side));
         let mut bytes = Vec::new();
         // Each figure is for one command: a pair takes turns, to leave the world as it was.
         for (name, pair, expected) in [
@@ -49,6 +49,30 @@ fn commands(criterion: &mut Criterion) {
             }
         }
     }
+}
+
+/// A method of another entity that reads and writes one of its properties, with the loop that calls it.
+fn lua_calls(criterion: &mut Criterion) {
+    const CALLS: u32 = 1000;
+    let lua = "room 'hall' { work = function(_, other, calls) for _ = 1, calls do other:count() end end }
+        item 'tally' { at = 'hall', total = 0, count = function(self) self.total = self.total + 1 end }";
+    let rules = mud_script::Source::new("calls").with("calls.lua", lua).load().unwrap();
+    let blank = Snapshot::blank(&rules, 0);
+    let mut engine = Engine::restore_saving(rules, blank).unwrap();
+    let (hall, tally) = (engine.world().start(), engine.world().the("tally").unwrap().unwrap());
+    let mut total = 0;
+    criterion.bench_function("a Lua call that reads and writes", |bencher| {
+        bencher.iter_custom(|rounds| {
+            let began = Instant::now();
+            for _ in 0..rounds {
+                engine.call(hall, "work", &[tally.into(), CALLS.into()]).unwrap();
+                black_box(engine.take_changes());
+            }
+            total += rounds as i64 * i64::from(CALLS);
+            assert_eq!(engine.world().get(tally, "total").as_float(), Some(total as f64));
+            began.elapsed() / CALLS
+        });
+    });
 }
 
 /// One room with this many things, each of a name of its own.
@@ -101,6 +125,6 @@ fn hard_lines(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = commands, full_rooms, hard_lines
+    targets = commands, lua_calls, full_rooms, hard_lines
 }
 criterion_main!(benches);
