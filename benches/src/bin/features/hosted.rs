@@ -1,0 +1,116 @@
+//! Plays a case against `mud play` and `mud serve`, with saving on.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use crate::cases::{Case, Interface, PLAYER, expect};
+use crate::clients::{Client, Ports};
+use crate::common::{Result, Server, here, scratch};
+use crate::subcommands::run;
+use crate::timing;
+
+const PASSWORD: &str = "tin-lantern-42";
+/// Lines are sent this many at a time, so that the time is the work's and not that of waking and committing for each.
+const BATCH: usize = 200;
+
+pub fn time(mud: &Path, case: &Case, size: usize, all: &[Interface]) -> Result<Vec<(Interface, Duration)>> {
+    let mut times = Vec::new();
+    if all.contains(&Interface::Pipe) {
+        times.push((Interface::Pipe, play(mud, case, size)?));
+    }
+    // With a certificate every port but telnet's is secure, so TLS has a server of its own.
+    let plain =
+        all.iter().copied().filter(|way| ![Interface::Rust, Interface::Pipe, Interface::Tls].contains(way));
+    for group in [plain.collect(), Vec::from_iter(all.contains(&Interface::Tls).then_some(Interface::Tls))] {
+        if !group.is_empty() {
+            times.extend(serve(mud, case, size, &group)?);
+        }
+    }
+    Ok(times)
+}
+
+fn write_world(case: &Case, size: usize) -> Result<TempDir> {
+    let folder = scratch()?;
+    fs::write(folder.path().join("stage.lua"), case.world(size)?)?;
+    fs::copy(here("worlds/grid/world.toml"), folder.path().join("world.toml"))?;
+    Ok(folder)
+}
+
+fn play(mud: &Path, case: &Case, size: usize) -> Result<Duration> {
+    let folder = write_world(case, size)?;
+    let mut command = Command::new(mud);
+    command.arg("play").arg(folder.path()).args(["--name", PLAYER]).args(case.admin.then_some("--build"));
+    let process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let mut game = Server { process, port: 0 };
+    let mut client = Client::piped(&mut game.process)?;
+    set_up(&mut client, case, size)?;
+    time_cycle(&game, &mut client, case, size)
+}
+
+fn serve(mud: &Path, case: &Case, size: usize, group: &[Interface]) -> Result<Vec<(Interface, Duration)>> {
+    let (folder, mut ports) = (write_world(case, size)?, Ports::default());
+    if group == [Interface::Tls] {
+        ports.certify(folder.path())?;
+    }
+    let role = if case.admin { "admin" } else { "player" };
+    run(
+        Command::new(mud).arg("account").arg(folder.path()).args(["--name", PLAYER, "--role", role]),
+        PASSWORD,
+    )?;
+    let mut command = Command::new(mud);
+    command.arg("serve").arg(folder.path()).args("--guests --port 0 --frame-port 0".split(' '));
+    let mut server = Server { process: command.stderr(Stdio::piped()).spawn()?, port: 0 };
+    ports.read(BufReader::new(server.process.stderr.take().ok_or("no log")?).lines())?;
+
+    let enter = |interface, name: &str, password| Client::enter(&ports, interface, name, password);
+    let _others: Vec<_> =
+        case.others(size).map(|name| enter(Interface::Telnet, &name, None)).collect::<Result<_>>()?;
+    let mut client = enter(group[0], PLAYER, Some(PASSWORD))?;
+    set_up(&mut client, case, size)?;
+    let (mut times, mut visitors) = (Vec::new(), 0);
+    for &interface in group {
+        let time = if case.visit {
+            let (lines, replies) = case.cycle(size);
+            let mut visit = || {
+                visitors += 1;
+                expect(&enter(interface, &format!("Visitor{visitors}"), None)?.exchange(&lines)?, &replies)
+            };
+            timing::of_process(server.process.id(), |count| (0..count).try_for_each(|_| visit()))
+        } else {
+            if interface != group[0] {
+                client = enter(interface, PLAYER, Some(PASSWORD))?;
+            }
+            time_cycle(&server, &mut client, case, size)
+        };
+        times.push((interface, time.map_err(|error| format!("{}: {error}", interface.name()))?));
+    }
+    // It goes first, or it would tell everyone of everyone's leaving.
+    drop(server);
+    Ok(times)
+}
+
+fn set_up(client: &mut Client, case: &Case, size: usize) -> Result<()> {
+    client.exchange(&[])?;
+    case.setup(size).chunks(BATCH).try_for_each(|lines| client.exchange(lines).map(drop))
+}
+
+fn time_cycle(game: &Server, client: &mut Client, case: &Case, size: usize) -> Result<Duration> {
+    let (lines, replies) = case.cycle(size);
+    let batch = (BATCH / lines.len()).max(1);
+    // A batch costs a write to each of a crowd, so there it is a whole one at every size.
+    let least = if case.crowd { batch } else { 1 };
+    let time = timing::of_process(game.process.id(), |count| {
+        let count = count as usize * least;
+        (0..count).step_by(batch).try_for_each(|done| {
+            let length = batch.min(count - done) * lines.len();
+            let reply = client.exchange(&Vec::from_iter(lines.iter().cycle().take(length).cloned()))?;
+            expect(&reply, replies.iter().cycle().take(length))
+        })
+    })?;
+    Ok(time / least as u32)
+}
