@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use crate::rules::{Def, DefId, Verb};
 use crate::space::Shape;
 use crate::text::did_you_mean;
-use crate::{Entity, Flag, Kind, Problem, Rules, Str, Value, World};
+use crate::{Entity, Flag, Kind, Origin, Problem, Rules, Str, Value, World};
 
 /// How much there is in a world.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
@@ -58,6 +58,19 @@ impl Rules {
             "{owner} method \"{method}\"{}",
             did_you_mean(method, methods.map(|(name, _)| name.as_str()))
         ))
+    }
+
+    /// Where an entry of a registry is declared, if it is.
+    pub fn entry_origin(&self, registry: &str, id: &str) -> Result<&Origin, String> {
+        self.entry_origins.get(&(registry.into(), id.into())).ok_or_else(|| {
+            let known = self.entry_origins.keys().filter(|(word, _)| word == registry);
+            crate::rules::no_such(registry, id, known.map(|(_, id)| id.as_str()))
+        })
+    }
+
+    /// Where the definition with this whole id is declared.
+    pub fn definition_origin(&self, id: &str) -> Option<&Origin> {
+        self.find(id).map(|def| &self[def].origin)
     }
 
     /// Checks a template's syntax and styles, and that it names no slots but these.

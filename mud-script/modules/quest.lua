@@ -2,10 +2,11 @@
 
 local common, goods = use "common", use "goods"
 
+---A player's `quests` has one for each that is under way. All that they do is tried against those, so the ones that
+---they have finished are kept apart, in `quests_done`.
 ---@class Progress
----@field step? integer Nil once it is done.
+---@field step integer
 ---@field count? integer
----@field done? boolean It has been finished at least once.
 
 ---@class quest: Module
 local quests = ...
@@ -55,6 +56,11 @@ common.check(function(complain)
   end
 end)
 
+---@param player Entity
+---@param id string
+---@return boolean?
+local function has_finished(player, id) return player.quests_done and player.quests_done[id] end
+
 ---Where a player stands with a quest.
 ---@param player Entity
 ---@param id string
@@ -63,7 +69,7 @@ end)
 function quests.status(player, id)
   common.entry("quest", id)
   local progress = player.quests and player.quests[id]
-  return progress and (progress.step and "active" or "done"), progress and progress.step
+  return progress and "active" or has_finished(player, id) and "done" or nil, progress and progress.step
 end
 
 ---@param player Entity
@@ -72,7 +78,7 @@ end
 function quests.can_start(player, id)
   local quest, status = common.entry("quest", id), quests.status(player, id)
   for _, earlier in ipairs(quest.requires or {}) do
-    if not (player.quests and player.quests[earlier] and player.quests[earlier].done) then return false end
+    if not has_finished(player, earlier) then return false end
   end
   return status == nil or status == "done" and quest.repeatable == true
 end
@@ -113,7 +119,7 @@ local function under_way(player)
   local found = {}
   for id, progress in pairs(player.quests or {}) do
     -- An edit may have removed the quest, or some of its steps.
-    local steps = progress.step and (declared("quest")[id] or {}).steps
+    local steps = (declared("quest")[id] or {}).steps
     if steps then table.insert(found, { id = id, step = steps[math.min(progress.step, #steps)] }) end
   end
   return found
@@ -126,7 +132,11 @@ function quests.advance(player, id)
   local steps, _, index = common.entry("quest", id).steps, quests.status(player, id)
   if not index then return end
   local following = steps[index + 1]
-  player.quests[id] = { step = following and index + 1, done = player.quests[id].done or not following or nil }
+  player.quests[id] = following and { step = index + 1 }
+  if not following then
+    if not player.quests_done then player.quests_done = {} end
+    player.quests_done[id] = true
+  end
   if steps[index] and steps[index].run then steps[index].run(player) end
   if following then
     player:tell(wording "quest.step", { name = common.title("quest", id), text = task(player, following) })
@@ -156,7 +166,7 @@ end
 local function for_steps(player, each)
   if not player.quests then return end
   for _, active in ipairs(under_way(player)) do
-    local steps, index = common.entry("quest", active.id).steps, player.quests[active.id].step
+    local steps, _, index = common.entry("quest", active.id).steps, quests.status(player, active.id)
     if index and steps[math.min(index, #steps)] == active.step then each(active.id, active.step) end
   end
 end
@@ -195,7 +205,7 @@ end
 function quests.start(player, id)
   if not quests.can_start(player, id) then return false end
   if not player.quests then player.quests = {} end
-  player.quests[id] = { step = 1, done = player.quests[id] and true }
+  player.quests[id] = { step = 1 }
   local first = common.entry("quest", id).steps[1]
   player:tell(wording "quest.started", { name = common.title("quest", id), text = task(player, first) })
   quests.check(player)
@@ -277,8 +287,8 @@ command "journal" {
       if quest.desc then act:reply(wording "journal.desc", { text = render(quest.desc) }) end
       act:reply(wording "journal.task", { text = task(player, each.step, player.quests[each.id].count) })
     end
-    for id, progress in pairs(player.quests or {}) do
-      if not progress.step and declared("quest")[id] then table.insert(finished, common.title("quest", id)) end
+    for id in pairs(player.quests_done or {}) do
+      if not player.quests[id] and declared("quest")[id] then table.insert(finished, common.title("quest", id)) end
     end
     if #finished > 0 then
       act:reply(wording "journal.finished", { text = table.concat(finished, wording "grammar.comma") })
@@ -295,9 +305,11 @@ command "abandon" {
     end
     local chosen = common.pick(act.topic, choices)
     if not chosen then return refuse(wording "abandon.unknown") end
-    player.quests[chosen.id] = player.quests[chosen.id].done and { done = true } or nil
+    player.quests[chosen.id] = nil
     act:reply(wording "abandon.done", { name = chosen.name })
   end,
 }
 
-on("restart", function(player) player.quests = nil end)
+on("restart", function(player)
+  player.quests, player.quests_done = nil, nil
+end)

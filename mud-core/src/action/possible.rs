@@ -42,8 +42,9 @@ impl Engine {
         );
 
         let verbs = rules.commands.verbs.iter().filter(|verb| !verb.skips_hooks && !verb.patterns.is_empty());
+        let offers = game.offers(actor);
         let mut actions: Vec<_> = verbs
-            .filter(|verb| game.offers(actor, verb))
+            .filter(move |verb| offers(verb))
             .flat_map(|verb| candidates(game, actor, verb, &things))
             .collect();
         actions.retain(|action| {

@@ -38,10 +38,8 @@ pub(crate) fn commands() -> impl Iterator<Item = Command> {
 /// The entity with this id, or else the player or room with this name.
 fn find(act: &mut Act<'_>, name: &str) -> Outcome<Entity> {
     let folded = fold(name);
-    let is_called = |&entity: &Entity| {
-        act.note(entity, BUILT).as_str() == Some(name)
-            || act.kind(entity) == Some(Kind::Room) && fold(act.name(entity)) == folded
-    };
+    let is_called =
+        |&entity: &Entity| act.kind(entity) == Some(Kind::Room) && fold(act.name(entity)) == folded;
     let found = named(act, name).or_else(|| act.player_named(name));
     match found.or_else(|| act.entities().into_iter().find(is_called)) {
         Some(found) => Ok(found),
@@ -49,13 +47,20 @@ fn find(act: &mut Act<'_>, name: &str) -> Outcome<Entity> {
     }
 }
 
-/// What exists once and has this id, or the cell that `grid@x,y` names.
+/// What has this id, from its definition or from being built, or the cell that `grid@x,y` names.
 fn named(world: &crate::World, id: &str) -> Option<Entity> {
-    world.the(id).ok().flatten().or_else(|| {
-        let (grid, (x, y)) =
-            id.split_once('@').and_then(|(grid, square)| Some((grid, square.split_once(',')?)))?;
-        world.cell(world.the(grid).ok()??, x.parse().ok()?, y.parse().ok()?)
-    })
+    // An id that is not defined is no mistake here, so nothing is spent on guessing what was meant.
+    let the = |id| world.rules.find(id).and_then(|_| world.the(id).ok()?);
+    let cell = || {
+        let (grid, square) = id.split_once('@')?;
+        let (x, y) = square.split_once(',')?;
+        world.cell(the(grid)?, x.parse().ok()?, y.parse().ok()?)
+    };
+    let built = || {
+        id.rsplit_once('_')?.1.parse::<u64>().ok()?;
+        world.entities().into_iter().find(|&entity| world.note(entity, BUILT).as_str() == Some(id))
+    };
+    the(id).or_else(cell).or_else(built)
 }
 
 fn goto(act: &mut Act<'_>) -> Outcome {
@@ -80,10 +85,8 @@ fn dig(act: &mut Act<'_>) -> Outcome {
     if act.exit(here, &direction).is_some() {
         return act.refuse(Message::key("build_dig.taken"));
     }
-    let built = || act.entities().into_iter().find(|&entity| act.note(entity, BUILT).as_str() == Some(&name));
     let room = match named(act, &name)
         .map(|place| act.entrance(place))
-        .or_else(built)
         .filter(|&room| act.kind(room) == Some(Kind::Room))
     {
         Some(room) => room,

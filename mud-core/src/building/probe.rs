@@ -70,6 +70,16 @@ impl Rules {
         }
         all
     }
+
+    fn label(&self, function: &Function) -> Option<&String> {
+        let label = |Code { label, origin, function, .. }| {
+            (
+                function.address(),
+                if function.origin().is_some() { format!("{label} ({origin})") } else { label },
+            )
+        };
+        self.labels.get_or_init(|| self.code().into_iter().map(label).collect()).get(&function.address())
+    }
 }
 
 impl Game {
@@ -79,11 +89,7 @@ impl Game {
             .probe
             .as_ref()
             .is_some_and(|probe| probe.trace.as_ref().is_some_and(|lines| lines.len() < TRACE_LINES));
-        let code =
-            is_traced.then(|| self.rules.code().into_iter().find(|code| code.function == function)).flatten();
-        let label = code.map(|code| {
-            if function.origin().is_some() { format!("{} ({})", code.label, code.origin) } else { code.label }
-        });
+        let label = is_traced.then(|| self.rules.label(function).cloned()).flatten();
         let indent = "  ".repeat(self.budget.depth as usize / 2);
         label.iter().for_each(|label| self.note_trace(format!("{indent}{label}")));
         let mut before = 0;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::rules::{Def, DefId, Happening, Rules};
+use crate::rules::{DefId, Happening};
 use crate::space::Recipe;
 use crate::world::{INNER, LEFT_BY, MEMBERS, OUTSIDE};
 use crate::{Entity, Fault, Flag, Game, Halt, Key, Kind, Message, Outcome, Table, Value};
@@ -45,8 +45,7 @@ impl Game {
     /// Makes the members that a copy has never had, and sets them up along with `new`.
     fn furnish(&mut self, root: Entity, def: DefId, new: Option<Entity>) -> Outcome {
         let (rules, mut made) = (Arc::clone(&self.rules), Vec::new());
-        self.spend(rules.defs.len() as u64 / 16)?;
-        for other in companions(&rules, def) {
+        for other in rules.companions(def) {
             let id = Key::from(rules[other].id.clone());
             if self.note(root, MEMBERS).at(std::slice::from_ref(&id)).is_nil() {
                 let member = self.create_copy(other, Some(root))?;
@@ -230,20 +229,4 @@ impl Game {
         let parts = members.iter().flat_map(|&member| self.parts(member));
         parts.filter(|&part| self.kind(part) == Some(Kind::Room)).collect()
     }
-}
-
-/// What is copied along with a place: its area's other places, their doors, and what starts in them.
-fn companions(rules: &Rules, first: DefId) -> impl Iterator<Item = DefId> {
-    let area = |def: &Def| def.id.split_once(':').map(|(area, _)| area.to_owned());
-    let prefix = area(&rules[first]).filter(|_| rules[first].unique).map(|area| area + ":");
-    let is_inside = move |place: DefId| {
-        let place = rules.whole(place);
-        place == first || prefix.as_ref().is_some_and(|prefix| rules[place].id.starts_with(prefix))
-    };
-    let belongs = move |&(id, def): &(DefId, &Def)| match def.kind {
-        _ if id == first || !def.unique => false,
-        Kind::Door => def.sides.into_iter().flatten().any(&is_inside),
-        _ => std::iter::successors(Some(id), |&thing| rules[thing].at).last().is_some_and(&is_inside),
-    };
-    rules.all().filter(belongs).map(|(id, _)| id)
 }

@@ -131,9 +131,9 @@ impl Game {
         let Some(first) = line.words.first() else { return false };
         let commands = &self.rules.commands;
         let mut patterns = commands.by_word.get(&*first.text).into_iter().flatten();
-        let whole = crate::text::fold(line.text);
+        let (whole, offers) = (crate::text::fold(line.text), self.offers(player));
         patterns.any(|&(id, index)| {
-            commands.verbs[id].patterns[index].starts(&line.words) && self.offers(player, &commands.verbs[id])
+            commands.verbs[id].patterns[index].starts(&line.words) && offers(&commands.verbs[id])
         }) || self.rules.directions.compass(&whole).is_some()
             || self.room(player).is_some_and(|room| self.exit(room, &whole).is_some())
             || self.expand_alias(player, line, line.text).is_some()

@@ -31,14 +31,15 @@ impl<'a> Parser<'a> {
             .first()
             .filter(|word| !word.quoted)
             .and_then(|word| commands.by_word.get(&*word.text));
+        let offers = self.world.offers(self.actor);
         let worded = first.map_or(&[][..], Vec::as_slice);
         let (mut best, mut failure) = (None::<(Rank, Reading)>, None::<(usize, Failure)>);
         for patterns in [worded, &commands.wordless] {
             for &(command, index) in patterns {
-                let pattern = &commands.verbs[command].patterns[index];
-                if !self.world.offers(self.actor, &commands.verbs[command]) {
+                if !offers(&commands.verbs[command]) {
                     continue;
                 }
+                let pattern = &commands.verbs[command].patterns[index];
                 self.divide(&pattern.tokens, 0, &mut Division::new(), &mut |parser, division| match parser
                     .read(command, &pattern.tokens, division)
                 {
@@ -61,11 +62,8 @@ impl<'a> Parser<'a> {
                 return Ok(reading);
             }
         }
-        let offered: Vec<_> = worded
-            .iter()
-            .copied()
-            .filter(|&(command, _)| self.world.offers(self.actor, &commands.verbs[command]))
-            .collect();
+        let offered: Vec<_> =
+            worded.iter().copied().filter(|&(command, _)| offers(&commands.verbs[command])).collect();
         let starts = |&&(command, index): &&(CommandId, usize)| {
             commands.verbs[command].patterns[index].starts(&self.line.words)
         };

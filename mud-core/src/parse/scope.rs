@@ -97,17 +97,28 @@ impl World {
         self.vocabulary(node).fit(typed, is_its_way)
     }
 
-    /// Whether the actor has this command here and now.
+    /// Tells whether the actor has a command here and now. It looks around once, however often it is asked.
     #[inline]
-    pub(crate) fn offers(&self, actor: Entity, verb: &Verb) -> bool {
-        !matches!(verb.allow, Some(Allow::Role(role)) if role > self.role(actor))
-            && (verb.owners.is_empty() || self.owner(actor, verb).is_some())
+    pub(crate) fn offers(&self, actor: Entity) -> impl Fn(&Verb) -> bool {
+        let ids = std::cell::LazyCell::new(move || {
+            let defs = self.around(actor).filter_map(|entity| self.node(entity));
+            foldhash::HashSet::from_iter(
+                defs.flat_map(|node| self.rules.lineage(node.def)).map(|def| &def.id),
+            )
+        });
+        move |verb| {
+            !matches!(verb.allow, Some(Allow::Role(role)) if role > self.role(actor))
+                && (verb.owners.is_empty() || verb.owners.iter().any(|id| ids.contains(id)))
+        }
     }
 
     /// The thing in sight, or else the room, that a command belongs to.
     pub(crate) fn owner(&self, actor: Entity, verb: &Verb) -> Option<Entity> {
-        let mut around = self.scope(actor).into_iter().map(|node| node.entity).chain(self.room(actor));
-        around.find(|&entity| verb.owners.iter().any(|id| self.is(entity, id)))
+        self.around(actor).find(|&entity| verb.owners.iter().any(|id| self.is(entity, id)))
+    }
+
+    fn around(&self, actor: Entity) -> impl Iterator<Item = Entity> {
+        self.scope(actor).into_iter().map(|node| node.entity).chain(self.room(actor))
     }
 
     /// The way to a door from where the actor is.

@@ -173,14 +173,15 @@ impl Verb {
 impl World {
     /// The commands that the actor has here and now.
     pub fn commands(&self, actor: Entity) -> impl Iterator<Item = CommandInfo<'_>> {
-        self.rules.commands().filter(move |command| self.offers(actor, command.verb))
+        let offers = self.offers(actor);
+        self.rules.commands().filter(move |command| offers(command.verb))
     }
 }
 
 /// What help can say of a command.
 #[derive(Clone, Copy)]
 pub struct CommandInfo<'a> {
-    pub(super) verb: &'a Verb,
+    pub(crate) verb: &'a Verb,
     pub(super) catalogue: &'a Catalogue,
 }
 

@@ -2,8 +2,10 @@
 
 mod builder;
 mod command;
+mod companions;
 mod definition;
 mod directions;
+mod help;
 mod hooks;
 mod link;
 mod permission;
@@ -22,6 +24,7 @@ pub(crate) use command::{CommandId, Registry, Verb};
 pub use definition::{Definition, Kind};
 pub use directions::opposite;
 pub(crate) use directions::{COMPASS, Directions, direction_order};
+use help::Help;
 pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
 pub use link::{MAP_FILES, joined};
@@ -29,6 +32,7 @@ pub(crate) use link::{check_setting, misspelt_field, standard_fields};
 pub use permission::Allow;
 pub use problem::{Origin, Problem, Problems, Severity};
 pub use shape::Entry;
+pub(crate) use shape::no_such;
 
 use crate::script::{Function, Watchdog};
 use crate::space::{Grid, Space};
@@ -143,16 +147,20 @@ pub struct Rules {
     pub(crate) has_areas: bool,
     /// The ids that are defined in areas, without them.
     pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
+    belongings: std::sync::OnceLock<companions::Belongings>,
+    /// What `trace` calls each function, by its address.
+    pub(crate) labels: std::sync::OnceLock<HashMap<usize, String>>,
     /// The properties that have a shape, sorted.
     pub(crate) shaped: Vec<Str>,
     pub(crate) registries: Vec<(Str, Table)>,
+    /// By the registry's word and the id, even of an entry that did not fit its shape.
+    pub(crate) entry_origins: HashMap<(Str, Str), Origin>,
     pub(crate) commands: Registry,
     /// By [`Happening`]: whether any definition has a hook for it.
     pub(crate) happens: [bool; 4],
     pub(crate) directions: Directions,
     pub(crate) lexicon: crate::parse::Lexicon,
-    /// Names and text, sorted.
-    pub(crate) help: Vec<(Str, Str)>,
+    help: Help,
     pub(crate) catalogue: Catalogue,
     pub(crate) theme: Theme,
     pub(crate) events: Vec<(Event, Function)>,
@@ -278,11 +286,6 @@ impl Rules {
     /// Every command.
     pub fn commands(&self) -> impl Iterator<Item = CommandInfo<'_>> {
         self.commands.verbs.iter().map(|verb| CommandInfo { verb, catalogue: &self.catalogue })
-    }
-
-    /// Each topic of help: its names, with `|` between them, and its template.
-    pub fn help_topics(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.help.iter().map(|(names, text)| (names.as_str(), text.as_str()))
     }
 
     /// An entry of the catalogue as it is written, or nothing.

@@ -146,15 +146,17 @@ impl Fitter<'_> {
             ("id" | "template" | "unique" | "room", Value::Text(id)) => {
                 return self.fit_id(word, id).map(Some);
             }
+            ("key", Value::Text(key)) if !self.root.at(&[key.clone().into()]).is_nil() => true,
             ("key", Value::Text(key)) => {
                 let keys = self.root.as_table().into_iter().flat_map(Table::iter);
                 let keys =
                     keys.filter_map(|(key, _)| if let Key::Text(key) = key { Some(key) } else { None });
-                among("part", key, keys.map(Str::as_str).collect())?
+                return Err(no_such("part", key, keys.map(Str::as_str)));
             }
+            (_, Value::Text(id)) if self.shapes.entries.contains_key(&(word.into(), id.clone())) => true,
             (_, Value::Text(id)) if self.shapes.registries.contains_key(word) => {
                 let ids = self.shapes.entries.keys().filter(|(registry, _)| registry == word);
-                among(word, id, ids.map(|(_, id)| id.as_str()).collect())?
+                return Err(no_such(word, id, ids.map(|(_, id)| id.as_str())));
             }
             _ => word.strip_prefix('=').is_some_and(|literal| value.as_str() == Some(literal)),
         };
@@ -174,11 +176,8 @@ impl Fitter<'_> {
     }
 }
 
-fn among(sort: &str, name: &str, known: Vec<&str>) -> Result<bool, String> {
-    match known.contains(&name) {
-        true => Ok(true),
-        false => Err(format!("there is no {sort} \"{name}\"{}", did_you_mean(name, known))),
-    }
+pub(crate) fn no_such<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    format!("there is no {sort} \"{name}\"{}", did_you_mean(name, known))
 }
 
 fn is_dice(text: &str) -> bool {

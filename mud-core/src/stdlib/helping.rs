@@ -8,12 +8,15 @@ const MANY_TOPICS: usize = 100;
 
 pub(super) fn help(act: &mut Act<'_>) -> Outcome {
     let rules = act.rules().clone();
-    let offered: Vec<_> = act.commands(act.actor()).map(|command| command.name().to_owned()).collect();
-    let commands: Vec<_> =
-        rules.commands().filter(|command| offered.iter().any(|name| name == command.name())).collect();
-    let Some(typed) = act.slot("topic").as_str().map(|topic| fold(topic).into_owned()) else {
+    let typed = act.slot("topic").as_str().map(|topic| fold(topic).into_owned());
+    if let Some(text) = typed.as_ref().and_then(|typed| rules.help_on(typed)) {
+        return act.reply(text);
+    }
+    let offers = act.offers(act.actor());
+    let commands: Vec<_> = rules.commands().filter(move |command| offers(command.verb)).collect();
+    let Some(typed) = typed else {
         list(act, "help.commands", commands.iter().filter_map(|command| command.words().next()))?;
-        match rules.help_topics().count() {
+        match rules.help_topics().len() {
             count @ MANY_TOPICS.. => {
                 act.reply(Message::key("help.many_topics").with("count", count as i64))?
             }
@@ -23,11 +26,6 @@ pub(super) fn help(act: &mut Act<'_>) -> Outcome {
         }
         return act.reply(Message::key("help.more"));
     };
-    if let Some((_, text)) =
-        rules.help_topics().find(|(names, _)| names.split('|').any(|name| fold(name) == typed))
-    {
-        return act.reply(text);
-    }
     let first_word = typed.split(' ').next().unwrap_or_default();
     let mut named: Vec<_> =
         commands.iter().filter(|command| command.words().any(|word| word == first_word)).collect();

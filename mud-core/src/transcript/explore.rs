@@ -125,13 +125,9 @@ fn next_step(engine: &Engine, rng: &mut Pcg64Mcg) -> String {
 
 fn command(world: &World, player: Entity, rng: &mut Pcg64Mcg) -> String {
     let socials = world.rules.entries(crate::stdlib::socials::REGISTRY);
+    let offers = world.offers(player);
     let weight = |verb: &&Verb| match &*verb.name {
-        _ if verb.patterns.is_empty()
-            || verb.skips_hooks && !verb.is_the_worlds()
-            || !world.offers(player, verb) =>
-        {
-            0
-        }
+        _ if verb.patterns.is_empty() || verb.skips_hooks && !verb.is_the_worlds() || !offers(verb) => 0,
         "go" => 40,
         // A world may have hundreds, and they run none of its code.
         name if socials.is_some_and(|socials| !socials.field(name).is_nil()) => 1,

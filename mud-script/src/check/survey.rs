@@ -1,11 +1,15 @@
 //! Lists the names that a world's functions use, without running them.
 
-use foldhash::HashSet;
-use full_moon::ast::{Call, Expression, Field, FunctionArgs, Index, Prefix, Suffix, TableConstructor, Var};
+use foldhash::{HashMap, HashSet};
+use full_moon::ast::{
+    Ast, Call, Expression, Field, FunctionArgs, Index, Prefix, Suffix, TableConstructor, Var,
+};
 use full_moon::tokenizer::{TokenReference, TokenType};
 use mud_core::{Kind, Origin, Str};
 
-use crate::load::scopes::{Listener, Scopes, name};
+use super::modules::entry_argument;
+use crate::Module;
+use crate::load::scopes::{Listener, PARSER_STACK, Scopes, name, parse, walk};
 
 /// What a name is used as.
 pub enum Usage {
@@ -19,6 +23,8 @@ pub enum Usage {
     Call,
     Id,
     Action,
+    /// The id of an entry in this registry.
+    Entry(&'static str),
     /// A key of the catalogue.
     Wording,
     /// The method that a timer or question names, and the definition that `self` is, if it is on `self`.
@@ -37,7 +43,7 @@ pub struct Use {
 
 #[derive(Default)]
 pub struct Survey {
-    pub file: Str,
+    file: Str,
     pub uses: Vec<Use>,
     /// Functions that the scripts put in tables of their own. A call by such a name may not be to the engine.
     pub own_methods: HashSet<String>,
@@ -48,6 +54,8 @@ pub struct Survey {
     /// Every text and field that a function mentions.
     pub mentioned: HashSet<String>,
     around: Vec<Context>,
+    /// The module that each of this file's locals holds.
+    modules: HashMap<String, String>,
 }
 
 /// What a call or a field tells of the code inside it.
@@ -94,6 +102,7 @@ impl Listener for Survey {
 
     fn chain(&mut self, scopes: &Scopes, prefix: &Prefix, suffixes: &[&Suffix]) {
         let mut context = Context { holds_hooks: false, ..self.around.last().cloned().unwrap_or_default() };
+        self.module_call(scopes, prefix, suffixes);
         for (index, suffix) in suffixes.iter().enumerate() {
             let owner = root(prefix).filter(|_| index == 0);
             let global = owner.clone().filter(|owner| scopes.depth_of(owner).is_none());
@@ -145,6 +154,18 @@ impl Listener for Survey {
         }
     }
 
+    fn local(&mut self, local: &TokenReference, value: Option<&Expression>) {
+        let module = match value {
+            Some(Expression::FunctionCall(call)) => {
+                used(call.prefix(), call.suffixes().next()).filter(|_| {
+                    call.suffixes().all(|suffix| matches!(suffix, Suffix::Call(Call::AnonymousCall(_))))
+                })
+            }
+            _ => None,
+        };
+        self.modules.insert(name(local), module.unwrap_or_default());
+    }
+
     fn method(&mut self, method: &TokenReference) {
         self.set.insert(text(method));
         self.own_methods.insert(text(method));
@@ -152,6 +173,40 @@ impl Listener for Survey {
 }
 
 impl Survey {
+    pub fn add_file(&mut self, path: &str, ast: &Ast) {
+        (self.file, self.modules) = (path.into(), HashMap::default());
+        walk(ast, self);
+    }
+
+    /// Of a module, it matters only what it provides.
+    pub fn add_module(&mut self, module: &Module) {
+        let mut provided = Self::default();
+        stacker::grow(PARSER_STACK, || {
+            parse(module.name, module.code).into_iter().flatten().for_each(|ast| walk(&ast, &mut provided));
+        });
+        self.set.extend(provided.set);
+        self.slots.extend(provided.slots);
+    }
+
+    /// Notes the id in a call such as `quest.start(player, "id")` or `use("quest").start(player, "id")`.
+    fn module_call(&mut self, scopes: &Scopes, prefix: &Prefix, suffixes: &[&Suffix]) -> Option<()> {
+        let (module, rest) = match used(prefix, suffixes.first().copied()) {
+            Some(module) => (module, &suffixes[1..]),
+            None => (
+                self.modules.get(&root(prefix).filter(|local| !scopes.is_parameter(local))?)?.clone(),
+                suffixes,
+            ),
+        };
+        if let [Suffix::Index(Index::Dot { name: function, .. }), Suffix::Call(Call::AnonymousCall(args)), ..] =
+            rest
+            && let (registry, position) = entry_argument(&module, &name(function))?
+            && let Argument::Text(id) = arguments(args).get(position)?
+        {
+            self.note(Usage::Entry(registry), id);
+        }
+        Some(())
+    }
+
     fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, context: &mut Context) {
         let first = if let Some(Argument::Text(first)) = args.first() { Some(*first) } else { None };
         match (function, first) {
@@ -209,6 +264,15 @@ impl Survey {
         self.mentioned.insert(text(token));
         let origin = Origin { file: self.file.clone(), line };
         self.uses.push(Use { usage, name: text(token), origin, through: None });
+    }
+}
+
+/// The module that `use "name"` names.
+fn used(prefix: &Prefix, call: Option<&Suffix>) -> Option<String> {
+    let Suffix::Call(Call::AnonymousCall(args)) = call? else { return None };
+    match (root(prefix)?.as_str(), arguments(args).first()?) {
+        ("use", Argument::Text(module)) => Some(text(module)),
+        _ => None,
     }
 }
 

@@ -5,25 +5,24 @@
 
 use std::collections::BTreeMap;
 
-use full_moon::ast::Var;
-use mud_core::Problem;
+use full_moon::ast::{Ast, Var};
 
 use super::scopes::{Listener, Scopes, name, walk};
 
 /// The source with its checks, if it needs any.
-pub fn guard(path: &str, text: &str) -> Result<Option<String>, Problem> {
+pub fn guard(ast: &Ast, text: &str) -> Option<String> {
     let mut found = Insertions::default();
-    walk(path, text, &mut found)?;
+    walk(ast, &mut found);
     let insertions = found.0;
     if insertions.is_empty() {
-        return Ok(None);
+        return None;
     }
     let (mut guarded, mut copied) = (String::new(), 0);
     for ((at, _), code) in insertions {
         guarded.extend([&text[copied..at], &code]);
         copied = at;
     }
-    Ok(Some(guarded + &text[copied..]))
+    Some(guarded + &text[copied..])
 }
 
 /// By offset; a function's own flag goes before a check at the same place.

@@ -9,6 +9,7 @@ pub(crate) mod scopes;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
+use full_moon::ast::Ast;
 use mlua::chunk::ChunkMode;
 use mlua::{Lua, Table};
 use mud_core::{Fault, Origin, Problem, Problems, Rules, RulesBuilder, Str};
@@ -111,17 +112,18 @@ impl Loader {
     /// Adds the world to `rules`, which may hold a host's own components and commands, and builds them.
     pub fn load(&mut self, source: &Source, rules: &mut RulesBuilder) -> Result<Rules, Problems> {
         let mut problems = Vec::new();
-        self.declare(source, rules, &mut problems);
+        self.declare(source, rules, &mut problems, &mut |_, _| ());
         let built = if problems.is_empty() { rules.build() } else { Err(problems.into_iter().collect()) };
         built.map_err(|problems| problems.quoting(|file| source.file(file)))
     }
 
-    /// Declares all that it can: a file that fails does not stop the rest.
+    /// Declares all that it can: a file that fails does not stop the rest. `parsed` is shown each that is compiled.
     pub(crate) fn declare(
         &mut self,
         source: &Source,
         rules: &mut RulesBuilder,
         problems: &mut Vec<Problem>,
+        parsed: &mut dyn FnMut(&str, &Ast),
     ) -> Option<Sandbox> {
         if let Err(wrong) = source.apply_settings(rules) {
             problems.extend(wrong.iter().cloned());
@@ -135,7 +137,7 @@ impl Loader {
             .partition(|(path, _)| path.starts_with("built-") && area_of(path).is_none() && is_toml(path));
         let (code, data): (Vec<_>, Vec<_>) = others.into_iter().partition(|(path, _)| is_lua(path));
         for (path, text) in code {
-            if let Err(problem) = self.compile(path, text) {
+            if let Err(problem) = self.compile(path, text, parsed) {
                 self.compiled.remove(path);
                 self.unfinished.push(path.clone());
                 problems.push(problem);
@@ -160,18 +162,16 @@ impl Loader {
         sandbox.inspect_err(|error| problems.push(Problem::new(format!("Lua failed: {error}"), None))).ok()
     }
 
-    pub(crate) fn has_compiled(&self, path: &str) -> bool {
-        self.compiled.contains_key(path)
-    }
-
-    fn compile(&mut self, path: &str, text: &str) -> Result<(), Problem> {
+    fn compile(&mut self, path: &str, text: &str, parsed: &mut dyn FnMut(&str, &Ast)) -> Result<(), Problem> {
         let hash = xxhash_rust::xxh3::xxh3_128(text.as_bytes());
         if self.compiled.get(path).is_none_or(|(old, _)| *old != hash) {
             let compile =
                 |code: &str| backend::compile(path, code).map_err(|error| errors::syntax(&error, path, text));
             let bytecode = stacker::grow(scopes::PARSER_STACK, || {
                 let plain = compile(text)?;
-                guard::guard(path, text)?.map_or(Ok(plain), |guarded| compile(&guarded))
+                let Some(ast) = scopes::parse(path, text)? else { return Ok(plain) };
+                parsed(path, &ast);
+                guard::guard(&ast, text).map_or(Ok(plain), |guarded| compile(&guarded))
             })?;
             self.compiled.insert(path.into(), (hash, bytecode));
         }

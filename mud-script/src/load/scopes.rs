@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use full_moon::ast::punctuated::Punctuated;
-use full_moon::ast::{self, Block, Expression, Field, Parameter, Prefix, Suffix, Var};
+use full_moon::ast::{self, Ast, Block, Expression, Field, Parameter, Prefix, Suffix, Var};
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
@@ -51,26 +51,30 @@ pub trait Listener {
     fn field(&mut self, _: &Scopes, _: &Field) {}
     fn end(&mut self) {}
     fn expression(&mut self, _: &Scopes, _: &Expression) {}
+    /// A local is declared, perhaps with a value.
+    fn local(&mut self, _name: &TokenReference, _: Option<&Expression>) {}
     /// The last name of `function a.b:c()`.
     fn method(&mut self, _name: &TokenReference) {}
 }
 
 /// A file with no function has nothing that runs later, so it is passed over.
-pub fn walk(path: &str, text: &str, listener: &mut impl Listener) -> Result<(), Problem> {
+pub fn parse(path: &str, text: &str) -> Result<Option<Ast>, Problem> {
     if !text.contains("function") {
-        return Ok(());
+        return Ok(None);
     }
-    let ast = full_moon::parse_fallible(text, crate::backend::syntax()).into_result().map_err(|errors| {
+    full_moon::parse_fallible(text, crate::backend::syntax()).into_result().map(Some).map_err(|errors| {
         let line = errors.first().map_or(1, |error| error.range().0.line() as u32);
         Problem::new(
             "this syntax is not supported; write it as plain Lua",
             Some(Origin { file: path.into(), line }),
         )
-    })?;
+    })
+}
+
+pub fn walk(ast: &Ast, listener: &mut impl Listener) {
     let mut walk =
         Walk { listener, scopes: Scopes::default(), blocks: Vec::new(), awaited: HashMap::default() };
-    walk.visit_ast(&ast);
-    Ok(())
+    walk.visit_ast(ast);
 }
 
 pub fn name(token: &TokenReference) -> String {
@@ -158,6 +162,8 @@ impl<L: Listener> Visitor for Walk<'_, L> {
     }
 
     fn visit_local_assignment_end(&mut self, local: &ast::LocalAssignment) {
+        let mut values = local.expressions().iter();
+        local.names().iter().for_each(|name| self.listener.local(name, values.next()));
         self.scopes.declare(names(local.names()));
     }
 

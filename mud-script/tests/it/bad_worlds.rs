@@ -157,3 +157,13 @@ fn a_bad_grid_is_explained() {
         crate::assert_has(&problems.to_string(), message);
     }
 }
+
+#[test]
+fn check_holds_back_only_what_follows_from_another_mistake() {
+    let check = |lua: &str| mud_script::check(&source(lua), &mut mud_core::Rules::builder()).problems;
+    let hall = "room 'hall' { start = true, exits = { down = 'cellar' } }";
+    let commented_out = check(&format!("{hall} -- room 'cellar' {{}}"));
+    assert_has(&commented_out.to_string(), "nothing is defined as \"cellar\"");
+    let cut_short = check(&format!("{hall} error 'stop' room 'cellar' {{}}"));
+    assert_eq!(Vec::from_iter(cut_short.iter().map(|problem| &problem.message)), ["stop"]);
+}

@@ -91,11 +91,27 @@ fn mistakes_in_using_the_game_modules_are_found_without_playing() {
         ("use 'quest' item 'b' {} quest 'a' { steps = { { 'Go.', give = 'b' } } }", "without `to`"),
         ("npc 'a' { wander = true }", "`wander` needs use \"npc\""),
         ("npc 'a' { shop = {} }", "`shop` needs use \"shop\""),
+        (
+            "local q = use 'quest' q 'rats' { steps = { { 'Go.', event = 'x' } } }
+             on('login', function(who) q.start(who, 'rast') end)",
+            "there is no quest \"rast\"; did you mean \"rats\"?",
+        ),
+        ("use 'scenes' on('login', function(who) use('scenes').play('peal', who) end)", "there is no scene"),
         ("quest 'a' {}", "`use` that module first"),
         ("use 'death' item 'corpse' {}", "it is already defined at [death module]"),
     ] {
         assert_has(&problems(wrong), expected);
     }
+}
+
+#[test]
+fn a_modules_warning_is_put_at_what_it_names() {
+    let lua = "room 'hall' {} use 'effects' use 'shop' item 'bun' {}
+        effect 'rash' { damage = 1 }
+        npc 'baker' { shop = { sells = 'bun' } }";
+    let report = mud_script::check(&source(lua), &mut mud_core::Rules::builder());
+    let lines: Vec<_> = report.problems.iter().map(|problem| Some(problem.origin.as_ref()?.line)).collect();
+    assert_eq!(lines, [Some(2), Some(3)]);
 }
 
 #[test]

@@ -1,14 +1,13 @@
 //! Collects declarations, in any order, and checks them all at once.
 
+mod assemble;
+
 use foldhash::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::shape::Shapes;
-use super::{
-    Command, Definition, Directions, Entry, Event, Origin, Phase, Problem, Problems, Registry, Rules,
-    Trigger, link,
-};
+use super::{Command, Definition, Entry, Event, Origin, Phase, Problem, Problems, Rules, link};
 use crate::script::{Function, Watchdog};
 use crate::stdlib::socials;
 use crate::text::{Catalogue, Theme};
@@ -311,6 +310,11 @@ impl RulesBuilder {
         self
     }
 
+    /// The mistakes so far. Each may have cost its file a declaration.
+    pub fn reported(&self) -> &Problems {
+        &self.problems
+    }
+
     /// Checks everything, and links it.
     pub fn build(&mut self) -> Result<Rules, Problems> {
         // A file that did not load would make every mention of its ids look wrong.
@@ -325,111 +329,11 @@ impl RulesBuilder {
         let mut this = std::mem::take(self);
         (self.problems, self.sources) =
             (std::mem::take(&mut this.problems), std::mem::take(&mut this.sources));
-        (this.link(&mut self.problems), self.take_problems())
+        (this.assemble(&mut self.problems), self.take_problems())
     }
 
     fn take_problems(&mut self) -> Problems {
         let Self { problems, sources, .. } = std::mem::take(self);
         problems.quoting(|file| sources.get(file).map(String::as_str))
-    }
-
-    fn link(mut self, problems: &mut Problems) -> Option<Rules> {
-        let mut catalogue = self.catalogue;
-        self.supplements.sort_by_key(|(language, _)| language != "en");
-        for (language, toml) in self.supplements {
-            if let Err(why) = catalogue.supplement(&language, &toml) {
-                problems.push(Problem::new(why, None));
-            }
-        }
-        for (key, template, origin) in self.messages {
-            if let Err(why) = catalogue.reword(&key, &template) {
-                problems.push(Problem::new(why, Some(origin)).about(key.rsplit('.').next().unwrap_or(&key)));
-            }
-        }
-        let directions = Directions::new(&catalogue);
-        for social in self.shapes.entries.values().filter(|entry| entry.registry == socials::REGISTRY) {
-            self.commands.extend(socials::command(social).map_err(|problem| problems.push(problem)));
-        }
-        let mut commands = Registry::new(self.commands, &catalogue, problems);
-        for (phase, action, hook, origin) in self.hooks {
-            let why = match Trigger::action(phase, &action, &mut commands) {
-                Ok(Trigger::Action(_, id, None)) if phase != Phase::Witness => {
-                    let verbs = commands
-                        .verbs
-                        .iter_mut()
-                        .enumerate()
-                        .filter(|&(other, _)| id == other || id == super::ANY);
-                    verbs.for_each(|(_, verb)| verb.global_hooks.push((phase, hook.clone())));
-                    continue;
-                }
-                Ok(_) => "a hook for a slot or a witness belongs on a definition".into(),
-                Err(why) => why,
-            };
-            problems.push(Problem::new(why, Some(origin)).about(&action));
-        }
-        self.migrations.sort_by_key(|&(number, ..)| number);
-        for pair in self.migrations.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            let message = format!("migration {} is already declared at {}", pair[0].0, pair[0].2);
-            problems.push(Problem::new(message, Some(pair[1].2.clone())));
-        }
-        self.help.sort_by(|a, b| a.0.cmp(&b.0));
-        for pair in self.help.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            let message = format!("the help on \"{}\" is already at {}", pair[0].0, pair[0].2);
-            problems.push(Problem::new(message, Some(pair[1].2.clone())));
-        }
-        let grids = link::draft_grids(&mut self.definitions, &self.files, problems);
-        let linked = link::link(
-            self.definitions,
-            grids,
-            &mut commands,
-            &directions,
-            &self.columns,
-            &self.shapes,
-            problems,
-        )?;
-        commands.find_owners(&linked.ids, problems);
-        let mut happens = [false; 4];
-        for hook in linked.defs.iter().flat_map(|def| &def.hooks) {
-            if let Trigger::On(happening) = hook.trigger {
-                happens[happening as usize] = true;
-            }
-        }
-        let mut shaped = Vec::from_iter(self.shapes.fields.into_keys());
-        shaped.sort_unstable();
-        Some(Rules {
-            shaped,
-            registries: linked.registries,
-            area_ids: Default::default(),
-            extended: linked.extended,
-            happens,
-            has_areas: linked.defs.iter().any(|def| def.id.contains(':')),
-            name: self.name.unwrap_or_else(|| self.id.clone()),
-            id: self.id,
-            fingerprint: self.fingerprint,
-            limits: self.limits,
-            defs: linked.defs,
-            ids: linked.ids,
-            renamed: linked.renamed,
-            start: linked.start,
-            grids: linked.grids,
-            commands,
-            directions,
-            lexicon: crate::parse::Lexicon::new(&catalogue),
-            help: self.help.into_iter().map(|(names, text, _)| (names, text)).collect(),
-            catalogue,
-            theme: self.theme,
-            events: self.events,
-            requests: crate::requests::Requests::link(self.requests, problems),
-            bot_limits: self.bot_limits,
-            bot_runner: self.bot_runner,
-            migrations: self
-                .migrations
-                .into_iter()
-                .map(|(number, migration, _)| (number, migration))
-                .collect(),
-            columns: self.columns,
-            watchdog: self.watchdog,
-            log: self.log,
-        })
     }
 }

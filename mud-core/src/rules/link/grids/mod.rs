@@ -1,0 +1,166 @@
+//! Links a grid: each entry of its legend becomes a room definition, and each cell gets the number of one.
+
+mod draft;
+mod legend;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+pub(crate) use draft::{Draft, draft_all};
+
+use super::Linker;
+use super::maps::Drawn;
+use crate::rules::{DefId, Kind, Problem, find_in};
+use crate::space::{Grid, Ground, Recipe, Shape, Space, Surface};
+use crate::{Str, Value};
+use draft::Source;
+
+/// The fields that shape a grid, beside a generator's. They are no properties of its cells.
+const FIELDS: [&str; 5] = ["map", "legend", "walls", "entrance", "diagonals"];
+const MAX_COST: i64 = 1000;
+
+pub(super) fn is_shaping(field: &str) -> bool {
+    FIELDS.contains(&field) || Recipe::FIELDS.contains(&field)
+}
+
+/// A key as it can stand in an id.
+fn escape(key: &str) -> String {
+    let escaped = |c: char| {
+        if super::may_be_in_an_id(c) && c != '%' { c.to_string() } else { format!("%{:X}", u32::from(c)) }
+    };
+    key.chars().map(escaped).collect()
+}
+
+impl Linker<'_> {
+    /// Ties the tiles to their grid, once all have numbers.
+    pub(super) fn link_grid(&mut self, draft: Draft) -> Option<DefId> {
+        let id = *self.ids.get(&draft.id).filter(|id| self.defs[id.index()].kind == Kind::Grid)?;
+        let def_of =
+            |(key, _): &(Str, _)| self.ids.get(format!("{}@{}", draft.id, escape(key)).as_str()).copied();
+        let defs: Vec<_> = draft.tiles.iter().map(def_of).collect::<Option<_>>()?;
+        for (number, (&def, (_, parent))) in (0..).zip(defs.iter().zip(&draft.tiles)) {
+            let tile = &mut self.defs[def.index()];
+            tile.parent = Some(parent.map_or(id, |parent| defs[usize::from(parent)]));
+            tile.space = Some(Box::new(Space::Tile(id, number)));
+        }
+        let keys: HashMap<_, _> = draft.tiles.iter().map(|(key, _)| key.clone()).zip(0..).collect();
+        let (shape, things) = match draft.source {
+            Source::Generated(recipe) => (Shape::Generated(recipe), Vec::new()),
+            Source::Drawn(drawn, cells) => {
+                let things = self
+                    .things(&drawn, draft.area.as_deref(), |key| !draft.is_strict || keys.contains_key(key));
+                let mut ground = Ground::new(drawn.map.width(), drawn.map.height(), cells, defs.len());
+                // A cell that has a tile of its own still counts as having the one that it inherits from.
+                for (own, parent) in draft
+                    .tiles
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(own, (_, parent))| Some((own, usize::from((*parent)?))))
+                {
+                    let (count, first) = ground.census[parent];
+                    ground.census[parent] =
+                        (count + 1, if count == 0 { ground.census[own].1 } else { first });
+                }
+                (Shape::Drawn(drawn.map, Arc::new(ground)), things)
+            }
+        };
+        self.defs[id.index()].space = Some(Box::new(Space::Grid(Grid {
+            shape,
+            tiles: defs
+                .iter()
+                .map(|&def| Surface { def, is_wall: false, is_opaque: false, cost: 1 })
+                .collect(),
+            keys,
+            is_strict: draft.is_strict,
+            has_diagonals: draft.has_diagonals,
+            entrance: defs[usize::from(draft.entrance)],
+            things,
+        })));
+        Some(id)
+    }
+
+    /// The objects whose class, or else name, is the id of a thing or character.
+    fn things(
+        &mut self,
+        drawn: &Drawn,
+        area: Option<&str>,
+        may_be_a_tile: impl Fn(&str) -> bool,
+    ) -> Vec<(usize, DefId)> {
+        let mut things = Vec::new();
+        for (index, object) in drawn.map.objects().iter().enumerate() {
+            let id = if object.class.is_empty() { &object.name } else { &object.class };
+            let is_known = self.ids.contains_key(id)
+                || area.is_some_and(|area| self.ids.contains_key(&*format!("{area}:{id}")));
+            let is_other = object.class.is_empty()
+                || [id, &object.name, &object.layer].into_iter().any(|key| may_be_a_tile(key));
+            let on_map =
+                |def| object.cell.map(|_| def).ok_or_else(|| format!("this \"{id}\" is off the map"));
+            match (is_known || !is_other).then(|| find_in(&self.ids, id, area).and_then(on_map)) {
+                Some(Ok(def))
+                    if matches!(self.defs[def.index()].kind, Kind::Item | Kind::Container | Kind::Npc) =>
+                {
+                    things.push((index, def))
+                }
+                Some(Err(why)) if self.problems.len() <= super::MAX_PROBLEMS => self.problems.push(
+                    Problem::new(format!("an object: {why}"), Some(drawn.origin(object.line))).about(id),
+                ),
+                _ => {}
+            }
+        }
+        things
+    }
+
+    /// Works out what each tile is like, once all fields have been read.
+    pub(super) fn finish_grid(&mut self, id: DefId) {
+        let Some(mut space) = self.defs[id.index()].space.take() else { return };
+        let Space::Grid(grid) = &mut *space else { return };
+        for tile in &mut grid.tiles {
+            let def = &self.defs[tile.def.index()];
+            let prop =
+                |name| self.lineage(def).find_map(|def| def.props.get(name)).cloned().unwrap_or_default();
+            let (cost, parent) = (prop("cost"), def.parent.filter(|&parent| parent != id));
+            tile.is_wall = prop("wall").is_true();
+            tile.is_opaque = Some(prop("opaque"))
+                .filter(|opaque| !opaque.is_nil())
+                .map_or(tile.is_wall, |opaque| opaque.is_true());
+            match cost {
+                Value::Nil => {}
+                Value::Int(cost @ 1..=MAX_COST) => tile.cost = cost as u32,
+                other => self.report(
+                    tile.def,
+                    format!("`cost` must be a whole number from 1 to {MAX_COST}, not {other}"),
+                    "cost",
+                ),
+            }
+            let inherited = parent.map(|parent| self.defs[parent.index()].exits.to_vec()).unwrap_or_default();
+            let own = std::mem::replace(&mut self.defs[tile.def.index()].exits, inherited.into());
+            self.add_exits(tile.def, own);
+        }
+        if let Some(&(_, thing)) = grid.things.iter().find(|(_, thing)| self.defs[thing.index()].unique) {
+            self.report(thing, "it has `at`, and is also an object on a map; keep one or the other", "at");
+        }
+        let entrance = grid.entrance;
+        let is_walled = grid.tiles.iter().any(|tile| tile.def == entrance && tile.is_wall);
+        self.defs[id.index()].space = Some(space);
+        if let Some(why) = self.why_not_a_landmark(entrance).or(is_walled.then(|| "is a wall".into())) {
+            self.report(id, format!("its entrance {why}"), "entrance");
+        }
+    }
+
+    /// Only a tile that one cell has can be referred to.
+    pub(super) fn why_not_a_landmark(&self, tile: DefId) -> Option<String> {
+        let &Space::Tile(grid, number) = self.defs[tile.index()].space.as_deref()? else { return None };
+        let grid = self.defs[grid.index()].grid()?;
+        let count = match &grid.shape {
+            Shape::Drawn(_, ground) => ground.census[usize::from(number)].0,
+            Shape::Generated(_) if ["start", "exit"].iter().any(|end| grid.keys[*end] == number) => 1,
+            Shape::Generated(_) => {
+                return Some("is not one cell; a generated grid has \"start\" and \"exit\"".into());
+            }
+        };
+        (count != 1).then(|| {
+            format!("is the tile of {count} cells, and must be of one; a cell can also be named as \"x,y\"")
+        })
+    }
+}

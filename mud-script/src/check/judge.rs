@@ -1,0 +1,116 @@
+//! Says what is wrong with a name that a function uses, if anything.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mud_core::text::{did_you_mean, nearest};
+use mud_core::{Problem, Rules, Value};
+
+use super::survey::{Survey, Usage};
+use super::unread::Unread;
+use crate::backend::contents;
+use crate::bridge::{ACT_METHODS, built_in_names};
+use crate::errors;
+
+/// Each global, with the fields of those that are tables.
+type Globals = BTreeMap<String, Vec<String>>;
+
+pub struct Judge<'a> {
+    rules: &'a Rules,
+    survey: &'a Survey,
+    unread: &'a Unread<'a>,
+    globals: Globals,
+    /// Those of every action.
+    slots: Vec<&'a str>,
+    /// All that something or other has.
+    fields: BTreeSet<&'a str>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(rules: &'a Rules, survey: &'a Survey, lua: &mlua::Lua, unread: &'a Unread<'a>) -> Self {
+        let slots = rules.commands().flat_map(|command| rules.slots_of(command.name()).unwrap_or_default());
+        let slots = Vec::from_iter(BTreeSet::from_iter(slots));
+        let set = survey.set.iter().map(String::as_str);
+        let fields =
+            rules.properties().chain(built_in_names()).chain(ACT_METHODS).chain(["actor", "action", "owner"]);
+        let fields = fields.chain(set).chain(slots.iter().copied()).collect();
+        Self { rules, survey, unread, globals: globals_of(lua), slots, fields }
+    }
+
+    pub fn judge(&self, usage: &Usage, name: &str, area: Option<&str>) -> Option<Problem> {
+        let error = |message: String| Some(Problem::new(message, None));
+        let library = |owner: &str| self.globals.get(owner).filter(|fields| !fields.is_empty());
+        let known = |name| self.fields.contains(name);
+        let fields = || self.fields.iter().copied();
+        match usage {
+            Usage::Global { .. } if self.globals.contains_key(name) => None,
+            Usage::Global { .. }
+                if self.unread.texts.iter().any(|text| {
+                    text.contains(&format!("function {name}")) || text.contains(&format!("\n{name} ="))
+                }) =>
+            {
+                None
+            }
+            Usage::Global { may_be_nil } => {
+                error(errors::no_such_global(name, self.globals.keys().map(String::as_str)))
+                    .map(|problem| if *may_be_nil { problem.warning() } else { problem })
+            }
+            Usage::Delay => error(Value::from(name).to_duration().err()?.to_string()),
+            Usage::Field(Some(owner)) if owner == "act" => {
+                let slots = || self.slots_for(None).into_iter().chain(["action"]);
+                (!slots().any(|slot| slot == name))
+                    .then(|| error(format!("no action has a slot `{name}`{}", did_you_mean(name, slots()))))?
+            }
+            Usage::Field(Some(owner)) if let Some(fields) = library(owner) => {
+                let hint = || did_you_mean(name, fields.iter().map(String::as_str));
+                (!fields.iter().any(|field| field == name))
+                    .then(|| Problem::new(format!("`{owner}` has no `{name}`{}", hint()), None).warning())
+            }
+            Usage::Field(_) if known(name) || name.len() < 4 || self.rules.is_compass(name) => None,
+            Usage::Field(_) => {
+                let near = nearest(name, fields())?;
+                error(format!("nothing sets `{name}`; did you mean `{near}`?")).map(Problem::warning)
+            }
+            Usage::Call if known(name) || library("string")?.iter().any(|method| method == name) => None,
+            Usage::Call => error(format!("nothing has a method `{name}`{}", did_you_mean(name, fields()))),
+            Usage::Id => error(self.rules.resolve(name, area).err()?.message().into())
+                .filter(|_| !self.unread.declares(name)),
+            Usage::Entry(registry) => error(self.rules.entry_origin(registry, name).err()?)
+                .filter(|_| !self.unread.words.contains(name)),
+            Usage::Wording => error(self.rules.wording(name).err()?.message().into()),
+            Usage::Action => error(self.rules.slots_of(name).err()?).filter(|_| !self.unread.declares(name)),
+            Usage::Method(_) if !self.unread.texts.is_empty() && self.survey.set.contains(name) => None,
+            Usage::Method(id) => {
+                let id = id.as_ref().and_then(|id| self.rules.resolve(id, area).ok());
+                error(self.rules.check_method(id.map(|id| id.as_str()), name).err()?)
+            }
+            Usage::Template(action, given) => {
+                let slots = [
+                    self.slots_for(action.as_deref()),
+                    given.iter().map(String::as_str).collect(),
+                    vec!["self"],
+                ];
+                error(self.rules.check_template(name, &slots.concat()).err()?)
+            }
+        }
+    }
+
+    /// Where the action is not known, any slot may be meant.
+    fn slots_for(&self, action: Option<&str>) -> Vec<&'a str> {
+        let own =
+            action.and_then(|action| self.rules.slots_of(action).ok()).unwrap_or_else(|| self.slots.clone());
+        own.into_iter()
+            .chain(self.survey.slots.iter().map(String::as_str))
+            .chain(["actor", "owner"])
+            .collect()
+    }
+}
+
+fn globals_of(lua: &mlua::Lua) -> Globals {
+    let keys =
+        |table: &mlua::Table| contents(table).pairs::<String, mlua::Value>().flatten().collect::<Vec<_>>();
+    let fields = |value: mlua::Value| {
+        let plain = value.as_table().filter(|table| !contents(table).has_metatable());
+        plain.map(keys).unwrap_or_default().into_iter().map(|(name, _)| name).collect()
+    };
+    keys(&lua.globals()).into_iter().map(|(name, value)| (name, fields(value))).collect()
+}

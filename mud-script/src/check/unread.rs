@@ -1,0 +1,54 @@
+//! What a file would have declared or used, had it loaded, is not reported as unknown or unused.
+
+use foldhash::HashSet;
+use mud_core::{Kind, Problem, Rules};
+
+use crate::Source;
+use crate::source::area_of;
+
+pub struct Unread<'a> {
+    /// The files with a mistake in the reading, which may have cost them a declaration.
+    flawed: Vec<&'a str>,
+    /// Those that did not run to their end, and their words.
+    pub texts: Vec<&'a str>,
+    pub words: HashSet<&'a str>,
+}
+
+impl<'a> Unread<'a> {
+    pub fn of<'b>(
+        source: &'a Source,
+        mistakes: impl Iterator<Item = &'b Problem>,
+        unfinished: &[String],
+    ) -> Self {
+        let flawed: HashSet<_> =
+            mistakes.filter_map(|problem| Some(problem.origin.as_ref()?.file.as_str())).collect();
+        let texts: Vec<_> = unfinished.iter().filter_map(|file| source.file(file)).collect();
+        let words =
+            texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        Self {
+            flawed: flawed.into_iter().filter_map(|file| source.file(file)).chain(texts.clone()).collect(),
+            texts,
+            words,
+        }
+    }
+
+    /// Whether a problem is about an id whose declaration was lost.
+    pub fn explains(&self, problem: &Problem, rules: Option<&Rules>) -> bool {
+        let area = problem.origin.as_ref().and_then(|origin| area_of(&origin.file));
+        problem
+            .word()
+            .is_some_and(|id| self.declares(id) && rules.is_none_or(|rules| rules.resolve(id, area).is_err()))
+    }
+
+    pub fn declares(&self, id: &str) -> bool {
+        let id = id.rsplit(':').next().unwrap_or(id);
+        let written = [format!("\"{id}\""), format!("'{id}'"), format!(".{id}]")];
+        let follows_a_kind = |before: &str| {
+            let before = before.trim_end_matches([' ', '(']);
+            Kind::DECLARED.into_iter().map(Kind::word).chain(["command"]).any(|kind| before.ends_with(kind))
+        };
+        self.flawed.iter().any(|text| {
+            written.iter().flat_map(|id| text.match_indices(id)).any(|(at, _)| follows_a_kind(&text[..at]))
+        })
+    }
+}
