@@ -1,5 +1,7 @@
 //! The worlds that the benchmarks run.
 
+pub mod process;
+
 use mud_script::Source;
 
 /// A typical scripted command: it reads slots and properties, checks, writes, and tells the room.

@@ -8,8 +8,9 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
-use common::{Result, Server};
+use common::Result;
 use guests::{host, latency, visit};
+use mud_benches::process::resident_kib;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 const IDLE: usize = 10_000;
@@ -52,20 +53,10 @@ fn together(threads: usize, jobs: Range<usize>, job: impl Fn(usize) -> Result<()
     })
 }
 
-fn resident_kib(server: &Server) -> Result<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id()))?;
-    Ok(status
-        .split("VmRSS:")
-        .nth(1)
-        .and_then(|rest| rest.split_whitespace().next())
-        .ok_or("no VmRSS")?
-        .parse()?)
-}
-
 fn idle() -> Result<()> {
     for (side, spread) in [(150, "one to a room"), (32, "about twenty to a room")] {
         let (server, _folder) = host(side, "")?;
-        let before = resident_kib(&server)?;
+        let before = resident_kib(server.process.id())?;
         let figures =
             server.load("stroll", &format!("--idle {IDLE} --clients 1000 --think-ms 1000 --seconds 12"))?;
         let each = (figures["rss_kib"].as_f64().unwrap_or(f64::NAN) - before) / (IDLE + 1000) as f64;
@@ -114,7 +105,7 @@ fn churn() -> Result<()> {
         done = count;
         println!(
             "| Memory after {count} guests have come and gone | {:.1} MiB |",
-            resident_kib(&server)? / 1024.0
+            resident_kib(server.process.id())? / 1024.0
         );
     }
     Ok(())

@@ -34,14 +34,17 @@ pub struct Server {
 impl Server {
     /// `flag` is the option that takes its port.
     pub fn start(flag: &str, command: &mut Command) -> Result<Self> {
+        Self::start_logging(flag, command, Stdio::null())
+    }
+
+    pub fn start_logging(flag: &str, command: &mut Command, log: Stdio) -> Result<Self> {
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
-        let server =
-            Self { process: command.args([flag, &port.to_string()]).stderr(Stdio::null()).spawn()?, port };
+        let server = Self { process: command.args([flag, &port.to_string()]).stderr(log).spawn()?, port };
         let listening = |_| {
             std::thread::sleep(Duration::from_millis(100));
             TcpStream::connect((Ipv4Addr::LOCALHOST, port)).ok()
         };
-        (0..100).find_map(listening).ok_or("the server did not start")?;
+        (0..600).find_map(listening).ok_or("the server did not start")?;
         Ok(server)
     }
 
