@@ -1,5 +1,7 @@
 -- Players write, keep and try bots of their own. See docs/bots.md.
 
+local common = use "common"
+
 ---How `bot try` calls a bot.
 ---@class Trial
 ---@field call? string The function; without one, only the top level runs.
@@ -17,17 +19,6 @@ bots.examples, bots.trial = {}, {}
 
 local LONGEST_NAME = 24
 local LABELS = { "title", "name", "source", "new", "save", "try", "delete", "close", "examples", "sure", "discard" }
-
----@param sources table<string, string>?
----@return string[]
-local function names_of(sources)
-  local names = {}
-  for name in pairs(sources or {}) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
-end
 
 ---The source of a player's own bot, or else of an example, and its name. If there is neither, it refuses.
 ---@param player Entity
@@ -56,7 +47,10 @@ local function send_list(player)
   for _, label in ipairs(LABELS) do
     labels[label] = wording("bots_web." .. label)
   end
-  player:send("Bots.List", { names = names_of(player.bots), examples = names_of(bots.examples), labels = labels })
+  player:send(
+    "Bots.List",
+    { names = common.sorted_keys(player.bots), examples = common.sorted_keys(bots.examples), labels = labels }
+  )
 end
 
 ---The name under which a player may keep a bot.
@@ -69,7 +63,7 @@ local function free_name(player, name)
     refuse(wording "bots.bad_name", { most = LONGEST_NAME })
   end
   if bots.examples[name] then refuse(wording "bots.is_example", { name = name }) end
-  if not (player.bots and player.bots[name]) and #names_of(player.bots) >= bots.options.most then
+  if not (player.bots and player.bots[name]) and #common.sorted_keys(player.bots) >= bots.options.most then
     refuse(wording "bots.too_many", { most = bots.options.most })
   end
   return name
@@ -149,7 +143,7 @@ extend "player" {
 
 command "list_bots" {
   perform = function(act)
-    local own, examples = names_of(act.actor.bots), names_of(bots.examples)
+    local own, examples = common.sorted_keys(act.actor.bots), common.sorted_keys(bots.examples)
     act:reply(wording(own[1] and "list_bots.own" or "list_bots.none"), { names = table.concat(own, ", ") })
     if examples[1] then act:reply(wording "list_bots.examples", { names = table.concat(examples, ", ") }) end
   end,

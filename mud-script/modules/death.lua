@@ -5,9 +5,16 @@ local common, goods, party, stats = use "common", use "goods", use "party", use 
 ---@class death: Module
 local death = ...
 
-death.options =
-  { keep_belongings = false, guard_corpses = true, rot_after = "3m", revived_health = 50, xp_per_level = 20 }
-death.shapes = { respawn_at = "room", rot_after = "delay" }
+death.options = {
+  keep_belongings = false,
+  guard_corpses = true,
+  rot_after = "3m",
+  return_after = "10m",
+  most_alike = 5,
+  revived_health = 50,
+  xp_per_level = 20,
+}
+death.shapes = { respawn_at = "room", rot_after = "delay", return_after = "delay", most_alike = "count" }
 
 fields { loot = "@gear", xp_reward = "whole", respawn = "delay" }
 
@@ -38,6 +45,7 @@ local function leave_corpse(victim)
   corpse.plural = render(wording "corpse.plural", { actor = victim })
   corpse.owner = victim:is "player" and death.options.guard_corpses and victim or nil
   corpse:every(death.options.rot_after, "rot")
+  if corpse.owner then corpse:once(death.options.return_after, "give_back") end
   for _, thing in ipairs(victim:contents()) do
     thing:move_to(common.is_person(thing) and victim.room or corpse)
   end
@@ -99,6 +107,9 @@ common.extend_people {
 extend "npc" {
   on = {
     spawn = function(self) self.home = self.respawn and self.room or nil end,
+    enter = function(_, thing)
+      if thing.exists then thing.second_hand = true end
+    end,
   },
   ---@param self Entity
   come_back = function(self)
@@ -125,14 +136,44 @@ before("take", function(act) check_owner(act.item.holder, act.actor) end)
 before("drink", function(act) check_owner(act.item.holder, act.actor) end)
 before("put", function(act) check_owner(act.to, act.actor) end)
 
+---Destroys what an NPC was made with where the ground has plenty already, or each kill would add to a heap for ever.
+---@param corpse Entity
+local function thin_out(corpse)
+  local counts = {}
+  for _, thing in ipairs(corpse.room:contents()) do
+    counts[thing.definition] = (counts[thing.definition] or 0) + 1
+  end
+  for _, thing in ipairs(corpse:contents()) do
+    local is_plentiful = (counts[thing.definition] or 0) >= death.options.most_alike
+    if is_plentiful and not (thing.second_hand or thing.money) and #thing:contents() == 0 then thing:destroy() end
+  end
+end
+
 container "corpse" {
   fixed = true,
   openable = false,
+  on = {
+    enter = function(_, thing, from)
+      if not (from and from:is "npc") then thing.second_hand = true end
+    end,
+  },
+  ---Or the corpses of those who never go back would pile up.
+  ---@param self Entity
+  give_back = function(self)
+    local owner, things = self.owner, self:contents()
+    if not owner or #things == 0 then return end
+    owner:tell(wording "corpse.returns", { things = things })
+    for _, thing in ipairs(things) do
+      thing:move_to(owner)
+    end
+    self:rot()
+  end,
   ---A player's waits for them. Any other leaves what it held on the ground.
   ---@param self Entity
   rot = function(self)
+    if self.owner and #self:contents() > 0 then return end
+    thin_out(self)
     local things = self:contents()
-    if self.owner and #things > 0 then return end
     self.room:tell(wording(#things > 0 and "corpse.spills" or "corpse.rots"), { item = self, things = things })
     common.use_up(self)
   end,

@@ -29,15 +29,10 @@ function goods.shape()
   }
 end
 
-fields { gear = { goods.shape() }, outfit_guests = "boolean" }
+fields { gear = { goods.shape() } }
 
--- Anyone can be a new guest again and again, and hand over what each was given.
+-- Where things have a value, guests who came and went could mint them.
 extend "player" { outfit_guests = false }
-
----Whether someone begins with the money, gear and stock that their definition has.
----@param who Entity
----@return boolean
-function goods.is_outfitted(who) return who.outfit_guests or not is_guest(who) end
 
 ---What absent players carry is not counted, or one of them could keep the only key for ever.
 ---@param id string
@@ -94,7 +89,7 @@ end
 common.extend_people {
   on = {
     spawn = function(self)
-      if self.gear and goods.is_outfitted(self) then goods.equip(self, defined(self.definition, "gear")) end
+      if self.gear and is_outfitted(self) then goods.equip(self, defined(self.definition, "gear")) end
     end,
   },
 }

@@ -1,6 +1,7 @@
 -- Money: a whole number on each person, or in a pile on the ground. It moves, and only `grant` makes more.
 
-local common, goods = use "common", use "goods"
+local common = use "common"
+use "goods"
 
 ---@class money: Module
 local money = ...
@@ -52,6 +53,18 @@ function money.transfer(from, to, amount)
   money.grant(to, amount)
 end
 
+---A pile that this much more can join.
+---@param holder Entity
+---@param owner Entity|boolean|nil
+---@param amount integer
+---@return Entity?
+local function pile_of(holder, owner, amount)
+  for _, pile in ipairs(holder:contents "money_pile") do
+    if pile.definition == "money_pile" and pile.left_by == owner and pile.money + amount <= MOST then return pile end
+  end
+  return nil
+end
+
 ---Moves money into a pile.
 ---@param from Entity
 ---@param holder Entity
@@ -64,11 +77,7 @@ function money.pile(from, holder, amount)
   -- What a character has brought into one goes back outside.
   local copy = copy_of(holder)
   if copy and from:is "npc" and from.native_to ~= copy then owner = true end
-  for _, pile in ipairs(holder:contents "money_pile") do
-    local is_theirs = pile.definition == "money_pile" and pile.left_by == owner
-    if is_theirs and pile.money + amount <= MOST then return money.transfer(from, pile, amount) end
-  end
-  local pile = spawn("money_pile", holder)
+  local pile = pile_of(holder, owner, amount) or spawn("money_pile", holder)
   pile.left_by = owner
   money.transfer(from, pile, amount)
 end
@@ -109,6 +118,19 @@ common.extend_people {
   ---@param holder Entity
   empty_purse = function(self, holder) money.pile(self, holder, self.money) end,
 }
+
+-- Or each kill that nobody loots would leave one more pile.
+along_with("death", function()
+  extend "corpse" {
+    on = {
+      leave = function(self, thing, to)
+        if to ~= self.room or not thing.exists or thing.definition ~= "money_pile" then return end
+        local pile = pile_of(to, thing.left_by, thing.money)
+        if pile and pile ~= thing then pocket(pile, thing) end
+      end,
+    },
+  }
+end)
 
 extend "npc" {
   on = {
@@ -155,12 +177,12 @@ command "drop_money" {
 
 ---@param player Entity
 ---@return integer
-local function first_purse(player) return goods.is_outfitted(player) and defined("player", "money") or 0 end
+local function first_purse(player) return is_outfitted(player) and defined("player", "money") or 0 end
 
 extend "player" {
   on = {
     spawn = function(self)
-      if not goods.is_outfitted(self) then self.money = math.max(0, self.money - defined("player", "money")) end
+      if not is_outfitted(self) then self.money = math.max(0, self.money - defined("player", "money")) end
     end,
   },
 }

@@ -37,7 +37,7 @@ fields {
 common.check(function(complain)
   for _, keeper in ipairs(definitions "shop") do
     for _, id in ipairs(defined(keeper, "shop").sells or {}) do
-      if not defined(id, "price") then complain('"%s" sells "%s", which has no `price` and so is free', keeper, id) end
+      if not defined(id, "price") then complain('"%s" cannot sell "%s", which has no `price`', keeper, id) end
     end
   end
 end)
@@ -113,7 +113,7 @@ local function add_wares(keeper, customer, wares)
     return by_label[label]
   end
   for _, id in ipairs(keeper.shop.sells or {}) do
-    line(id).id = id
+    if defined(id, "price") then line(id).id = id end
   end
   for _, thing in ipairs(keeper:contents()) do
     if thing.price and not (thing.worn or thing.wielded or thing.hidden or is_used(thing)) then

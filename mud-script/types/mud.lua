@@ -185,6 +185,7 @@ function Act:default() end
 ---@field start? boolean
 ---@field at? string
 ---@field keep? boolean
+---@field outfit_guests? boolean
 ---@field stock? (string|{ [1]: string, count?: integer, every?: Duration })[]
 ---@field fixed? boolean
 ---@field scenery? boolean
@@ -493,6 +494,11 @@ function start_room() end
 ---@param player Entity
 ---@return boolean
 function is_guest(player) end
+
+---Whether someone begins with all that their definition gives: false for a guest whose `outfit_guests` is false.
+---@param who Entity
+---@return boolean
+function is_outfitted(who) end
 
 ---Whether a player's story has ended.
 ---@param player Entity

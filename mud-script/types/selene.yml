@@ -43,6 +43,7 @@ globals:
   in_the_dark: { any: true }
   columns: { any: true }
   is_guest: { any: true }
+  is_outfitted: { any: true }
   has_ended: { any: true }
   check_room: { any: true }
   ways_out: { any: true }

@@ -5,15 +5,21 @@ use std::sync::Arc;
 use ecow::eco_format;
 
 use crate::rules::Stock;
-use crate::{Entity, Game, Outcome};
+use crate::{Entity, Game, Kind, Outcome, Value};
 
 /// Starts the name of both the note that an entry has been filled and the timer that tops it up.
 pub(crate) const STOCK: &str = "$stock:";
 
 impl Game {
+    /// Whether someone begins with all that their definition gives them. A world denies that to guests with
+    /// `outfit_guests = false`, since anyone can be a new guest again and again, and hand over what each was given.
+    pub fn is_outfitted(&self, who: Entity) -> bool {
+        !self.is_guest(who) || self.prop(who, "outfit_guests") != &Value::Bool(false)
+    }
+
     /// Fills the entries that never have been, and makes the timers match the definition.
     pub(super) fn fill_stock(&mut self, holder: Entity) -> Outcome {
-        if self.kind(holder) == Some(crate::Kind::Grid) {
+        if self.kind(holder) == Some(Kind::Grid) {
             return self.fill_grid(holder);
         }
         let Some(def) =
@@ -21,7 +27,7 @@ impl Game {
         else {
             return Ok(());
         };
-        if self.is_guest(holder) && self.prop(holder, "outfit_guests") == &crate::Value::Bool(false) {
+        if !self.is_outfitted(holder) {
             return Ok(());
         }
         let rules = Arc::clone(&self.rules);

@@ -95,6 +95,10 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
         lua.create_function(|_, Handle(player)| frame::with(|frame| Ok(frame.game.is_guest(player))))?,
     )?;
     globals.set(
+        "is_outfitted",
+        lua.create_function(|_, Handle(who)| frame::with(|frame| Ok(frame.game.is_outfitted(who))))?,
+    )?;
+    globals.set(
         "has_ended",
         lua.create_function(|_, Handle(player)| {
             frame::with(|frame| Ok(frame.game.has(player, Flag::Ended)))

@@ -203,3 +203,11 @@ fn an_edit_is_announced_once() {
         assert_eq!(play.read(), expected);
     }
 }
+
+#[test]
+fn a_ware_with_no_price_is_not_for_sale() {
+    let wares = "item 'gem' {} item 'nail' { price = 0 } npc 'smith' { at = 'hall', shop = { sells = { 'gem', 'nail' } } }";
+    let mut play = Play::running(&format!("use 'shop' {wares}"), "");
+    assert_has(&play.send("buy gem"), "Nothing called \"gem\" is for sale");
+    assert_has(&play.send("buy nail"), "You buy a nail");
+}

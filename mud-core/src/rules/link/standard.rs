@@ -4,7 +4,7 @@ use super::fields::{Mistake, Read, expected, named, words};
 use crate::{Allow, Flag, Value};
 
 const TEXTS: [&str; 6] = ["name", "plural", "article", "counter", "pronouns", "prompt"];
-const FLAGS: [&str; 17] = [
+const FLAGS: [&str; 18] = [
     "fixed",
     "scenery",
     "hidden",
@@ -20,6 +20,7 @@ const FLAGS: [&str; 17] = [
     "worn",
     "wielded",
     "keep",
+    "outfit_guests",
     "proper",
     "many",
 ];
