@@ -44,7 +44,7 @@ pub use load::Loader;
 pub use mlua;
 pub use modules::{MODULES, Module};
 pub use settings::SETTINGS_FILE;
-pub use source::Source;
+pub use source::{Source, read_text};
 pub use testing::{test, transcripts};
 
 /// The whole Lua API as annotations, for the Lua language server.

@@ -170,7 +170,8 @@ pub(crate) fn area_of(path: &str) -> Option<&str> {
     path.split_once('/').map(|(area, _)| area)
 }
 
-fn read_text(path: &Path) -> Result<String, String> {
+/// Reads a file of a world, or says why it is too large or is not text.
+pub fn read_text(path: &Path) -> Result<String, String> {
     if fs::metadata(path).is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
         return Err(format!("a file may hold {} MB; split it up", MAX_FILE_BYTES >> 20));
     }

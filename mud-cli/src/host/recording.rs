@@ -17,6 +17,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Purpose, Sink, Step, WorldFiles};
 
 const FORMAT: u32 = 1;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const SIGNATURE: &[u8] = b"{\"mud_recording\":";
 
 #[derive(Serialize, Deserialize)]
@@ -153,16 +154,19 @@ impl Reader {
     pub fn open(path: &Path) -> Result<(Start<'static>, Self)> {
         let cannot = || format!("cannot read the recording {}", path.display());
         let mut file = BufReader::new(File::open(path).with_context(cannot)?);
-        let mut line = Vec::new();
-        file.read_until(b'\n', &mut line).with_context(cannot)?;
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
-        let Some(format) = line.strip_prefix(SIGNATURE) else {
+        // Only the start is looked at first, since some other file may be one huge line.
+        if file.fill_buf().with_context(cannot)?.starts_with(BYTE_ORDER_MARK) {
+            file.consume(BYTE_ORDER_MARK.len());
+        }
+        let Some(format) = file.buffer().strip_prefix(SIGNATURE) else {
             bail!("{} is not a mud recording", path.display())
         };
         if !format.starts_with(format!("{FORMAT},").as_bytes()) {
             bail!("{} was recorded by another version of mud", path.display());
         }
-        Ok((serde_json::from_slice(line).with_context(cannot)?, Self { file, path: path.into(), number: 0 }))
+        let mut line = Vec::new();
+        file.read_until(b'\n', &mut line).with_context(cannot)?;
+        Ok((serde_json::from_slice(&line).with_context(cannot)?, Self { file, path: path.into(), number: 0 }))
     }
 }
 

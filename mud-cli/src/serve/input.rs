@@ -44,9 +44,12 @@ impl Server {
         match (line, client.state()) {
             // A draft takes every line, even one that starts like the server's own commands.
             (_, State::Playing(player)) if world.is_drafting(player) && client.session.dialogue.is_none() => {
-                // A paste is bounded by the draft's size, and is not slowed to the rate of commands.
-                if world.has_sound_draft(player) && line.is_ok_and(|line| !line.starts_with('.')) {
+                // A paste is not slowed to the rate of commands, since past the draft's size it is only skipped.
+                if !line.is_ok_and(|line| world.ends_draft(line)) {
                     self.clients.refund(id);
+                    if !world.has_sound_draft(player) {
+                        return Ok(());
+                    }
                 }
                 self.run_command(Step::typed(player, line))?;
             }

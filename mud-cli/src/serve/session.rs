@@ -17,6 +17,8 @@ pub struct Session {
     pub dialogue: Option<Box<Dialogue>>,
     /// While a password of theirs is worked on, their input waits. Dropping this calls the work off.
     pub ticket: Option<Arc<()>>,
+    /// Whether their time to log in was running before that.
+    pub was_timed: bool,
     pub wrong_passwords: u8,
     /// As of their last command.
     pub preferences: Preferences,

@@ -65,8 +65,8 @@ pub fn test(options: &Options) -> Result<()> {
     );
     let (progress, mut texts, mut failed) = (progress(files.len() as u64), Vec::new(), 0);
     for file in files.iter().progress_with(progress.clone()) {
-        let mut text = fs::read_to_string(file)
-            .with_context(|| format!("cannot read {} as UTF-8 text", file.display()))?;
+        let mut text = mud_script::read_text(file)
+            .map_err(|why| anyhow::anyhow!("cannot read {}: {why}", file.display()))?;
         let mut verdict = "ok";
         if options.update {
             let new = transcript::update(&text, || Arc::clone(&rules));

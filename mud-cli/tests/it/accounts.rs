@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Folder, HARBOUR, assert_has};
+use crate::support::{Client, Folder, HARBOUR, assert_has};
 
 fn with_admin() -> Folder {
     let folder = Folder::new(HARBOUR);
@@ -108,11 +108,18 @@ fn wrong_passwords_are_throttled_across_connections_and_the_prompt_has_a_time_li
     folder.write("world/world.toml", "[server]\nwrong_passwords = 2");
     let server = folder.serve("--no-save");
     let _alice = server.enter("create Alice pw");
-    (0..2).for_each(|_| drop(server.connect().ask("login Alice guess", "do not match")));
+    let mut guessers: Vec<_> = (0..6).map(|_| server.connect()).collect();
+    guessers.iter_mut().for_each(|guesser| guesser.send("login Alice guess\r\nquit"));
+    let replies: String = guessers.into_iter().map(Client::rest).collect();
+    assert_eq!(replies.matches("do not match").count(), 2);
     server.connect().ask("login Alice pw", "try again in a minute");
     folder.write("world/world.toml", "[server]\nlogin_seconds = 1");
     server.reload();
     assert_has(&server.connect().rest(), "took too long");
+    // Waiting for others' passwords does not count.
+    let mut crowd: Vec<_> = (0..40).map(|_| server.connect()).collect();
+    (0..).zip(&mut crowd).for_each(|(number, client)| client.send(&format!("create P{number}x pw")));
+    crowd.iter_mut().for_each(|client| drop(client.expect("Exits: ")));
 }
 
 #[test]

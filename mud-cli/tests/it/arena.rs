@@ -49,10 +49,7 @@ fn pasted_code_arrives_intact_and_a_spoilt_paste_runs_no_command() {
     ann.write(b"bot write mine\n\xc3\nquit\n.\n");
     ann.expect("Nothing was kept");
     ann.ask(&format!("bot write mine\n{}\nquit\n.", "-".repeat(5000)), "Nothing was kept");
-    ann.ask(
-        &format!("bot write mine\n{}quit\n.", format!("{}\n", "-".repeat(4000)).repeat(17)),
-        "Nothing was kept",
-    );
+    ann.ask(&format!("bot write mine\n{}quit\n.", "-- more\n".repeat(50_000)), "Nothing was kept");
     assert_eq!(ann.ask("bot show mine", "next_move"), code);
     server.enter("login Bob").ask("bot show mine", "You have no bot called");
 }

@@ -15,6 +15,7 @@ mod play;
 mod real_clients;
 mod replay;
 mod serve;
+mod sizes;
 mod support;
 mod telnet;
 mod tools;

@@ -2,8 +2,12 @@
 
 use crate::{Entity, Flag, Game, Kind, Message, Outcome, World};
 
+/// How far inside a room players may bury a thing. Listing and searching take longer with each level.
+const MAX_DEPTH: usize = 32;
+
 impl Game {
     /// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
+    /// Bags inside bags run out of room too.
     pub fn check_room(&mut self, thing: Entity, holder: Entity) -> Outcome {
         let limit = |holder, flag: Flag| {
             self.has(holder, flag).then(|| self.get(holder, flag.name()).as_float()).flatten()
@@ -24,11 +28,23 @@ impl Game {
             std::iter::successors(Some(holder), |&holder| self.holder(holder)).find(overloaded)
         {
             ("load.heavy", holder)
+        } else if self.kind(holder).is_some_and(|kind| !kind.is_person() && kind != Kind::Room)
+            && is_too_deep(self, thing, holder)
+        {
+            ("load.deep", holder)
         } else {
             return Ok(());
         };
         self.refuse(Message::key(key).with("holder", holder).with("item", thing))
     }
+}
+
+fn is_too_deep(world: &World, thing: Entity, holder: Entity) -> bool {
+    let outwards = |inner| std::iter::successors(Some(inner), |&inner| world.holder(inner));
+    let left = MAX_DEPTH.checked_sub(outwards(holder).take(MAX_DEPTH + 1).count());
+    left.is_none_or(|left| {
+        world.descendants(thing).any(|inner| !outwards(inner).take(left + 1).any(|outer| outer == thing))
+    })
 }
 
 fn weight(world: &World, thing: Entity) -> f64 {

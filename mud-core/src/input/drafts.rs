@@ -21,6 +21,15 @@ impl World {
     pub fn has_sound_draft(&self, player: Entity) -> bool {
         self.note(player, DRAFT).at(&["lines".into()]).is_true()
     }
+
+    /// Whether this line would end a draft, or give it up.
+    pub fn ends_draft(&self, line: &str) -> bool {
+        self.is_one_of("draft.end_words", line) || self.is_one_of("draft.cancel_words", line)
+    }
+
+    fn is_one_of(&self, key: &str, line: &str) -> bool {
+        self.rules.message(key).split('|').any(|word| word == fold(line))
+    }
 }
 
 impl Engine {
@@ -56,13 +65,13 @@ impl Game {
     }
 
     pub(crate) fn take_draft_line(&mut self, player: Entity, line: &str) {
-        let is = |key, line: &str| self.rules.message(key).split('|').any(|word| word == fold(line));
-        let is_mark = |line| is("draft.end_words", line) || is("draft.cancel_words", line);
-        if is_mark(line) {
-            return self.end_draft(player, is("draft.end_words", line));
+        if self.ends_draft(line) {
+            return self.end_draft(player, self.is_one_of("draft.end_words", line));
         }
         let line = verbatim_lines(
-            line.strip_prefix('\\').filter(|rest| is_mark(rest.trim_start_matches('\\'))).unwrap_or(line),
+            line.strip_prefix('\\')
+                .filter(|rest| self.ends_draft(rest.trim_start_matches('\\')))
+                .unwrap_or(line),
         );
         let _ = self.transaction(Some(player), |game| {
             let draft = game.note(player, DRAFT);

@@ -49,6 +49,8 @@ pub trait Watchdog: Send {
 pub(crate) struct Budget {
     limits: Limits,
     left: Limits,
+    /// How many commands' worth was last granted.
+    scale: u64,
     pub depth: u32,
     /// The value of `left.steps` below which the watchdog is next asked.
     watch_at: u64,
@@ -60,7 +62,16 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, left: limits, depth: 0, watch_at: 0, restart_at: 0, timed_out: false, watchdog: None }
+        Self {
+            limits,
+            left: limits,
+            scale: 1,
+            depth: 0,
+            watch_at: 0,
+            restart_at: 0,
+            timed_out: false,
+            watchdog: None,
+        }
     }
 
     /// Goes one level deeper; the first level starts a fresh budget.
@@ -81,7 +92,7 @@ impl Budget {
 
     /// Grants `scale` commands' worth of everything.
     pub fn refill(&mut self, scale: u64) {
-        self.left = self.limits;
+        (self.left, self.scale) = (self.limits, scale);
         for left in
             [&mut self.left.steps, &mut self.left.spawns, &mut self.left.output, &mut self.left.stored]
         {
@@ -114,7 +125,7 @@ impl Budget {
             let how = if self.timed_out {
                 "too long".into()
             } else {
-                format!("more than {} steps", self.limits.steps)
+                format!("more than {} steps", self.limits.steps.saturating_mul(self.scale))
             };
             return Err(Fault::overrun(format!("ran for {how}; is there an endless loop?")));
         }
@@ -131,26 +142,42 @@ impl Budget {
     }
 
     pub fn spawn(&mut self) -> Result<(), Fault> {
-        take(self.depth, &mut self.left.spawns, 1, self.limits.spawns, "spawned", "things")
+        take(self.depth, &mut self.left.spawns, 1, [self.limits.spawns, self.scale], "spawned", "things")
     }
 
     #[inline]
     pub fn output(&mut self, bytes: usize) -> Result<(), Fault> {
-        take(self.depth, &mut self.left.output, bytes, self.limits.output, "wrote", "bytes of text")
+        take(
+            self.depth,
+            &mut self.left.output,
+            bytes,
+            [self.limits.output, self.scale],
+            "wrote",
+            "bytes of text",
+        )
     }
 
     #[inline]
     pub fn store(&mut self, bytes: usize) -> Result<(), Fault> {
-        take(self.depth, &mut self.left.stored, bytes, self.limits.stored, "stored", "bytes")
+        take(self.depth, &mut self.left.stored, bytes, [self.limits.stored, self.scale], "stored", "bytes")
     }
 }
 
 #[inline]
-fn take(depth: u32, left: &mut u64, amount: usize, limit: u64, verb: &str, unit: &str) -> Result<(), Fault> {
+fn take(
+    depth: u32,
+    left: &mut u64,
+    amount: usize,
+    [limit, scale]: [u64; 2],
+    verb: &str,
+    unit: &str,
+) -> Result<(), Fault> {
     let rest = left.checked_sub(amount as u64);
     *left = rest.unwrap_or(0);
     if rest.is_none() && depth > 0 {
-        return Err(Fault::overrun(format!("{verb} more than {limit} {unit} in one command")));
+        let (most, when) =
+            (limit.saturating_mul(scale), if scale == 1 { "in one command" } else { "at once" });
+        return Err(Fault::overrun(format!("{verb} more than {most} {unit} {when}")));
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use mud_core::save::Account;
 use super::passwords::{self, Job, Purpose, Verdict};
 use crate::host::Step;
 use crate::serve::Server;
-use crate::serve::net::ClientId;
+use crate::serve::net::{ClientId, State};
 
 /// Wrong passwords on one connection.
 const TRIES: u8 = 3;
@@ -48,8 +48,14 @@ impl Server {
     }
 
     pub(super) fn submit(&mut self, job: Job) {
-        if let Some(client) = self.clients.get(job.client) {
+        let id = job.client;
+        if let Some(client) = self.clients.get(id) {
             client.session.ticket = Some(self.accounts.passwords.submit(job));
+            // After a restart the queue can be long, which is no fault of theirs.
+            client.session.was_timed = client.has_deadline();
+            if client.state() == State::LoggingIn {
+                self.clients.set_deadline(id, None);
+            }
         }
     }
 
@@ -62,10 +68,18 @@ impl Server {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         client.session.ticket = None;
         let (address, account) = (client.address, self.accounts.get(&name).cloned());
+        if client.session.was_timed && client.state() == State::LoggingIn {
+            self.clients.set_deadline(id, self.settings.login_seconds.seconds().map(|limit| now + limit));
+        }
         // The password may have been changed while this one waited.
-        let is_current =
-            check.is_none_or(|(_, hash)| account.as_ref().is_some_and(|account| account.hash == hash));
+        let is_current = check
+            .as_ref()
+            .is_none_or(|(_, hash)| account.as_ref().is_some_and(|account| account.hash == *hash));
         match (purpose, hash, account) {
+            // Guesses on many connections at once are all let into the queue before any is counted.
+            _ if check.is_some() && !self.accounts.may_try(&name, address, &self.settings, now) => {
+                self.refuse(id, "login.throttled", "")
+            }
             _ if !is_right || !is_current => self.fail(id, &name, now),
             (_, Some(Err(error)), _) => self.refuse(id, "login.failed", &error.to_string()),
             (Purpose::Login, ..) => {

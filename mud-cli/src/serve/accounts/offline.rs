@@ -1,6 +1,6 @@
 //! `mud account`: makes an account, or changes its password or role, while the server is stopped.
 
-use std::io::{IsTerminal, Write};
+use std::io::{BufRead, IsTerminal, Read, Write};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +9,7 @@ use mud_core::save::{Account, SaveFile};
 use mud_core::text::fold;
 
 use super::names::{Names, has_invisible_letters};
-use super::passwords;
+use super::passwords::{self, MAX_PASSWORD};
 use crate::host::{Host, Purpose, default_save, note};
 use crate::{AccountOptions, GameOptions};
 
@@ -60,7 +60,8 @@ fn read_password(name: &str) -> Result<String> {
         );
         password
     } else {
-        std::io::stdin().lines().next().context("give the password as a line of the input")??
+        let start = std::io::stdin().lock().take(2 * MAX_PASSWORD as u64);
+        start.lines().next().context("give the password as a line of the input")??
     };
     ensure!(!password.trim().is_empty(), "a password cannot be empty");
     passwords::hash(password.trim())

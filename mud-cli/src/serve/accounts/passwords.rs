@@ -3,11 +3,14 @@
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Weak};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 
 use crate::serve::net::ClientId;
+
+/// In bytes. One that is made by a framed message or by `mud account` must still fit in a line.
+pub const MAX_PASSWORD: usize = 1024;
 
 pub enum Purpose {
     Login,
@@ -63,6 +66,7 @@ impl Passwords {
 }
 
 pub fn hash(password: &str) -> Result<String> {
+    ensure!(password.len() <= MAX_PASSWORD, "a password may hold {MAX_PASSWORD} bytes");
     let hashed = Argon2::default().hash_password(password.as_bytes());
     Ok(hashed.map_err(|error| anyhow!("cannot hash a password: {error}"))?.to_string())
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use mud_core::Value;
 use serde_json::{Map, Value as Json, json};
 
-use super::{Feed, feed};
+use super::{Feed, feed, view};
 use crate::host::{Step, worded};
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
@@ -61,8 +61,8 @@ impl Server {
                 self.take_credentials(id, &data, now)?
             }
             ("char.items.inv" | "char.items.room", _) => {
-                self.clients
-                    .with(id, |client| feed(client).sent[if name.ends_with("inv") { 2 } else { 3 }] = 0);
+                let list = if name.ends_with("inv") { view::CARRIED } else { view::AROUND };
+                self.clients.with(id, |client| feed(client).sent[list] = 0);
                 self.refresh(id);
             }
             // These may hold credentials, and so never reach the game.

@@ -8,6 +8,9 @@ use super::printable_name;
 use crate::serve::net::Styling;
 
 pub const PACKAGES: usize = 5;
+/// Where the two lists of things are among those.
+pub const CARRIED: usize = 2;
+pub const AROUND: usize = 3;
 /// The most things in one list.
 const LISTED: usize = 200;
 /// Cells across and down.

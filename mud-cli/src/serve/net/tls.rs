@@ -13,16 +13,19 @@ use rustls::{ServerConfig, ServerConnection};
 use super::socket::Socket;
 use crate::serve::settings::Tls;
 
+const MAX_PEM: u64 = 1 << 20;
+
 /// A certificate and its key.
 pub struct Identity(Arc<ServerConfig>);
 
 impl Identity {
     pub fn read(settings: &Tls, folder: &Path) -> Result<Self> {
         let (certificate, key) = (folder.join(&settings.certificate), folder.join(&settings.key));
-        let chain = CertificateDer::pem_file_iter(&certificate)
-            .and_then(Iterator::collect)
+        let chain = read_pem(&certificate)
+            .and_then(|pem| Ok(CertificateDer::pem_slice_iter(&pem).collect::<Result<_, _>>()?))
             .with_context(|| format!("cannot read the TLS certificate {}", certificate.display()))?;
-        let private = PrivateKeyDer::from_pem_file(&key)
+        let private = read_pem(&key)
+            .and_then(|pem| Ok(PrivateKeyDer::from_pem_slice(&pem)?))
             .with_context(|| format!("cannot read the TLS key {}", key.display()))?;
         let config =
             ServerConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into())
@@ -39,6 +42,11 @@ impl Identity {
         let tls = ServerConnection::new(Arc::clone(&self.0)).map_err(io::Error::other)?;
         Ok(Box::new(Secure { stream, tls }))
     }
+}
+
+fn read_pem(path: &Path) -> Result<Vec<u8>> {
+    anyhow::ensure!(std::fs::metadata(path)?.len() <= MAX_PEM, "it may hold {MAX_PEM} bytes");
+    Ok(std::fs::read(path)?)
 }
 
 struct Secure {
