@@ -173,7 +173,7 @@ pub(crate) fn area_of(path: &str) -> Option<&str> {
 /// Reads a file of a world, or says why it is too large or is not text.
 pub fn read_text(path: &Path) -> Result<String, String> {
     if fs::metadata(path).is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
-        return Err(format!("a file may hold {} MB; split it up", MAX_FILE_BYTES >> 20));
+        return Err(format!("a file may hold {} MiB; split it up", MAX_FILE_BYTES >> 20));
     }
     let advice = "save it as UTF-8";
     let bytes = fs::read(path).map_err(|error| error.to_string())?;

@@ -58,6 +58,11 @@ fn what_a_world_may_declare_and_do() {
             "24 deep",
         ),
         ("extend 'hall' { stock = { { 'bag', count = N } } }", [10_000, huge], "up to 10000"),
+        (
+            "item 'i1' {} for n = 2, N do item('i' .. n) { parent = 'i' .. n - 1 } end",
+            [64, 5000],
+            "64 ancestors",
+        ),
         ("command 'c' { 'c' .. (' [w]'):rep(N), perform = print }", [6, 1000], "6 optional parts"),
         ("command 'c' { 'c' .. (' w'):rep(N - 1), perform = print }", [32, 100_000], "32 words and slots"),
         ("use 'stats' npc 'a' { at = 'hall', hit_dice = N .. 'd6' }", [1000, huge], "up to 1000 dice"),
@@ -127,16 +132,16 @@ fn what_a_player_may_type() {
 #[test]
 fn a_huge_file_is_refused_unread() {
     for (file, args, refusal) in [
-        ("world/more.lua", "check world", "may hold 64 MB"),
-        ("world/map.csv", "play world", "may hold 64 MB"),
-        ("world/tests/walk.txt", "test world", "may hold 64 MB"),
+        ("world/more.lua", "check world", "may hold 64 MiB"),
+        ("world/map.csv", "play world", "may hold 64 MiB"),
+        ("world/tests/walk.txt", "test world", "may hold 64 MiB"),
         ("game.jsonl", "replay world game.jsonl", "is not a mud recording"),
         ("game.save", "play world --save game.save", "is not a mud save"),
         ("password", "account world --name Ann <password #", "a password may hold 1024 bytes"),
         #[cfg(feature = "luau")]
-        ("bot.lua", "duel bot.lua bot.lua", "may hold 64 MB"),
+        ("bot.lua", "duel bot.lua bot.lua", "may hold 64 MiB"),
         #[cfg(feature = "import")]
-        ("town.are", "import town.are town", "may hold 64 MB"),
+        ("town.are", "import town.are town", "may hold 64 MiB"),
         #[cfg(feature = "tls")]
         ("world/tls.pem", "serve world --port 0", "may hold 1048576 bytes"),
     ] {

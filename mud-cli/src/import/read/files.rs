@@ -61,7 +61,7 @@ impl Files<'_> {
     pub fn text(&self, path: &Path) -> Result<String> {
         let name = self.name(path);
         let size = fs::metadata(path).with_context(|| format!("cannot read {name}"))?.len();
-        ensure!(size <= MAX_FILE_BYTES, "{name}: a file may hold {} MB", MAX_FILE_BYTES >> 20);
+        ensure!(size <= MAX_FILE_BYTES, "{name}: a file may hold {} MiB", MAX_FILE_BYTES >> 20);
         let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
         let (text, encoding, is_faulty) = self.encoding.decode(&bytes);
         let text = tidy(&text);

@@ -5,6 +5,9 @@ use crate::Value;
 use crate::rules::{Def, DefId, Hook, Kind, Phase, Problem, Trigger};
 use crate::world::Flags;
 
+/// A property may be looked for in each.
+const MAX_ANCESTORS: usize = 64;
+
 impl Linker<'_> {
     /// Returns the start room, unless the definitions are too broken to look at any further.
     pub(super) fn finish(&mut self, grids: &[DefId]) -> Option<DefId> {
@@ -13,6 +16,11 @@ impl Linker<'_> {
         let mut is_usable = self.problems.len() <= super::MAX_PROBLEMS;
         if let Some(id) = self.find_loop(|_, def| def.parent.into_iter().collect()) {
             self.report(id, "it is its own ancestor", "parent");
+            return None;
+        }
+        let is_remote = |def| self.lineage(def).nth(MAX_ANCESTORS + 1).is_some();
+        if let Some((id, _)) = DefId::all().zip(&self.defs).find(|(_, def)| is_remote(def)) {
+            self.report(id, format!("it may have {MAX_ANCESTORS} ancestors, its kind included"), "parent");
             return None;
         }
         if let Some(id) = self.find_loop(|_, def| def.at.into_iter().collect()) {
