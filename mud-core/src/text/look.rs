@@ -11,7 +11,7 @@ use super::{Text, Theme};
 use crate::Preferences;
 
 /// How many colours a terminal has.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Colours {
     /// No escape codes at all.
     #[default]
@@ -39,7 +39,7 @@ impl Colours {
 }
 
 /// What a terminal can show. The default is plain text with no wrapping.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Look {
     /// How many colours.
     pub colours: Colours,

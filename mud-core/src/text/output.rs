@@ -65,6 +65,7 @@ pub struct Text<'a> {
     runs: &'a [Run],
     links: &'a [(Range<usize>, Link)],
     is_view: bool,
+    serial: u64,
 }
 
 /// A stretch of text in one style.
@@ -108,6 +109,13 @@ impl<'a> Text<'a> {
     #[inline]
     pub fn is_view(&self) -> bool {
         self.is_view
+    }
+
+    /// A number that the readers of one broadcast share, and no other text of this engine has, so that a host need
+    /// render it only once.
+    #[inline]
+    pub fn serial(&self) -> u64 {
+        self.serial
     }
 
     /// With its styles and links.
@@ -167,6 +175,8 @@ pub(crate) struct Outbox {
     /// Outlives a rollback, which is when it is most wanted.
     log: Vec<Result<String, Fault>>,
     taken: bool,
+    /// How many runs the host has taken before these.
+    runs_taken: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -182,6 +192,7 @@ impl Outbox {
     #[inline]
     pub fn begin(&mut self) {
         if std::mem::take(&mut self.taken) {
+            self.runs_taken += self.runs.len() as u64;
             self.rollback(OutboxMark::default());
             self.log.clear();
         }
@@ -234,7 +245,8 @@ impl Outbox {
 
     #[inline]
     pub fn text(&self, runs: Range<usize>) -> Text<'_> {
-        Text { all: &self.text, runs: &self.runs[runs], links: &self.links, is_view: false }
+        let serial = self.runs_taken + runs.start as u64;
+        Text { all: &self.text, runs: &self.runs[runs], links: &self.links, is_view: false, serial }
     }
 
     #[inline]

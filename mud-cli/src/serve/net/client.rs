@@ -10,14 +10,15 @@ use mud_core::wire::{Lines, Msdp, Telnet};
 
 use super::inbox::{Inbound, Inbox};
 use super::link::{Link, Parting, Styling};
+use super::renderings::{Form, Renderings};
 use super::socket::Socket;
 use crate::host::Board;
 use crate::serve::session::Session;
 
 /// With this much unsent, a client's commands wait.
 const PAUSE_BYTES: usize = 64 << 10;
-/// The room for output that an idle client keeps.
-const KEPT_BYTES: usize = 2 << 10;
+/// The least and the most room for output that a client keeps, by how much it was last sent.
+const KEPT_BYTES: (usize, usize) = (2 << 10, 8 << 10);
 /// A window narrower than this is taken to be a mistake.
 const NARROWEST: u16 = 20;
 
@@ -244,8 +245,10 @@ impl Client {
     }
 
     #[inline]
-    pub(super) fn show(&mut self, text: Text<'_>, styling: &Styling) {
-        let Some(telnet) = self.link.telnet() else { return self.link.styled(text, styling, &mut self.out) };
+    pub(super) fn show(&mut self, text: Text<'_>, styling: &Styling, renderings: &mut Renderings) {
+        let Some(telnet) = self.link.telnet() else {
+            return self.link.styled(text, styling, renderings, &mut self.out);
+        };
         let terminal = telnet.terminal();
         let colours = match terminal.colour_bits() {
             0 => Colours::None,
@@ -257,13 +260,16 @@ impl Client {
             true => Look::default(),
             false => Look { colours, width: if terminal.width < NARROWEST { 0 } else { terminal.width } },
         };
-        let (is_view, text) = (
-            text.is_view(),
-            Board::render(text, &styling.theme, look.preferring(self.session.preferences), terminal.height),
-        );
+        let (look, is_view) = (look.preferring(self.session.preferences), text.is_view());
+        let text = match look == Look::default() {
+            true => text.as_str(),
+            false => renderings.of(text, Form::Terminal(look, is_view.then_some(terminal.height)), || {
+                Board::render(text, &styling.theme, look, terminal.height).into()
+            }),
+        };
         let shown = match &mut self.session.pager {
-            Some(pager) if !is_view && !telnet.has_keys() => pager.admit(&text),
-            _ => Some(&*text),
+            Some(pager) if !is_view && !telnet.has_keys() => pager.admit(text),
+            _ => Some(text),
         };
         match shown {
             Some(text) if is_view || self.session.board.is_some() => {
@@ -316,7 +322,7 @@ impl Client {
         self.out.drain(..sent);
         (self.released, self.sealed) = (self.released - sent, self.sealed - sent);
         if self.out.is_empty() {
-            self.out.shrink_to(KEPT_BYTES);
+            self.out.shrink_to((sent * 4).clamp(KEPT_BYTES.0, KEPT_BYTES.1));
         }
         match result {
             Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(false),

@@ -3,10 +3,12 @@
 use mud_core::requests::Rejection;
 use mud_core::text::{Text, style};
 use mud_core::wire::{Frames, Lines, reserved};
+use serde::Serialize;
 use serde_json::json;
 
 use super::inbox::{Inbound, Inbox};
 use super::link::{Link, Parting, Styling};
+use super::renderings::{Form, Renderings};
 
 /// What the frames travel in.
 pub trait Carrier {
@@ -71,10 +73,18 @@ impl<C: Carrier> Link for Framed<C> {
         self.frame(reserved::OUTPUT, &output.to_string(), out);
     }
 
-    fn styled(&mut self, text: Text<'_>, _: &Styling, out: &mut Vec<u8>) {
-        let spans: Vec<_> =
-            text.spans().map(|span| json!({ "text": span.text, "style": span.style })).collect();
-        self.frame(reserved::OUTPUT, &json!({ "text": text.as_str(), "spans": spans }).to_string(), out);
+    fn styled(&mut self, text: Text<'_>, _: &Styling, renderings: &mut Renderings, out: &mut Vec<u8>) {
+        #[derive(Serialize)]
+        struct Span<'a> {
+            style: &'a str,
+            text: &'a str,
+        }
+        let json = renderings.of(text, Form::Frame, || {
+            let spans = Vec::from_iter(text.spans().map(|span| Span { text: span.text, style: span.style }));
+            let spans = serde_json::to_string(&spans).unwrap_or_default();
+            format!(r#"{{"spans":{spans},"text":{}}}"#, json!(text.as_str()))
+        });
+        self.frame(reserved::OUTPUT, json, out);
     }
 
     fn prompt(&mut self, text: &str, secret: bool, out: &mut Vec<u8>) {

@@ -5,6 +5,7 @@ use mud_core::text::Text;
 use mud_core::wire::{Heard, Lines, Telnet};
 
 use super::inbox::{Inbound, Inbox};
+use super::renderings::Renderings;
 
 /// Whether a client that can come back by itself should.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub trait Link {
     fn line(&mut self, text: &str, out: &mut Vec<u8>);
 
     /// For a link that has its own way to show styles.
-    fn styled(&mut self, text: Text<'_>, _: &Styling, out: &mut Vec<u8>) {
+    fn styled(&mut self, text: Text<'_>, _: &Styling, _: &mut Renderings, out: &mut Vec<u8>) {
         self.line(text.as_str(), out);
     }
 

@@ -6,6 +6,7 @@ mod framed;
 mod inbox;
 mod link;
 mod listeners;
+mod renderings;
 mod socket;
 #[cfg(feature = "tls")]
 mod tls;

@@ -16,11 +16,13 @@ use slab::Slab;
 use super::client::{Client, ClientId, State};
 use super::link::{Link, Parting, Styling};
 use super::network_of;
+use super::renderings::Renderings;
 use super::socket::Socket;
 use crate::serve::settings::Settings;
 
 pub struct Clients {
     pub styling: Styling,
+    renderings: Renderings,
     all: Slab<Client>,
     serial: u64,
     /// How many are logging in or playing.
@@ -56,6 +58,7 @@ impl Clients {
     pub fn new(world: &World) -> Self {
         Self {
             styling: Styling::of(world),
+            renderings: Renderings::default(),
             all: Slab::new(),
             serial: 0,
             admitted: 0,

@@ -45,7 +45,7 @@ impl Clients {
         self.held = held;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn hold(&mut self, id: ClientId) {
         let Some(client) = find(&mut self.all, id) else { return };
         if client.backlog() > self.max_backlog {
@@ -76,7 +76,7 @@ impl Sink for Clients {
             Output::Text { to, text } => {
                 let Some(client) = self.of(to).and_then(|id| find(&mut self.all, id)) else { return };
                 let id = client.id;
-                client.show(text, &self.styling);
+                client.show(text, &self.styling, &mut self.renderings);
                 if client.session.feed.is_some() {
                     data::relay_speech(client, text);
                 }

@@ -16,6 +16,7 @@ use tungstenite::{Error, Message};
 use super::framed::Framed;
 use super::inbox::{Inbound, Inbox};
 use super::link::{Link, Parting, Styling};
+use super::renderings::{Form, Renderings};
 use crate::serve::http::Request;
 use crate::serve::settings::Settings;
 use site::Site;
@@ -110,12 +111,6 @@ impl Web {
         }
     }
 
-    fn send_spans(&mut self, text: &str, spans: &[Span<'_>], is_view: bool, out: &mut Vec<u8>) {
-        let spans = serde_json::to_string(spans).unwrap_or_default();
-        let view = if is_view { r#","view":true"# } else { "" };
-        self.send(format!(r#"{{"type":"text","text":{},"spans":{spans}{view}}}"#, json!(text)), out);
-    }
-
     fn read_messages(
         &mut self,
         bytes: &[u8],
@@ -151,6 +146,12 @@ impl Web {
         hang_up(socket, code, reason, out);
         false
     }
+}
+
+fn text_message(text: &str, spans: &[Span<'_>], is_view: bool) -> String {
+    let spans = serde_json::to_string(spans).unwrap_or_default();
+    let view = if is_view { r#","view":true"# } else { "" };
+    format!(r#"{{"type":"text","text":{},"spans":{spans}{view}}}"#, json!(text))
 }
 
 impl Link for Web {
@@ -191,10 +192,11 @@ impl Link for Web {
     }
 
     fn line(&mut self, text: &str, out: &mut Vec<u8>) {
-        self.send_spans(text, &[Span { text, style: style::PLAIN, colour: None, command: None }], false, out);
+        let spans = [Span { text, style: style::PLAIN, colour: None, command: None }];
+        self.send(text_message(text, &spans, false), out);
     }
 
-    fn styled(&mut self, text: Text<'_>, styling: &Styling, out: &mut Vec<u8>) {
+    fn styled(&mut self, text: Text<'_>, styling: &Styling, renderings: &mut Renderings, out: &mut Vec<u8>) {
         let spans = text.spans().map(|span| Span {
             text: span.text,
             style: span.style,
@@ -205,7 +207,8 @@ impl Link for Web {
                 mud_core::text::Link::Thing(_) => styling.examine(span.text),
             }),
         });
-        self.send_spans(text.as_str(), &spans.collect::<Vec<_>>(), text.is_view(), out);
+        let render = || text_message(text.as_str(), &Vec::from_iter(spans), text.is_view());
+        self.send(renderings.of(text, Form::Web, render).into(), out);
     }
 
     fn prompt(&mut self, text: &str, secret: bool, out: &mut Vec<u8>) {
