@@ -5,6 +5,7 @@ mod command;
 mod companions;
 mod definition;
 mod directions;
+mod exit;
 mod help;
 mod hooks;
 mod link;
@@ -24,6 +25,8 @@ pub(crate) use command::{CommandId, Registry, Verb};
 pub use definition::{Definition, Kind};
 pub use directions::opposite;
 pub(crate) use directions::{COMPASS, Directions, direction_order};
+pub(crate) use exit::DefExit;
+pub use exit::Passage;
 use help::Help;
 pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
@@ -45,7 +48,7 @@ use crate::{Fault, Limits, Str, Table, Value};
 pub(crate) const WORLD: &str = "$world";
 
 /// One more than its index, so that an absent one takes no more room.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct DefId(NonZeroU32);
 
 impl DefId {
@@ -79,7 +82,7 @@ pub(crate) struct Def {
     pub hooks: Box<[Hook]>,
     pub exits: Box<[DefExit]>,
     /// `None` leaves it to the parent.
-    pub stock: Option<Box<[Stock]>>,
+    pub stock: Option<std::sync::Arc<[Stock]>>,
     pub space: Option<Box<Space>>,
 }
 
@@ -97,33 +100,11 @@ impl Def {
 
     #[inline]
     pub fn exit(&self, direction: &str) -> Option<&DefExit> {
-        self.exits.iter().find(|exit| exit.direction == direction)
+        self.exits.iter().find(|exit| exit.direction() == direction)
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct DefExit {
-    pub direction: Str,
-    /// `None` for one that only gives a message.
-    pub to: Option<DefId>,
-    pub door: Option<DefId>,
-    pub passage: Option<Box<Passage>>,
-}
-
-/// What a definition says of an exit, beside where it leads.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Passage {
-    /// It is not listed.
-    pub hidden: bool,
-    /// It leads into a [private copy](crate::Game::copy).
-    pub private: bool,
-    /// A template for whoever goes this way; the refusal, if it leads nowhere.
-    pub message: Option<Str>,
-    /// Who may go this way.
-    pub allow: Option<Allow>,
-}
-
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Stock {
     pub def: DefId,
     pub count: u32,

@@ -1,60 +1,101 @@
-//! A table's entries, in the order of their keys.
+//! Values in the order of their keys: a table's entries, or an entity's properties.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
-use super::{Key, Value};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Up to this many, shifting a vector is quicker than a tree.
-const FEW: usize = 32;
+use super::Value;
 
-/// Most tables have a handful of entries, and a tree's smallest node takes over 500 bytes.
+/// Up to this many, scanning and shifting a vector is quicker than a tree.
+const FEW: usize = 24;
+/// Up to this many, the vector keeps no spare room.
+const TIGHT: usize = 8;
+
+/// Most have a handful, and a tree's smallest node takes over 500 bytes.
 #[derive(Debug, Clone)]
-pub(crate) enum Entries {
-    Few(Vec<(Key, Value)>),
-    Many(BTreeMap<Key, Value>),
+pub(crate) enum Entries<K> {
+    Few(Vec<(K, Value)>),
+    #[expect(clippy::box_collection, reason = "this keeps every entity eight bytes smaller")]
+    Many(Box<BTreeMap<K, Value>>),
 }
 
-fn find(few: &[(Key, Value)], key: &Key) -> Result<usize, usize> {
-    few.binary_search_by(|(other, _)| other.cmp(key))
-}
-
-impl Entries {
-    pub fn get(&self, key: &Key) -> Option<&Value> {
+impl<K: Ord + Clone> Entries<K> {
+    #[inline]
+    pub fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&Value>
+    where
+        K: Borrow<Q>,
+    {
+        #[inline(never)]
+        fn search<'a, K: Ord + Borrow<Q>, Q: Ord + ?Sized>(
+            many: &'a BTreeMap<K, Value>,
+            key: &Q,
+        ) -> Option<&'a Value> {
+            many.get(key)
+        }
         match self {
-            Self::Few(few) => few.iter().find(|(other, _)| other == key).map(|(_, value)| value),
-            Self::Many(many) => many.get(key),
+            // Most names differ in length, which makes comparing them quicker than ordering them.
+            Self::Few(few) => few.iter().find(|(other, _)| other.borrow() == key).map(|(_, value)| value),
+            Self::Many(many) => search(many, key),
         }
     }
 
-    pub fn get_mut(&mut self, key: &Key) -> Option<&mut Value> {
+    #[inline]
+    pub fn get_mut(&mut self, key: &K) -> Option<&mut Value> {
         match self {
             Self::Few(few) => few.iter_mut().find(|(other, _)| other == key).map(|(_, value)| value),
             Self::Many(many) => many.get_mut(key),
         }
     }
 
+    /// A short cut for [`Self::set`] that needs no key made: if there are few and this is one of them, changes its value.
+    /// Returns the key as it is kept, and the old value.
+    #[inline]
+    pub fn replace<Q: Eq + ?Sized>(&mut self, key: &Q, value: &Value) -> Option<(&K, Value)>
+    where
+        K: Borrow<Q>,
+    {
+        let Self::Few(few) = self else { return None };
+        let (key, old) = few.iter_mut().find(|(other, _)| K::borrow(other) == key)?;
+        Some((key, std::mem::replace(old, value.clone())))
+    }
+
     /// Sets or removes an entry, and returns what was there.
-    pub fn put(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
-        match (&mut *self, value) {
-            (Self::Many(many), Some(value)) => many.insert(key.clone(), value),
-            (Self::Many(many), None) => many.remove(key),
-            (Self::Few(few), None) => find(few, key).ok().map(|index| few.remove(index).1),
-            (Self::Few(few), Some(value)) => match find(few, key) {
-                Ok(index) => Some(std::mem::replace(&mut few[index].1, value)),
-                Err(index) => {
-                    few.insert(index, (key.clone(), value));
-                    if few.len() > FEW {
-                        *self = Self::Many(few.drain(..).collect());
-                    }
-                    None
-                }
-            },
+    #[inline]
+    pub fn set(&mut self, key: &K, value: Option<Value>) -> Option<Value> {
+        match (self.get_mut(key), value) {
+            (Some(old), Some(value)) => Some(std::mem::replace(old, value)),
+            (Some(_), None) => self.remove(key),
+            (None, value) => {
+                self.add(key.clone(), value?);
+                None
+            }
+        }
+    }
+
+    fn add(&mut self, key: K, value: Value) {
+        match self {
+            Self::Many(many) => drop(many.insert(key, value)),
+            Self::Few(few) if few.len() == FEW => {
+                *self = Self::Many(Box::new(few.drain(..).chain([(key, value)]).collect()))
+            }
+            Self::Few(few) => {
+                few.reserve_exact(usize::from(few.len() < TIGHT));
+                few.insert(few.partition_point(|(other, _)| *other < key), (key, value));
+            }
+        }
+    }
+
+    fn remove(&mut self, key: &K) -> Option<Value> {
+        match self {
+            Self::Few(few) => Some(few.remove(few.iter().position(|(other, _)| other == key)?).1),
+            Self::Many(many) => many.remove(key),
         }
     }
 
     /// The first entry after `key`, or the first of all.
-    pub fn after(&self, key: Option<&Key>) -> Option<(&Key, &Value)> {
+    pub fn after(&self, key: Option<&K>) -> Option<(&K, &Value)> {
         match self {
             Self::Few(few) => {
                 few.get(few.partition_point(|(other, _)| Some(other) <= key)).map(|(key, value)| (key, value))
@@ -64,16 +105,21 @@ impl Entries {
             }
         }
     }
+}
 
-    pub fn iter(&self) -> impl Iterator<Item = (&Key, &Value)> {
+impl<K> Entries<K> {
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (&K, &Value)> {
         let (mut few, mut many) = match self {
-            Self::Few(few) => (few.iter(), Default::default()),
-            Self::Many(many) => (Default::default(), many.iter()),
+            Self::Few(few) => (few.iter(), None),
+            Self::Many(many) => (Default::default(), Some(Box::new(many.iter()))),
         };
-        std::iter::from_fn(move || few.next().map(|(key, value)| (key, value)).or_else(|| many.next()))
+        std::iter::from_fn(move || {
+            few.next().map(|(key, value)| (key, value)).or_else(|| many.as_mut()?.next())
+        })
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+    pub fn keys(&self) -> impl Iterator<Item = &K> {
         self.iter().map(|(key, _)| key)
     }
 
@@ -81,7 +127,7 @@ impl Entries {
         self.iter().map(|(_, value)| value)
     }
 
-    pub fn for_each_mut(&mut self, mut change: impl FnMut(&Key, &mut Value)) {
+    pub fn for_each_mut(&mut self, mut change: impl FnMut(&K, &mut Value)) {
         match self {
             Self::Few(few) => few.iter_mut().for_each(|(key, value)| change(key, value)),
             Self::Many(many) => many.iter_mut().for_each(|(key, value)| change(key, value)),
@@ -89,23 +135,23 @@ impl Entries {
     }
 }
 
-impl Default for Entries {
+impl<K> Default for Entries<K> {
     fn default() -> Self {
         Self::Few(Vec::new())
     }
 }
 
-impl PartialEq for Entries {
+impl<K: PartialEq> PartialEq for Entries<K> {
     fn eq(&self, other: &Self) -> bool {
         self.iter().eq(other.iter())
     }
 }
 
 /// Of entries with one key, the last counts.
-impl From<Vec<(Key, Value)>> for Entries {
-    fn from(mut entries: Vec<(Key, Value)>) -> Self {
+impl<K: Ord> From<Vec<(K, Value)>> for Entries<K> {
+    fn from(mut entries: Vec<(K, Value)>) -> Self {
         if entries.len() > FEW {
-            return Self::Many(entries.into_iter().collect());
+            return Self::Many(Box::new(entries.into_iter().collect()));
         }
         entries.sort_by(|(one, _), (other, _)| one.cmp(other));
         entries.dedup_by(|later, earlier| {
@@ -113,5 +159,21 @@ impl From<Vec<(Key, Value)>> for Entries {
         });
         entries.shrink_to_fit();
         Self::Few(entries)
+    }
+}
+
+/// As a list of pairs, since not every format has keys of any type.
+impl<K: Serialize> Serialize for Entries<K> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Few(few) => few.serialize(to),
+            Self::Many(many) => to.collect_seq(many.iter()),
+        }
+    }
+}
+
+impl<'de, K: Ord + Deserialize<'de>> Deserialize<'de> for Entries<K> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Vec::deserialize(from).map(Self::from)
     }
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use entries::Entries;
 pub use table::Table;
 
 use crate::script::Function;
@@ -173,6 +174,7 @@ impl fmt::Display for Value {
 macro_rules! convert {
     ($to:ident: $($from:ty => $variant:ident),+) => {
         $(impl From<$from> for $to {
+            #[inline]
             fn from(value: $from) -> Self {
                 Self::$variant(value.into())
             }
@@ -212,6 +214,7 @@ impl From<Key> for Value {
 impl TryFrom<Value> for Key {
     type Error = Fault;
 
+    #[inline]
     fn try_from(value: Value) -> Result<Self, Fault> {
         match value {
             Value::Int(number) => Ok(Self::Int(number)),

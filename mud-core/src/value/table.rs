@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::entries::Entries;
-use super::{Key, NIL, Value};
+use super::{Entries, Key, NIL, Value};
 
 /// A list (keys from 1), a map, or both, walked in the order of its keys. Clones share until one is changed.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -14,7 +13,7 @@ pub struct Table(Arc<Inner>);
 #[derive(Debug, Clone, Default, PartialEq)]
 struct Inner {
     /// A nil here hides the base's entry.
-    entries: Entries,
+    entries: Entries<Key>,
     /// Makes this a patch: the definition's table shows through wherever play has not written,
     /// so that editing one entry of it still reaches a thing on which another was changed.
     base: Option<Table>,
@@ -108,7 +107,7 @@ impl Table {
     }
 
     /// The entries as stored: without the base's, and with any nils.
-    pub(crate) fn own(&self) -> &Entries {
+    pub(crate) fn own(&self) -> &Entries<Key> {
         &self.0.entries
     }
 
@@ -117,7 +116,7 @@ impl Table {
     }
 
     pub(crate) fn put(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
-        Arc::make_mut(&mut self.0).entries.put(key, value)
+        Arc::make_mut(&mut self.0).entries.set(key, value)
     }
 
     /// Lays a patch over the definition's table as it is now.
@@ -138,20 +137,23 @@ impl Table {
 
 impl<K: Into<Key>, V: Into<Value>> FromIterator<(K, V)> for Table {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        let entries = Vec::from_iter(entries.into_iter().map(|(key, value)| (key.into(), value.into())));
-        Self(Arc::new(Inner { entries: entries.into(), base: None }))
+        let entries = entries.into_iter();
+        // Collecting would leave spare room, which would then have to be cut off.
+        let mut all = Vec::with_capacity(entries.size_hint().0);
+        all.extend(entries.map(|(key, value)| (key.into(), value.into())));
+        Self(Arc::new(Inner { entries: all.into(), base: None }))
     }
 }
 
 impl Serialize for Table {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        (self.is_patch(), Vec::from_iter(self.own().iter())).serialize(to)
+        (self.is_patch(), self.own()).serialize(to)
     }
 }
 
 impl<'de> Deserialize<'de> for Table {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let (patch, entries): (bool, Vec<(Key, Value)>) = Deserialize::deserialize(from)?;
-        Ok(Self(Arc::new(Inner { entries: entries.into(), base: patch.then(Table::new) })))
+        let (patch, entries): (bool, _) = Deserialize::deserialize(from)?;
+        Ok(Self(Arc::new(Inner { entries, base: patch.then(Table::new) })))
     }
 }

@@ -36,13 +36,7 @@ impl World {
         let mut all = Vec::new();
         if changed().next().is_some() || room.is_cell() {
             let around = if room.is_cell() { &COMPASS[..8] } else { &[] };
-            all.extend(
-                defined
-                    .iter()
-                    .map(|exit| exit.direction.as_str())
-                    .chain(changed())
-                    .chain(around.iter().copied()),
-            );
+            all.extend(defined.iter().map(DefExit::direction).chain(changed()).chain(around.iter().copied()));
             all.sort_by_key(|&direction| direction_order(direction));
             all.dedup();
         }
@@ -72,7 +66,7 @@ impl World {
 
     /// What the room's definition says of going this way, beside where it leads.
     pub fn passage(&self, room: Entity, direction: &str) -> Option<&Passage> {
-        self.def(room)?.exit(direction)?.passage.as_deref()
+        self.def(room)?.exit(direction)?.passage()
     }
 
     /// The exit as it is unless play has changed it: the definition's, or else a step to the next cell.
@@ -98,10 +92,10 @@ impl World {
 
     #[inline]
     fn defined_exit<'a>(&self, room: Entity, exit: &'a DefExit) -> Option<Exit<'a>> {
-        let door = exit.door.and_then(|door| self.instance_near(room, door));
-        let hidden = exit.passage.as_ref().is_some_and(|passage| passage.hidden)
+        let door = exit.door().and_then(|door| self.instance_near(room, door));
+        let hidden = exit.passage().is_some_and(|passage| passage.hidden)
             || door.is_some_and(|door| self.has(door, Flag::Hidden));
-        Some(Exit { direction: &exit.direction, to: self.instance_near(room, exit.to?)?, door, hidden })
+        Some(Exit { direction: exit.direction(), to: self.instance_near(room, exit.to?)?, door, hidden })
     }
 
     /// The exits as a chart shows them, on which a whole grid is one place.
@@ -140,7 +134,9 @@ impl World {
             Some(to) => to.into(),
             None => false.into(),
         };
-        self.set_note(room, &crate::Str::from_iter([CHANGED, &direction]), value)
+        let mut note = crate::Str::from(CHANGED);
+        note.push_str(&direction);
+        self.set_note(room, &note, value)
     }
 
     /// The rooms on either side of a door, or the one room of a door that has no other side.

@@ -43,10 +43,11 @@ pub(crate) struct Mark {
 }
 
 impl Journal {
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, change: impl FnOnce() -> Change) {
         if let Some(redo) = &mut self.redo {
-            redo.push(change());
+            // Unlike `push`, this makes it in its place.
+            redo.extend(std::iter::once_with(change));
         }
     }
 

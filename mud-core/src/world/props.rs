@@ -1,72 +1,39 @@
 //! Dynamic properties. An entity stores only those that differ from its definition.
 
-use serde::{Deserialize, Serialize};
-
 use super::journal::Undo;
 use super::{Entity, Node, Slot, World};
 use crate::save::Change;
-use crate::value::{MAX_NESTING, NIL};
+use crate::value::{Entries, MAX_NESTING, NIL};
 use crate::{Fault, Key, Str, Table, Value};
 
 /// What an entry costs in memory, roughly, beside its text.
 const ENTRY_BYTES: usize = 64;
 
-/// Values by name, sorted. Names that start with `$` are the engine's own.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Props(Vec<(Str, Value)>);
+/// Values by name. Names that start with `$` are the engine's own.
+pub(crate) type Props = Entries<Str>;
 
 impl Props {
-    #[inline]
-    pub fn get(&self, name: &str) -> Option<&Value> {
-        // Most keys differ in length, which makes scanning a few quicker than ordering them.
-        if self.0.len() <= 12 {
-            return self.0.iter().find(|(key, _)| key.as_bytes() == name.as_bytes()).map(|(_, value)| value);
-        }
-        self.find(name).ok().map(|index| &self.0[index].1)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &(Str, Value)> {
-        self.0.iter()
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&Str, &mut Value)> {
-        self.0.iter_mut().map(|(name, value)| (&*name, value))
-    }
-
     /// Sets or clears one stored entry and returns what was there. Writes, undos and saved changes all end here.
+    #[inline]
     pub fn put(&mut self, name: &Str, path: &[Key], value: Option<Value>) -> Option<Value> {
-        let found = self.find(name);
-        let Some((last, outer)) = path.split_last() else {
-            return match (found, value) {
-                (Ok(index), Some(value)) => Some(std::mem::replace(&mut self.0[index].1, value)),
-                (Ok(index), None) => Some(self.0.remove(index).1),
-                (Err(index), Some(value)) => {
-                    self.0.reserve_exact(if self.0.len() < 8 { 1 } else { 0 });
-                    self.0.insert(index, (name.clone(), value));
-                    None
-                }
-                (Err(_), None) => None,
-            };
-        };
+        let Some((last, outer)) = path.split_last() else { return self.set(name, value) };
         fn table(value: &mut Value) -> Option<&mut Table> {
             if let Value::Table(table) = value { Some(table) } else { None }
         }
-        let root = table(&mut self.0[found.ok()?].1)?;
+        let root = table(self.get_mut(name)?)?;
         outer.iter().try_fold(root, |outer, key| table(outer.own_mut(key)?))?.put(last, value)
-    }
-
-    fn find(&self, name: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(key, _)| key.as_str().cmp(name))
     }
 }
 
 impl World {
     /// A property or component of an entity: its own value, else its definition's, else nil.
+    #[inline]
     pub fn get(&self, entity: Entity, name: &str) -> Value {
         self.get_at(entity, name, &[])
     }
 
     /// An entry of a table-valued property, found by following `path`.
+    #[inline]
     pub fn get_at(&self, entity: Entity, name: &str, path: &[Key]) -> Value {
         if let Some(value) = self.is_spatial(entity).then(|| self.spatial_property(entity, name)).flatten() {
             return value;
@@ -103,11 +70,13 @@ impl World {
     }
 
     /// Sets a property or component.
+    #[inline]
     pub fn set(&mut self, entity: Entity, name: &str, value: impl Into<Value>) -> Result<(), Fault> {
         self.set_at(entity, name, &[], value)
     }
 
     /// Sets an entry of a table-valued property. The tables along `path` must exist.
+    #[inline]
     pub fn set_at(
         &mut self,
         entity: Entity,
@@ -121,21 +90,30 @@ impl World {
             )));
         }
         let value = value.into();
-        let spatial =
-            self.is_spatial(entity).then(|| self.set_spatial_property(entity, name, &value)).flatten();
-        spatial.unwrap_or_else(|| self.store(entity, name, path, value))
+        if self.is_spatial(entity)
+            && let Some(result) = self.set_spatial_property(entity, name, &value)
+        {
+            return result;
+        }
+        self.store(entity, name, path, &value)
     }
 
-    fn store(&mut self, entity: Entity, name: &str, path: &[Key], value: Value) -> Result<(), Fault> {
+    fn store(&mut self, entity: Entity, name: &str, path: &[Key], value: &Value) -> Result<(), Fault> {
         let slot = self.living(entity)?;
         let key_bytes = |key: &Key| if let Key::Text(text) = key { text.len() } else { 0 };
         self.budget.store(name.len() + path.iter().map(key_bytes).sum::<usize>())?;
-        let value = self.storable(value, path.len())?;
+        let copy = self.storable_copy(value, path.len())?;
+        let value = copy.as_ref().unwrap_or(value);
         if let Some(column) = self.column_named(name) {
-            return self.set_component_value(column, slot, path, value);
+            return self.set_component_value(column, slot, path, value.clone());
         }
-        let (depth, value) = self.difference(slot, name, path, value)?;
-        self.write(slot, name, &path[..depth], value);
+        if path.is_empty() {
+            let is_own = differs(value, self.rules.default(self.nodes[slot].def, name));
+            self.write(slot, name, &[], is_own.then_some(value));
+        } else {
+            let (depth, value) = self.difference(slot, name, path, value.clone())?;
+            self.write(slot, name, &path[..depth], value.as_ref());
+        }
         Ok(())
     }
 
@@ -179,7 +157,7 @@ impl World {
         }
         // The engine must be able to keep its notes after a script has used up the budget.
         let depth = std::mem::take(&mut self.budget.depth);
-        let stored = self.store(entity, name, path, value.into());
+        let stored = self.store(entity, name, path, &value.into());
         self.budget.depth = depth;
         stored
     }
@@ -198,20 +176,34 @@ impl World {
         self.set_note_at(entity, name, &[key], value)
     }
 
-    fn write(&mut self, slot: Slot, name: &str, path: &[Key], value: Option<Value>) {
-        let (node, name) = (&mut self.nodes[slot], Str::from(name));
-        let old = node.props.put(&name, path, value.clone());
-        if !matches!(old, Some(Value::Table(_))) && old == value {
+    #[inline(always)]
+    fn write(&mut self, slot: Slot, name: &str, path: &[Key], value: Option<&Value>) {
+        let node = &mut self.nodes[slot];
+        let whole = value.filter(|_| path.is_empty());
+        let (name, old) = match whole.and_then(|value| node.props.replace(name, value)) {
+            Some((name, old)) => (name.clone(), Some(old)),
+            None => {
+                let name = Str::from(name);
+                let old = node.props.put(&name, path, value.cloned());
+                (name, old)
+            }
+        };
+        if !matches!(old, Some(Value::Table(_))) && old.as_ref() == value {
             return;
         }
         let entity = node.entity;
         self.changed(slot, &name, path);
         self.announce_change(entity, &name);
-        self.journal.note(|| Change::Set { entity, name: name.clone(), path: path.into(), value });
-        self.journal.undo.push(Undo::Set { slot, name, path: path.into(), old });
+        self.journal.note(|| Change::Set {
+            entity,
+            name: name.clone(),
+            path: path.into(),
+            value: value.cloned(),
+        });
+        self.journal.undo.extend(std::iter::once_with(|| Undo::Set { slot, name, path: path.into(), old }));
     }
 
-    /// Works out what to store for a write, and how far along its path: `None` where the definition says the
+    /// Works out what to store for a write to an entry, and how far along its path: `None` where the definition says the
     /// same, and patches for the tables that so far were only the definition's.
     fn difference(
         &mut self,
@@ -222,12 +214,7 @@ impl World {
     ) -> Result<(usize, Option<Value>), Fault> {
         let node = &self.nodes[slot];
         let (current, default) = (self.prop_of(node, name), self.rules.default(node.def, name));
-        // A table is always stored: whoever assigns one means all of it, whatever the definition comes to say.
-        let differs = |default: &Value| value.as_table().is_some() || value != *default;
-        let Some((_, outer)) = path.split_last() else {
-            return Ok((0, differs(default).then_some(value)));
-        };
-        let Some(table) = current.at(outer).as_table() else {
+        let Some(table) = current.at(&path[..path.len() - 1]).as_table() else {
             return Err(Fault::new(format!("\"{name}\" has no table there to change")));
         };
         let (mut own, mut depth) = (node.props.get(name), 0);
@@ -243,7 +230,7 @@ impl World {
             let whole = self.storable(current.at(&path[..list]).clone(), list)?.with(&path[list..], value);
             return Ok(wrap(&current, path, depth.min(list), list, whole));
         }
-        if depth == path.len() && !differs(default.at(path)) {
+        if depth == path.len() && !differs(&value, default.at(path)) {
             return Ok((depth, None));
         }
         Ok(wrap(current, path, depth, path.len(), value))
@@ -251,25 +238,39 @@ impl World {
 
     /// Checks a value against the limits, and cuts it loose from any definition.
     pub(crate) fn storable(&mut self, value: Value, depth: usize) -> Result<Value, Fault> {
+        Ok(self.storable_copy(&value, depth)?.unwrap_or(value))
+    }
+
+    /// `None` if it can be stored as it is.
+    #[inline(always)]
+    fn storable_copy(&mut self, value: &Value, depth: usize) -> Result<Option<Value>, Fault> {
         self.budget.store(ENTRY_BYTES + value.as_str().map_or(0, str::len))?;
         match value {
             Value::Function(_) => Err(Fault::new(
                 "a function cannot be stored, because it could not be saved; \
                  make it a method of the definition and store its name",
             )),
-            Value::Table(_) if depth >= MAX_NESTING => {
-                Err(Fault::new(format!("stored tables may nest {MAX_NESTING} deep")))
-            }
-            Value::Table(table) => {
-                let entry = |(key, value): (&Key, &Value)| {
-                    self.storable(key.clone().into(), depth)?;
-                    Ok((key.clone(), self.storable(value.clone(), depth + 1)?))
-                };
-                table.iter().map(entry).collect::<Result<Table, _>>().map(Value::Table)
-            }
-            other => Ok(other),
+            Value::Table(table) => Ok(Some(self.storable_table(table, depth)?.into())),
+            _ => Ok(None),
         }
     }
+
+    fn storable_table(&mut self, table: &Table, depth: usize) -> Result<Table, Fault> {
+        if depth >= MAX_NESTING {
+            return Err(Fault::new(format!("stored tables may nest {MAX_NESTING} deep")));
+        }
+        let entry = |(key, value): (&Key, &Value)| {
+            self.storable(key.clone().into(), depth)?;
+            Ok((key.clone(), self.storable(value.clone(), depth + 1)?))
+        };
+        table.iter().map(entry).collect()
+    }
+}
+
+/// A table always does: whoever assigns one means all of it, whatever the definition comes to say.
+#[inline]
+fn differs(value: &Value, default: &Value) -> bool {
+    value.as_table().is_some() || value != default
 }
 
 /// Wraps the value for `path[..end]` in patches, so that it can be stored at `path[..depth]`.

@@ -50,11 +50,11 @@ impl World {
             // Grids come before their cells. One that is off its grid's edge now gets the default tile.
             let tile = || world.tile_of(entity).or(world.rules[def].grid().map(|grid| grid.tiles[0].def));
             let def = entity.is_cell().then(tile).flatten().unwrap_or(def);
-            for (name, value) in record.props.iter_mut() {
+            record.props.for_each_mut(|name, value| {
                 if let Value::Table(table) = value {
                     table.rebase(world.rules.default(def, name));
                 }
-            }
+            });
             let slot = world.insert_node(entity, def, record.placed, record.props);
             let slot =
                 slot.map_err(|fault| Error::BadSnapshot(format!("on a \"{}\", {fault}", record.definition)))?;

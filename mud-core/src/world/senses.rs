@@ -41,7 +41,7 @@ impl World {
         let exits = self.def(room).map_or(&[][..], |def| &def.exits);
         exits
             .iter()
-            .filter_map(move |exit| self.instance_near(room, exit.door?))
+            .filter_map(move |exit| self.instance_near(room, exit.door()?))
             .filter(|&door| !self.has(door, Flag::Hidden))
     }
 

@@ -96,7 +96,7 @@ impl Linker<'_> {
         let ends = def
             .exits
             .iter()
-            .filter(|exit| exit.door.is_none())
+            .filter(|exit| exit.door().is_none())
             .filter_map(|exit| exit.to)
             .chain(def.sides.into_iter().flatten());
         if let Some((tile, why)) =
@@ -116,9 +116,11 @@ impl Linker<'_> {
             def.at.map(at).filter(|holder| !is_once(holder) || holder.kind == Kind::Door)
         {
             (holder, "is a template or a door, so nothing can be `at` it; a template takes `stock`")
-        } else if let Some(stock) = def.stock.iter().flatten().map(|stock| at(stock.def)).find(|stock| {
-            stock.unique || matches!(stock.kind, Kind::Room | Kind::Grid | Kind::Door | Kind::Player)
-        }) {
+        } else if let Some(stock) =
+            def.stock.as_deref().into_iter().flatten().map(|stock| at(stock.def)).find(|stock| {
+                stock.unique || matches!(stock.kind, Kind::Room | Kind::Grid | Kind::Door | Kind::Player)
+            })
+        {
             (stock, "cannot be stocked; only an item, container or npc without `at` can")
         } else if def.kind == Kind::Door && def.unique && def.sides.is_none() {
             (def, "needs `between`, as in between = { hall = \"north\", yard = \"south\" }")

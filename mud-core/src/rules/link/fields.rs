@@ -125,20 +125,10 @@ impl Linker<'_> {
         match field {
             "key" => Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into()),
             "aliases" | "adjectives" => words(field, &value).map(Value::Table),
-            _ => Ok(self.share(value)),
-        }
-    }
-
-    fn share(&mut self, value: Value) -> Value {
-        match value {
-            Value::Text(text) if text.len() > Str::INLINE_LIMIT => match self.texts.get(&text) {
-                Some(same) => same.clone().into(),
-                None => {
-                    self.texts.insert(text.clone());
-                    text.into()
-                }
-            },
-            other => other,
+            _ => Ok(match value {
+                Value::Text(text) if text.len() > Str::INLINE_LIMIT => shared(&mut self.texts, text).into(),
+                other => other,
+            }),
         }
     }
 
@@ -175,21 +165,16 @@ impl Linker<'_> {
     }
 
     fn read_exit(&self, area: Option<&str>, direction: &Str, value: &Value) -> Read<DefExit> {
-        let mut exit = DefExit { direction: self.direction(direction)?, to: None, door: None, passage: None };
+        let (way, mut to) = (self.direction(direction)?, None);
         if value.as_table().is_none() {
-            return Ok(DefExit { to: Some(self.place(direction, value, area)?), ..exit });
+            return Ok(DefExit::new(way, Some(self.place(direction, value, area)?), None, None));
         }
-        let passage = exit.passage.insert(Box::new(Passage {
-            hidden: false,
-            private: false,
-            message: None,
-            allow: None,
-        }));
+        let mut passage = Passage { hidden: false, private: false, message: None, allow: None };
         let example = "{ to = \"cave\", hidden = true } or { message = \"It is too steep.\" }";
         for (field, value) in named(direction, value, example)? {
             let mistake = |why| Mistake(why, field.clone());
             match (field.as_str(), value) {
-                ("to", _) => exit.to = Some(self.place(field, value, area)?),
+                ("to", _) => to = Some(self.place(field, value, area)?),
                 ("allow", _) => passage.allow = Some(value.try_into().map_err(mistake)?),
                 ("hidden", &Value::Bool(hidden)) => passage.hidden = hidden,
                 ("private", &Value::Bool(private)) => passage.private = private,
@@ -207,10 +192,10 @@ impl Linker<'_> {
                 }
             }
         }
-        if exit.to.is_none() && passage.message.is_none() {
+        if to.is_none() && passage.message.is_none() {
             return Err(Mistake(format!("`{direction}` must look like {example}"), direction.clone()));
         }
-        Ok(exit)
+        Ok(DefExit::new(way, to, None, Some(passage)))
     }
 
     fn read_between(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
@@ -237,7 +222,7 @@ impl Linker<'_> {
                 "stock".into(),
             ));
         };
-        let mut stock = Vec::from(self.defs[id.index()].stock.take().unwrap_or_default());
+        let mut stock = self.defs[id.index()].stock.as_deref().unwrap_or_default().to_vec();
         for entry in list.values() {
             let Some(new) = self.keep(self.read_stock_entry(area, entry)) else { continue };
             match stock.iter_mut().find(|old| old.def == new.def) {
@@ -247,7 +232,7 @@ impl Linker<'_> {
                 None => stock.push(new),
             }
         }
-        self.defs[id.index()].stock = Some(stock.into());
+        self.defs[id.index()].stock = Some(shared(&mut self.stocks, stock.into()));
         Ok(())
     }
 
@@ -322,6 +307,14 @@ impl Linker<'_> {
         *own = hooks.into();
         Ok(())
     }
+}
+
+/// The first of those that are equal to this one.
+fn shared<T: Clone + Eq + std::hash::Hash>(known: &mut foldhash::HashSet<T>, new: T) -> T {
+    known.get(&new).cloned().unwrap_or_else(|| {
+        known.insert(new.clone());
+        new
+    })
 }
 
 /// An extension adds topics and details; it replaces any other property.

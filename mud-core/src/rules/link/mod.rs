@@ -16,8 +16,8 @@ pub(crate) use standard::{check_setting, misspelt_field, standard_fields};
 
 use super::shape::Shapes;
 use super::{
-    Def, DefExit, DefId, Definition, Directions, Kind, Origin, Problem, Problems, Registry, WORLD,
-    direction_order, find_in,
+    Def, DefExit, DefId, Definition, Directions, Kind, Origin, Problem, Problems, Registry, Stock, WORLD,
+    find_in,
 };
 use crate::world::Column;
 use crate::{Str, Table, Value};
@@ -41,8 +41,9 @@ struct Linker<'a> {
     renamed: HashMap<Str, DefId>,
     /// Those with a field that could not be read, of which nothing more need be said.
     faulty: foldhash::HashSet<usize>,
-    /// The long texts so far. Things that are declared in a loop often have the same.
+    /// The long texts and the stocks so far. Things that are declared in a loop often have the same.
     texts: foldhash::HashSet<Str>,
+    stocks: foldhash::HashSet<std::sync::Arc<[Stock]>>,
     /// Of the definition being read.
     mistakes: Vec<fields::Mistake>,
     starts: Vec<DefId>,
@@ -90,6 +91,7 @@ pub(super) fn link(
         renamed: HashMap::new(),
         faulty: Default::default(),
         texts: Default::default(),
+        stocks: Default::default(),
         mistakes: Vec::new(),
         starts: Vec::new(),
         doors: Vec::new(),
@@ -217,23 +219,24 @@ impl Linker<'_> {
             for ((room, to), direction) in
                 [(one, other), (other, one)].into_iter().zip([there].into_iter().chain(back))
             {
-                let old = self.defs[room.index()].exits.iter().find(|exit| exit.direction == direction);
-                let passage = old.and_then(|exit| exit.passage.clone());
-                if old.is_some_and(|exit| exit.to != Some(to) || exit.door.is_some()) {
+                let old = self.defs[room.index()].exit(&direction);
+                let passage = old.and_then(|exit| exit.passage().cloned());
+                if old.is_some_and(|exit| exit.to != Some(to) || exit.door().is_some()) {
                     let message =
                         format!("\"{}\" already has another exit {direction}", self.defs[room.index()].id);
                     self.report(door, message, &direction);
                 }
-                self.add_exits(room, [DefExit { direction, to: Some(to), door: Some(door), passage }]);
+                self.add_exits(room, vec![DefExit::new(direction, Some(to), Some(door), passage)]);
             }
         }
     }
 
-    fn add_exits(&mut self, room: DefId, new: impl IntoIterator<Item = DefExit>) {
+    /// They replace any of the same direction.
+    fn add_exits(&mut self, room: DefId, mut all: Vec<DefExit>) {
         let exits = &mut self.defs[room.index()].exits;
-        let mut all: Vec<_> = new.into_iter().chain(std::mem::take(exits)).collect();
-        all.sort_by(|a, b| direction_order(&a.direction).cmp(&direction_order(&b.direction)));
-        all.dedup_by(|old, new| old.direction == new.direction);
+        all.extend(std::mem::take(exits));
+        all.sort_by(|a, b| a.order().cmp(&b.order()));
+        all.dedup_by(|old, new| old.order() == new.order());
         *exits = all.into();
     }
 

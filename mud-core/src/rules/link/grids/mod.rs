@@ -135,7 +135,7 @@ impl Linker<'_> {
             }
             let inherited = parent.map(|parent| self.defs[parent.index()].exits.to_vec()).unwrap_or_default();
             let own = std::mem::replace(&mut self.defs[tile.def.index()].exits, inherited.into());
-            self.add_exits(tile.def, own);
+            self.add_exits(tile.def, own.into());
         }
         if let Some(&(_, thing)) = grid.things.iter().find(|(_, thing)| self.defs[thing.index()].unique) {
             self.report(thing, "it has `at`, and is also an object on a map; keep one or the other", "at");

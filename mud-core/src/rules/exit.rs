@@ -1,0 +1,67 @@
+//! An exit as a definition has it.
+
+use super::{Allow, COMPASS, DefId, direction_order};
+use crate::Str;
+
+/// A world has several for each room, so the usual one, which only goes a way of the compass, is kept small.
+#[derive(Clone)]
+pub(crate) struct DefExit {
+    /// `None` for one that only gives a message.
+    pub to: Option<DefId>,
+    /// Its place in [`COMPASS`], or just past the end.
+    compass: u8,
+    more: Option<Box<More>>,
+}
+
+#[derive(Clone)]
+struct More {
+    direction: Str,
+    door: Option<DefId>,
+    passage: Option<Passage>,
+}
+
+/// What a definition says of an exit, beside where it leads.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Passage {
+    /// It is not listed.
+    pub hidden: bool,
+    /// It leads into a [private copy](crate::Game::copy).
+    pub private: bool,
+    /// A template for whoever goes this way; the refusal, if it leads nowhere.
+    pub message: Option<Str>,
+    /// Who may go this way.
+    pub allow: Option<Allow>,
+}
+
+impl DefExit {
+    pub fn new(direction: Str, to: Option<DefId>, door: Option<DefId>, passage: Option<Passage>) -> Self {
+        let compass = direction_order(&direction).0;
+        let is_usual = compass < COMPASS.len() && door.is_none() && passage.is_none();
+        Self {
+            to,
+            compass: compass as u8,
+            more: (!is_usual).then(|| Box::new(More { direction, door, passage })),
+        }
+    }
+
+    #[inline]
+    pub fn direction(&self) -> &str {
+        self.more.as_ref().map_or_else(|| COMPASS[usize::from(self.compass)], |more| &more.direction)
+    }
+
+    /// Sorts as [`direction_order`] does.
+    pub fn order(&self) -> (u8, &str) {
+        (self.compass, self.direction())
+    }
+
+    #[inline]
+    pub fn door(&self) -> Option<DefId> {
+        self.more.as_ref()?.door
+    }
+
+    #[inline]
+    pub fn passage(&self) -> Option<&Passage> {
+        self.more.as_ref()?.passage.as_ref()
+    }
+}
