@@ -65,8 +65,9 @@ pub fn innermost(lua: &Lua) -> Option<Origin> {
 
 fn running_lines(lua: &Lua) -> impl Iterator<Item = Origin> {
     let frame = |debug: &mlua::debug::Debug<'_>| {
-        let source = debug.source().source?;
-        Some(Origin { file: source.strip_prefix('=')?.into(), line: debug.current_line()? as u32 })
+        let line = debug.current_line()? as u32;
+        let source = debug.source().source.filter(|source| !source.ends_with(crate::sandbox::PRELUDE))?;
+        Some(Origin { file: source.strip_prefix('=')?.into(), line })
     };
     (0..).map_while(move |level| lua.inspect_stack(level, frame)).flatten()
 }

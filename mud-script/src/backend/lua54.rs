@@ -56,11 +56,11 @@ pub fn begin_call(lua: &Lua) -> mlua::Result<()> {
 }
 
 /// Lua 5.4 raises errors by a long jump, which must not pass over a short cut, so only `known` is used.
-pub fn with_short_cut(
+pub fn with_short_cut<const N: usize>(
     lua: &Lua,
     usual: Function,
     known: Option<Table>,
-    _: ShortCut,
+    _: impl ShortCut<N>,
 ) -> mlua::Result<Function> {
     let Some(known) = known else { return Ok(usual) };
     let code =

@@ -30,7 +30,7 @@ pub enum Quick<'a> {
 
 impl Quick<'_> {
     /// As the world holds it, unless it is a table or needs the usual way.
-    #[inline]
+    #[inline(always)]
     pub fn value(self) -> Option<Value> {
         Some(match self {
             Self::Nil => Value::Nil,
@@ -60,5 +60,8 @@ impl Reply {
     pub const NOTHING: Self = Self::Data(Value::Nil);
 }
 
-/// Gives the result of a call with these arguments, or `None` to leave it to the usual function.
-pub type ShortCut = fn(&mlua::Lua, [Quick<'_>; 3]) -> Option<Reply>;
+/// Gives the result of a call from its first `N` arguments, or `None` to leave it to the usual function. It must be a
+/// function, or a closure that captures nothing.
+pub trait ShortCut<const N: usize>: Fn(&mlua::Lua, [Quick<'_>; N]) -> Option<Reply> + Copy {}
+
+impl<const N: usize, F: Fn(&mlua::Lua, [Quick<'_>; N]) -> Option<Reply> + Copy> ShortCut<N> for F {}

@@ -5,18 +5,13 @@ use mud_core::{Act, Action, Halt, Message, Outcome, Value};
 
 use super::convert::{Slots, Text, from_lua, to_lua};
 use super::frame;
-use crate::backend::{Quick, Reply, ShortCut, with_short_cut};
+use crate::backend::{Quick, Reply, with_short_cut};
 use crate::errors::{mistake, raise};
 
 /// The methods that an action has in Lua.
 pub const METHODS: [&str; 4] = ["tell", "reply", "stop", "default"];
 
 pub fn object(lua: &Lua) -> mlua::Result<Table> {
-    // If this fails part of the way, so does the usual one, and that undoes both.
-    let quick_tell: ShortCut = |_, args| {
-        let [Quick::Table(_), Quick::Text(template), Quick::Nil] = args else { return None };
-        frame::try_with(|frame| frame.act().ok()?.tell(template).ok().map(|()| Reply::NOTHING))?
-    };
     let methods = lua.create_table_from(METHODS.into_iter().zip([
         with_short_cut(lua, telling(lua, |act, message| act.tell(message))?, None, quick_tell)?,
         telling(lua, |act, message| act.reply(message))?,
@@ -26,10 +21,6 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
     let index = lua.create_function(|lua, (_, name): (mlua::Value, Text)| {
         to_lua(lua, &frame::with(|frame| Ok(field(frame.act()?.action(), &name)))?)
     })?;
-    let quick_index: ShortCut = |_, args| {
-        let [_, Quick::Text(name), _] = args else { return None };
-        frame::try_with(|frame| Some(Reply::Data(field(frame.action?, name))))?
-    };
     let meta = lua.create_table()?;
     meta.set("__metatable", "action")?;
     meta.set("__index", with_short_cut(lua, index, Some(methods), quick_index)?)?;
@@ -50,6 +41,22 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
     act.set_metatable(Some(meta))?;
     crate::backend::seal(lua, &act)?;
     Ok(act)
+}
+
+/// If this fails part of the way, so does the usual one, and that undoes both.
+fn quick_tell(_: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
+    let [Quick::Table(_), Quick::Text(template), Quick::Nil] = args else { return None };
+    frame::try_with(|frame| frame.act().ok()?.tell(template).ok().map(|()| Reply::NOTHING))?
+}
+
+#[inline]
+fn quick_index(_: &Lua, args: [Quick<'_>; 2]) -> Option<Reply> {
+    match args {
+        [_, Quick::Text(name)] if !METHODS.contains(&name) => {
+            frame::try_with(|frame| Some(Reply::Data(field(frame.action?, name))))?
+        }
+        _ => None,
+    }
 }
 
 fn field(action: &Action, name: &str) -> Value {

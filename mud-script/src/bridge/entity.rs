@@ -10,39 +10,35 @@ use super::views::{self, Place};
 use crate::backend::{Quick, Reply, with_short_cut};
 use crate::errors::{mistake, raise};
 
-const FIELDS: [&str; 5] = ["room", "holder", "exits", "exists", "definition"];
-/// The methods that every entity has in Lua.
-pub const METHODS: [&str; 21] = [
-    "contents",
-    "holds",
-    "is",
-    "move_to",
-    "destroy",
-    "tell",
-    "say",
-    "must",
-    "try",
-    "ask",
-    "ask_lines",
-    "give_bot",
-    "ask_bot",
-    "once",
-    "every",
-    "cancel",
-    "time_left",
-    "send",
-    "keys",
-    "draw",
-    "bell",
-];
+/// Lists some names, with a test for them that compiles to a few comparisons.
+macro_rules! names {
+    ($(#[$doc:meta])* $list:ident, $test:ident: $($name:literal)+) => {
+        $(#[$doc])*
+        pub const $list: [&str; [$($name),+].len()] = [$($name),+];
+
+        #[inline(always)]
+        fn $test(name: &str) -> bool {
+            matches!(name, $($name)|+)
+        }
+    };
+}
+
+names!(FIELDS, is_field: "room" "holder" "exits" "exists" "definition");
+names! {
+    /// The methods that every entity has in Lua.
+    METHODS, is_method:
+    "contents" "holds" "is" "move_to" "destroy" "tell" "say" "must" "try" "ask" "ask_lines" "give_bot" "ask_bot"
+    "once" "every" "cancel" "time_left" "send" "keys" "draw" "bell"
+}
 
 pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
     FIELDS.into_iter().chain(METHODS)
 }
 
 /// Whether every entity has a field or method of this name.
+#[inline]
 pub fn is_built_in(name: &str) -> bool {
-    FIELDS.contains(&name) || METHODS.contains(&name)
+    is_field(name) || is_method(name)
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
@@ -103,12 +99,18 @@ fn place_of(entity: Entity, field: &str) -> Place {
     if field == "exits" { Place::Exits(entity) } else { Place::Property(entity, field.into()) }
 }
 
-fn quick_get(lua: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
-    let [Quick::Entity(entity), Quick::Text(name), _] = args else { return None };
-    let value = frame::try_with(|frame| field(frame.game, entity, name))?;
-    views::reply(lua, value, || place_of(entity, name))
+#[inline]
+fn quick_get(lua: &Lua, args: [Quick<'_>; 2]) -> Option<Reply> {
+    match args {
+        [Quick::Entity(entity), Quick::Text(name)] if !is_method(name) => {
+            let value = frame::try_with(|frame| field(frame.game, entity, name))?;
+            views::reply(lua, value, || place_of(entity, name))
+        }
+        _ => None,
+    }
 }
 
+#[inline]
 fn quick_set(_: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
     let [Quick::Entity(entity), Quick::Text(name), value] = args else { return None };
     let value = value.value()?;
@@ -118,8 +120,8 @@ fn quick_set(_: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
     })?
 }
 
-fn quick_is(_: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
-    let [Quick::Entity(entity), Quick::Text(id), _] = args else { return None };
+fn quick_is(_: &Lua, args: [Quick<'_>; 2]) -> Option<Reply> {
+    let [Quick::Entity(entity), Quick::Text(id)] = args else { return None };
     frame::try_with(|Frame { game, .. }| {
         let (rules, is) = (game.rules(), game.is(entity, id));
         (!rules.depends_on_area(id) && (is || rules.resolve(id, None).is_ok()))

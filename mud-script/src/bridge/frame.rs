@@ -4,9 +4,9 @@
 //! it out until it returns, so there is only ever one live borrow of the game.
 
 use mud_core::{Act, Action, Entity, Game, Halt, Message, Outcome};
-use scoped_tls_hkt::{ReborrowMut, scoped_thread_local};
 
 use crate::errors::{mistake, raise};
+use crate::raw::lending;
 
 pub struct Frame<'a> {
     pub game: &'a mut Game,
@@ -14,19 +14,10 @@ pub struct Frame<'a> {
     pub this: Option<Entity>,
 }
 
-impl<'a> ReborrowMut<'a> for Frame<'_> {
-    type Result = Frame<'a>;
-
-    fn reborrow_mut(&'a mut self) -> Frame<'a> {
-        Frame { game: self.game, action: self.action.as_deref_mut(), this: self.this }
-    }
-}
-
-scoped_thread_local!(static mut FRAME: for<'a> Frame<'a>);
-
 impl<'a> Frame<'a> {
+    #[inline]
     pub fn lend<T>(self, body: impl FnOnce() -> T) -> T {
-        FRAME.set(self, body)
+        lending::lend(self, body)
     }
 
     pub fn act(self) -> mlua::Result<Act<'a>> {
@@ -48,7 +39,7 @@ impl<'a> Frame<'a> {
 
 #[inline]
 pub fn try_with<T>(body: impl FnOnce(Frame<'_>) -> T) -> Option<T> {
-    FRAME.is_set().then(|| FRAME.with(body))
+    lending::borrow(|frame| frame.map(body))
 }
 
 #[inline]
@@ -63,8 +54,8 @@ pub fn with<T>(body: impl FnOnce(Frame<'_>) -> mlua::Result<T>) -> mlua::Result<
 
 /// Runs Lua code in a savepoint, if there is a game to roll back.
 pub fn in_savepoint(body: impl FnOnce() -> Outcome) -> Outcome {
-    if !FRAME.is_set() {
-        return body();
-    }
-    FRAME.with(|Frame { game, action, this }| game.attempt(|game| Frame { game, action, this }.lend(body)))
+    lending::borrow(|frame| match frame {
+        Some(Frame { game, action, this }) => game.attempt(|game| Frame { game, action, this }.lend(body)),
+        None => body(),
+    })
 }

@@ -167,12 +167,14 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
     let table =
         table.as_table().ok_or_else(|| mistake("an id must be followed by a table of fields in braces"))?;
     note_unquoted()?;
-    let (mut listed, mut fields) = (Vec::new(), Vec::new());
+    let copy = plain_copy(lua, table, MAX_NESTING + 1)?;
+    let (mut listed, mut fields) =
+        (Vec::new(), Vec::with_capacity(copy.iter().flat_map(|copy| copy.iter()).count()));
     let mut add = |key, value| match key {
         Key::Text(name) => fields.push((name, value)),
         key => listed.push((key, value)),
     };
-    match plain_copy(lua, table, MAX_NESTING + 1)? {
+    match copy {
         Some(copy) => copy.iter().for_each(|(key, value)| add(key.clone(), value.clone())),
         None => table.for_each(|key: mlua::Value, value: mlua::Value| {
             add(Key::try_from(from_lua(lua, &key)?).map_err(raise)?, from_lua(lua, &value)?);

@@ -1,6 +1,7 @@
-//! All of this crate's `unsafe`: what mlua has no call for and, on Luau, some short cuts past it.
+//! All of this crate's `unsafe`: what mlua has no call for, and short cuts for the commonest calls from Lua.
 #![allow(unsafe_code)]
 
+pub mod lending;
 #[cfg(feature = "luau")]
 pub mod short_cuts;
 #[cfg(feature = "luau")]

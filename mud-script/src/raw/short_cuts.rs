@@ -8,7 +8,7 @@ use std::ffi::{c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-use mlua::{Function, LightUserData, Lua, Table, ffi};
+use mlua::{Function, Lua, Table, ffi};
 use mud_core::{Entity, Value};
 
 use crate::backend::{Quick, Reply, ShortCut};
@@ -16,54 +16,63 @@ use crate::backend::{Quick, Reply, ShortCut};
 /// Longer arguments go the usual way, which charges for them.
 const LONGEST_TEXT: usize = 256;
 
-/// A function that does what `usual` does. If its second argument is a key of `known`, that entry is the result.
-pub fn with_short_cut(
+/// A function that does what `usual` does. Where the short cut gives up and its second argument is a key of `known`,
+/// that entry is the result.
+pub fn with_short_cut<const N: usize, F: ShortCut<N>>(
     lua: &Lua,
     usual: Function,
     known: Option<Table>,
-    short_cut: ShortCut,
+    _: F,
 ) -> mlua::Result<Function> {
-    let upvalues = (usual, known, mlua::Value::LightUserData(LightUserData(short_cut as *mut c_void)));
-    // SAFETY: `exec_raw` protects the call, and has pushed the three upvalues that `dispatch` expects.
-    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, dispatch, 3)) }
+    const { assert!(size_of::<F>() == 0, "a short cut captures nothing") };
+    // SAFETY: `exec_raw` protects the call, and has pushed the two upvalues that `dispatch` expects.
+    unsafe { lua.exec_raw((usual, known), |state| ffi::lua_pushcclosure(state, dispatch::<N, F>, 2)) }
 }
 
-unsafe extern "C-unwind" fn dispatch(state: *mut ffi::lua_State) -> c_int {
-    // SAFETY: Lua gives a C function room for 20 values, and this pushes at most one beyond its arguments. The third
-    // upvalue is a `ShortCut`, and scripts cannot reach upvalues. The arguments stay on the stack while their text is
-    // borrowed, and the `Lua` that is running outlives the call. Luau raises errors by unwinding, which runs the destructors here.
+unsafe extern "C-unwind" fn dispatch<const N: usize, F: ShortCut<N>>(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: Lua gives a C function room for 20 values, and this pushes at most one beyond its arguments. They stay on
+    // the stack while their text is borrowed, and the `Lua` that is running outlives the call. `F` has no bytes, is
+    // `Copy`, and `with_short_cut` was given one. Luau raises errors by unwinding, which runs the destructors here.
     unsafe {
-        if ffi::lua_istable(state, ffi::lua_upvalueindex(2)) != 0 && ffi::lua_gettop(state) >= 2 {
-            ffi::lua_pushvalue(state, 2);
-            if ffi::lua_rawget(state, ffi::lua_upvalueindex(2)) != ffi::LUA_TNIL {
-                return 1;
-            }
-            ffi::lua_pop(state, 1);
+        let (lua, short_cut) = (Lua::get_or_init_from_ptr(state), std::mem::zeroed::<F>());
+        let mut args = [Quick::Nil; N];
+        for (index, arg) in (1..).zip(&mut args) {
+            *arg = read(state, index, LONGEST_TEXT);
         }
-        let short_cut = std::mem::transmute::<*mut c_void, ShortCut>(ffi::lua_touserdata(
-            state,
-            ffi::lua_upvalueindex(3),
-        ));
-        let lua = Lua::get_or_init_from_ptr(state);
-        let args = [1, 2, 3].map(|index| read(state, index, LONGEST_TEXT));
         // A panic must not unwind through Lua. It recurs in the usual function, where mlua carries it.
-        let is_done = match catch_unwind(AssertUnwindSafe(|| short_cut(lua, args))) {
-            Ok(Some(Reply::Data(value))) => push(state, &value),
+        let is_done = match &catch_unwind(AssertUnwindSafe(|| short_cut(lua, args))) {
+            Ok(Some(Reply::Data(value))) => push(state, value),
             Ok(Some(Reply::Table(table))) => {
-                lua.exec_raw_lua(|lua| lua.state() == state && lua.push(&table).is_ok())
+                lua.exec_raw_lua(|lua| lua.state() == state && lua.push(table).is_ok())
             }
             Ok(Some(Reply::Registered(id))) => {
-                ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, id);
+                ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, *id);
                 true
             }
             Ok(None) | Err(_) => false,
         };
         if !is_done {
-            ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
-            ffi::lua_insert(state, 1);
-            ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
+            go_the_usual_way(state);
         }
         1
+    }
+}
+
+/// # Safety
+/// It is for `dispatch` to call, with only its arguments on the stack.
+unsafe fn go_the_usual_way(state: *mut ffi::lua_State) {
+    // SAFETY: scripts cannot reach upvalues, so they are as `with_short_cut` made them.
+    unsafe {
+        if ffi::lua_istable(state, ffi::lua_upvalueindex(2)) != 0 && ffi::lua_gettop(state) >= 2 {
+            ffi::lua_pushvalue(state, 2);
+            if ffi::lua_rawget(state, ffi::lua_upvalueindex(2)) != ffi::LUA_TNIL {
+                return;
+            }
+            ffi::lua_pop(state, 1);
+        }
+        ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
+        ffi::lua_insert(state, 1);
+        ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
     }
 }
 
@@ -71,7 +80,7 @@ unsafe extern "C-unwind" fn dispatch(state: *mut ffi::lua_State) -> c_int {
 ///
 /// # Safety
 /// The stack must have room, and the call must be protected.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn push(state: *mut ffi::lua_State, value: &Value) -> bool {
     // SAFETY: Lua copies the text.
     unsafe {
@@ -92,9 +101,9 @@ pub(super) unsafe fn push(state: *mut ffi::lua_State, value: &Value) -> bool {
 
 /// # Safety
 /// The value at `index` must stay there for `'a`.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn read<'a>(state: *mut ffi::lua_State, index: c_int, longest_text: usize) -> Quick<'a> {
-    // SAFETY: each value is read as the type that it has, which neither converts nor allocates.
+    // SAFETY: each value is read as the type that it has, which neither converts nor allocates. ASCII is UTF-8.
     unsafe {
         match ffi::lua_type(state, index) {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Quick::Nil,
@@ -106,9 +115,12 @@ pub(super) unsafe fn read<'a>(state: *mut ffi::lua_State, index: c_int, longest_
             ffi::LUA_TSTRING => {
                 let mut length = 0;
                 let start = ffi::lua_tolstring(state, index, &mut length);
-                let bytes =
-                    Some(std::slice::from_raw_parts(start.cast(), length)).filter(|_| length <= longest_text);
-                bytes.and_then(|bytes| str::from_utf8(bytes).ok()).map_or(Quick::Other, Quick::Text)
+                match std::slice::from_raw_parts(start.cast::<u8>(), length) {
+                    _ if length > longest_text => Quick::Other,
+                    // For a name, this takes a quarter of the time.
+                    bytes if bytes.is_ascii() => Quick::Text(str::from_utf8_unchecked(bytes)),
+                    bytes => str::from_utf8(bytes).map_or(Quick::Other, Quick::Text),
+                }
             }
             _ => Quick::Other,
         }

@@ -5,7 +5,6 @@ use std::ffi::c_int;
 use mlua::{Lua, ffi};
 use mud_core::text::printable;
 use mud_core::{Key, Table, Value};
-use smallvec::SmallVec;
 
 use super::short_cuts::{push, read};
 use crate::backend::Quick;
@@ -75,7 +74,7 @@ pub fn copy_out(
             return Ok(None);
         }
         lua.push(table)?;
-        let copy = Copier { left: MOST_ENTRIES, text }.table(state, levels);
+        let copy = Copier { left: MOST_ENTRIES, entries: Vec::with_capacity(16), text }.table(state, levels);
         ffi::lua_settop(state, top);
         Ok(copy)
     })
@@ -83,6 +82,8 @@ pub fn copy_out(
 
 struct Copier<F> {
     left: usize,
+    /// Those read so far, of each table that is being copied.
+    entries: Vec<(Key, Value)>,
     text: F,
 }
 
@@ -90,7 +91,7 @@ impl<F: FnMut(usize)> Copier<F> {
     /// # Safety
     /// A table must be on top of the stack. Unless the result is `None`, the stack is as it was.
     unsafe fn table(&mut self, state: *mut ffi::lua_State, levels: usize) -> Option<Table> {
-        let (levels, mut copy, mut place) = (levels.checked_sub(1)?, SmallVec::<[_; 8]>::new(), 0);
+        let (levels, first, mut place) = (levels.checked_sub(1)?, self.entries.len(), 0);
         // SAFETY: room is made for a key and a value, which stay on the stack while they are read.
         unsafe {
             if ffi::lua_checkstack(state, 2) == 0 || ffi::lua_getmetatable(state, -1) != 0 {
@@ -99,7 +100,7 @@ impl<F: FnMut(usize)> Copier<F> {
             loop {
                 place = ffi::lua_rawiter(state, -1, place);
                 if place < 0 {
-                    return Some(copy.into_iter().collect());
+                    return Some(self.entries.drain(first..).collect());
                 }
                 self.left = self.left.checked_sub(1)?;
                 let key = Key::try_from(self.single(read(state, -2, LONGEST_TEXT))?).ok()?;
@@ -110,12 +111,13 @@ impl<F: FnMut(usize)> Copier<F> {
                     }
                     other => self.single(other)?,
                 };
-                copy.push((key, value));
+                self.entries.push((key, value));
                 ffi::lua_pop(state, 2);
             }
         }
     }
 
+    #[inline(always)]
     fn single(&mut self, quick: Quick<'_>) -> Option<Value> {
         (self.text)(if let Quick::Text(text) = quick { text.len() } else { 0 });
         quick.value()

@@ -13,7 +13,8 @@ pub use places::{Place, Scope};
 use places::{ViewId, Views};
 
 use super::convert::{from_lua, from_lua_at, to_lua};
-use super::{frame, function, shared};
+use super::frame::{self, Frame};
+use super::{function, shared};
 use crate::backend::{Quick, Reply, with_short_cut};
 use crate::errors::{mistake, raise};
 
@@ -23,12 +24,8 @@ pub fn metatable(lua: &Lua, native: &Table) -> mlua::Result<Table> {
     let meta = lua.create_table()?;
     meta.set("__metatable", "stored")?;
     meta.set("__iter", lua.create_function(move |_, table: Table| Ok((next.clone(), table)))?)?;
-    meta.set(
-        "__len",
-        lua.create_function(|lua, table: Table| {
-            Ok(value_of(lua, &table)?.as_table().map_or(0, mud_core::Table::len))
-        })?,
-    )?;
+    let length = lua.create_function(|lua, table: Table| Ok(length_of(&value_of(lua, &table)?)))?;
+    meta.set("__len", with_short_cut(lua, length, None, quick_length)?)?;
     let index = lua.create_function(|lua, (table, key): (Table, mlua::Value)| {
         let view = view_of(lua, &table)?;
         let key = from_lua(lua, &key).ok().and_then(|key| Key::try_from(key).ok());
@@ -45,13 +42,25 @@ pub fn metatable(lua: &Lua, native: &Table) -> mlua::Result<Table> {
     Ok(meta)
 }
 
+fn length_of(entries: &Value) -> i64 {
+    entries.as_table().map_or(0, mud_core::Table::len) as i64
+}
+
+fn quick_length(_: &Lua, [table]: [Quick<'_>; 1]) -> Option<Reply> {
+    let Quick::Table(address) = table else { return None };
+    let entries = |frame: Frame<'_>| {
+        places::with(|views| views.entries(frame.game, *views.by_table.get(&address)?).ok())
+    };
+    Some(Reply::Data(length_of(&frame::try_with(entries)??).into()))
+}
+
 #[inline]
 fn quick_place(views: &Views, table: Quick<'_>, key: Quick<'_>) -> Option<Place> {
     let Quick::Table(address) = table else { return None };
     Some(Place::Entry(*views.by_table.get(&address)?, key.value()?.try_into().ok()?))
 }
 
-fn quick_get(lua: &Lua, [table, key, _]: [Quick<'_>; 3]) -> Option<Reply> {
+fn quick_get(lua: &Lua, [table, key]: [Quick<'_>; 2]) -> Option<Reply> {
     let (value, place) = frame::try_with(|frame| {
         places::with(|views| {
             let place = quick_place(views, table, key)?;
@@ -92,7 +101,7 @@ pub fn show(lua: &Lua, value: Value, place: impl FnOnce() -> Place) -> mlua::Res
 }
 
 /// Like [`show`], for a short cut.
-#[inline]
+#[inline(always)]
 pub fn reply(lua: &Lua, value: Value, place: impl FnOnce() -> Place) -> Option<Reply> {
     match value {
         Value::Table(_) => view_at(lua, place()).ok().map(Reply::Table),

@@ -64,10 +64,12 @@ impl Drop for Scope {
     }
 }
 
+#[inline]
 pub fn with<T>(body: impl FnOnce(&mut Views) -> T) -> T {
     VIEWS.with_borrow_mut(|views| body(views.get_or_insert_default()))
 }
 
+#[inline]
 pub fn any() -> bool {
     VIEWS.with_borrow(Option::is_some)
 }
