@@ -51,28 +51,34 @@ fn commands(criterion: &mut Criterion) {
     }
 }
 
-/// A method of another entity that reads and writes one of its properties, with the loop that calls it.
+/// Reads and writes one property of another entity, with saving on. The figure includes the loop that makes the call.
 fn lua_calls(criterion: &mut Criterion) {
     const CALLS: u32 = 1000;
-    let lua = "room 'hall' { work = function(_, other, calls) for _ = 1, calls do other:count() end end }
-        item 'tally' { at = 'hall', total = 0, count = function(self) self.total = self.total + 1 end }";
+    let lua = "local function count(other) other.total = other.total + 1 end
+        item 'tally' { at = 'hall', total = 0, count = count }
+        room 'hall' {
+          by_function = function(_, other, calls) for _ = 1, calls do count(other) end end,
+          by_method = function(_, other, calls) for _ = 1, calls do other:count() end end,
+        }";
     let rules = mud_script::Source::new("calls").with("calls.lua", lua).load().unwrap();
     let blank = Snapshot::blank(&rules, 0);
     let mut engine = Engine::restore_saving(rules, blank).unwrap();
     let (hall, tally) = (engine.world().start(), engine.world().the("tally").unwrap().unwrap());
-    let mut total = 0;
-    criterion.bench_function("a Lua call that reads and writes", |bencher| {
-        bencher.iter_custom(|rounds| {
-            let began = Instant::now();
-            for _ in 0..rounds {
-                engine.call(hall, "work", &[tally.into(), CALLS.into()]).unwrap();
-                black_box(engine.take_changes());
-            }
-            total += rounds as i64 * i64::from(CALLS);
-            assert_eq!(engine.world().get(tally, "total").as_float(), Some(total as f64));
-            began.elapsed() / CALLS
+    let (mut group, mut total) = (criterion.benchmark_group("Lua call"), 0);
+    for way in ["by_function", "by_method"] {
+        group.bench_function(way, |bencher| {
+            bencher.iter_custom(|rounds| {
+                let began = Instant::now();
+                for _ in 0..rounds {
+                    engine.call(hall, way, &[tally.into(), CALLS.into()]).unwrap();
+                    black_box(engine.take_changes());
+                }
+                total += rounds * u64::from(CALLS);
+                assert_eq!(engine.world().get(tally, "total").as_float(), Some(total as f64));
+                began.elapsed() / CALLS
+            });
         });
-    });
+    }
 }
 
 /// One room with this many things, each of a name of its own.

@@ -1,8 +1,5 @@
 //! What bots cost: for each move, many at once, and at their worst.
 
-mod common;
-mod guests;
-
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{BufRead, BufReader, Write};
 use std::net::Shutdown;
@@ -10,8 +7,8 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
-use common::{Result, Server};
-use guests::{host, latency, visit};
+use mud_benches::guests::{host, latency, visit};
+use mud_benches::server::{Result, Server};
 use mud_core::save::Snapshot;
 use mud_core::{Engine, Output};
 use mud_script::Source;

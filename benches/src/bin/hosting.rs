@@ -1,16 +1,13 @@
 //! What a public server must stand: many connections, a rush of logins, and people who come and go.
 
-mod common;
-mod guests;
-
 use std::io::Write;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
-use common::Result;
-use guests::{host, latency, visit};
+use mud_benches::guests::{host, latency, visit};
 use mud_benches::process::resident_kib;
+use mud_benches::server::Result;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 const IDLE: usize = 10_000;

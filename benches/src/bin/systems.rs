@@ -1,15 +1,11 @@
 //! What the game modules cost a server: in a world that is all bustle, and in a large one where nothing is due.
 
-#[expect(dead_code, reason = "this puts no load generator on its servers")]
-mod common;
-#[expect(dead_code, reason = "this hosts a world of its own")]
-mod guests;
-
 use std::io::Read;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use common::{Result, Server, here, program, scratch};
+use mud_benches::process::cpu_time;
+use mud_benches::server::{Result, Server, here, program, scratch};
 use tempfile::TempDir;
 
 const FIGHTS: u32 = 500;
@@ -37,7 +33,7 @@ fn bustle(span: Duration) -> Result<()> {
     // Spread over a round, as real fights are.
     let join = |number| {
         std::thread::sleep(ROUND / FIGHTS);
-        guests::visit(&server, &format!("login Bot{number}"))
+        mud_benches::guests::visit(&server, &format!("login Bot{number}"))
     };
     let mut players = (0..FIGHTS).map(join).collect::<Result<Vec<_>>>()?;
     std::thread::sleep(WARM_UP);
@@ -81,15 +77,7 @@ fn host(stock: &str) -> Result<(Server, TempDir)> {
 
 /// As a percentage, over all the server's threads.
 fn share_of_a_core(server: &Server, span: Duration) -> Result<f64> {
-    let nanoseconds = || -> Result<u64> {
-        let threads = std::fs::read_dir(format!("/proc/{}/task", server.process.id()))?;
-        let spent = |thread: std::io::Result<std::fs::DirEntry>| -> Result<u64> {
-            let figures = std::fs::read_to_string(thread?.path().join("schedstat"))?;
-            Ok(figures.split(' ').next().unwrap_or_default().parse()?)
-        };
-        threads.map(spent).sum()
-    };
-    let (before, start) = (nanoseconds()?, Instant::now());
+    let (before, start) = (cpu_time(server.process.id())?, Instant::now());
     std::thread::sleep(span);
-    Ok(nanoseconds()?.saturating_sub(before) as f64 / start.elapsed().as_nanos() as f64 * 100.0)
+    Ok((cpu_time(server.process.id())? - before).div_duration_f64(start.elapsed()) * 100.0)
 }

@@ -8,7 +8,7 @@ use mud_core::save::SaveFile;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::common::Result;
+use mud_benches::server::Result;
 
 const TOKENS_EACH: i64 = 2;
 

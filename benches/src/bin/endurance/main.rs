@@ -1,9 +1,6 @@
 //! A long, mixed run on an imported world, which fails if anything is lost, goes wrong or keeps growing.
 
 mod audit;
-#[expect(dead_code, reason = "this has players of its own")]
-#[path = "../common/mod.rs"]
-mod common;
 mod player;
 
 use std::collections::BTreeMap;
@@ -16,7 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use common::{Result, Server, program, scratch};
+use mud_benches::server::{Result, Server, program, scratch};
 use player::{DEEDS, Player};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
 

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::Run;
-use crate::common::Result;
+use mud_benches::server::Result;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// After a restart, everyone's password waits for the same thread.

@@ -10,9 +10,9 @@ use mud_core::{Action, Engine, Entity, Rules, Snapshot};
 use mud_script::{Loader, Source};
 use serde::{Deserialize, Serialize};
 
-use crate::common::{Result, scratch};
 use crate::table::Scale;
 use crate::timing::of_call;
+use mud_benches::server::{Result, scratch};
 
 type Time = fn(usize) -> Result<Duration>;
 

@@ -6,8 +6,8 @@ use std::fs;
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use crate::common::{Result, here};
 use crate::table::Scale;
+use mud_benches::server::{Result, here};
 
 /// Who types the lines.
 pub const PLAYER: &str = "Tess";

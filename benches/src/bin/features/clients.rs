@@ -14,7 +14,7 @@ use serde_json::json;
 use tungstenite::WebSocket;
 
 use crate::cases::Interface;
-use crate::common::Result;
+use mud_benches::server::Result;
 
 /// WILL TTYPE, which is "XTERM"; WILL NAWS, 80 by 24; DO GMCP; DO MSDP, and REPORT ROOM.
 const EVERYTHING: &[u8] =

@@ -7,8 +7,8 @@ use mud_core::{Engine, Entity, Output, Role, Rules};
 use mud_script::Source;
 
 use crate::cases::{Case, Interface, PLAYER, expect};
-use crate::common::Result;
 use crate::timing;
+use mud_benches::server::Result;
 
 pub fn time(case: &Case, size: usize, interfaces: &[Interface]) -> Result<Vec<(Interface, Duration)>> {
     if !interfaces.contains(&Interface::Rust) {

@@ -10,9 +10,9 @@ use tempfile::TempDir;
 
 use crate::cases::{Case, Interface, PLAYER, expect};
 use crate::clients::{Client, Ports};
-use crate::common::{Result, Server, here, scratch};
 use crate::subcommands::run;
 use crate::timing;
+use mud_benches::server::{Result, Server, here, scratch};
 
 const PASSWORD: &str = "tin-lantern-42";
 /// Lines are sent this many at a time, so that the time is the work's and not that of waking and committing for each.

@@ -3,9 +3,6 @@
 mod calls;
 mod cases;
 mod clients;
-#[allow(dead_code)]
-#[path = "../common/mod.rs"]
-mod common;
 mod embedded;
 mod hosted;
 mod subcommands;
@@ -16,7 +13,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
-use common::Result;
+use mud_benches::server::Result;
 use table::Table;
 
 /// Prints the CPU time of each feature at three sizes. Fails if any did not do its work.

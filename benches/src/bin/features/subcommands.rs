@@ -11,9 +11,9 @@ use mud_script::Source;
 use tempfile::TempDir;
 
 use crate::cases::expect;
-use crate::common::{Result, here, scratch};
 use crate::table::Scale;
 use crate::timing;
+use mud_benches::server::{Result, here, scratch};
 
 type Time = fn(&Desk, usize) -> Result<Duration>;
 

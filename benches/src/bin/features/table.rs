@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::common::Result;
+use mud_benches::server::Result;
 
 /// How much more than its job a time may grow, for caches, sorting and noise.
 const SLACK: f64 = 2.0;

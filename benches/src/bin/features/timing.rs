@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use nix::time::{ClockId, clock_getcpuclockid};
-use nix::unistd::Pid;
+use nix::time::ClockId;
 
-use crate::common::Result;
+use mud_benches::server::Result;
 
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(3);
 /// No more samples are begun once they have taken this long.
@@ -14,8 +13,7 @@ const SAMPLES: usize = 3;
 
 /// What a process spends, on all its threads, on one piece of work. `work` does as many as it is told to.
 pub fn of_process(id: u32, work: impl FnMut(u32) -> Result<()>) -> Result<Duration> {
-    let clock = clock_getcpuclockid(Pid::from_raw(id.try_into()?))?;
-    least(|| Ok(clock.now()?.into()), work)
+    least(|| Ok(mud_benches::process::cpu_time(id)?), work)
 }
 
 /// What this process spends on one call.

@@ -1,14 +1,12 @@
 //! Runs the floor and each workload over TCP in turn, and prints the server's CPU time per command.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod tinymux;
 
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use common::{Result, Server, here, program, scratch};
 use mud_benches::grid;
+use mud_benches::server::{Result, Server, here, program, scratch};
 
 #[derive(Clone, Copy)]
 enum Host {

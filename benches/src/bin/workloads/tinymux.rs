@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::common::{Result, Server};
+use mud_benches::server::{Result, Server};
 
 const SIDE: usize = 32;
 const CLIENTS: usize = 100;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+/// A benchmark stops at any error.
 pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// A file of this package.
@@ -26,8 +27,11 @@ pub fn scratch() -> Result<TempDir> {
 }
 
 /// A server on loopback, which is killed when this is dropped.
+#[derive(Debug)]
 pub struct Server {
+    /// Its process.
     pub process: Child,
+    /// Where it listens.
     pub port: u16,
 }
 
@@ -37,6 +41,7 @@ impl Server {
         Self::start_logging(flag, command, Stdio::null())
     }
 
+    /// Likewise, with its log kept.
     pub fn start_logging(flag: &str, command: &mut Command, log: Stdio) -> Result<Self> {
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
         let server = Self { process: command.args([flag, &port.to_string()]).stderr(log).spawn()?, port };

@@ -7,15 +7,12 @@ use std::time::Duration;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{Result, Server, here, program, scratch};
+use crate::server::{Result, Server, here, program, scratch};
 
 /// Hosts a square of rooms, with this Lua too.
 pub fn host(side: usize, more: &str) -> Result<(Server, TempDir)> {
     let folder = scratch()?;
-    std::fs::write(
-        folder.path().join("grid.lua"),
-        mud_benches::grid(side).file("grid.lua").unwrap_or_default(),
-    )?;
+    std::fs::write(folder.path().join("grid.lua"), crate::grid(side).file("grid.lua").unwrap_or_default())?;
     std::fs::write(folder.path().join("more.lua"), more)?;
     std::fs::copy(here("worlds/grid/world.toml"), folder.path().join("world.toml"))?;
     let server = Server::start("--port", program("mud")?.arg("serve").arg(folder.path()).arg("--guests"))?;
@@ -36,6 +33,7 @@ pub fn visit(server: &Server, login: &str) -> Result<TcpStream> {
     Err(format!("\"{login}\" was refused").into())
 }
 
+/// The latencies among `mudload`'s figures.
 pub fn latency(figures: &Value) -> String {
     let [p50, p99, max] =
         ["p50_us", "p99_us", "max_us"].map(|field| figures[field].as_f64().unwrap_or(f64::NAN) / 1000.0);
