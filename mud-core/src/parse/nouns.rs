@@ -127,6 +127,9 @@ impl Parser<'_> {
         words: Range<usize>,
         usual: Quantity,
     ) -> Result<Found, Failure> {
+        if *self.effort == 0 {
+            return Err(Failure::TooHard);
+        }
         let (lexicon, all) = (&self.world.rules.lexicon, &self.line.words[words.clone()]);
         let plain = lexicon.find(all, |_| true).is_none() && !all[0].text.contains('.');
         if plain || all.len() > 1 || all[0].text.contains('.') {
@@ -195,7 +198,7 @@ impl Parser<'_> {
         )
     }
 
-    fn pronoun(&self, meaning: Meaning, words: &Range<usize>) -> Option<Result<Found, Failure>> {
+    fn pronoun(&mut self, meaning: Meaning, words: &Range<usize>) -> Option<Result<Found, Failure>> {
         let meant = match meaning {
             Meaning::Me => return Some(Ok(Found::exactly(smallvec![self.actor]))),
             Meaning::Here => {
@@ -209,6 +212,9 @@ impl Parser<'_> {
         };
         let scope: foldhash::HashSet<_> =
             self.world.scope(self.actor).into_iter().map(|node| node.entity).collect();
+        if let Err(too_hard) = self.look_up(scope.len(), 1) {
+            return Some(Err(too_hard));
+        }
         let things: SmallVec<_> = meant.iter().copied().filter(|thing| scope.contains(thing)).collect();
         Some(match (meant, &things[..]) {
             ([], _) => Err(Failure::Words("parse.no_pronoun", words.clone())),

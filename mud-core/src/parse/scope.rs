@@ -155,9 +155,6 @@ impl<'a> Parser<'a> {
         within: Within,
         typed: &[&str],
     ) -> Result<Candidates<'a>, Failure> {
-        if *self.effort == 0 {
-            return Err(Failure::TooHard);
-        }
         let mut seen = 0;
         let (world, mut found) = (self.world, Candidates::new());
         let mut consider = |found: &mut Candidates<'a>, node: &'a Node, carried: bool, direct: bool| {

@@ -5,6 +5,9 @@ use super::words::{Phrase, Word, Words, phrase};
 use crate::world::{Flags, Node};
 use crate::{Str, Table, Value, World};
 
+/// Beyond a thing's own words, a name may hold a door's direction, which in Chinese is several.
+const SPARE_WORDS: usize = 3;
+
 /// How well typed words name something.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fit {
@@ -28,6 +31,10 @@ impl Vocabulary {
     /// How well the words fit, and whether they ask for several. `also` is one more word that it answers to.
     #[inline]
     pub fn fit(&self, typed: &[&str], also: impl Fn(&str) -> bool) -> Option<(Fit, bool)> {
+        // So the work goes by the thing's own words, and not by the length of the line.
+        if typed.len() > self.words.len() + self.plurals.len() + SPARE_WORDS {
+            return None;
+        }
         let (mut fit, mut plural) = (Fit::Words, false);
         for &word in typed {
             if self.words.iter().any(|known| known == word) || also(word) {
