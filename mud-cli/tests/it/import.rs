@@ -144,8 +144,10 @@ fn a_value_that_must_change_gets_a_warning_and_is_kept() {
             "keywords = [\"a|b\"]",
         ),
         ("rom/quarry.are", "4003 2", "4003 999", "count 999 becomes 100", "P 1 4000 -1 4003 999"),
+        ("circle/world/shp/10.shp", "1.5", "-1.5", "markup -1.5 becomes 0", "markup = -1.5"),
     ] {
-        let (_, world) = import(&replaced(file, old, new), "rom");
+        let source = if file.starts_with("rom") { "rom" } else { "circle/world" };
+        let (_, world) = import(&replaced(file, old, new), source);
         assert_has(&world, warning);
         assert_has(&world, kept);
     }

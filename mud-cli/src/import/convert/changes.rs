@@ -15,15 +15,21 @@ impl Converter<'_> {
     }
 
     /// The nearest number that is inside the bounds.
-    pub(super) fn within(
+    pub(super) fn within<N: Copy + PartialOrd + Display + Into<Data>>(
         &mut self,
         field: &'static str,
-        value: i64,
-        [least, most]: [i64; 2],
+        value: N,
+        [least, most]: [N; 2],
         place: &Place,
         kept: &mut Fields,
-    ) -> i64 {
-        let nearest = value.clamp(least, most);
+    ) -> N {
+        let nearest = if value < least {
+            least
+        } else if value > most {
+            most
+        } else {
+            value
+        };
         if nearest != value {
             self.warn_of_change(place, field, value, nearest);
             kept.set(field, value);

@@ -14,7 +14,7 @@ mod socials;
 
 use anyhow::{Result, bail};
 use foldhash::{HashMap, HashSet};
-use mud_script::Source;
+use mud_script::{Loader, Source};
 
 use super::data::Fields;
 use super::model::{Area, Detail, Names, Place, Vnum};
@@ -143,9 +143,9 @@ fn count_unreachable(areas: &[Area], start: Option<Vnum>) -> usize {
 
 fn verbs() -> Result<HashSet<String>> {
     let source = Source::new("import").with("world.lua", GAME).with("room.toml", "[room.void]");
-    let mut verbs = HashSet::default();
+    let (mut verbs, mut loader) = (HashSet::default(), Loader::default());
     for purpose in [Purpose::Play, Purpose::Serve] {
-        let rules = mud_script::Loader::default().load(&source, &mut purpose.rules())?;
+        let rules = loader.load(&source, &mut purpose.rules())?;
         // The standard socials have no help, and give way.
         let commands =
             rules.commands().filter(|command| !command.help().is_empty() || command.words().next().is_none());

@@ -61,9 +61,9 @@ impl Converter<'_> {
             .filter_map(|vnum| self.refer(Sort::Object, vnum, &shop.place, "so the shop does not sell it"));
         fields.note("sells", Vec::from_iter(goods));
         fields.set("buys", if shop.buys.is_empty() { false.into() } else { Data::from(shop.buys) });
-        fields
-            .set("markup", shop.sell_rate.clamp(0.0, 1000.0))
-            .set("offer", shop.buy_rate.clamp(0.0, 1000.0));
+        for (field, rate) in [("markup", shop.sell_rate), ("offer", shop.buy_rate)] {
+            fields.set(field, self.within(field, rate, [0.0, 1000.0], &shop.place, kept));
+        }
         let hours = shop.hours.into_iter().map(|hours| hours.map(|hour| hour.clamp(0, 24)));
         let hours = Vec::from_iter(hours.filter(|[opens, closes]| opens != closes).map(Vec::from));
         if !hours.contains(&vec![0, 24]) {

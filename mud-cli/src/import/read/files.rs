@@ -1,11 +1,13 @@
 //! Finds the files of a source, and turns their bytes into lines of text.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
+use foldhash::HashSet;
 use walkdir::WalkDir;
 
 use crate::import::report::Report;
@@ -78,7 +80,7 @@ impl Files<'_> {
 
     /// Where a folder has a list of what its server loads, keeps those files, in that order.
     pub fn listed(&self, paths: Vec<PathBuf>, list: &str, report: &mut Report) -> Result<Vec<PathBuf>> {
-        let mut folders = std::collections::BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+        let mut folders = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
         for path in paths {
             folders.entry(path.parent().unwrap_or(&path).into()).or_default().push(path);
         }
@@ -89,25 +91,18 @@ impl Files<'_> {
                 continue;
             };
             let (text, list) = (self.text(&list)?, self.name(&list));
-            let mut names = Vec::new();
-            for name in text.lines().filter_map(|line| line.split_whitespace().next()) {
-                match file_name(Path::new(name)) {
-                    _ if name.starts_with('$') => break,
-                    // Another folder's files are read by its own list, or else all of them.
-                    _ if name.trim_start_matches("./").contains('/') => continue,
-                    name if name.starts_with(['*', '#']) || names.contains(&name) => continue,
-                    name => names.push(name),
+            let by_name = BTreeMap::from_iter(paths.iter().rev().map(|path| (file_name(path), path)));
+            let mut listed = HashSet::default();
+            for name in names_in(&text) {
+                match by_name.get(&name).map(|&path| path.clone()).or_else(|| inside(&folder, &name)) {
+                    Some(path) => {
+                        listed.insert(path.clone());
+                        chosen.push(path);
+                    }
+                    None => report.warn(&list, format!("{name} is listed, but there is no such file")),
                 }
             }
-            for name in names {
-                match paths.iter().position(|path| file_name(path) == name) {
-                    Some(index) => chosen.push(paths.remove(index)),
-                    None => match inside(&folder, &name) {
-                        Some(other) => chosen.push(other),
-                        None => report.warn(&list, format!("{name} is listed, but there is no such file")),
-                    },
-                }
-            }
+            paths.retain(|path| !listed.contains(path));
             // Servers keep many files that hold only an end marker.
             for path in paths.iter().filter(|path| fs::metadata(path).is_ok_and(|file| file.len() > 40)) {
                 report.warn(&self.name(path), format!("left out, since {list} does not list it"));
@@ -115,6 +110,17 @@ impl Files<'_> {
         }
         Ok(chosen)
     }
+}
+
+/// The files that a list names in its own folder, each once. Another folder's are read by its own list, or else all of them.
+fn names_in(list: &str) -> impl Iterator<Item = String> {
+    let written = list.lines().filter_map(|line| line.split_whitespace().next());
+    let own = written
+        .take_while(|name| !name.starts_with('$'))
+        .filter(|name| !name.trim_start_matches("./").contains('/'));
+    let mut seen = HashSet::default();
+    own.map(|name| file_name(Path::new(name)))
+        .filter(move |name| !name.starts_with(['*', '#']) && seen.insert(name.clone()))
 }
 
 fn tidy(text: &str) -> String {

@@ -38,7 +38,6 @@ fn step(line: &mut Scanner<'_>) -> Read<Step> {
         return Ok(Step::Other { room: (letter == 'R').then_some(vnum) });
     }
     let limit = line.number("the reset's limit")?;
-
     if letter == 'G' {
         return Ok(Step::Give { vnum, position: None, limit: None });
     }
@@ -50,7 +49,6 @@ fn step(line: &mut Scanner<'_>) -> Read<Step> {
             Step::Mob { vnum, room: to, room_limit: count, limit: Some(limit).filter(|&limit| limit >= 0) }
         }
         'O' => Step::Object { vnum, room: to, limit: None },
-
         'P' => Step::Put { vnum, container: to, count: count.unwrap_or(1), limit: None },
         'E' => Step::Give { vnum, position: Some(to), limit: None },
         _ => Step::Door { room: vnum, direction: limit, state: to },
