@@ -152,7 +152,7 @@ impl fmt::Display for Problem {
                 .element(annotate_snippets::Origin::path(origin.file.as_str()).line(origin.line as usize)),
             (None, _) => Group::with_title(title),
         };
-        f.write_str(&Renderer::plain().render(&[group]))
+        f.write_str(&printable(&Renderer::plain().render(&[group])))
     }
 }
 

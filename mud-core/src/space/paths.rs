@@ -95,7 +95,7 @@ impl Game {
     pub fn depth_first(&mut self, from: Entity, to: Entity, walker: Option<Entity>) -> Outcome<Walk> {
         let Some((from, to)) = self.ends(from, to) else { return Ok(Walk { way: None, visits: Vec::new() }) };
         let mut search = Search::new(Goal::Place(to), walker);
-        search.begin(self, from);
+        search.arrive(self, from, None);
         let (mut trail, mut visits) = (vec![from], vec![from]);
         while let Some(&at) = trail.last().filter(|&&at| at != to) {
             let mut next = None;
@@ -131,7 +131,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn cheapest(&mut self, game: &mut Game, from: Entity) -> Outcome<Option<Vec<Str>>> {
-        self.begin(game, from);
+        self.arrive(game, from, None);
         let (mut nearest, mut next) = (vec![from], Vec::new());
         // Most steps cost 1, and never touch this.
         let (mut distance, mut further) = (0u64, BTreeMap::<u64, Vec<Entity>>::new());
@@ -154,10 +154,6 @@ impl<'a> Search<'a> {
             std::mem::swap(&mut nearest, &mut next);
             nearest.extend(further.remove(&distance).into_iter().flatten());
         }
-    }
-
-    fn begin(&mut self, world: &World, from: Entity) {
-        self.arrive(world, from, None);
     }
 
     #[inline]

@@ -33,9 +33,8 @@ impl World {
 
     /// Every room, on as many sheets as it takes. The start is on the first.
     pub fn sheets(&self) -> Vec<Sheet> {
-        let rooms = self.rooms();
         let mut seeds: VecDeque<_> =
-            [self.charted(self.start())].into_iter().chain(rooms).map(|room| (room, 0)).collect();
+            [self.charted(self.start())].into_iter().chain(self.rooms()).map(|room| (room, 0)).collect();
         let (mut sheets, mut drawn) = (Vec::new(), foldhash::HashSet::default());
         while let Some((first, level)) = seeds.pop_front() {
             if drawn.contains(&first) {

@@ -1,5 +1,6 @@
 //! The engine without Lua, through the public interface.
 
+mod bad_input;
 mod changes;
 mod frames;
 mod hosting;

@@ -107,6 +107,12 @@ proptest! {
 }
 
 #[test]
+fn sight_is_not_taken_for_a_slip() {
+    let grid = Definition::grid("land").set("map", "..").set("sight", 2);
+    assert_eq!(Rules::builder().define(grid).build().unwrap().lint(|_| false), []);
+}
+
+#[test]
 fn a_seed_gives_one_maze_and_others_give_others() {
     let maze = |seed| {
         let (engine, grid) = generated("maze", 15, 15, 0.0, seed);
@@ -245,6 +251,14 @@ mod tmx {
                 (0..4).map(|x| if engine.world().is_wall(grid, x, y) { '#' } else { '.' }).collect::<String>()
             };
             assert_eq!([0, 1, 2].map(row).join("/"), walls, "{object}");
+        }
+    }
+
+    #[test]
+    fn a_byte_order_mark_does_not_shift_the_line_of_an_error() {
+        let text = "<map width='1' height='1' tilewidth='8' tileheight='8'>\n<tileset/></map>";
+        for mark in ["", "\u{feff}"] {
+            assert_eq!(TileMap::from_tmx(&format!("{mark}{text}"), |_| None).unwrap_err().line, 2);
         }
     }
 

@@ -44,7 +44,7 @@ const LINKS: [&str; 14] = [
 
 const OTHERS: [&str; 7] = ["desc", "here", "aliases", "adjectives", "topics", "details", "allow"];
 /// The standard verbs read these by name, so they may be of any type, or a host's components.
-const LOOSE: [&str; 10] = [
+const LOOSE: [&str; 11] = [
     "text",
     "light",
     "wearable",
@@ -55,6 +55,7 @@ const LOOSE: [&str; 10] = [
     "following",
     "score",
     "max_score",
+    "sight",
 ];
 
 /// Whether the engine keeps the field itself, so that it cannot be a component.

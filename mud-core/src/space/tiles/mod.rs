@@ -77,11 +77,11 @@ impl Tile {
     fn numbered(number: i64) -> Option<Self> {
         let bits = u32::try_from(number).ok().or_else(|| Some(i32::try_from(number).ok()? as u32))?;
         // A small negative number is a slip, and not a tile in the hundreds of millions that has every flip.
-        (number == -1 || bits & (Self::NAMED | 1 << 27) == 0).then_some(if number == -1 {
-            Self::EMPTY
+        if number == -1 {
+            Some(Self::EMPTY)
         } else {
-            Self(bits)
-        })
+            (bits & (Self::NAMED | 1 << 27) == 0).then_some(Self(bits))
+        }
     }
 
     pub(crate) fn unflipped(self) -> Self {

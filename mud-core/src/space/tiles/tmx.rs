@@ -31,7 +31,7 @@ impl TileMap {
     pub fn from_tmx(text: &str, beside: impl Fn(&str) -> Option<String>) -> Result<Self, MapError> {
         let document = parse(text)?;
         let root = document.root_element();
-        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        let ends = memchr::memchr_iter(b'\n', document.input_text().as_bytes()).collect();
         let mut reader = Reader {
             map: Self::default(),
             beside: &beside,
