@@ -5,6 +5,9 @@ use std::fs::File;
 use crate::support::{Folder, Ran, Server, assert_has};
 
 const CAPS: &str = "ulimit -v 4000000; ulimit -t 60";
+/// Smaller than the defaults, or a build without optimisation could run out of time first.
+const BUDGET: &str =
+    "[limits]\nsteps = 100000\nspawns = 1000\noutput = 100000\nstored = 500000\nmemory = 8000000";
 const HALL: &str = r#"
 room "hall" { start = true }
 container "bag" {}
@@ -21,6 +24,7 @@ fn capped(folder: &Folder, args: &str, input: &str) -> Ran {
 fn assert_limit(lua: &str, typed: fn(u64) -> String, [most, far]: [u64; 2], refusal: &str) {
     let play = |size: u64| {
         let folder = Folder::new(&format!("{HALL}local N = {size} {lua}"));
+        folder.write("world/world.toml", BUDGET);
         let ran = capped(&folder, "play world", &format!("run\n{}say done\n", typed(size)));
         ran.out + &ran.err
     };
@@ -34,17 +38,17 @@ fn assert_limit(lua: &str, typed: fn(u64) -> String, [most, far]: [u64; 2], refu
 fn what_a_world_may_declare_and_do() {
     let huge = 1_000_000_000;
     for (lua, sizes, refusal) in [
-        ("run(function() for _ = 1, N do end end)", [100_000, huge], "more than 1000000 steps"),
-        ("run(function(me) for _ = 1, N do spawn('item', me) end end)", [10_000, huge], "than 10000 things"),
-        ("run(function(me) me:tell(('x'):rep(N)) end)", [1_048_000, 20_000_000], "1048576 bytes of text"),
+        ("run(function() for _ = 1, N do end end)", [10_000, huge], "more than 100000 steps"),
+        ("run(function(me) for _ = 1, N do spawn('item', me) end end)", [1000, huge], "than 1000 things"),
+        ("run(function(me) me:tell(('x'):rep(N)) end)", [99_000, 1_000_000], "100000 bytes of text"),
         (
-            "run(function(me) local x = ('x'):rep(1e6) for n = 1, N do me['x' .. n] = x end end)",
-            [16, huge],
-            "more than 16777216 bytes",
+            "run(function(me) local x = ('x'):rep(1e4) for n = 1, N do me['x' .. n] = x end end)",
+            [49, huge],
+            "more than 500000 bytes",
         ),
         (
-            "run(function() local s, t = ('x'):rep(1e6), {} for n = 1, N do t[n] = s .. n end end)",
-            [60, huge],
+            "run(function() local s, t = ('x'):rep(1e5), {} for n = 1, N do t[n] = s .. n end end)",
+            [75, huge],
             "more memory",
         ),
         (
@@ -52,11 +56,7 @@ fn what_a_world_may_declare_and_do() {
             [62, huge],
             "64 deep",
         ),
-        (
-            "run(function(me) local t = {} for _ = 2, N do t = { t } end me.t = t end)",
-            [24, 50_000],
-            "24 deep",
-        ),
+        ("run(function(me) local t = {} for _ = 2, N do t = { t } end me.t = t end)", [24, 5000], "24 deep"),
         ("extend 'hall' { stock = { { 'bag', count = N } } }", [10_000, huge], "up to 10000"),
         (
             "item 'i1' {} for n = 2, N do item('i' .. n) { parent = 'i' .. n - 1 } end",
