@@ -6,6 +6,7 @@ local DESC = "Grey flagstones run from wall to wall, worn into shallow dishes by
 room "hall" { start = true, desc = DESC, exits = { east = "yard" } }
 room "yard" { desc = DESC, exits = { west = "hall" } }
 room "cell" { template = true }
+extend "player" { outfit_guests = true }
 item "pebble" { ring = function() end }
 
 -- Its reply tells a client that all before it has been answered.

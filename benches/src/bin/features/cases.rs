@@ -54,6 +54,7 @@ pub struct Case {
     pub crowd: bool,
     /// It needs a server's commands, or other players.
     hosted: bool,
+    /// The player has an account, and is an administrator.
     pub admin: bool,
     /// What is timed is a guest who connects, types the cycle and leaves.
     pub visit: bool,

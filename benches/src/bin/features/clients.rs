@@ -1,7 +1,7 @@
 //! A player at the far end of each interface.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::Path;
 use std::process::Child;
@@ -69,6 +69,36 @@ impl Ports {
     }
 }
 
+/// Guests who only listen.
+#[derive(Default)]
+pub struct Crowd(Vec<TcpStream>);
+
+impl Crowd {
+    /// All log in at once, so that they share the server's commits.
+    pub fn enter(ports: &Ports, names: impl Iterator<Item = String>) -> Result<Self> {
+        let knock = |name| connect(ports.telnet, format!("login {name}\nmark 0\n").as_bytes());
+        let guests: Vec<_> = names.map(knock).collect::<io::Result<_>>()?;
+        for guest in &guests {
+            let is_mark = |line: &io::Result<Vec<u8>>| line.as_ref().map_or(true, |line| line.starts_with(b"MARK"));
+            BufReader::new(guest).split(b'\n').find(is_mark).ok_or("a guest was turned away")??;
+            guest.set_nonblocking(true)?;
+        }
+        Ok(Self(guests))
+    }
+
+    /// Reads what has come, or the server would stop writing to them.
+    pub fn listen(&self) {
+        self.0.iter().for_each(|mut guest| drop(io::copy(&mut guest, &mut io::sink())));
+    }
+}
+
+fn connect(port: u16, greeting: &[u8]) -> io::Result<TcpStream> {
+    let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
+    stream.set_nodelay(true)?;
+    stream.set_read_timeout(Some(Duration::from_secs(60)))?;
+    stream.write_all(greeting).map(|()| stream)
+}
+
 trait Duplex: Read + Write {}
 impl<T: Read + Write> Duplex for T {}
 
@@ -93,12 +123,6 @@ impl Client {
 
     /// Connects and logs in, as a guest if there is no password.
     pub fn enter(ports: &Ports, interface: Interface, name: &str, password: Option<&str>) -> Result<Self> {
-        let connect = |port, greeting: &[u8]| {
-            let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
-            stream.set_nodelay(true)?;
-            stream.set_read_timeout(Some(Duration::from_secs(60)))?;
-            stream.write_all(greeting).map(|()| stream)
-        };
         let wire = match interface {
             Interface::Gmcp => Wire::Telnet(Box::new(connect(ports.telnet, EVERYTHING)?)),
             Interface::Mccp => {
@@ -135,6 +159,13 @@ impl Client {
         client.exchange(&Vec::from_iter((interface != Interface::Frames).then_some(login))).map(|_| client)
     }
 
+    /// Quits, and waits for the game to hang up.
+    pub fn leave(mut self) -> Result<()> {
+        self.send([&"quit".into()].into_iter())?;
+        while self.receive(&mut Vec::new()).map_or_else(|error| error.kind() == io::ErrorKind::Interrupted, |()| true) {}
+        Ok(())
+    }
+
     /// Types lines, and returns all that came of them, in the interface's own markup.
     pub fn exchange(&mut self, lines: &[String]) -> Result<String> {
         self.marks += 1;
@@ -143,7 +174,9 @@ impl Client {
         let mut reply = Vec::new();
         loop {
             let searched = reply.len().saturating_sub(mark.len());
-            if let Err(error) = self.receive(&mut reply) {
+            // Stopping and continuing this process interrupts a read.
+            let is_real = |error: &io::Error| error.kind() != io::ErrorKind::Interrupted;
+            if let Some(error) = self.receive(&mut reply).err().filter(is_real) {
                 return Err(format!("{error}, after {:.600?}", String::from_utf8_lossy(&reply)).into());
             }
             if String::from_utf8_lossy(&reply[searched..]).contains(&mark) {
@@ -175,16 +208,20 @@ impl Client {
         Ok(())
     }
 
-    fn receive(&mut self, reply: &mut Vec<u8>) -> Result<()> {
+    fn receive(&mut self, reply: &mut Vec<u8>) -> io::Result<()> {
         let mut buffer = [0; 1 << 16];
         let length = match &mut self.wire {
             Wire::Pipes(_, output) => output.read(&mut buffer)?,
             Wire::Telnet(stream) => stream.read(&mut buffer)?,
             Wire::Compressed(stream, _) | Wire::Frames(stream) => stream.read(&mut buffer)?,
-            Wire::Web(socket) => return Ok(reply.write_all(&socket.read()?.into_data())?),
+            Wire::Web(socket) => match socket.read() {
+                Ok(message) => return reply.write_all(&message.into_data()),
+                Err(tungstenite::Error::Io(error)) => return Err(error),
+                Err(_) => 0,
+            },
         };
         match &mut self.wire {
-            _ if length == 0 => return Err("the game hung up".into()),
+            _ if length == 0 => return Err(io::ErrorKind::UnexpectedEof.into()),
             Wire::Compressed(_, inflater) => {
                 inflater.write_all(&buffer[..length]).and_then(|()| inflater.flush())?;
                 reply.append(inflater.get_mut());

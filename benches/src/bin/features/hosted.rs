@@ -9,7 +9,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use crate::cases::{Case, Interface, PLAYER, expect};
-use crate::clients::{Client, Ports};
+use crate::clients::{Client, Crowd, Ports};
 use crate::subcommands::run;
 use crate::timing;
 use mud_benches::server::{Result, Server, here, scratch};
@@ -49,7 +49,7 @@ fn play(mud: &Path, case: &Case, size: usize) -> Result<Duration> {
     let mut game = Server { process, port: 0 };
     let mut client = Client::piped(&mut game.process)?;
     set_up(&mut client, case, size)?;
-    time_cycle(&game, &mut client, case, size)
+    time_cycle(&game, &mut client, &Crowd::default(), case, size)
 }
 
 fn serve(mud: &Path, case: &Case, size: usize, group: &[Interface]) -> Result<Vec<(Interface, Duration)>> {
@@ -57,35 +57,32 @@ fn serve(mud: &Path, case: &Case, size: usize, group: &[Interface]) -> Result<Ve
     if group == [Interface::Tls] {
         ports.certify(folder.path())?;
     }
-    let role = if case.admin { "admin" } else { "player" };
-    run(
-        Command::new(mud).arg("account").arg(folder.path()).args(["--name", PLAYER, "--role", role]),
-        PASSWORD,
-    )?;
+    // Checking a password takes longer than timing a case, so the player is a guest where that will do.
+    let password = case.admin.then_some(PASSWORD);
+    if case.admin {
+        run(Command::new(mud).arg("account").arg(folder.path()).args(["--name", PLAYER, "--role", "admin"]), PASSWORD)?;
+    }
     let mut command = Command::new(mud);
     command.arg("serve").arg(folder.path()).args("--guests --port 0 --frame-port 0".split(' '));
     let mut server = Server { process: command.stderr(Stdio::piped()).spawn()?, port: 0 };
     ports.read(BufReader::new(server.process.stderr.take().ok_or("no log")?).lines())?;
 
-    let enter = |interface, name: &str, password| Client::enter(&ports, interface, name, password);
-    let _others: Vec<_> =
-        case.others(size).map(|name| enter(Interface::Telnet, &name, None)).collect::<Result<_>>()?;
-    let mut client = enter(group[0], PLAYER, Some(PASSWORD))?;
-    set_up(&mut client, case, size)?;
-    let (mut times, mut visitors) = (Vec::new(), 0);
+    let (others, mut times) = (Crowd::enter(&ports, case.others(size))?, Vec::new());
     for &interface in group {
+        let enter = || Client::enter(&ports, interface, PLAYER, password);
         let time = if case.visit {
             let (lines, replies) = case.cycle(size);
-            let mut visit = || {
-                visitors += 1;
-                expect(&enter(interface, &format!("Visitor{visitors}"), None)?.exchange(&lines)?, &replies)
+            let visit = |_| {
+                let mut client = enter()?;
+                expect(&client.exchange(&lines)?, &replies).and_then(|()| client.leave())
             };
-            timing::of_process(server.process.id(), |count| (0..count).try_for_each(|_| visit()))
+            timing::of_process(server.process.id(), |count| (0..count).try_for_each(visit))
         } else {
-            if interface != group[0] {
-                client = enter(interface, PLAYER, Some(PASSWORD))?;
+            let mut client = enter()?;
+            if !case.admin || interface == group[0] {
+                set_up(&mut client, case, size)?;
             }
-            time_cycle(&server, &mut client, case, size)
+            time_cycle(&server, &mut client, &others, case, size).and_then(|time| client.leave().map(|()| time))
         };
         times.push((interface, time.map_err(|error| format!("{}: {error}", interface.name()))?));
     }
@@ -99,7 +96,7 @@ fn set_up(client: &mut Client, case: &Case, size: usize) -> Result<()> {
     case.setup(size).chunks(BATCH).try_for_each(|lines| client.exchange(lines).map(drop))
 }
 
-fn time_cycle(game: &Server, client: &mut Client, case: &Case, size: usize) -> Result<Duration> {
+fn time_cycle(game: &Server, client: &mut Client, others: &Crowd, case: &Case, size: usize) -> Result<Duration> {
     let (lines, replies) = case.cycle(size);
     let batch = (BATCH / lines.len()).max(1);
     // A batch costs a write to each of a crowd, so there it is a whole one at every size.
@@ -109,6 +106,9 @@ fn time_cycle(game: &Server, client: &mut Client, case: &Case, size: usize) -> R
         (0..count).step_by(batch).try_for_each(|done| {
             let length = batch.min(count - done) * lines.len();
             let reply = client.exchange(&Vec::from_iter(lines.iter().cycle().take(length).cloned()))?;
+            if case.crowd {
+                others.listen();
+            }
             expect(&reply, replies.iter().cycle().take(length))
         })
     })?;
