@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::rules::{Def, DefId, Verb};
+use crate::rules::{Def, DefId};
 use crate::space::Shape;
 use crate::text::did_you_mean;
 use crate::{Entity, Flag, Kind, Origin, Problem, Rules, Str, Value, World};
@@ -179,14 +179,16 @@ impl Rules {
 
     fn clashes(&self) -> Vec<Problem> {
         let verbs = &self.commands.verbs;
-        let rivals = |one: &Verb, other: &Verb| {
-            one.is_the_worlds() && other.is_the_worlds() && one.owners == other.owners
-        };
+        let mut rivals = HashMap::<_, Vec<_>>::default();
+        for (word, patterns) in self.commands.by_word.values().chain([&self.commands.wordless]).enumerate() {
+            for &(verb, pattern) in patterns.iter().filter(|&&(verb, _)| verbs[verb].is_the_worlds()) {
+                rivals.entry((word, &verbs[verb].owners)).or_default().push((verb, pattern));
+            }
+        }
         let mut clashing = std::collections::BTreeSet::new();
-        for patterns in self.commands.by_word.values().chain([&self.commands.wordless]) {
+        for patterns in rivals.values() {
             let pairs = patterns.iter().flat_map(|one| patterns.iter().map(move |other| (*one, *other)));
-            let pairs =
-                pairs.filter(|&((one, _), (other, _))| one < other && rivals(&verbs[one], &verbs[other]));
+            let pairs = pairs.filter(|&((one, _), (other, _))| one < other);
             let clashes = pairs.filter(|&((one, a), (other, b))| {
                 verbs[one].patterns[a].clashes_with(&verbs[other].patterns[b])
             });

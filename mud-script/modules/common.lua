@@ -162,7 +162,8 @@ function common.pick(typed, choices)
   local best, chosen, rivals = 1, nil, {}
   for _, choice in ipairs(choices) do
     -- Where two fit as well, a name counts for more than an alias, or "bread" could never be had beside a "waybread".
-    local fit = match_name(typed, common.names(choice)) * 4 + match_name(typed, { name = choice.name })
+    local fit = match_name(typed, common.names(choice)) * 4
+    if fit > 0 then fit = fit + match_name(typed, { name = choice.name }) end
     if fit > best then
       best, chosen, rivals = fit, nil, {}
     end

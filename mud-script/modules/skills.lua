@@ -62,9 +62,13 @@ end
 ---@return Named[]
 local function known(who)
   local all, ids = declared "skill"
-  local found = {}
+  local found, taught = {}, {}
+  for _, id in ipairs(who.skills or {}) do
+    taught[id] = true
+  end
   for _, id in ipairs(ids) do
-    if skills.knows(who, id) then
+    -- Most skills may be monsters' own, and asking about each would cost more than the spell.
+    if (taught[id] or all[id].level) and skills.knows(who, id) then
       table.insert(found, { id = id, name = common.title("skill", id), aliases = all[id].aliases })
     end
   end

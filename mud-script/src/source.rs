@@ -34,10 +34,10 @@ impl Source {
 
     /// Adds a file, such as `"town/inn.lua"`.
     pub fn with(mut self, path: &str, text: &str) -> Self {
-        self.files.insert(
-            path.into(),
-            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
-        );
+        let text = text.trim_start_matches('\u{feff}');
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+        self.files.insert(path.into(), text);
         self
     }
 

@@ -9,24 +9,15 @@ impl Game {
     /// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
     /// Bags inside bags run out of room too.
     pub fn check_room(&mut self, thing: Entity, holder: Entity) -> Outcome {
-        let limit = |holder, flag: Flag| {
-            self.has(holder, flag).then(|| self.get(holder, flag.name()).as_float()).flatten()
-        };
-        let count = || self.contents(holder).filter(|&thing| !self.has(thing, Flag::Worn)).count() as f64;
-        let load = |holder| self.descendants(holder).map(|thing| weight(self, thing)).sum::<f64>();
-        let overloaded = |&holder: &Entity| {
-            limit(holder, Flag::MaxWeight).is_some_and(|most| {
-                !self.holds(holder, thing) && load(holder) + weight(self, thing) + load(thing) > most + 1e-9
-            })
-        };
-        let (key, holder) = if limit(holder, Flag::Capacity).is_some_and(|most| count() + 1.0 > most) {
+        let is_full = self
+            .limit(holder, Flag::Capacity)
+            .is_some_and(|most| (self.world.burden(holder).count + 1) as f64 > most);
+        let (key, holder) = if is_full {
             (
                 if self.kind(holder).is_some_and(Kind::is_person) { "load.hands_full" } else { "load.full" },
                 holder,
             )
-        } else if let Some(holder) =
-            std::iter::successors(Some(holder), |&holder| self.holder(holder)).find(overloaded)
-        {
+        } else if let Some(holder) = self.overloaded(thing, holder) {
             ("load.heavy", holder)
         } else if self.kind(holder).is_some_and(|kind| !kind.is_person() && kind != Kind::Room)
             && is_too_deep(self, thing, holder)
@@ -37,6 +28,23 @@ impl Game {
         };
         self.refuse(Message::key(key).with("holder", holder).with("item", thing))
     }
+
+    /// The holder, or the first that it is in, that could not bear the thing as well.
+    fn overloaded(&mut self, thing: Entity, mut holder: Entity) -> Option<Entity> {
+        loop {
+            let most = self.limit(holder, Flag::MaxWeight).filter(|_| !self.holds(holder, thing));
+            if most
+                .is_some_and(|most| self.world.burden(holder).weight + self.whole_weight(thing) > most + 1e-9)
+            {
+                return Some(holder);
+            }
+            holder = self.holder(holder)?;
+        }
+    }
+
+    fn limit(&self, holder: Entity, flag: Flag) -> Option<f64> {
+        self.has(holder, flag).then(|| self.get(holder, flag.name()).as_float())?
+    }
 }
 
 fn is_too_deep(world: &World, thing: Entity, holder: Entity) -> bool {
@@ -45,8 +53,4 @@ fn is_too_deep(world: &World, thing: Entity, holder: Entity) -> bool {
     left.is_none_or(|left| {
         world.descendants(thing).any(|inner| !outwards(inner).take(left + 1).any(|outer| outer == thing))
     })
-}
-
-fn weight(world: &World, thing: Entity) -> f64 {
-    world.get(thing, "weight").as_float().unwrap_or(0.0)
 }

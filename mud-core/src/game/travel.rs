@@ -72,9 +72,9 @@ impl Game {
             !word.is_empty()
                 && (!name.is_ascii() || name.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word)))
         };
-        let places =
-            self.rules.defs.iter().filter(|def| def.kind == Kind::Room && def.name.len() < typed.len() + 8);
-        let is_whole = { places }.any(|def| may_hold(&def.name) && words_of(&def.name) == wanted);
+        let places = self.rules.defs.iter().filter(|def| def.kind == Kind::Room);
+        let names = self.rules.place_names.get_or_init(|| places.map(|def| words_of(&def.name)).collect());
+        let is_whole = names.contains(&wanted);
         move |world, node| {
             let aliases =
                 world.prop_of(node, "aliases").as_table().into_iter().flat_map(|list| list.values());

@@ -226,6 +226,8 @@ pub(crate) struct Registry {
     pub by_word: HashMap<Str, Vec<(CommandId, usize)>>,
     /// Patterns that start with a slot.
     pub wordless: Vec<(CommandId, usize)>,
+    /// By phase: whether any hook is for every action.
+    pub(super) all_hooked: [bool; 4],
 }
 
 impl Registry {

@@ -124,7 +124,9 @@ impl Trigger {
     pub fn action(phase: Phase, key: &str, commands: &mut Registry) -> Result<Self, String> {
         let (action, slot) = key.split_once('.').map_or((key, None), |(action, slot)| (action, Some(slot)));
         if action == "*" && slot.is_none_or(|slot| slot == "actor" && phase != Phase::Witness) {
-            commands.verbs.iter_mut().for_each(|verb| verb.hooked[phase as usize] = true);
+            if !std::mem::replace(&mut commands.all_hooked[phase as usize], true) {
+                commands.verbs.iter_mut().for_each(|verb| verb.hooked[phase as usize] = true);
+            }
             return Ok(Self::Action(phase, ANY, slot.map(Str::from)));
         }
         let id = commands.lookup(action)?;

@@ -129,6 +129,8 @@ pub struct Rules {
     /// The ids that are defined in areas, without them.
     pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
     belongings: std::sync::OnceLock<companions::Belongings>,
+    /// The words of each room's name, for `travel`.
+    pub(crate) place_names: std::sync::OnceLock<foldhash::HashSet<Vec<Str>>>,
     /// What `trace` calls each function, by its address.
     pub(crate) labels: std::sync::OnceLock<HashMap<usize, String>>,
     /// The properties that have a shape, sorted.

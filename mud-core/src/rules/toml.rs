@@ -20,7 +20,7 @@ impl RulesBuilder {
     /// Adds the definitions in a TOML text. `file` names it in errors.
     pub fn toml(&mut self, file: &str, area: Option<&str>, text: &str) -> &mut Self {
         self.sources.insert(file.into(), text.into());
-        let ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let mut file = File { name: file.into(), area: area.map(Str::from), ends, builder: self };
         let read = DeTable::parse(text)
             .map_err(|error| file.problem(error.message(), error.span().unwrap_or(0..0).start));
@@ -88,7 +88,8 @@ impl File<'_> {
             DeValue::Array(_) | DeValue::Table(_) if depth >= MAX_NESTING => {
                 Err(problem(&format!("tables may nest {MAX_NESTING} deep")))
             }
-            DeValue::String(text) => Ok(text.replace("\r\n", "\n").into()),
+            DeValue::String(text) if text.contains('\r') => Ok(text.replace("\r\n", "\n").into()),
+            DeValue::String(text) => Ok((&**text).into()),
             DeValue::Boolean(flag) => Ok((*flag).into()),
             DeValue::Datetime(date) => Ok(date.to_string().into()),
             DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())

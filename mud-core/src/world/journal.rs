@@ -33,6 +33,7 @@ pub(super) struct Journal {
     pub redo: Option<Vec<Change>>,
     /// The header as the host last took it.
     pub saved: Option<Header>,
+    pub burdens: super::burden::Burdens,
 }
 
 /// A point that the world can be rolled back to.
@@ -72,6 +73,7 @@ impl World {
     }
 
     pub(crate) fn rollback(&mut self, mark: Mark) {
+        self.journal.burdens.retain(|&mut (_, length, _)| length <= mark.undo);
         if let Some(redo) = &mut self.journal.redo {
             redo.truncate(mark.redo);
         }
@@ -103,6 +105,7 @@ impl World {
         if !self.rules.grids.is_empty() {
             self.sweep_cells();
         }
+        self.journal.burdens.clear();
         let mut undos = std::mem::take(&mut self.journal.undo);
         for undo in undos.drain(..) {
             match undo {

@@ -1,6 +1,7 @@
 //! Everything that changes in play. All writes go through the journal, so they can be undone and saved.
 
 mod budget;
+mod burden;
 mod cells;
 mod census;
 mod components;

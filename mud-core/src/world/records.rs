@@ -42,7 +42,7 @@ impl World {
             rng: header.rng.clone(),
             next_id: header.next_id,
             next_order: header.next_order,
-            journal: Journal { undo: Vec::new(), redo: changes, saved: Some(header) },
+            journal: Journal { redo: changes, saved: Some(header), ..Journal::default() },
             rules,
         };
         let mut places = Vec::with_capacity(awake.len());

@@ -164,3 +164,44 @@ fn money_and_goods_are_conserved() {
     println!("{seen:?}");
     assert!(seen.values().all(|&count| count > 0), "{seen:?}");
 }
+
+/// The engine keeps sums within a command, so they are compared with sums made afresh, after every sort of change.
+#[test]
+fn a_limit_holds_however_the_load_has_changed() {
+    let top = "item 'stone' { weight = 1 } container 'bag' { weight = 2 }
+        container 'crate' { at = 'hall', capacity = 6, max_weight = 20 }
+        local function weigh(thing)
+          local sum = thing.weight or 0
+          for _, inner in ipairs(thing:contents()) do sum = sum + weigh(inner) end
+          return sum
+        end
+        npc 'porter' { at = 'hall' }
+        command 'probe' { perform = function(act) check_room(act.item, the 'crate') end }";
+    let body = "local crate, porter = the 'crate', the 'porter'
+        local things, holders, verdicts = {}, { crate, crate, porter.room }, { [true] = 0, [false] = 0 }
+        for i = 1, 12 do things[i] = spawn(i % 3 == 0 and 'bag' or 'stone', porter.room) end
+        local probe = spawn('stone', porter.room)
+        holders[4], holders[5] = things[3], things[6]
+        local function check()
+          local count = 0
+          for _, thing in ipairs(crate:contents()) do count = count + (thing.worn and 0 or 1) end
+          local fits = count < 6 and weigh(crate) + 1 <= 20
+          assert(porter:try('probe', { item = probe }) == fits)
+          verdicts[fits] = verdicts[fits] + 1
+        end
+        local function change()
+          local index, holder, sort = math.random(12), holders[math.random(5)], math.random(10)
+          local thing = things[index]
+          if sort == 1 then thing.weight = math.random(4)
+          elseif sort == 2 then thing.worn = not thing.worn
+          elseif sort == 3 and index % 3 > 0 then thing:destroy() things[index] = spawn('stone', holder)
+          elseif thing ~= holder and not thing:holds(holder) then thing:move_to(holder) end
+        end
+        for turn = 1, 1000 do
+          change()
+          if turn % 5 == 0 then pcall(function() things[1]:move_to(crate) check() error 'undone' end) end
+          if turn % 7 > 0 then check() end
+        end
+        print(verdicts[true] > 100 and verdicts[false] > 100)";
+    assert_eq!(crate::Play::running(top, body).send("run"), "true");
+}

@@ -79,7 +79,8 @@ impl Crowd {
         let knock = |name| connect(ports.telnet, format!("login {name}\nmark 0\n").as_bytes());
         let guests: Vec<_> = names.map(knock).collect::<io::Result<_>>()?;
         for guest in &guests {
-            let is_mark = |line: &io::Result<Vec<u8>>| line.as_ref().map_or(true, |line| line.starts_with(b"MARK"));
+            let is_mark =
+                |line: &io::Result<Vec<u8>>| line.as_ref().map_or(true, |line| line.starts_with(b"MARK"));
             BufReader::new(guest).split(b'\n').find(is_mark).ok_or("a guest was turned away")??;
             guest.set_nonblocking(true)?;
         }
@@ -162,7 +163,10 @@ impl Client {
     /// Quits, and waits for the game to hang up.
     pub fn leave(mut self) -> Result<()> {
         self.send([&"quit".into()].into_iter())?;
-        while self.receive(&mut Vec::new()).map_or_else(|error| error.kind() == io::ErrorKind::Interrupted, |()| true) {}
+        while self
+            .receive(&mut Vec::new())
+            .map_or_else(|error| error.kind() == io::ErrorKind::Interrupted, |()| true)
+        {}
         Ok(())
     }
 

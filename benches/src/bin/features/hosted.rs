@@ -60,7 +60,10 @@ fn serve(mud: &Path, case: &Case, size: usize, group: &[Interface]) -> Result<Ve
     // Checking a password takes longer than timing a case, so the player is a guest where that will do.
     let password = case.admin.then_some(PASSWORD);
     if case.admin {
-        run(Command::new(mud).arg("account").arg(folder.path()).args(["--name", PLAYER, "--role", "admin"]), PASSWORD)?;
+        run(
+            Command::new(mud).arg("account").arg(folder.path()).args(["--name", PLAYER, "--role", "admin"]),
+            PASSWORD,
+        )?;
     }
     let mut command = Command::new(mud);
     command.arg("serve").arg(folder.path()).args("--guests --port 0 --frame-port 0".split(' '));
@@ -82,7 +85,8 @@ fn serve(mud: &Path, case: &Case, size: usize, group: &[Interface]) -> Result<Ve
             if !case.admin || interface == group[0] {
                 set_up(&mut client, case, size)?;
             }
-            time_cycle(&server, &mut client, &others, case, size).and_then(|time| client.leave().map(|()| time))
+            time_cycle(&server, &mut client, &others, case, size)
+                .and_then(|time| client.leave().map(|()| time))
         };
         times.push((interface, time.map_err(|error| format!("{}: {error}", interface.name()))?));
     }
@@ -96,7 +100,13 @@ fn set_up(client: &mut Client, case: &Case, size: usize) -> Result<()> {
     case.setup(size).chunks(BATCH).try_for_each(|lines| client.exchange(lines).map(drop))
 }
 
-fn time_cycle(game: &Server, client: &mut Client, others: &Crowd, case: &Case, size: usize) -> Result<Duration> {
+fn time_cycle(
+    game: &Server,
+    client: &mut Client,
+    others: &Crowd,
+    case: &Case,
+    size: usize,
+) -> Result<Duration> {
     let (lines, replies) = case.cycle(size);
     let batch = (BATCH / lines.len()).max(1);
     // A batch costs a write to each of a crowd, so there it is a whole one at every size.

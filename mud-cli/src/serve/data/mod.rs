@@ -142,9 +142,8 @@ impl Server {
         let packages = takes_packages.then(|| view.packages(&self.clients.styling, wants_token));
         self.clients.with(id, |client| {
             feed(client).room = world.room(player);
-            for (index, (package, value)) in packages.into_iter().flatten().enumerate() {
-                let json = value.to_string();
-                if is_news(&mut feed(client).sent[index], &json) && !value.is_null() {
+            for (index, (package, json)) in packages.into_iter().flatten().enumerate() {
+                if is_news(&mut feed(client).sent[index], &json) && !json.is_empty() {
                     client.data(package, &json);
                 }
             }

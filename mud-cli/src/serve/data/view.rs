@@ -1,7 +1,10 @@
 //! What a player can know of themselves and their surroundings, as data. It shows no more than `look` would.
 
+use std::borrow::Cow;
+
 use mud_core::text::printable;
 use mud_core::{Entity, Flag, Kind, World, community};
+use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
 use super::printable_name;
@@ -36,18 +39,19 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    /// Each is null if there is nothing to say.
-    pub fn packages(&self, styling: &Styling, draws: bool) -> [(&'static str, Json); PACKAGES] {
+    /// Each as JSON, or empty if there is nothing to say.
+    pub fn packages(&self, styling: &Styling, draws: bool) -> [(&'static str, String); PACKAGES] {
         let world = self.world;
+        let written = |json: Json| if json.is_null() { String::new() } else { to_json(&json) };
         let vitals: Map<_, _> = self.vitals().collect();
         let around = self.lit_room().and(world.surroundings(self.player));
         let here = around.into_iter().flat_map(|place| world.contents(place).chain(world.doors(place)));
         [
-            ("Room.Info", self.room()),
-            ("Char.Vitals", if vitals.is_empty() { Json::Null } else { vitals.into() }),
+            ("Room.Info", written(self.room())),
+            ("Char.Vitals", if vitals.is_empty() { String::new() } else { to_json(&vitals) }),
             ("Char.Items.List", self.items("inv", world.contents(self.player), styling)),
             ("Char.Items.List", self.items("room", here, styling)),
-            ("Mud.Map", draws.then(|| self.cells(styling)).flatten().unwrap_or_default()),
+            ("Mud.Map", written(draws.then(|| self.cells(styling)).flatten().unwrap_or_default())),
         ]
     }
 
@@ -118,7 +122,7 @@ impl View<'_> {
         self.world.room(self.player).filter(|_| !self.world.is_in_the_dark(self.player))
     }
 
-    fn items(&self, location: &str, things: impl Iterator<Item = Entity>, styling: &Styling) -> Json {
+    fn items(&self, location: &str, things: impl Iterator<Item = Entity>, styling: &Styling) -> String {
         let item = |thing: Entity| {
             let name = printable_name(self.world, thing);
             let attrib = match self.world.kind(thing) {
@@ -126,14 +130,33 @@ impl View<'_> {
                 Some(Kind::Npc) => "m",
                 _ => "",
             };
-            json!({ "id": thing.id().to_string(), "name": name, "attrib": attrib, "command": styling.examine(&name) })
+            Item { attrib, command: styling.examine(&name), id: thing.id().to_string(), name }
         };
         let shown = things.take(LISTED).filter(|&thing| {
             thing != self.player
                 && ![Flag::Hidden, Flag::Scenery].into_iter().any(|flag| self.world.has(thing, flag))
         });
-        json!({ "location": location, "items": shown.map(item).collect::<Json>() })
+        to_json(&Items { items: shown.map(item).collect(), location })
     }
+}
+
+/// It is written after every command, and as a tree of JSON values would cost more than most.
+#[derive(Serialize)]
+struct Items<'a> {
+    items: Vec<Item<'a>>,
+    location: &'a str,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    attrib: &'static str,
+    command: String,
+    id: String,
+    name: Cow<'a, str>,
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 pub fn channels(world: &World) -> Json {

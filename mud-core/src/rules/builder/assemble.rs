@@ -47,6 +47,7 @@ impl RulesBuilder {
             entry_origins: self.shapes.entries.into_iter().map(|(key, entry)| (key, entry.origin)).collect(),
             area_ids: Default::default(),
             belongings: Default::default(),
+            place_names: Default::default(),
             labels: Default::default(),
             extended: linked.extended,
             happens,

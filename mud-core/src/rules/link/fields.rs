@@ -209,8 +209,9 @@ impl Linker<'_> {
         let sides = [room(one)?, room(beyond.map_or(one, |(other, _)| other))?];
         let (there, back) =
             (self.direction(there)?, beyond.map(|(_, back)| self.direction(back)).transpose()?);
-        self.defs[id.index()].sides = Some(sides);
-        self.doors.retain(|(door, ..)| *door != id);
+        if self.defs[id.index()].sides.replace(sides).is_some() {
+            self.doors.retain(|(door, ..)| *door != id);
+        }
         self.doors.push((id, there, back));
         Ok(())
     }
