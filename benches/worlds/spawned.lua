@@ -1,5 +1,6 @@
--- The grid again, made in play from two templates. The benchmarks change the side to get other sizes.
+-- The grid again, made in play from two templates. The benchmarks change these two.
 local SIDE = 32
+local JOINED = true
 
 room "hall" {}
 item "pebble" {}
@@ -17,6 +18,7 @@ on("start", function()
     spawn("pebble", cave)
     rooms[index] = cave
   end
+  if not JOINED then return end
   for index, cave in ipairs(rooms) do
     local exits, column = cave.exits, index % SIDE
     exits.north, exits.south = rooms[index - SIDE], rooms[index + SIDE]

@@ -1,4 +1,4 @@
-//! What it takes to make 100,000 rooms in a Lua loop, each with a name, a description, four exits and an item.
+//! What it takes to make 100,000 rooms in a Lua loop, each with an item.
 
 use mud_benches::guests::visit;
 use mud_benches::process::{cpu_time, resident_kib};
@@ -8,10 +8,15 @@ const SIDE: usize = 317;
 const ROUNDS: usize = 7;
 
 fn main() -> Result<()> {
-    let forms = [("Spawned from templates", "spawned.lua"), ("Declared one by one", "grid/grid.lua")];
+    let read = |file| std::fs::read_to_string(here("worlds").join(file));
+    let spawned = read("spawned.lua")?;
+    let forms = [
+        ("Spawned, each with a name", spawned.replace("JOINED = true", "JOINED = false")),
+        ("Likewise, then given four exits one by one", spawned),
+        ("Declared, each with a name and four exits", read("grid/grid.lua")?),
+    ];
     println!("| Rooms | KiB for each | CPU, s | Least to most |\n|---|---|---|---|");
-    for (name, file) in forms {
-        let lua = std::fs::read_to_string(here("worlds").join(file))?;
+    for (name, lua) in forms {
         let (mut memory, mut times) = (Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
             let ((few_kib, few_seconds), (kib, seconds)) = (start(&lua, 2)?, start(&lua, SIDE)?);
