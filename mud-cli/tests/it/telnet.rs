@@ -63,6 +63,26 @@ fn a_window_size_and_terminal_given_before_login_are_kept() {
 }
 
 #[test]
+fn each_reader_of_a_broadcast_gets_it_at_their_own_width() {
+    let folder = Folder::inn("");
+    let server = folder.serve("--guests --no-save");
+    let mut readers = [("Ann", 20), ("Bea", 30), ("Cat", 20)].map(|(name, width)| {
+        let mut reader = enter(&server, name, &[b"\xff\xfb\x1f".into(), sub(31, [0, width, 0, 24])].concat());
+        reader.expect("Exits: ");
+        (reader, width)
+    });
+    let mut speaker = server.enter("login Di");
+    for word in ["north", "south"] {
+        speaker.ask(&format!("say {word} by a long and winding way"), "You say");
+        for (reader, width) in &mut readers {
+            let lines =
+                if *width == 20 { "by a\nlong and winding\nway" } else { "by a long and\nwinding way" };
+            assert_has(&reader.expect("way\""), &format!("\"{word} {lines}"));
+        }
+    }
+}
+
+#[test]
 fn gmcp_logs_in_and_follows_the_player() {
     let folder = Folder::inn("");
     let server = folder.serve("--record game.jsonl");

@@ -66,20 +66,20 @@ impl Game {
     /// After an edit, gives each copy what has been added to its area, and closes those that have lost their root.
     pub(super) fn fit_copies(&mut self, copied: &[Entity]) -> Outcome {
         let mut copies = BTreeMap::<Entity, Vec<Entity>>::new();
-        for &member in copied.iter().filter(|&&member| self.holder(member).is_none()) {
+        for &member in copied {
             let root = self.note(member, Flag::Copied.name()).as_entity();
             root.into_iter().for_each(|root| copies.entry(root).or_default().push(member));
         }
         for (root, members) in copies {
+            let mut places = members.clone();
+            places.retain(|&member| self.holder(member).is_none());
             match self.node(root).map(|node| node.def) {
+                // What was carried out of a copy outlives it.
+                _ if places.is_empty() => {}
                 Some(def) => {
                     // A member that has been renamed is listed under its old id.
-                    for &member in if self.rules.renamed.is_empty() { &[] } else { copied } {
-                        if let Some(id) = self
-                            .definition(member)
-                            .cloned()
-                            .filter(|_| self.note(member, Flag::Copied.name()) == &root.into())
-                        {
+                    for &member in if self.rules.renamed.is_empty() { &[] } else { &members[..] } {
+                        if let Some(id) = self.definition(member).cloned() {
                             self.set_entry(root, MEMBERS, id.into(), member.into())?;
                         }
                     }
@@ -87,7 +87,7 @@ impl Game {
                     let was_entered = !self.note(root, OUTSIDE).is_nil();
                     self.world.vacated.extend(was_entered.then_some(root));
                 }
-                None => self.set_up(|game| game.clear_away(root, members))?,
+                None => self.set_up(|game| game.clear_away(root, places))?,
             }
         }
         Ok(())
@@ -135,8 +135,7 @@ impl Game {
 
     pub(super) fn close_if_empty(&mut self, root: Entity) -> Outcome {
         let inner = self.note(root, INNER).as_table().into_iter().flat_map(Table::iter);
-        let is_passage = { inner }
-            .any(|(copy, _)| Value::from(copy.clone()).as_entity().is_some_and(|copy| self.exists(copy)));
+        let is_passage = { inner }.any(|(copy, _)| copy.as_entity().is_some_and(|copy| self.exists(copy)));
         let is_empty =
             self.places_among(&self.members(root)).into_iter().all(|place| self.listeners(place).is_empty());
         if self.exists(root) && is_empty && !is_passage { self.close(root) } else { Ok(()) }

@@ -1,7 +1,7 @@
 //! Games played by single keys. A key only types a command, so any client can play, and recordings hold lines.
 
 use crate::text::did_you_mean;
-use crate::{Entity, Fault, Flag, Game, Key, Message, Str, Table, World};
+use crate::{Entity, Fault, Flag, Game, Message, Str, Table, World};
 
 const KEYS: &str = "$keys";
 /// The keys that are not a character.
@@ -16,12 +16,7 @@ impl World {
         let is_wanted = !self.has(player, Flag::ScreenReader)
             && !self.preferences(player).lines_only
             && !self.is_drafting(player);
-        is_wanted.then(|| {
-            keys.iter().filter_map(|(key, line)| match key {
-                Key::Text(key) => Some((key.as_str(), line.as_str()?)),
-                _ => None,
-            })
-        })
+        is_wanted.then(|| keys.iter().filter_map(|(key, line)| key.as_str().zip(line.as_str())))
     }
 
     /// The line that a key types. Letters are the same in either case.

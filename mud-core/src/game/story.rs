@@ -1,7 +1,7 @@
 //! Score and endings. Both are each player's own.
 
 use crate::text::style;
-use crate::{Entity, Event, Fault, Flag, Game, Message, Outcome, Table, Value};
+use crate::{Entity, Event, Fault, Flag, Game, Message, Outcome, Value};
 
 const AWARDED: &str = "$awarded";
 
@@ -10,13 +10,11 @@ impl Game {
     /// Returns whether they were paid.
     pub fn award(&mut self, player: Entity, points: i64, deed: Option<&str>) -> Result<bool, Fault> {
         if let Some(deed) = deed {
-            if self.note(player, AWARDED).is_nil() {
-                self.set_note(player, AWARDED, Table::new())?;
-            } else if self.note(player, AWARDED).at(&[deed.into()]).is_true() {
+            if self.note(player, AWARDED).at(&[deed.into()]).is_true() {
                 return Ok(false);
             }
             self.budget.store(deed.len())?;
-            self.set_note_at(player, AWARDED, &[deed.into()], true)?;
+            self.set_entry(player, AWARDED, deed.into(), true.into())?;
         }
         let score = self.get(player, "score").as_int().unwrap_or(0);
         self.set(player, "score", score.saturating_add(points))?;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::text::{Viewpoint, printable, style};
-use crate::world::Node;
 use crate::{Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Value, World};
 
 impl World {
@@ -29,8 +28,7 @@ impl World {
     #[inline]
     fn viewpoint(&self, reader: Entity, message: &Message<'_>) -> Viewpoint {
         let Some(node) = self.node(reader) else { return Viewpoint::default() };
-        let place = self.above(node).find(|node| node.kind == Kind::Room || !Node::is_see_through(node));
-        let in_the_dark = place.is_some_and(|place| self.is_dark(place));
+        let in_the_dark = self.is_in_the_dark(reader);
         Viewpoint {
             reader: Some(reader).filter(|&reader| in_the_dark || message.concerns(reader)),
             in_the_dark,
@@ -54,6 +52,14 @@ impl Game {
         message: impl Into<Message<'m>>,
     ) -> Result<(), Fault> {
         self.deliver_each(readers, &message.into())
+    }
+
+    /// Tells a player that their light has gone, or shows them what it has come back to.
+    pub fn show_light(&mut self, player: Entity) -> Outcome {
+        match self.is_in_the_dark(player) {
+            true => Ok(self.tell(player, Message::key("look.dark"))?),
+            false => self.show_room(player),
+        }
     }
 
     /// Sends data to a player's client, if it takes any. It is undone with the rest of the output.

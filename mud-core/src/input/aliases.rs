@@ -2,7 +2,7 @@
 
 use crate::parse::Line;
 use crate::text::fold;
-use crate::{Entity, Game, Key, Message, Outcome, Table, Value, World};
+use crate::{Entity, Game, Message, Outcome, Table, Value, World};
 
 const NOTE: &str = "$aliases";
 const MAX_ALIASES: usize = 100;
@@ -11,11 +11,7 @@ impl World {
     /// A player's aliases and what each stands for, in order.
     pub fn aliases(&self, player: Entity) -> impl Iterator<Item = (&str, &str)> {
         let all = self.note(player, NOTE).as_table().into_iter().flat_map(Table::iter);
-        all.filter_map(
-            |(name, text)| {
-                if let Key::Text(name) = name { Some((name.as_str(), text.as_str()?)) } else { None }
-            },
-        )
+        all.filter_map(|(name, text)| name.as_str().zip(text.as_str()))
     }
 
     /// The command with its alias spelt out, and whether that has taken in the rest of the line.

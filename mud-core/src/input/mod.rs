@@ -189,14 +189,10 @@ impl Game {
 
     /// Tells all who share the player's light, or their darkness.
     fn show_change_of_light(&mut self, player: Entity) -> Outcome {
-        let (dark, place) = (self.is_in_the_dark(player), self.surroundings(player));
-        let mut readers = place.map(|place| self.listeners(place)).unwrap_or_default();
+        let mut readers = self.surroundings(player).map(|place| self.listeners(place)).unwrap_or_default();
         // One who has just come out of a dark box brings no news to those who were outside.
         readers.retain(|&mut reader| reader == player || self.holder(reader) == self.holder(player));
-        match dark {
-            true => Ok(self.tell_each(&readers, Message::key("look.dark"))?),
-            false => readers.into_iter().try_for_each(|reader| self.show_room(reader)),
-        }
+        readers.into_iter().try_for_each(|reader| self.show_light(reader))
     }
 
     /// Refuses a command that was not understood.

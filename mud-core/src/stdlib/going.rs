@@ -57,10 +57,8 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let before: SmallVec<[_; 8]> = others.iter().map(|&other| act.is_in_the_dark(other)).collect();
     act.move_and(actor, to, |game| arrive(game, actor, from, to))?;
     for (other, was_dark) in others.into_iter().zip(before).filter(|&(other, _)| other != actor) {
-        match act.is_in_the_dark(other) {
-            true if !was_dark => act.tell_to(other, Message::key("look.dark"))?,
-            false if was_dark && act.is_playing(other) => act.show_room(other)?,
-            _ => {}
+        if act.is_playing(other) && act.is_in_the_dark(other) != was_dark {
+            act.show_light(other)?;
         }
     }
     followers.into_iter().try_for_each(|follower| lead(act, follower, from, &direction))

@@ -1,9 +1,7 @@
 //! Commands about the game, and not in it.
 
-use crate::text::{Colours, columns, fold};
+use crate::text::{Colours, Look, columns, fold};
 use crate::{Act, Flag, Message, Outcome};
-
-const NARROWEST: u16 = 20;
 
 pub(super) fn wait(act: &mut Act<'_>) -> Outcome {
     act.reply(Message::key("wait.done"))
@@ -82,7 +80,7 @@ pub(super) fn option(act: &mut Act<'_>) -> Outcome {
                 preferences.colours = depth.and_then(|depth| Colours::ALL.get(depth).copied())
             }
             (Some(2), Some(0), _) => preferences.width = Some(0),
-            (Some(2), ..) if is_auto || width >= Some(NARROWEST) => preferences.width = width,
+            (Some(2), ..) if is_auto || width >= Some(Look::NARROWEST) => preferences.width = width,
             (Some(3), Some(on), _) => preferences.lines_only = on == 0,
             _ => return act.refuse(Message::key("option.usage")),
         }

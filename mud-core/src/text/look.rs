@@ -48,6 +48,9 @@ pub struct Look {
 }
 
 impl Look {
+    /// A window narrower than this is taken to be a mistake.
+    pub const NARROWEST: u16 = 20;
+
     /// This look, as the player's own wishes change it.
     pub fn preferring(self, preferences: Preferences) -> Self {
         let own = Self {

@@ -138,6 +138,18 @@ impl Value {
     }
 }
 
+impl Key {
+    /// The name, if this is one.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The entity, if this is one.
+    pub fn as_entity(&self) -> Option<Entity> {
+        if let Self::Entity(entity) = self { Some(*entity) } else { None }
+    }
+}
+
 fn unsavable<S: serde::Serializer>(_: &Function, _: S) -> Result<S::Ok, S::Error> {
     Err(serde::ser::Error::custom("a function, or a component whose `Serialize` has failed, cannot be saved"))
 }

@@ -26,14 +26,14 @@ pub(super) const PAIRS: &str = "$pairs";
 struct Writer;
 
 #[derive(Default)]
-struct Entries {
+struct Gathered {
     entries: Vec<(Key, Value)>,
     variant: Option<&'static str>,
     /// A map's keys and values, in turn.
     pairs: Vec<Value>,
 }
 
-impl Entries {
+impl Gathered {
     fn add<T: Serialize + ?Sized>(&mut self, name: Option<&str>, value: &T) -> Result<()> {
         let key = name.map_or(Key::Int(self.entries.len() as i64 + 1), Key::from);
         self.entries.push((key, value.serialize(Writer)?));
@@ -56,13 +56,13 @@ macro_rules! scalars {
 
 macro_rules! tables {
     ($($method:ident($($type:ty),+) -> $name:ident),+; $($variant_method:ident -> $variant_name:ident),+) => {
-        $(type $name = Entries;
-        fn $method(self, $(_: $type),+) -> Result<Entries> {
-            Ok(Entries::default())
+        $(type $name = Gathered;
+        fn $method(self, $(_: $type),+) -> Result<Gathered> {
+            Ok(Gathered::default())
         })+
-        $(type $variant_name = Entries;
-        fn $variant_method(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Entries> {
-            Ok(Entries { variant: Some(variant), ..Entries::default() })
+        $(type $variant_name = Gathered;
+        fn $variant_method(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Gathered> {
+            Ok(Gathered { variant: Some(variant), ..Gathered::default() })
         })+
     };
 }
@@ -141,7 +141,7 @@ impl ser::Serializer for Writer {
 
 macro_rules! entries {
     ($($trait:ident::$method:ident($($name:ident)?)),+) => {
-        $(impl ser::$trait for Entries {
+        $(impl ser::$trait for Gathered {
             type Ok = Value;
             type Error = Fault;
 
@@ -165,7 +165,7 @@ entries!(
     SerializeStructVariant::serialize_field(name)
 );
 
-impl ser::SerializeMap for Entries {
+impl ser::SerializeMap for Gathered {
     type Ok = Value;
     type Error = Fault;
 

@@ -18,6 +18,7 @@ mod people;
 mod props;
 mod records;
 mod senses;
+mod tiles;
 mod timers;
 
 use std::collections::BTreeSet;

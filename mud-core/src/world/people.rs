@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entity, Flag, World};
 use crate::text::Colours;
-use crate::{Fault, Message, Table, Value};
+use crate::{Fault, Message, Table};
 
 const ROLE: &str = "$role";
 const MUTED: &str = "$muted";
@@ -85,7 +85,7 @@ impl World {
     /// Those whom the reader ignores, oldest first.
     pub fn ignored(&self, reader: Entity) -> impl Iterator<Item = Entity> {
         let all = self.note(reader, IGNORING).as_table().into_iter().flat_map(Table::iter);
-        all.filter_map(|(key, _)| Value::from(key.clone()).as_entity()).filter(|&other| self.exists(other))
+        all.filter_map(|(key, _)| key.as_entity()).filter(|&other| self.exists(other))
     }
 
     /// Has the reader ignore the speaker, or hear them again.

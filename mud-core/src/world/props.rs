@@ -100,7 +100,7 @@ impl World {
 
     fn store(&mut self, entity: Entity, name: &str, path: &[Key], value: &Value) -> Result<(), Fault> {
         let slot = self.living(entity)?;
-        let key_bytes = |key: &Key| if let Key::Text(text) = key { text.len() } else { 0 };
+        let key_bytes = |key: &Key| key.as_str().map_or(0, str::len);
         self.budget.store(name.len() + path.iter().map(key_bytes).sum::<usize>())?;
         let copy = self.storable_copy(value, path.len())?;
         let value = copy.as_ref().unwrap_or(value);

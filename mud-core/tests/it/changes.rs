@@ -113,6 +113,28 @@ fn assert_each_is_in_one_place(world: &World) {
 proptest! {
     #![proptest_config(seeded(150))]
 
+    /// A table and an entity change how they keep their entries as they grow.
+    #[test]
+    fn tables_and_properties_of_any_size_act_as_maps(writes in prop::collection::vec((0..60i64, 0..4i64), 0..120)) {
+        let mut engine = Engine::new(rules(), 0).unwrap();
+        let (hall, mut table, mut model) = (engine.world().start(), Table::new(), BTreeMap::new());
+        for (key, number) in writes {
+            let value = Value::from((number > 0).then_some(number));
+            table.insert(key, value.clone());
+            engine.transact(|game| Ok(game.set(hall, &format!("p{key}"), value.clone())?)).unwrap();
+            model.insert(Key::Int(key), value);
+        }
+        let engine = Engine::restore(rules(), Snapshot::from_bytes(&engine.snapshot().to_bytes().unwrap()).unwrap()).unwrap();
+        for (key, value) in &model {
+            prop_assert_eq!(table.get(key), value);
+            prop_assert_eq!(&engine.world().get(hall, &format!("p{}", Value::from(key.clone()))), value);
+        }
+        model.retain(|_, value| !value.is_nil());
+        let walked = std::iter::successors(table.next(None), |(key, _)| table.next(Some(key)));
+        prop_assert!(table.iter().eq(&model) && walked.eq(&model));
+        prop_assert_eq!(table, Table::from_iter(model));
+    }
+
     #[test]
     fn random_changes_are_all_or_nothing_and_reach_the_save(rounds in prop::collection::vec((changes(), changes()), 1..6)) {
         let mut saved = Snapshot::blank(&rules(), 0);

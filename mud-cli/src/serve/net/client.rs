@@ -19,8 +19,6 @@ use crate::serve::session::Session;
 const PAUSE_BYTES: usize = 64 << 10;
 /// The least and the most room for output that a client keeps, by how much it was last sent.
 const KEPT_BYTES: (usize, usize) = (2 << 10, 8 << 10);
-/// A window narrower than this is taken to be a mistake.
-const NARROWEST: u16 = 20;
 
 /// Never means a later connection that has the same slot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -258,7 +256,9 @@ impl Client {
         };
         let look = match terminal.has_screen_reader() {
             true => Look::default(),
-            false => Look { colours, width: if terminal.width < NARROWEST { 0 } else { terminal.width } },
+            false => {
+                Look { colours, width: if terminal.width < Look::NARROWEST { 0 } else { terminal.width } }
+            }
         };
         let (look, is_view) = (look.preferring(self.session.preferences), text.is_view());
         let text = match look == Look::default() {
