@@ -8,13 +8,16 @@ mod unread;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use mud_core::{Engine, Output, Problem, Problems, Rules, RulesBuilder};
+use mud_core::{Engine, Output, Problem, Problems, Rules, RulesBuilder, Severity};
 
 use crate::source::area_of;
 use crate::{Loader, Source, errors};
 use judge::Judge;
 use survey::{Survey, Use};
 use unread::Unread;
+
+/// In functions. Each suggestion costs a pass over all the ids.
+const MAX_ERRORS: usize = 200;
 
 /// What [`check`] found.
 #[derive(Debug)]
@@ -42,10 +45,15 @@ pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
             .uses
             .iter()
             .filter(|found| found.through.as_ref().is_none_or(|method| !survey.own_methods.contains(method)));
-        problems.extend(certain.filter_map(|Use { usage, name, origin, .. }| {
-            let problem = judge.judge(usage, name, area_of(&origin.file))?;
-            Some(problem.at(origin.clone()).about(name))
-        }));
+        let mut errors = 0;
+        for Use { usage, name, origin, .. } in certain {
+            let Some(problem) = judge.judge(usage, name, area_of(&origin.file)) else { continue };
+            errors += usize::from(problem.severity == Severity::Error);
+            problems.push(problem.at(origin.clone()).about(name));
+            if errors == MAX_ERRORS {
+                break;
+            }
+        }
         let in_code = |name: &str| survey.mentioned.contains(name) || unread.words.contains(name);
         problems.extend(rules.lint(in_code));
         problems.extend(start(rules, in_code, problems.is_empty()));

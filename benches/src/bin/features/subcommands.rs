@@ -42,7 +42,7 @@ pub fn all() -> Vec<(&'static str, Scale, Time)> {
         ("mud/check mistakes", rooms(), |desk, rooms| {
             let room = |at| format!("room 'm{at}' {{ dsec = '', f = function() the 'n{at}' end }}\n");
             desk.lua(rooms)?.write("world/slips.lua", &(0..rooms / 10).map(room).collect::<String>())?;
-            desk.time("check world", "", &format!("the world has {} errors", rooms / 10))
+            desk.time("check world", "", &format!("the world has {} errors", (rooms / 10).min(200)))
         }),
         ("mud/completions", once(), |desk, _| desk.time("completions bash", "", "replay")),
         ("mud/duel", Scale::linear("games", [1, 10, 100]), |desk, games| {

@@ -160,6 +160,8 @@ impl Listeners {
         let address = SocketAddr::new(bind, port);
         let mut listener =
             TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+        // With mio's queue of 128, many of those who come back together after a restart would wait a second or more.
+        socket2::SockRef::from(&listener).listen(4096)?;
         self.registry.register(&mut listener, Self::TOKEN, Interest::READABLE)?;
         let address = listener.local_addr()?;
         self.ports.push((service, listener, address));
