@@ -30,6 +30,9 @@ local STARTS = { a = 11 * COLUMNS + 1, b = 1 * COLUMNS + 12 }
 local STEPS, WAYS = { [0] = -COLUMNS, 1, COLUMNS, -1 }, { [0] = "up", "right", "down", "left" }
 -- How long before a bot that found the queue full is asked again.
 local RETRY = 0.25
+-- Matches that begin together would stay in step, and hold up other players with all their turns at once. So each
+-- first turn is longer by one of this many parts of a turn.
+local PHASES = 16
 
 -- The rules
 
@@ -230,7 +233,8 @@ end
 ---@param board Board
 ---@param bodies Bodies
 local function begin_turn(match, board, bodies)
-  match.due = matchmaking.show(match) and now() + seconds(snake.options.pace) or nil
+  local length = match.turns == 0 and 1 + (match.number - 1) % PHASES / PHASES or 1
+  match.due = matchmaking.show(match) and now() + length * seconds(snake.options.pace) or nil
   for _, side in ipairs(SIDES) do
     local seat = match[side]
     if seat.is_bot then

@@ -187,7 +187,7 @@ fn runaways() -> Result<()> {
     let scripts: Vec<_> = bodies.map(|body| script(body.as_str())).collect();
     let (figures, ..) = compete(&arena()?.0, &vec![script("return 2"); scripts.len()], true)?;
     println!(
-        "| 100 players acting ten times a second, beside {} tame bots | {} |",
+        "| 100 players acting ten times a second, beside {} bots that crash at once and start again | {} |",
         scripts.len(),
         latency(&figures)
     );
