@@ -23,8 +23,11 @@ static WHOLE: LazyLock<(Vec<u8>, Saved)> = LazyLock::new(|| {
     (fs::read(&path).unwrap(), SaveFile::read(&path).unwrap())
 });
 
-// How many sectors are cut off, then where to write and what. Most of a page is unused, so a write is near an end of one.
-libfuzzer_sys::fuzz_target!(|damage: (Option<u8>, Vec<(u8, i16, &[u8])>)| {
+/// A page, how far from its start, and what is written there. The middle of a page is mostly unused.
+type Write<'a> = (u8, i16, &'a [u8]);
+
+// The first is how many sectors are cut off.
+libfuzzer_sys::fuzz_target!(|damage: (Option<u8>, Vec<Write<'_>>)| {
     let ((whole, held), (cut, writes)) = (&*WHOLE, damage);
     let mut bytes = whole.clone();
     for (page, offset, new) in writes {
