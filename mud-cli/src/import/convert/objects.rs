@@ -63,7 +63,8 @@ impl Converter<'_> {
             is_fixed,
         );
         fields.note("weight", self.amount("weight", object.weight, &object.place, &mut kept));
-        fields.note("price", self.amount("cost", object.cost, &object.place, &mut kept));
+        // A ware that costs nothing is still for sale.
+        fields.set("price", self.amount("cost", object.cost, &object.place, &mut kept));
         fields.note("wearable", slot.unwrap_or_default()).note("wieldable", wieldable);
         if slot.is_some() || wieldable {
             let level = self.amount("level", object.level, &object.place, &mut kept);
