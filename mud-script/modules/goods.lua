@@ -39,9 +39,9 @@ extend "player" { outfit_guests = false }
 ---@param limit integer
 ---@return boolean
 local function is_at_limit(id, limit)
-  local all, count = instances(id), 0
-  if #all < limit then return false end
-  for _, thing in ipairs(all) do
+  if count_instances(id) < limit then return false end
+  local count = 0
+  for _, thing in ipairs(instances(id)) do
     if thing.room then count = count + 1 end
   end
   return count >= limit

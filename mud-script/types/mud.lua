@@ -464,6 +464,11 @@ function players() end
 ---@return Entity[]
 function instances(id) end
 
+---How many those are, without listing them.
+---@param id string
+---@return integer
+function count_instances(id) end
+
 ---Seconds of play since the world was made.
 ---@return number
 function now() end

@@ -30,6 +30,7 @@ globals:
   refuse: { any: true }
   players: { any: true }
   instances: { any: true }
+  count_instances: { any: true }
   now: { any: true }
   verbatim: { any: true }
   state: { any: true }

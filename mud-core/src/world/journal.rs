@@ -164,7 +164,6 @@ impl World {
         let slot = self.nodes.insert(Node { placed, props, ..Node::new(entity, def, &self.rules) });
         self.derive(slot);
         self.slots.insert(entity, slot);
-        self.count_in(entity, def, true);
         self.set_dead(slot, false);
         if self.nodes[slot].kind == Kind::Grid {
             self.lay_terrain(entity);
@@ -184,6 +183,9 @@ impl World {
         if node.placed {
             self.placed[node.def.index()] = (!dead).then_some(node.entity);
         }
+        if let Some(census) = &mut self.census {
+            census.note(&self.rules, node.entity, node.def, !dead);
+        }
         self.columns.iter_mut().for_each(|column| column.set_dead(slot, dead));
     }
 
@@ -193,7 +195,6 @@ impl World {
             if node.kind == Kind::Grid || node.entity.is_cell() {
                 self.cells.forget(node.entity);
             }
-            self.count_in(node.entity, node.def, false);
             self.columns.iter_mut().for_each(|column| column.remove(slot));
         }
     }

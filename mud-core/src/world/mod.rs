@@ -130,7 +130,7 @@ pub struct World {
     slots: index::Index,
     /// By definition.
     placed: Vec<Option<Entity>>,
-    census: census::Census,
+    census: Option<census::Census>,
     cells: cells::Cells,
     /// Whether there has ever been a private copy, and those that a player has left in this transaction.
     has_copies: bool,

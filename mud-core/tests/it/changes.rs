@@ -150,6 +150,9 @@ proptest! {
             engine.transact::<()>(|game| { make(game, &undone); Err(Fault::new("no").into()) }).unwrap_err();
             prop_assert_eq!(&state(&engine), &before);
             prop_assert_eq!(engine.output().count(), 0);
+            let boxes = Vec::from_iter(engine.world().entities().into_iter().filter(|&one| engine.world().is(one, "box")));
+            let counted = engine.transact(|game| Ok((game.count_instances("box")?, game.instances("box")?))).unwrap();
+            prop_assert_eq!(counted, (boxes.len(), boxes));
 
             let changes = serde_json::to_string(&engine.take_changes().unwrap()).unwrap();
             saved.apply(serde_json::from_str(&changes).unwrap());

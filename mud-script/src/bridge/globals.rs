@@ -52,6 +52,15 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
         })?,
     )?;
     globals.set(
+        "count_instances",
+        lua.create_function(|lua, id: Text| {
+            frame::with(|Frame { game, .. }| {
+                let id = resolve(lua, game.rules(), &id)?;
+                game.count_instances(&id).map_err(raise)
+            })
+        })?,
+    )?;
+    globals.set(
         "award",
         lua.create_function(|_, (Handle(player), points, deed): (Handle, i64, Option<Text>)| {
             frame::with(|frame| frame.game.award(player, points, deed.as_deref()).map_err(raise))

@@ -210,7 +210,7 @@ impl Survey {
     fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, context: &mut Context) {
         let first = if let Some(Argument::Text(first)) = args.first() { Some(*first) } else { None };
         match (function, first) {
-            ("the" | "spawn" | "instances" | "cell" | "copy" | "defined", Some(id)) => {
+            ("the" | "spawn" | "instances" | "count_instances" | "cell" | "copy" | "defined", Some(id)) => {
                 self.note(Usage::Id, id)
             }
             ("wording", Some(key)) if args.len() == 1 => self.note(Usage::Wording, key),
