@@ -27,12 +27,15 @@ impl World {
 
     #[inline]
     fn viewpoint(&self, reader: Entity, message: &Message<'_>) -> Viewpoint {
-        let Some(node) = self.node(reader) else { return Viewpoint::default() };
-        let in_the_dark = self.is_in_the_dark(reader);
+        self.viewpoint_by(self.is_in_the_dark(reader), reader, message)
+    }
+
+    #[inline(always)]
+    fn viewpoint_by(&self, in_the_dark: bool, reader: Entity, message: &Message<'_>) -> Viewpoint {
         Viewpoint {
             reader: Some(reader).filter(|&reader| in_the_dark || message.concerns(reader)),
             in_the_dark,
-            screen_reader: node.has(Flag::ScreenReader),
+            screen_reader: self.has(reader, Flag::ScreenReader),
         }
     }
 }
@@ -111,8 +114,15 @@ impl Game {
     pub(crate) fn deliver_each(&mut self, readers: &[Entity], message: &Message<'_>) -> Result<(), Fault> {
         self.spend(1 + readers.len() as u64 / 8)?;
         let mut for_bystanders = None::<Range<usize>>;
+        // Readers mostly stand side by side, and share their light.
+        let mut light = None;
         for &reader in readers {
-            let viewpoint = self.viewpoint(reader, message);
+            let holder = self.holder(reader);
+            let in_the_dark = match light {
+                Some((last, is_dark)) if last == holder => is_dark,
+                _ => light.insert((holder, self.is_in_the_dark(reader))).1,
+            };
+            let viewpoint = self.viewpoint_by(in_the_dark, reader, message);
             let is_bystander = viewpoint == Viewpoint::default();
             match &for_bystanders {
                 Some(text) if is_bystander => self.outbox.send(reader, text.clone()),

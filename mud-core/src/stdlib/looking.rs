@@ -175,10 +175,12 @@ fn list_gear(act: &mut Act<'_>, person: Entity) -> Outcome<bool> {
     Ok(any)
 }
 
+#[inline(always)]
 fn is_listed(act: &Act<'_>, thing: Entity) -> bool {
     !act.has(thing, Flag::Scenery) && !act.has(thing, Flag::Hidden)
 }
 
+#[inline(always)]
 fn shows_contents(act: &Act<'_>, thing: Entity) -> bool {
     act.contents(thing).next().is_some() && act.is_see_through(thing)
 }

@@ -58,6 +58,7 @@ impl World {
     }
 
     /// What is directly inside, in order of arrival.
+    #[inline]
     pub fn contents(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         self.children(entity).map(|node| node.entity)
     }
@@ -72,6 +73,7 @@ impl World {
         self.node(thing).is_some_and(|node| self.above(node).any(|node| node.entity == holder))
     }
 
+    #[inline(always)]
     pub(crate) fn children(&self, entity: Entity) -> impl Iterator<Item = &Node> {
         let at = |slot: Option<Slot>| slot.map(|slot| &self.nodes[slot]);
         successors(self.node(entity).and_then(|node| at(node.links.first)), move |node| at(node.links.next))

@@ -141,7 +141,7 @@ impl Node {
 
 impl World {
     /// Whether a standard property is anything but nil or false.
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, entity: Entity, flag: Flag) -> bool {
         self.node(entity).is_some_and(|node| node.has(flag))
     }

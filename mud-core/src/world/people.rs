@@ -76,7 +76,7 @@ impl World {
     }
 
     /// Whether the reader does not want to hear from the speaker.
-    #[inline]
+    #[inline(always)]
     pub fn ignores(&self, reader: Entity, speaker: Entity) -> bool {
         self.node(reader).is_some_and(|node| node.has(Flag::Ignoring))
             && self.note(reader, IGNORING).at(&[speaker.into()]).is_true()

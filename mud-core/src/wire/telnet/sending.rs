@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use flate2::write::ZlibEncoder;
+
 use super::options::{ECHO, EOR, GMCP, MSDP, MSSP, Side, TTYPE};
 use super::{END_OF_RECORD, GA, IAC, Msdp, SB, SE, Telnet};
 
@@ -107,11 +109,15 @@ impl Telnet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
+        #[inline(never)]
+        fn compress(zlib: &mut ZlibEncoder<Vec<u8>>, bytes: &[u8], out: &mut Vec<u8>) {
+            zlib.write_all(bytes).expect("writing to memory cannot fail");
+            out.append(zlib.get_mut());
+        }
         let Some(zlib) = &mut self.zlib else { return out.extend_from_slice(bytes) };
-        zlib.write_all(bytes).expect("writing to memory cannot fail");
-        out.append(zlib.get_mut());
+        compress(zlib, bytes, out);
         self.unflushed = true;
     }
 

@@ -45,7 +45,7 @@ impl Clients {
         self.held = held;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn hold(&mut self, id: ClientId) {
         let Some(client) = find(&mut self.all, id) else { return };
         if client.backlog() > self.max_backlog {
@@ -83,7 +83,9 @@ impl Sink for Clients {
                 if client.session.follows_text() && !std::mem::replace(&mut client.touched, true) {
                     self.touched.push(id);
                 }
-                self.hold(id);
+                if !client.held || client.backlog() > self.max_backlog {
+                    self.hold(id);
+                }
             }
             Output::Data { to, package, value } => {
                 self.of(to).and_then(|id| self.with(id, |client| data::relay(client, package, value)));
