@@ -43,11 +43,7 @@ pub fn note(text: &str) {
 /// Hands freed memory back to the system. Loading a world takes several times what it keeps.
 pub fn release_memory() {
     #[cfg(feature = "mimalloc")]
-    {
-        // In KiB. By default only whole huge pages go back, and few of those are empty.
-        mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_min_size, 64);
-        mimalloc::collect(true);
-    }
+    mimalloc::collect(true);
 }
 
 /// A message of the catalogue, with its `{text}` filled in.
