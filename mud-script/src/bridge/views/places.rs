@@ -114,7 +114,6 @@ impl Views {
         let mut waiting: SmallVec<[_; 2]> = smallvec::smallvec![(place, 0)];
         while let Some((place, depth)) = waiting.pop() {
             game.spend(1)?;
-            deepest = deepest.max(depth);
             match *place {
                 Place::Property(..) | Place::Exits(_) => in_world = true,
                 Place::Entry(view, _) if Some(view) == inside || depth > MAX_NESTING => {
