@@ -106,8 +106,8 @@ test("a new player signs up, clicks around and fills in the map", async (t) => {
   await ask("Alice", "Make a new character");
   await ask("yes", "Choose a password");
   assert.equal(await page.locator("#line").getAttribute("type"), "password");
-  await ask("sesame", "The same again");
-  await ask("sesame", "pilgrim or a pedlar");
+  await ask("sesame-seed", "The same again");
+  await ask("sesame-seed", "pilgrim or a pedlar");
   await ask("pilgrim", "in her book");
   await page.getByRole("log").getByRole("link", { name: "pewter tankard" }).click();
   await see("Dented");
@@ -131,13 +131,13 @@ test("a new player signs up, clicks around and fills in the map", async (t) => {
   assert.deepEqual(await page.locator("#inventory li").allInnerTexts(), ["pewter tankard", "eel knife"]);
   await see("17 / 20");
   await inspect(page, "web-client");
-  assert.doesNotMatch(await page.content(), /sesame/);
+  assert.doesNotMatch(await page.content(), /sesame-seed/);
   await bob.ask("quit", "Disconnected");
 });
 
 test("the keyboard has history and completion, and text stays text", async (t) => {
   const { page, ask } = await open(t, { colorScheme: "light" });
-  await ask("create Carol sesame", "The Taproom");
+  await ask("create Carol sesame-seed", "The Taproom");
   const line = page.getByRole("textbox", { name: "Command" });
   await page.keyboard.type("stum");
   await page.keyboard.press("Tab");
@@ -149,7 +149,7 @@ test("the keyboard has history and completion, and text stays text", async (t) =
   assert.equal(await page.locator("img").count(), 0);
   for (let press = 0; press < 3; press++) await page.keyboard.press("ArrowUp");
   assert.equal(await line.inputValue(), "say <img src=x onerror=alert(1)>");
-  assert.doesNotMatch(await page.content(), /sesame/);
+  assert.doesNotMatch(await page.content(), /sesame-seed/);
   await line.clear();
   await ask("north", "Eels");
   await page.getByRole("button", { name: "south" }).waitFor();

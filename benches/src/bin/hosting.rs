@@ -69,7 +69,7 @@ fn idle() -> Result<()> {
 fn logins() -> Result<()> {
     let (server, _folder) = host(32, "")?;
     together(4, 0..100, |number| {
-        Ok(visit(&server, &format!("create member{number} secret"))?.write_all(b"quit\r\n")?)
+        Ok(visit(&server, &format!("create member{number} top-secret"))?.write_all(b"quit\r\n")?)
     })?;
     let play = || server.load("stroll", "--clients 100 --think-ms 100 --seconds 4 --warmup-seconds 0");
     println!("| 100 players acting ten times a second | {} |", latency(&play()?));
@@ -77,8 +77,10 @@ fn logins() -> Result<()> {
         let rush = scope.spawn(|| {
             std::thread::sleep(Duration::from_millis(500));
             let began = Instant::now();
-            together(100, 0..100, |number| visit(&server, &format!("login member{number} secret")).map(drop))
-                .map(|()| began.elapsed())
+            together(100, 0..100, |number| {
+                visit(&server, &format!("login member{number} top-secret")).map(drop)
+            })
+            .map(|()| began.elapsed())
         });
         (play(), rush.join())
     });

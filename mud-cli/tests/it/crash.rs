@@ -58,14 +58,14 @@ fn market() -> Folder {
     let folder = Folder::new(MARKET);
     folder.write("world/world.toml", "[server]\ncommands_per_second = 0");
     let server = folder.serve("");
-    (0..TRADERS).for_each(|trader| drop(server.enter(&format!("create trader{trader} secret"))));
+    (0..TRADERS).for_each(|trader| drop(server.enter(&format!("create trader{trader} top-secret"))));
     folder
 }
 
 /// Trades until the server goes, and returns every trade that anyone was told of.
 fn trade(server: Server, seed: u64, stop: impl FnOnce(Server)) -> Vec<Coin> {
     let clients: Vec<_> =
-        (0..TRADERS).map(|trader| server.enter(&format!("login trader{trader} secret"))).collect();
+        (0..TRADERS).map(|trader| server.enter(&format!("login trader{trader} top-secret"))).collect();
     let trader = |mut client: Client, mut rng: Pcg64Mcg| {
         let mut seen = Vec::new();
         let mut one = || -> io::Result<()> {
@@ -91,7 +91,7 @@ fn trade(server: Server, seed: u64, stop: impl FnOnce(Server)) -> Vec<Coin> {
 
 fn audit(server: &Server, seen: &[Coin]) {
     let mut coins: Vec<_> =
-        server.enter("login trader0 secret").ask("audit", "audited").lines().filter_map(coin).collect();
+        server.enter("login trader0 top-secret").ask("audit", "audited").lines().filter_map(coin).collect();
     coins.sort();
     assert!(coins.iter().map(|coin| coin.0).eq(1..=COINS), "lost or doubled: {coins:?}");
     for told in seen {

@@ -108,8 +108,8 @@ fn a_client_logs_in_types_lines_and_is_pushed_to() {
     let server = folder.serve("--frame-port 0 --no-save");
     let mut bob = Program::new(&server);
     assert_eq!(bob.error(20, "{}"), "login");
-    assert_eq!(bob.error(LOGIN, json!({ "name": "Bob", "password": "a {b} c" })), "refused");
-    let (id, me) = bob.ask(LOGIN, json!({ "name": "Bob", "password": "a {b} c", "create": true }));
+    assert_eq!(bob.error(LOGIN, json!({ "name": "Bob", "password": "a {b} c d" })), "refused");
+    let (id, me) = bob.ask(LOGIN, json!({ "name": "Bob", "password": "a {b} c d", "create": true }));
     assert_eq!((id, &me["name"]), (LOGGED_IN, &json!("Bob")));
     assert_has(&bob.type_line("say {hi}"), "You say, \"{hi}\"");
     assert_eq!(bob.error(LOGIN, json!({ "name": "Bob" })), "refused");
@@ -119,11 +119,11 @@ fn a_client_logs_in_types_lines_and_is_pushed_to() {
     assert_eq!(bob.ask(DATA, json!({ "package": "Core.Ping" })).1["package"], "Char.Name");
     while bob.next().0 != DONE {}
 
-    let mut telnet = server.enter("login Bob a {b} c");
+    let mut telnet = server.enter("login Bob a {b} c d");
     assert_has(&bob.next().1.to_string(), "somewhere else");
     telnet.ask("quit", "");
     let mut again = Program::new(&server);
-    assert_eq!(again.ask(LOGIN, json!({ "name": "bob", "password": "a {b} c" })), (LOGGED_IN, me));
+    assert_eq!(again.ask(LOGIN, json!({ "name": "bob", "password": "a {b} c d" })), (LOGGED_IN, me));
     again.type_line("quit");
     assert!(again.is_closed());
 }
@@ -138,13 +138,13 @@ fn a_recording_of_requests_replays_and_holds_no_password() {
     ann.ask(3, json!({ "playerId": player["playerId"], "exp": 101 }));
     ann.ask(5, &player);
     assert_eq!(follower.next(), (100, json!({ "playerId": player["playerId"], "level": 2 })));
-    ann.ask(LOGIN, json!({ "name": "Ann", "password": "hunter2", "create": true }));
+    ann.ask(LOGIN, json!({ "name": "Ann", "password": "hunter22", "create": true }));
     assert!(server.stop().ok);
 
     let replayed = folder.run("replay world game.jsonl", "");
     assert!(replayed.ok, "{}", replayed.err);
     assert_has(&replayed.out, "[client 1] 6 {\"level\":2}");
-    assert!(!std::fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("hunter2"));
+    assert!(!std::fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("hunter22"));
 }
 
 #[cfg(feature = "web")]

@@ -55,7 +55,7 @@ impl Drop for Screen<'_> {
 
 fn inn_with_admin(settings: &str) -> Folder {
     let folder = Folder::inn(settings);
-    assert!(folder.run("account world --name Root --role admin", "sesame\n").ok);
+    assert!(folder.run("account world --name Root --role admin", "sesame-seed\n").ok);
     folder
 }
 
@@ -68,11 +68,11 @@ fn telnet_hides_the_password_and_gets_colour_and_wrapping() {
         Screen::open(&folder, &format!("telnet {}", server.address_of("Listening").replace(':', " ")));
     screen.expect("\n~~~ The Heron Inn ~~~");
     screen.ask("Root", "Password:");
-    assert_has(&screen.ask("sesame", "17hp>"), "Stairs climb past the\nhearth");
+    assert_has(&screen.ask("sesame-seed", "17hp>"), "Stairs climb past the\nhearth");
     screen.ask("say 你好", "17hp> say 你好\nYou say, \"你好\"");
     assert_has(&screen.ask("connections", "60x50"), "256COLOR");
     assert_has(&screen.tmux(&["capture-pane", "-p", "-e"]), "\x1b[36m");
-    assert!(!screen.ask("quit", "Connection closed").contains("sesame"));
+    assert!(!screen.ask("quit", "Connection closed").contains("sesame-seed"));
 }
 
 #[test]
@@ -94,12 +94,12 @@ fn tintin_plays_with_compression_and_gmcp() {
     let screen = Screen::open(&folder, "tt++ -G inn.tin");
     screen.expect("The Heron Inn");
     screen.ask("Root", "Password:");
-    screen.ask("sesame", "[room The Taproom]");
+    screen.ask("sesame-seed", "[room The Taproom]");
     screen.ask("east", "[room Stable Yard]");
     screen.ask("stumble", "[hp 12/20]");
     screen.expect("[hp 20/20]");
     let text = screen.ask("connections", "MCCP2");
-    assert!(text.contains("TINTIN++") && text.contains("GMCP") && !text.contains("sesame"), "{text}");
+    assert!(text.contains("TINTIN++") && text.contains("GMCP") && !text.contains("sesame-seed"), "{text}");
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn openssl_plays_over_tls_and_sees_clean_text() {
     );
     let screen = Screen::open(&folder, &format!("{client}; echo status $?"));
     screen.expect("\n~~~ The Heron Inn ~~~\n");
-    screen.ask("login Root sesame", "Exits: north, east, up, down\n17hp>");
+    screen.ask("login Root sesame-seed", "Exits: north, east, up, down\n17hp>");
     assert!(screen.ask("quit", "status 0").is_ascii());
 }
 

@@ -21,11 +21,11 @@ command "stall" {
 #[test]
 fn a_hosted_game_replays_byte_for_byte_with_its_timers_reloads_and_overruns() {
     let folder = Folder::new(CASINO);
-    folder.serve("").enter("create Alice hunter2").ask("take chip", "You take");
+    folder.serve("").enter("create Alice hunter22").ask("take chip", "You take");
     let server = folder.serve("--guests --record game.jsonl");
     let mut alice = server.connect();
     alice.expect("guest");
-    let mut read = alice.ask("login Alice hunter2", "Exits") + &alice.expect("Hum");
+    let mut read = alice.ask("login Alice hunter22", "Exits") + &alice.expect("Hum");
     let mut bob = server.enter("login Bob");
     bob.ask("roll\nsay {hello}", "You say");
     read += &alice.ask("stall", "Sorry");
@@ -34,7 +34,7 @@ fn a_hosted_game_replays_byte_for_byte_with_its_timers_reloads_and_overruns() {
     read += &(alice.expect("Buzz") + &alice.ask("give chip to bob\nroll\nquit", "Goodbye."));
     drop(server);
 
-    assert!(!fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("hunter2"));
+    assert!(!fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("hunter22"));
     let ran = folder.run("replay world game.jsonl --player alice", "");
     assert!(ran.ok, "{}", ran.err);
     assert_eq!(ran.out, read);

@@ -34,7 +34,7 @@ fn a_client_that_negotiates_nothing_gets_one_question_and_then_plain_text() {
     let server = folder.serve("--no-save");
     let mut client = server.connect();
     assert_eq!(client.until(b" ~~~\r\n"), b"\xff\xfd\x18\r\0~~~ The Heron Inn ~~~\r\n");
-    client.send("create Alice\npw\npw\npedlar\nsay \x1b[1m{#alert}x\nquit");
+    client.send("create Alice\nhunter22\nhunter22\npedlar\nsay \x1b[1m{#alert}x\nquit");
     let text = client.rest();
     assert!(text.chars().all(|c| c == '\n' || c.is_ascii() && !c.is_control()), "{text:?}");
     assert_has(&text, "17hp> The landlady writes pedlar in her book.\n17hp> You say, \"[1m{#alert}x\"");
@@ -86,12 +86,12 @@ fn each_reader_of_a_broadcast_gets_it_at_their_own_width() {
 fn gmcp_logs_in_and_follows_the_player() {
     let folder = Folder::inn("");
     let server = folder.serve("--record game.jsonl");
-    let mut bob = server.enter("create Bob pw");
-    server.enter("create Alice sesame").ask("quit", "Goodbye");
+    let mut bob = server.enter("create Bob hunter22");
+    server.enter("create Alice sesame-seed").ask("quit", "Goodbye");
     let mut alice = server.connect();
     alice.write(&[DO_GMCP, &gmcp(r#"Core.Supports.Set ["Char 1","Room 1","Char.Login 1"]"#)].concat());
     assert_eq!(package(&mut alice, "Char.Login.Default")["type"][0], "password-credentials");
-    for (password, success) in [("wrong", false), ("sesame", true)] {
+    for (password, success) in [("wrong", false), ("sesame-seed", true)] {
         alice.write(&gmcp(&format!(
             r#"Char.Login.Credentials {{"account":"alice","password":"{password}"}}"#
         )));
@@ -121,7 +121,7 @@ fn gmcp_logs_in_and_follows_the_player() {
     }
     alice.write(
         &[
-            gmcp(r#"Char.Login {"name":"alice","password":"sesame"}"#),
+            gmcp(r#"Char.Login {"name":"alice","password":"sesame-seed"}"#),
             gmcp("Inn.Order {"),
             [24, 25, 100]
                 .map(|depth| gmcp(&format!("Deep {}1{}", "[".repeat(depth), "]".repeat(depth))))
@@ -140,7 +140,7 @@ fn gmcp_logs_in_and_follows_the_player() {
     assert!(rest.contains("Taproom") && !rest.contains("Room.Info") && !rest.contains("cask"), "{rest}");
     server.stop();
     assert_has(package(&mut alice, "Core.Goodbye").as_str().unwrap(), "shutting down");
-    assert!(!std::fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("sesame"));
+    assert!(!std::fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("sesame-seed"));
     assert!(folder.run("replay world game.jsonl", "").ok);
 }
 
@@ -200,9 +200,9 @@ fn players_in_different_encodings_understand_each_other() {
 fn a_long_reply_is_paged_on_request_and_others_are_still_heard() {
     let folder = Folder::inn("");
     let server = folder.serve("--guests --no-save");
-    let (mut bob, mut alice) = (server.enter("login Bob"), server.enter("create Alice pw"));
+    let (mut bob, mut alice) = (server.enter("login Bob"), server.enter("create Alice hunter22"));
     alice.ask("page 4", "will be paged");
-    let mut alice = server.enter("login Alice pw");
+    let mut alice = server.enter("login Alice hunter22");
     alice.send("count");
     alice.until(b"sheep 4\r\n[6 more: Enter goes on, q stops] ");
     bob.send("say baa");

@@ -135,9 +135,9 @@ fn a_proxy_is_believed_only_if_it_is_listed() {
         from("192.0.2.1, 192.0.2.2").expect(second);
         from("192.0.2.1").expect("from your address");
         if !setting.is_empty() {
-            first.ask("create Alice pw\nquit", "Goodbye");
+            first.ask("create Alice hunter22\nquit", "Goodbye");
             first.close_code();
-            from("192.0.2.1").ask("create Bob pw", "Too many accounts");
+            from("192.0.2.1").ask("create Bob hunter22", "Too many accounts");
         }
     }
 }

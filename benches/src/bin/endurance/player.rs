@@ -128,7 +128,7 @@ impl<'a> Player<'a> {
             link.get_ref().write_all(DO_GMCP)?;
         }
         let is_new = self.told.number == 0;
-        let login = format!("{} Player{} secret", if is_new { "create" } else { "login" }, self.number);
+        let login = format!("{} Player{} top-secret", if is_new { "create" } else { "login" }, self.number);
         link.get_ref().set_read_timeout(Some(LOGIN_PATIENCE))?;
         self.ask(&mut link, &login, life)?;
         self.run.accounts.fetch_add(is_new.into(), Relaxed);
