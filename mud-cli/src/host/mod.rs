@@ -21,7 +21,7 @@ pub use board::Board;
 pub use notices::{Notice, Notify, Signals, watch};
 pub use recording::{Entry, Reader, Referee};
 pub use step::Step;
-pub use world::{Purpose, WorldFiles, built_in_world, default_save};
+pub use world::{HeldBack, Hold, Purpose, WorldFiles, built_in_world, default_save};
 
 use crate::GameOptions;
 use bots::{Dispatch, Pool};
@@ -206,8 +206,8 @@ impl Host {
 
     /// Takes up the edit that has been loading, if it is ready.
     pub fn finish_reload(&mut self, sink: &mut impl Sink) -> Option<Result<()>> {
-        let source = self.files.finish_loading()?;
-        let result = source.map_err(Into::into).and_then(|source| self.apply(Step::Reload(source), sink));
+        let edit = self.files.finish_loading(&self.engine)?;
+        let result = edit.and_then(|(source, _impact)| self.apply(Step::Reload(source), sink));
         release_memory();
         Some(result)
     }

@@ -16,7 +16,10 @@ const SETTLE: Duration = Duration::from_millis(100);
 pub enum Notice {
     /// The saver has finished, well or not.
     Saved,
+    /// Someone has asked for the world to be read again.
     Reload,
+    /// The world's files have changed.
+    Edited,
     /// An edit has been loaded, well or not.
     Loaded,
     /// Bots have finished jobs.
@@ -26,7 +29,7 @@ pub enum Notice {
 
 pub type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
 
-/// Sends [`Notice::Reload`] when the world's files change, until the result is dropped.
+/// Sends [`Notice::Edited`] when the world's files change, until the result is dropped.
 pub fn watch(world: &Path, notify: Notify) -> Result<impl Sized + use<>> {
     let world = world.canonicalize()?;
     // Editors replace a file instead of writing to it, so it is its folder that must be watched.
@@ -56,7 +59,7 @@ pub fn watch(world: &Path, notify: Notify) -> Result<impl Sized + use<>> {
     std::thread::Builder::new().name("watch".into()).spawn(move || {
         while changes.recv().is_ok() {
             while changes.recv_timeout(SETTLE).is_ok() {}
-            notify(Notice::Reload);
+            notify(Notice::Edited);
         }
     })?;
     Ok(watcher)

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 
 use anyhow::{Context, Result};
-use mud_core::{Act, Command, Flag, Message, Outcome, Problems, Rules, RulesBuilder};
+use mud_core::save::Impact;
+use mud_core::{Act, Command, Engine, Flag, Message, Outcome, Problems, Rules, RulesBuilder};
 use mud_script::{Loader, Source};
 use serde::{Deserialize, Serialize};
 
@@ -51,12 +52,38 @@ pub struct WorldFiles {
     pub purpose: Purpose,
     loader: Loader,
     /// An edit that another thread is loading, so that a slow one does not hold up the game.
-    loading: Option<Receiver<Loaded>>,
+    loading: Option<Loading>,
     /// What that thread made of the source that [`Self::finish_loading`] last returned.
     loaded: Option<Rules>,
 }
 
-type Loaded = (Loader, Source, Result<Rules, Problems>);
+struct Loading {
+    fingerprint: u64,
+    hold: Hold,
+    done: Receiver<(Loader, Source, Result<Rules, Problems>)>,
+}
+
+/// Which edits wait until someone asks for them, from fewest to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    Nothing,
+    /// These cannot be undone by putting the files back.
+    Migrations,
+    /// Also those that take away places that players are in, or things that they carry.
+    Harm,
+}
+
+/// An edit that loads, and was not taken because of what it would do.
+#[derive(Debug)]
+pub struct HeldBack(pub Impact);
+
+impl std::fmt::Display for HeldBack {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for HeldBack {}
 
 impl WorldFiles {
     pub fn new(source: Source, purpose: Purpose) -> Self {
@@ -82,7 +109,13 @@ impl WorldFiles {
 
     /// Starts to load an edit, in place of any that is under way, and says whether it differs from what is running.
     /// If it does, [`Notice::Loaded`] follows.
-    pub fn start_loading(&mut self, source: Source, notify: Notify) -> Result<bool> {
+    pub fn start_loading(&mut self, source: Source, hold: Hold, notify: Notify) -> Result<bool> {
+        let fingerprint = source.fingerprint();
+        // The watcher also hears of an edit that has just been asked for, and must not get it held back.
+        if let Some(same) = self.loading.as_mut().filter(|loading| loading.fingerprint == fingerprint) {
+            same.hold = same.hold.min(hold);
+            return Ok(true);
+        }
         self.loading = None;
         if source == self.source {
             return Ok(false);
@@ -95,14 +128,28 @@ impl WorldFiles {
                 notify(Notice::Loaded);
             }
         })?;
-        self.loading = Some(loading);
+        self.loading = Some(Loading { fingerprint, hold, done: loading });
         Ok(true)
     }
 
-    pub fn finish_loading(&mut self) -> Option<Result<Source, Problems>> {
-        let (loader, source, rules) = self.loading.as_ref()?.try_recv().ok()?;
+    /// The edit that has been loading, if it is ready, and what it will do to the game. The error may be [`HeldBack`].
+    pub fn finish_loading(&mut self, engine: &Engine) -> Option<Result<(Source, Impact)>> {
+        let (loader, source, rules) = self.loading.as_ref()?.done.try_recv().ok()?;
+        let hold = self.loading.take()?.hold;
         self.loader = loader;
-        Some(rules.map(|rules| self.loaded = Some(rules)).map(|()| source))
+        Some(rules.map_err(Into::into).and_then(|rules| {
+            let impact = engine.impact(&rules);
+            let is_held = match hold {
+                Hold::Nothing => false,
+                Hold::Migrations => !impact.migrations.is_empty(),
+                Hold::Harm => !impact.is_harmless(),
+            };
+            if is_held {
+                return Err(HeldBack(impact).into());
+            }
+            self.loaded = Some(rules);
+            Ok((source, impact))
+        }))
     }
 }
 

@@ -20,7 +20,7 @@ use mud_core::{Action, Entity, Role};
 
 use crate::PlayOptions;
 use crate::args::describe;
-use crate::host::{Host, Notice, Notify, Purpose, Signals, Step, note, watch};
+use crate::host::{HeldBack, Hold, Host, Notice, Notify, Purpose, Signals, Step, note, watch};
 use history::History;
 use keyboard::Keyboard;
 use screen::Screen;
@@ -184,7 +184,7 @@ impl Session {
                     stopping = true;
                 }
                 Ok(Event::Notice(Notice::Stop)) => stopping = true,
-                Ok(Event::Notice(Notice::Reload)) => self.start_reload(),
+                Ok(Event::Notice(Notice::Reload | Notice::Edited)) => self.start_reload(),
                 Ok(Event::Notice(Notice::Judged)) => self.host.take_verdicts(&mut self.screen)?,
                 Ok(Event::Notice(Notice::Loaded)) => self.finish_reload(),
                 Ok(Event::Notice(Notice::Saved)) | Err(RecvTimeoutError::Timeout) => {}
@@ -286,9 +286,11 @@ impl Session {
     }
 
     fn start_reload(&mut self) {
+        // The player is the author, and sees at once what an edit has taken away. Only a migration cannot be taken back.
+        let hold = if self.host.save_path.is_some() { Hold::Migrations } else { Hold::Nothing };
         let source = self.host.files.read_again().map_err(Into::into);
         if let Err(error) =
-            source.and_then(|source| self.host.files.start_loading(source, self.notify.clone()))
+            source.and_then(|source| self.host.files.start_loading(source, hold, self.notify.clone()))
         {
             self.turn_down_edit(&error);
         }
@@ -300,6 +302,10 @@ impl Session {
             Some(Ok(())) => {
                 self.screen.theme = self.host.engine.world().rules().theme().clone();
                 self.screen.aside(self.host.engine.world().rules().message("play.reloaded"));
+            }
+            Some(Err(error)) if error.is::<HeldBack>() => {
+                let held = self.host.engine.world().rules().message("play.held");
+                self.screen.aside(&format!("{held}\n{error}"));
             }
             Some(Err(error)) => self.turn_down_edit(&error),
         }

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use mud_core::Role;
 use mud_script::Source;
 
 use super::{Server, Settings, folder};
 use crate::args::describe;
+use crate::host::{HeldBack, Hold};
 
 impl Server {
-    pub(super) fn start_reload(&mut self) {
+    pub(super) fn start_reload(&mut self, hold: Hold) {
         let mut start = || {
             let source = self.host.files.read_again()?;
             self.read_settings(&source)?;
-            self.host.files.start_loading(source, Arc::clone(&self.notify))
+            self.host.files.start_loading(source, hold, Arc::clone(&self.notify))
         };
         match start() {
             Ok(true) => {}
@@ -44,6 +46,13 @@ impl Server {
             Ok(false) => {
                 tracing::info!("The world's files have not changed.");
                 ("reload_world.same", String::new())
+            }
+            Err(error) if error.is::<HeldBack>() => {
+                tracing::warn!("The edit is held back; `reload` or SIGHUP takes it.\n{error}");
+                let world = self.host.engine.world();
+                let admins = world.players().filter(|&player| world.role(player) == Role::Admin);
+                self.reloaders = admins.filter_map(|admin| self.clients.of(admin)).collect();
+                ("reload_world.held", error.to_string())
             }
             Err(error) => {
                 let why = describe(&error);

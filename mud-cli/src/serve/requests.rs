@@ -78,7 +78,7 @@ impl Server {
             ("list_connections", _) => self.list_connections(id),
             ("reload_world", _) => {
                 self.reloaders.push(id);
-                self.start_reload();
+                self.start_reload(crate::host::Hold::Nothing);
             }
             ("reset_password" | "set_role", None) => self.say(id, "server.no_account", name),
             ("reset_password", Some(account)) => self.reset_password(id, &account.name)?,

@@ -8,7 +8,7 @@ use mio::Events;
 
 use super::net::Listeners;
 use super::{Event, Server, WAKER};
-use crate::host::Notice;
+use crate::host::{Hold, Notice};
 
 /// Lines that one client may run before the next has a turn.
 const TURN: usize = 8;
@@ -42,7 +42,8 @@ impl Server {
             while let Ok(event) = self.inbox.try_recv() {
                 match event {
                     Event::Notice(Notice::Saved) => self.finish_commit(now)?,
-                    Event::Notice(Notice::Reload) => self.start_reload(),
+                    Event::Notice(Notice::Reload) => self.start_reload(Hold::Nothing),
+                    Event::Notice(Notice::Edited) => self.start_reload(Hold::Harm),
                     Event::Notice(Notice::Loaded) => self.finish_reload(),
                     Event::Notice(Notice::Judged) => has_verdicts = true,
                     Event::Notice(Notice::Stop) => return Ok(()),

@@ -6,6 +6,7 @@ mod arena;
 mod client;
 mod community;
 mod crash;
+mod edits;
 mod frames;
 #[cfg(feature = "import")]
 mod import;

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use super::things::GONE;
 use crate::building::{EDITED, settle};
 use crate::rules::{DefId, Happening};
+use crate::save::impact::{VERSION, listed};
 use crate::save::{FORMAT, Snapshot, fit};
 use crate::script::Call;
 use crate::{Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Rules, World};
 
-/// The number of the world's last migration. A world that has not started has none.
-const VERSION: &str = "$version";
 /// Setting up a world may take this many commands' worth of budget at a time.
 const SETUP_SCALE: u64 = 100;
 
@@ -150,11 +149,10 @@ impl Game {
 
 /// A definition that has gone may only have been renamed, so its author should hear of it.
 fn dormancy_notice(rules: &Rules, dormant: &[(Entity, crate::save::Record)]) -> Option<String> {
-    let ids = dormant.iter().map(|(_, record)| record.definition.as_str());
+    let ids = dormant.iter().map(|(_, record)| record.definition.clone());
     let ids: std::collections::BTreeSet<_> = ids.filter(|id| rules.find(id).is_none()).collect();
-    let shown = ids.iter().take(10).map(|id| format!("\"{id}\"")).collect::<Vec<_>>().join(", ");
-    let more = if ids.len() > 10 { " and more" } else { "" };
+    let shown = listed(&ids);
     (!ids.is_empty()).then(|| {
-        format!("The save has things whose definitions are gone: {shown}{more}. They lie dormant; after a rename, add `renamed_from`.")
+        format!("The save has things whose definitions are gone: {shown}. They lie dormant; after a rename, add `renamed_from`.")
     })
 }

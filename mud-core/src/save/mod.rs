@@ -3,6 +3,7 @@
 mod bytes;
 mod edits;
 pub(crate) mod fit;
+pub(crate) mod impact;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 
@@ -13,6 +14,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
+pub use impact::Impact;
 #[cfg(feature = "sqlite")]
 pub use sqlite::{Account, SaveError, SaveFile, Saved, Trouble};
 

@@ -1,0 +1,114 @@
+//! What new rules would do to a game, worked out without changing it or running any script.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::Snapshot;
+use crate::rules::Def;
+use crate::space::{Grid, Shape};
+use crate::{Engine, Entity, Kind, Rules, Str, Value, World};
+
+/// The world's note of the number of its last migration. One that has not started has none.
+pub(crate) const VERSION: &str = "$version";
+/// How many ids a message names.
+const LISTED: usize = 10;
+
+/// What a reload would do that a host may want to ask about first, or make a backup for.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The numbers of the migrations that would run.
+    pub migrations: Vec<u32>,
+    /// The ids of the places that would be taken from under players who are in the game.
+    pub occupied: BTreeSet<Str>,
+    /// The ids of the things that would be taken from players, whether in the game or not.
+    pub carried: BTreeSet<Str>,
+}
+
+impl Impact {
+    /// Whether it would do none of these.
+    pub fn is_harmless(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A sentence for each thing that it would do.
+impl fmt::Display for Impact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let migration = |number| format!("It would run migration {number}, which changes the save for good.");
+        let mut lines: Vec<_> = self.migrations.iter().map(migration).collect();
+        for (ids, what) in
+            [(&self.occupied, "places that players are in"), (&self.carried, "things that players carry")]
+        {
+            lines.extend((!ids.is_empty()).then(|| format!("It would take away {what}: {}.", listed(ids))));
+        }
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl Snapshot {
+    /// The numbers of the migrations that restoring it under these rules would run.
+    pub fn migrations_due(&self, rules: &Rules) -> Vec<u32> {
+        let version = self.records.get(&Entity::WORLD).and_then(|world| world.props.get(VERSION));
+        migrations_after(version.unwrap_or(&Value::Nil), rules)
+    }
+}
+
+impl Engine {
+    /// What [`reload`](Self::reload) would do with these rules. It changes nothing.
+    pub fn impact(&self, rules: &Rules) -> Impact {
+        let world = self.world();
+        let old = |entity| world.node(entity).map(|node| &world.rules[world.rules.whole(node.def)]);
+        let new = |old: &Def| rules.find(&old.id).or_else(|| rules.renamed.get(&old.id).copied());
+        let is_place = |def: &Def| matches!(def.kind, Kind::Room | Kind::Grid);
+        let lost = |entity| {
+            let old = old(entity)?;
+            let stays = new(old)
+                .map(|new| &rules[new])
+                .is_some_and(|new| is_place(old) == is_place(new) && !loses_ground(world, entity, new));
+            (!stays).then(|| old.id.clone())
+        };
+        let around = |player| {
+            let holders = std::iter::successors(world.holder(player), |&inner| world.holder(inner));
+            holders.chain(world.copy_of(player))
+        };
+        Impact {
+            migrations: migrations_after(world.note(Entity::WORLD, VERSION), rules),
+            occupied: world.players().flat_map(around).filter_map(lost).collect(),
+            carried: world
+                .accounts
+                .values()
+                .flat_map(|&player| world.descendants(player))
+                .filter_map(lost)
+                .collect(),
+        }
+    }
+}
+
+fn migrations_after(version: &Value, rules: &Rules) -> Vec<u32> {
+    let numbers = rules.migrations.iter().map(|&(number, _)| number);
+    numbers.filter(|&number| version.as_int().is_some_and(|version| i64::from(number) > version)).collect()
+}
+
+/// Whether a cell would be walled in, cut off or generated afresh, if this were its grid's definition.
+fn loses_ground(world: &World, cell: Entity, def: &Def) -> bool {
+    let Some((entity, square)) = cell.square() else { return false };
+    let (Some((old, terrain)), Some(new)) = (world.terrain(entity), def.grid()) else { return true };
+    let is_wall = |grid: &Grid, tile: u16| grid.tiles[usize::from(tile)].is_wall;
+    match (&old.shape, &new.shape) {
+        (_, Shape::Drawn(_, ground)) => ground.index(square).is_none_or(|index| {
+            let was_open = |index: usize| !is_wall(old, terrain.ground.tiles[index]);
+            is_wall(new, ground.tiles[index]) && terrain.ground.index(square).is_some_and(was_open)
+        }),
+        (Shape::Generated(old), Shape::Generated(new)) => {
+            old.label() != new.label() && world.node(entity).is_some_and(|node| node.placed)
+        }
+        (Shape::Drawn(..), Shape::Generated(_)) => true,
+    }
+}
+
+/// The first few, in quotes.
+pub(crate) fn listed(ids: &BTreeSet<Str>) -> String {
+    let shown: Vec<_> = ids.iter().take(LISTED).map(|id| format!("\"{id}\"")).collect();
+    shown.join(", ") + if ids.len() > LISTED { " and more" } else { "" }
+}
