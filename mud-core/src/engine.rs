@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::input::Portion;
 use crate::save::{Changes, Snapshot};
 use crate::script::Watchdog;
 use crate::text::verbatim;
@@ -85,6 +86,18 @@ impl Engine {
 
     /// Carries out a line that a player typed. What came of it, refusals and faults included, is in the output.
     pub fn input(&mut self, player: Entity, line: &str) -> Result<(), Error> {
+        self.take_line(player, line, Portion::Line)
+    }
+
+    /// Like [`input`](Self::input), but stops after the line's first command, so that a host can let others go between
+    /// those of a chain, an alias or a walk. [`continue_input`](Self::continue_input) runs the next, and another line
+    /// drops what is left.
+    pub fn begin_input(&mut self, player: Entity, line: &str) -> Result<(), Error> {
+        self.take_line(player, line, Portion::Command)
+    }
+
+    #[inline]
+    fn take_line(&mut self, player: Entity, line: &str, portion: Portion) -> Result<(), Error> {
         self.check_connected(player)?;
         if line.len() > MAX_LINE {
             let reason = Message::key(crate::wire::BadLine::TooLong.key()).with("text", MAX_LINE);
@@ -96,7 +109,7 @@ impl Engine {
             self.game.take_draft_line(player, line);
             return Ok(());
         }
-        self.game.input(player, verbatim(line).trim());
+        self.game.input(player, verbatim(line).trim(), portion);
         Ok(())
     }
 
@@ -137,10 +150,11 @@ impl Engine {
     }
 
     /// Lets time pass, firing the timers that fall due. When there are very many, some are left for the next
-    /// call, and [`next_deadline`](Self::next_deadline) is zero.
+    /// call, and [`next_deadline`](Self::next_deadline) is zero. If more time passes before they have run, they take
+    /// turns by method, and those that repeat skip the beats that they have missed.
     #[inline]
     pub fn advance(&mut self, elapsed: Duration) {
-        self.game.advance(elapsed);
+        self.game.advance(elapsed, || true);
     }
 
     /// How long until a timer is due.

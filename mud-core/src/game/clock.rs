@@ -6,26 +6,56 @@ use super::copies::CLOSE;
 use super::stock::STOCK;
 use super::travel::ROUTE;
 use crate::world::{MAX_FAULTS, Timer};
-use crate::{Entity, Fault, Game, Halt, Str};
+use crate::{Engine, Entity, Fault, Game, Halt, Str};
 
 /// What firing a timer costs against the cap on one `advance`, beside its script's steps.
 const FIRING_STEPS: u64 = 100;
 
+impl Engine {
+    /// Like [`advance`](Self::advance), and asks `go_on` after each timer whether there is time for another. A host
+    /// with a real clock uses it to keep slow timers from holding up players. The same answers give the same game.
+    #[inline]
+    pub fn advance_while(&mut self, elapsed: Duration, go_on: impl FnMut() -> bool) {
+        self.game.advance(elapsed, go_on);
+    }
+}
+
 impl Game {
     /// Fires what falls due, but stops after about one command's worth of steps, so that players get a turn.
     #[inline]
-    pub(crate) fn advance(&mut self, elapsed: Duration) {
+    pub(crate) fn advance(&mut self, elapsed: Duration, mut go_on: impl FnMut() -> bool) {
         let time = self.now().saturating_add(elapsed);
+        // A host that lets no more time pass is catching up, and gets every beat in its order.
+        if !elapsed.is_zero()
+            && let Some(warning) = self.set_late_timers_aside()
+        {
+            self.warn(&warning);
+        }
         let mut steps = 0;
         while steps < self.rules.limits.steps
             && let Some((entity, method, timer)) = self.pop_timer(time)
         {
             // The pop is committed first, or a timer that fails would be due again at once.
             self.world.commit();
+            let def = self.node(entity).map(|node| node.def);
             self.fire(entity, &method, &timer);
-            steps += FIRING_STEPS + self.budget.steps_used();
+            let cost = FIRING_STEPS + self.budget.steps_used();
+            def.into_iter().for_each(|def| self.note_timer_cost(def, &method, cost));
+            steps += cost;
+            if !go_on() {
+                break;
+            }
         }
         self.set_clock(time);
+        while let Some(warning) = self.capacity_warning() {
+            self.warn(&warning);
+        }
+    }
+
+    #[cold]
+    fn warn(&mut self, warning: &str) {
+        self.outbox.begin();
+        self.outbox.log(Ok(format!("Warning: {}", crate::text::printable(warning))));
     }
 
     fn fire(&mut self, entity: Entity, method: &Str, timer: &Timer) {

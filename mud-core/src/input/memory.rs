@@ -19,6 +19,9 @@ pub(super) struct Memory {
     pub last: String,
     pub last_picks: Vec<Entity>,
     pub question: Option<Box<Question>>,
+    /// Of a line that the host runs a command at a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rest: Option<Box<super::Turn>>,
 }
 
 /// "Which do you mean" if it has choices, and otherwise a missing noun, which goes between `before` and `after`.
@@ -44,6 +47,10 @@ impl Memories {
     #[inline]
     pub(super) fn of(&mut self, world: &World, player: Entity) -> &mut Memory {
         self.0.entry(player).or_insert_with(|| world.note(player, NOTE).to_serde().unwrap_or_default())
+    }
+
+    pub(super) fn has_rest(&self, player: Entity) -> bool {
+        self.0.get(&player).is_some_and(|memory| memory.rest.is_some())
     }
 
     pub fn add_to(&self, snapshot: &mut Snapshot) {

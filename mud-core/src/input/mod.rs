@@ -9,17 +9,20 @@ mod several;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use drafts::MAX_DRAFT;
 pub(crate) use memory::Memories;
 
 use crate::parse::{EFFORT, Failure, Line, Parser, Reading, speedwalk};
-use crate::{Entity, Flag, Game, Halt, Message, Outcome, Rules};
+use crate::{Engine, Entity, Flag, Game, Halt, Message, Outcome, Rules};
 use memory::Question;
 
 /// The commands that one line may run, with its aliases and speed-walks spelt out.
 pub const MAX_COMMANDS: usize = 50;
 
 /// What is left of a line.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Turn {
     player: Entity,
     /// Texts still to run, the next one last.
@@ -28,19 +31,58 @@ struct Turn {
     effort: usize,
 }
 
+/// How much of a line to run at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Portion {
+    Line,
+    Command,
+}
+
+impl Engine {
+    /// Whether the player's line has more to run, just after [`begin_input`](Self::begin_input) or
+    /// [`continue_input`](Self::continue_input).
+    pub fn has_more_input(&self, player: Entity) -> bool {
+        self.game.memories.has_rest(player)
+    }
+
+    /// Runs the next command of a line that [`begin_input`](Self::begin_input) began, if it has one.
+    pub fn continue_input(&mut self, player: Entity) {
+        let game = &mut self.game;
+        if game.is_playing(player)
+            && let Some(turn) = game.memories.of(&game.world, player).rest.take()
+        {
+            let commands_left = turn.commands_left;
+            game.run_rest(&Arc::clone(&game.rules), *turn, commands_left);
+        }
+    }
+}
+
 impl Game {
     /// The line has been made verbatim. It ends at the first command that is not done.
-    pub(crate) fn input(&mut self, player: Entity, text: &str) {
+    pub(crate) fn input(&mut self, player: Entity, text: &str, portion: Portion) {
         let rules = Arc::clone(&self.rules);
         let mut turn = Turn { player, waiting: Vec::new(), commands_left: MAX_COMMANDS, effort: EFFORT };
-        let question = self.memories.of(&self.world, player).question.take();
+        let memory = self.memories.of(&self.world, player);
+        memory.rest = None;
+        let question = memory.question.take();
         let answered = question.and_then(|question| self.answer_question(&rules, &mut turn, *question, text));
-        let mut outcome = answered.unwrap_or_else(|| self.run_text(&rules, &mut turn, text));
-        while outcome.is_ok()
-            && self.is_playing(player)
-            && let Some(text) = turn.waiting.pop()
-        {
-            outcome = self.run_text(&rules, &mut turn, &text);
+        if answered.unwrap_or_else(|| self.run_text(&rules, &mut turn, text)).is_ok() {
+            self.run_rest(&rules, turn, if portion == Portion::Line { 0 } else { MAX_COMMANDS });
+        }
+    }
+
+    /// Runs what is waiting. Once fewer commands are left to it than `pause_below`, it keeps the rest for later.
+    #[inline]
+    fn run_rest(&mut self, rules: &Rules, mut turn: Turn, pause_below: usize) {
+        let player = turn.player;
+        while !turn.waiting.is_empty() && self.is_playing(player) {
+            if turn.commands_left < pause_below {
+                self.memories.of(&self.world, player).rest = Some(Box::new(turn));
+                return;
+            }
+            if turn.waiting.pop().is_some_and(|text| self.run_text(rules, &mut turn, &text).is_err()) {
+                return;
+            }
         }
     }
 

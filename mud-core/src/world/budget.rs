@@ -7,7 +7,8 @@ use crate::Fault;
 /// Steps between two questions to the watchdog.
 const WATCH_EVERY: u64 = 64;
 
-/// What one command, timer or hook may do, with all that it sets off. Past any of these it is undone.
+/// What one command, timer or hook may do, with all that it sets off, and what the whole game may hold. Past any of
+/// these it is undone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
@@ -23,6 +24,12 @@ pub struct Limits {
     pub memory: u64,
     /// Actions and hooks inside one another. At most 100.
     pub depth: u32,
+    /// Entities in the whole game. Players are let in past it.
+    pub entities: u64,
+    /// Timers in the whole game.
+    pub timers: u64,
+    /// Bytes in all properties and timers' arguments, counting 64 for each value beside its text.
+    pub data: u64,
 }
 
 impl Default for Limits {
@@ -34,6 +41,9 @@ impl Default for Limits {
             stored: 16 << 20,
             memory: 64 << 20,
             depth: 64,
+            entities: 2_000_000,
+            timers: 1_000_000,
+            data: 512 << 20,
         }
     }
 }
@@ -104,6 +114,11 @@ impl Budget {
 
     pub fn steps_used(&self) -> u64 {
         self.limits.steps.saturating_sub(self.left.steps)
+    }
+
+    /// Whether game code is running, other than to set a world up.
+    pub fn is_in_play(&self) -> bool {
+        self.depth > 0 && self.scale == 1
     }
 
     pub fn is_spent(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The one write path: each change notes how to undo it and, for the save, how to redo it.
 
+use super::capacity::{Resource, entry_bytes, props_bytes};
 use super::{Entity, Node, Place, Props, Slot, Timer, World, WorldEvent};
 use crate::rules::DefId;
 use crate::save::{Change, Header, Record};
@@ -88,7 +89,9 @@ impl World {
                 Undo::Destroyed(slot) => self.set_dead(slot, false),
                 Undo::Moved(slot, position) => self.move_back(slot, position),
                 Undo::Set { slot, name, path, old } => {
-                    self.nodes[slot].props.put(&name, &path, old);
+                    let bytes = entry_bytes(&name, &path, old.as_ref());
+                    let undone = self.nodes[slot].props.put(&name, &path, old);
+                    self.capacity.replace(entry_bytes(&name, &path, undone.as_ref()), bytes);
                     self.changed(slot, &name, &path);
                 }
                 Undo::Timer { entity, method, old } => {
@@ -132,6 +135,9 @@ impl World {
     /// Likewise, as its definition's one instance or not.
     pub(crate) fn create_as(&mut self, def: DefId, placed: bool) -> Result<Entity, Fault> {
         self.budget.spawn()?;
+        if self.rules[def].kind != Kind::Player {
+            self.check_capacity(Resource::Entities, 1, def, "")?;
+        }
         let entity = Entity(self.next_id);
         self.next_id = self.next_id.saturating_add(1);
         let slot = self.insert_node(entity, def, placed, Props::default())?;
@@ -174,6 +180,7 @@ impl World {
             let own = self.nodes[slot].props.put(&column.name().clone(), &[], None);
             column.seed(slot, entity, self.rules.default(def, column.name()), own)?;
         }
+        self.capacity.replace(0, props_bytes(&self.nodes[slot].props));
         Ok(slot)
     }
 
@@ -192,6 +199,7 @@ impl World {
     pub(super) fn remove_node(&mut self, slot: Slot) {
         if let Some(node) = self.nodes.remove(slot) {
             self.slots.remove(node.entity);
+            self.capacity.replace(props_bytes(&node.props), 0);
             if node.kind == Kind::Grid || node.entity.is_cell() {
                 self.cells.forget(node.entity);
             }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod burden;
+mod capacity;
 mod cells;
 mod census;
 mod components;
@@ -13,6 +14,7 @@ mod flags;
 mod index;
 mod journal;
 mod notables;
+mod overload;
 mod packed;
 mod people;
 mod props;
@@ -140,6 +142,8 @@ pub struct World {
     pub(crate) accounts: HashMap<Str, Entity>,
     columns: Vec<Box<dyn Column>>,
     timers: timers::Timers,
+    overload: overload::Overload,
+    capacity: capacity::Capacity,
     /// Entities whose definition is missing, and what they hold.
     dormant: Vec<(Entity, Record)>,
     journal: journal::Journal,

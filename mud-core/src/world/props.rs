@@ -1,13 +1,11 @@
 //! Dynamic properties. An entity stores only those that differ from its definition.
 
+use super::capacity::{ENTRY_BYTES, Resource, entry_bytes};
 use super::journal::Undo;
 use super::{Entity, Node, Slot, World};
 use crate::save::Change;
 use crate::value::{Entries, MAX_NESTING, NIL};
 use crate::{Fault, Key, Str, Table, Value};
-
-/// What an entry costs in memory, roughly, beside its text.
-const ENTRY_BYTES: usize = 64;
 
 /// Values by name. Names that start with `$` are the engine's own.
 pub(crate) type Props = Entries<Str>;
@@ -95,7 +93,19 @@ impl World {
         {
             return result;
         }
-        self.store(entity, name, path, &value)
+        let before = self.capacity.property_bytes;
+        self.store(entity, name, path, &value)?;
+        self.check_growth(before, entity, name)
+    }
+
+    /// Fails if the data has grown since it was `before`, and may not.
+    #[inline]
+    fn check_growth(&mut self, before: u64, entity: Entity, name: &str) -> Result<(), Fault> {
+        if self.capacity.property_bytes <= before {
+            return Ok(());
+        }
+        let def = self.node(entity).map(|node| node.def);
+        def.map_or(Ok(()), |def| self.check_capacity(Resource::Data, 0, def, name))
     }
 
     fn store(&mut self, entity: Entity, name: &str, path: &[Key], value: &Value) -> Result<(), Fault> {
@@ -156,10 +166,10 @@ impl World {
             return Err(Fault::new(format!("a note's name starts with $, and \"{name}\" does not")));
         }
         // The engine must be able to keep its notes after a script has used up the budget.
-        let depth = std::mem::take(&mut self.budget.depth);
+        let (depth, before) = (std::mem::take(&mut self.budget.depth), self.capacity.property_bytes);
         let stored = self.store(entity, name, path, &value.into());
         self.budget.depth = depth;
-        stored
+        stored.and_then(|()| self.check_growth(before, entity, name))
     }
 
     /// Sets an entry of a note, and makes that table if need be.
@@ -192,6 +202,7 @@ impl World {
             return;
         }
         let entity = node.entity;
+        self.capacity.replace(entry_bytes(&name, path, old.as_ref()), entry_bytes(&name, path, value));
         self.changed(slot, &name, path);
         self.announce_change(entity, &name);
         self.journal.note(|| Change::Set {

@@ -33,6 +33,8 @@ impl World {
             accounts: Default::default(),
             columns: rules.columns.iter().map(|column| column.empty()).collect(),
             timers: Default::default(),
+            overload: Default::default(),
+            capacity: Default::default(),
             dormant,
             events: None,
             cells: super::cells::Cells::new(&rules),
@@ -65,6 +67,7 @@ impl World {
         }
         places.sort_by_key(|(_, place)| place.order);
         places.into_iter().for_each(|(slot, place)| world.append(slot, place));
+        world.note_opening_usage();
         Ok(world)
     }
 
@@ -85,6 +88,8 @@ impl World {
             accounts: self.accounts.clone(),
             columns: self.columns.iter().map(|column| column.fork()).collect(),
             timers: self.timers.clone(),
+            overload: self.overload.clone(),
+            capacity: self.capacity.clone(),
             dormant: self.dormant.clone(),
             journal: Journal::default(),
             events: self.events.as_ref().map(|_| Vec::new()),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::capacity::{Resource, value_bytes};
 use super::journal::Undo;
 use super::{Entity, World};
 use crate::save::Change;
@@ -26,11 +27,23 @@ pub(crate) struct Timer {
     pub faults: u8,
 }
 
+impl Timer {
+    pub(super) fn argument_bytes(&self) -> u64 {
+        self.args.iter().map(value_bytes).sum()
+    }
+
+    /// Its place in the queue, if it is running.
+    fn place(&self) -> Option<(u64, u64)> {
+        (!self.paused && self.faults < MAX_FAULTS).then_some((self.due, self.order))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Timers {
     all: BTreeMap<(Entity, Str), Timer>,
-    /// Those that are running, by when they are due.
+    /// Those that are running, by when they are due, but for those that have been set aside as late.
     queue: BTreeMap<(u64, u64), (Entity, Str)>,
+    pub argument_bytes: u64,
 }
 
 impl Timers {
@@ -43,19 +56,45 @@ impl Timers {
         let old = self.all.remove(&key);
         if let Some(old) = &old {
             self.queue.remove(&(old.due, old.order));
+            self.argument_bytes -= old.argument_bytes();
         }
         if let Some(timer) = timer {
-            if !timer.paused && timer.faults < MAX_FAULTS {
-                self.queue.insert((timer.due, timer.order), key.clone());
+            if let Some(place) = timer.place() {
+                self.queue.insert(place, key.clone());
             }
+            self.argument_bytes += timer.argument_bytes();
             self.all.insert(key, timer);
         }
         old
     }
 
-    pub fn of(&self, entity: Entity) -> impl Iterator<Item = (Str, Timer)> {
+    pub fn count(&self) -> u64 {
+        self.all.len() as u64
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Entity, &str, &Timer)> {
+        self.all.iter().map(|((entity, method), timer)| (*entity, method.as_str(), timer))
+    }
+
+    pub fn of(&self, entity: Entity) -> impl Iterator<Item = (&Str, &Timer)> {
         let own = self.all.range((entity, Str::new())..).take_while(move |((owner, _), _)| *owner == entity);
-        own.map(|((_, method), timer)| (method.clone(), timer.clone()))
+        own.map(|((_, method), timer)| (method, timer))
+    }
+
+    /// The method of the entity's timer that is due first.
+    pub fn first_of(&self, entity: Entity) -> Option<Str> {
+        let running = self.of(entity).filter_map(|(method, timer)| Some((timer.place()?, method)));
+        running.min().map(|(_, method)| method.clone())
+    }
+
+    pub fn place_of(&self, entity: Entity, method: &Str) -> Option<(u64, u64)> {
+        self.all.get(&(entity, method.clone()))?.place()
+    }
+
+    /// Takes the first out of the queue, if it was due before `time`.
+    #[inline]
+    pub fn take_due_before(&mut self, time: u64) -> Option<((u64, u64), (Entity, Str))> {
+        self.queue.first_entry().filter(|first| first.key().0 < time).map(|first| first.remove_entry())
     }
 }
 
@@ -111,14 +150,21 @@ impl World {
         method: &str,
         args: &[Value],
     ) -> Result<(), Fault> {
-        self.living(entity)?;
+        let slot = self.living(entity)?;
         self.budget.store(128)?;
         let args = args.iter().map(|arg| self.storable(arg.clone(), 0)).collect::<Result<_, _>>()?;
         let (delay, paused) = (nanos(delay.max(SHORTEST)), self.is_away(entity));
         let due = if paused { delay } else { self.now.saturating_add(delay) };
         let timer =
             Timer { due, order: self.order(), every: repeats.then_some(delay), args, paused, faults: 0 };
+        let (def, count, bytes) = (self.nodes[slot].def, self.timers.count(), self.timers.argument_bytes);
         self.set_timer(entity, method.into(), Some(timer));
+        if self.timers.count() > count {
+            self.check_capacity(Resource::Timers, 0, def, method)?;
+        }
+        if self.timers.argument_bytes > bytes {
+            self.check_capacity(Resource::Data, 0, def, method)?;
+        }
         Ok(())
     }
 
@@ -127,7 +173,7 @@ impl World {
     }
 
     pub(crate) fn timers_of(&self, entity: Entity) -> Vec<(Str, Timer)> {
-        self.timers.of(entity).collect()
+        self.timers.of(entity).map(|(method, timer)| (method.clone(), timer.clone())).collect()
     }
 
     pub(crate) fn set_timer(&mut self, entity: Entity, method: Str, timer: Option<Timer>) {
@@ -142,7 +188,8 @@ impl World {
 
     #[inline]
     pub(crate) fn next_due(&self) -> Option<Duration> {
-        self.timers.queue.first_key_value().map(|(&(due, _), _)| Duration::from_nanos(due))
+        let first = || self.timers.queue.first_key_value().map(|(&(due, _), _)| due);
+        if self.overload.has_late() { Some(self.now) } else { first() }.map(Duration::from_nanos)
     }
 
     #[inline]
@@ -153,11 +200,19 @@ impl World {
 
     /// Takes the next timer that is due by `time`, moves the clock to it, and sets it again if it repeats.
     pub(crate) fn pop_timer(&mut self, time: Duration) -> Option<(Entity, Str, Timer)> {
-        let due = self.next_due().filter(|&due| due <= time && nanos(due) < u64::MAX)?;
-        self.set_clock(due);
-        let (entity, method) = self.timers.queue.values().next()?.clone();
+        let late = if self.overload.has_late() { self.next_late_timer() } else { None };
+        let is_late = late.is_some();
+        let (entity, method) = late.or_else(|| {
+            let due = self.next_due().filter(|&due| due <= time && nanos(due) < u64::MAX)?;
+            self.set_clock(due);
+            self.timers.queue.values().next().cloned()
+        })?;
         let timer = self.timer(entity, &method)?.clone();
-        let next = timer.every.map(|every| Timer { due: timer.due.saturating_add(every), ..timer.clone() });
+        let next = timer.every.map(|every| {
+            // One that is late keeps its phase, and skips the beats that it has missed.
+            let missed = if is_late { self.now.saturating_sub(timer.due) / every.max(1) * every } else { 0 };
+            Timer { due: (timer.due + missed).saturating_add(every), ..timer.clone() }
+        });
         self.set_timer(entity, method.clone(), next);
         Some((entity, method, timer))
     }

@@ -1,5 +1,7 @@
 //! A script that fails, runs away or keeps state of its own changes nothing, and the game goes on.
 
+mod fairness;
+
 use crate::{Play, assert_has};
 
 const SORRY: &str = "Sorry, something went wrong";
