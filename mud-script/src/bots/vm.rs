@@ -20,6 +20,9 @@ const FILE: &str = "bot.lua";
 /// A VM that has grown past this is not kept for the next job.
 const SMALL: usize = 1 << 20;
 
+/// In a coroutine, a call of these goes straight to Luau's own, past our fences, unless the source assigns to them.
+const OUR_PCALL: &str = "if false then pcall, xpcall = nil, nil end ";
+
 static FENCES: LazyLock<Vec<u8>> =
     LazyLock::new(|| Compiler::new().compile(include_str!("fences.lua")).expect("our own Lua compiles"));
 
@@ -42,7 +45,8 @@ impl Vm {
         let source = printable(job.source.trim_start_matches('\u{feff}'));
         // The only bytecode that is ever loaded is what this compiler has just made.
         let compiler = Compiler::new().set_mutable_globals(["memory"]);
-        let bytecode = stacker::grow(PARSER_STACK, || compiler.compile(&*source)).map_err(|error| {
+        let code = format!("{OUR_PCALL}{source}");
+        let bytecode = stacker::grow(PARSER_STACK, || compiler.compile(&code)).map_err(|error| {
             let problem = errors::syntax(&error, FILE, &source);
             Trouble {
                 line: problem.origin.map(|origin| origin.line),
