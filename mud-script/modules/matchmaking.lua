@@ -46,6 +46,16 @@ local function books()
   return state.matchmaking
 end
 
+---Unrated matches are stored apart, since anyone can play any number of them.
+---@param rated boolean
+---@return { played: table<integer, table>, kept: integer }
+local function archive(rated)
+  local book = books()
+  if rated then return book end
+  if not book.unrated then book.unrated = { played = {}, kept = 0 } end
+  return book.unrated
+end
+
 -- Ratings
 
 ---@param player Entity
@@ -197,7 +207,7 @@ end
 ---@param match Entity
 ---@param played table Its title, and how it ended.
 local function store(match, played)
-  local book = books()
+  local book = archive(match.rated)
   played.record, played.turns = game.record(match)
   book.played[match.number], book.kept = played, book.kept + 1
   while book.kept > matchmaking.options.kept do
@@ -234,7 +244,7 @@ end
 ---One that was called off has no winner or reason.
 ---@param number integer
 ---@return table
-function matchmaking.played(number) return books().played[number] end
+function matchmaking.played(number) return archive(true).played[number] or archive(false).played[number] end
 
 ---@param seat Entity
 ---@param key string
@@ -355,30 +365,45 @@ end)
 
 -- Looking on
 
----@param matches table<integer, any>
----@return integer[] numbers The newest few, newest first.
-local function newest(matches)
-  local numbers = {}
-  for number in pairs(matches) do
-    numbers[#numbers + 1] = number
-  end
+---@param ... table<integer, any> Matches by number.
+---@return integer[] numbers The newest few of each, newest first.
+local function newest(...)
   local shown = {}
-  for index = 1, math.min(#numbers, matchmaking.options.listed) do
-    shown[index] = numbers[#numbers + 1 - index]
+  for _, matches in ipairs { ... } do
+    local numbers = {}
+    for number in pairs(matches) do
+      numbers[#numbers + 1] = number
+    end
+    table.sort(numbers)
+    table.move(numbers, math.max(1, #numbers + 1 - matchmaking.options.listed), #numbers, #shown + 1, shown)
   end
+  table.sort(shown, function(a, b) return a > b end)
   return shown
 end
 
+---@return integer[]
+local function newest_live()
+  local rated, unrated = {}, {}
+  for number, match in pairs(books().live) do
+    local alike = match.rated and rated or unrated
+    alike[number] = match
+  end
+  return newest(rated, unrated)
+end
+
+---@return integer[]
+local function newest_played() return newest(archive(true).played, archive(false).played) end
+
 command "list_matches" {
   perform = function(act)
-    local live, played = books().live, books().played
-    for _, number in ipairs(newest(live)) do
-      act:reply(wording "list_matches.live", title_of(live[number]))
+    local live, played = newest_live(), newest_played()
+    for _, number in ipairs(live) do
+      act:reply(wording "list_matches.live", title_of(books().live[number]))
     end
-    for _, number in ipairs(newest(played)) do
-      act:reply(outcome_of(played[number]))
+    for _, number in ipairs(played) do
+      act:reply(outcome_of(matchmaking.played(number)))
     end
-    act:reply(wording((next(live) or next(played)) and "list_matches.hint" or "list_matches.none"))
+    act:reply(wording((live[1] or played[1]) and "list_matches.hint" or "list_matches.none"))
   end,
 }
 
@@ -387,8 +412,8 @@ command "watch_match" {
     local viewer, book = act.actor, books()
     if plays_by_hand(viewer) then refuse(wording "match.hands_full") end
     local number = act.number or viewer.match_seat and viewer.match_seat.holder.number
-    number = number or newest(book.live)[1] or newest(book.played)[1] or refuse(wording "list_matches.none")
-    local live, played = book.live[number], book.played[number]
+    number = number or newest_live()[1] or newest_played()[1] or refuse(wording "list_matches.none")
+    local live, played = book.live[number], matchmaking.played(number)
     if not (live or played) then refuse(wording "watch_match.unknown", { number = number }) end
     start_watching(viewer, live)
     act:reply(wording(live and "watch_match.live" or "watch_match.again"), { number = number })

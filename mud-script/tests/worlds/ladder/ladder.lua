@@ -13,3 +13,11 @@ command "win" {
   "win",
   perform = function(act) matchmaking.finish(act.actor.match_seat.holder, act.actor.match_seat.side, "it was loud") end,
 }
+
+command "spar" {
+  "spar",
+  perform = function(act)
+    local match = matchmaking.begin({ player = act.actor, label = act.actor.name }, { label = "a shadow" })
+    matchmaking.finish(match, "a", "it was loud")
+  end,
+}
