@@ -46,7 +46,7 @@ local function offer(speaker, player, name)
     end
   end
   if #offered == 0 then return end
-  player.talking = { node = name, offered = offered }
+  player.talking = { to = speaker, node = name, offered = offered }
   speaker.busy_until = now() + seconds(dialogue.options.patience)
   speaker:ask(player, answers)
 end
@@ -74,10 +74,24 @@ function dialogue.open(speaker, player, name)
   offer(speaker, player, name)
 end
 
+---Whether the player's conversation stands at this choice.
+---@param act Act
+---@return boolean
+local function is_offered(act)
+  local talking = act.actor.talking
+  if not talking or talking.to ~= act.to or talking.node ~= act.part then return false end
+  for _, text in ipairs(talking.offered) do
+    if text == act.text then return true end
+  end
+  return false
+end
+
 command "choose" {
   perform = function(act)
     local player, speaker = act.actor, act.to
+    if not (speaker and is_offered(act)) then refuse(wording "talk.passed") end
     if speaker.room ~= player.room then refuse(wording "talk.gone") end
+    player.talking = nil
     -- It is found by its words, since an edit may have moved it.
     local node = speaker.dialogue and speaker.dialogue[act.part]
     for _, choice in ipairs(node and node.choices or {}) do
@@ -101,8 +115,10 @@ command "choose" {
 ---@param answer string
 local function hear_choice(speaker, player, answer)
   local talking = player.talking or refuse(wording "talk.passed")
-  player.talking = nil
+  -- A save may hold a conversation that does not say whom it is with.
+  talking.to = talking.to or speaker
   local _, why = player:try("choose", { to = speaker, part = talking.node, text = talking.offered[tonumber(answer)] })
+  if player.talking == talking then player.talking = nil end
   if not why then return end
   player:tell("{#refusal}{text}{/}", { text = why })
   if speaker.room == player.room and speaker.dialogue and speaker.dialogue[talking.node] then

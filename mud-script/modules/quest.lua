@@ -99,7 +99,26 @@ local function reward(player, id)
   if rewards.run then rewards.run(player) end
 end
 
-command "finish_quest" { perform = function(act) reward(act.actor, act.quest) end }
+command "finish_quest" {
+  perform = function(act)
+    local owed = act.actor.quests_owed
+    if not (owed and owed[act.quest]) then refuse(wording "quest.unearned") end
+    owed[act.quest] = nil
+    reward(act.actor, act.quest)
+  end,
+}
+
+---Performs the action, which pays only while the reward is owed, and so only once.
+---@param player Entity
+---@param id string
+local function finish(player, id)
+  if not player.quests_owed then player.quests_owed = {} end
+  player.quests_owed[id] = true
+  player:try("finish_quest", { quest = id })
+  local owed = player.quests_owed or {}
+  owed[id] = nil
+  if next(owed) == nil then player.quests_owed = nil end
+end
 
 ---What a player must do next, with how far they have got.
 ---@param player Entity
@@ -141,7 +160,7 @@ function quests.advance(player, id)
   if following then
     player:tell(wording "quest.step", { name = common.title("quest", id), text = task(player, following) })
   elseif player.room then
-    player:try("finish_quest", { quest = id })
+    finish(player, id)
   else
     reward(player, id)
   end
