@@ -166,7 +166,7 @@ command "pet" {
 quest "rats" {
   name = "Rats in the Cellar",
   steps = {
-    { "Go down from the inn, and kill the rats.", kill = "rat", count = 3 },
+    { "Go down from the inn, and kill the rats.", event = "rat_killed", count = 3 },
     {
       "Go up and talk to Hettie.",
       talk = "hettie",
@@ -178,7 +178,21 @@ quest "rats" {
   rewards = { money = 25, xp = 40, score = 10 },
 }
 
-npc "rat" { desc = "Thin, bold, and sick of turnips.", max_hp = 7, damage = "1d2", blow = "bite", loot = { "tail" } }
+npc "rat" {
+  desc = "Thin, bold, and sick of turnips.",
+  max_hp = 7,
+  damage = "1d2",
+  blow = "bite",
+  loot = { "tail" },
+  after = {
+    -- It counts for all who are there, or one who is quick could leave none for the rest.
+    ["die.actor"] = function(_, act)
+      for _, player in ipairs(people(act.place, "player")) do
+        quest.signal(player, "rat_killed")
+      end
+    end,
+  },
+}
 npc "fat_rat" {
   parent = "rat",
   name = "enormous rat",
