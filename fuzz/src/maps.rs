@@ -6,6 +6,17 @@ use mud_core::{Definition, Rules, Table};
 /// Larger ones are only read, since they are slow by right.
 const MOST_PLAYED: u32 = 4096;
 
+/// A Tiled map, whose objects must be on it. After a form feed comes the text of any file that it names.
+pub fn check_tiled(
+    text: &str,
+    read: impl Fn(&str, &dyn Fn(&str) -> Option<String>) -> Result<TileMap, MapError>,
+) {
+    let (text, beside) = text.split_once('\x0c').unwrap_or((text, ""));
+    let Some(map) = check(text, |text| read(text, &|_| Some(beside.into()))) else { return };
+    let mut cells = map.objects().iter().filter_map(|object| object.cell);
+    assert!(cells.all(|(x, y)| x < map.width() && y < map.height()));
+}
+
 /// Reads a map, which must come out the same with Windows' line ends and mark, and plays on it.
 pub fn check(text: &str, read: impl Fn(&str) -> Result<TileMap, MapError>) -> Option<TileMap> {
     let map = read(text);

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use mud_core::space::{MAP_FILES, joined};
-use mud_core::{Problem, Problems, Rules, RulesBuilder};
+use mud_core::{Problem, Problems, Rules, RulesBuilder, Value};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -17,7 +17,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 const NOT_OURS: [&str; 2] = ["selene.toml", "stylua.toml"];
 
 /// Files that are part of any folder that is a world. Other maps, such as `.txt`, are only if it names them.
-const ONLY_MAPS: [&str; 5] = ["csv", "tsv", "tmx", "tsx", "tx"];
+const ONLY_MAPS: [&str; 8] = ["csv", "tsv", "tmx", "tsx", "tx", "tmj", "tsj", "tj"];
 
 /// The text of a world's `.lua` and `.toml` files and its maps, by their paths within it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,7 +99,7 @@ impl Source {
         let text = self.file(path).filter(|_| !ends_in(Path::new(path), &["csv", "tsv"])).unwrap_or_default();
         let ends = memchr::memchr2_iter(b'"', b'\'', text.as_bytes());
         let names = ends
-            .filter(|&end| text.as_bytes()[end.saturating_sub(4)..end].contains(&b'.'))
+            .filter(|&end| text.as_bytes()[end.saturating_sub(5)..end].contains(&b'.'))
             .filter_map(|end| {
                 text[..end]
                     .rsplit(['\n', char::from(text.as_bytes()[end])])
@@ -107,7 +107,11 @@ impl Source {
                     .filter(|name| Self::may_be_a_map(Path::new(name)))
             });
         let folders = [path.rsplit_once('/').map(|(folder, _)| folder), area_of(path), Some("")];
-        names.flat_map(|name| folders.into_iter().filter_map(move |folder| joined(folder?, name))).collect()
+        // Tiled's JSON escapes slashes, and all letters but English ones.
+        let names =
+            names.map(|name| Value::from_json(&format!("\"{name}\"")).unwrap_or_else(|_| name.into()));
+        let paths = |name: Value| folders.map(|folder| joined(folder?, name.as_str()?));
+        names.flat_map(paths).flatten().collect()
     }
 
     /// Whether a file of this name is part of a world that names it.

@@ -16,6 +16,7 @@ mod sandbox;
 mod snake;
 mod tables;
 mod text;
+mod tiled;
 mod transcripts;
 
 use mud_core::{Engine, Entity, Output};

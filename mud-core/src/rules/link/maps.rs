@@ -13,7 +13,7 @@ use crate::{Key, Str, Table, Value};
 pub(crate) type Files<'a> = &'a HashMap<Str, Arc<str>>;
 
 /// The endings of the files that maps are in.
-pub const MAP_FILES: [&str; 5] = ["csv", "tsv", "tmx", "txt", "map"];
+pub const MAP_FILES: [&str; 8] = ["csv", "tsv", "tmx", "xml", "tmj", "json", "txt", "map"];
 
 pub(super) struct Drawn {
     pub map: Arc<TileMap>,
@@ -27,12 +27,21 @@ impl Drawn {
         given: Option<Arc<TileMap>>,
         field: &Value,
         files: Files<'_>,
+        is_in_legend: impl Fn(char) -> bool,
     ) -> Result<Self, Box<Problem>> {
+        let is_a_name = |text: &&str| {
+            is_plainly_a_name(text.trim(), files)
+                && !text.chars().all(|tile| tile == '.' || is_in_legend(tile))
+        };
         let list = field.as_table().cloned().unwrap_or_else(|| Table::list([field.clone()]));
         let texts: Option<Vec<_>> = list.values().map(Value::as_str).collect();
         let inline = match (given, texts) {
             (Some(map), _) => return Ok(Self { map, file: None }),
-            (_, Some(names)) if !names.is_empty() && names.iter().all(|name| ending(name).is_some()) => {
+            (_, Some(names))
+                if !names.is_empty()
+                    && names.iter().all(|name| ending(name).is_some() || is_a_name(name))
+                    || names.iter().any(|name| ending(name).is_some() && is_a_name(name)) =>
+            {
                 return Self::read_files(grid, &names, files);
             }
             (_, Some(rows)) => TileMap::from_picture(&rows.join("\n")),
@@ -49,7 +58,14 @@ impl Drawn {
 
     fn read_files(grid: &Definition, names: &[&str], files: Files<'_>) -> Result<Self, Box<Problem>> {
         let mut stack: Option<(TileMap, Str)> = None;
-        for name in names {
+        for name in names.iter().map(|name| name.trim()) {
+            if ending(name).is_none() {
+                let why = format!(
+                    "\"{name}\" is no kind of map that can be read; its name must end in .{}",
+                    MAP_FILES.join(", .")
+                );
+                return Err(grid.problem(why, name).into());
+            }
             let folders = [folder_of(&grid.origin.file), grid.area.as_deref().unwrap_or_default(), ""];
             let Some((path, text)) =
                 folders.into_iter().find_map(|folder| files.get_key_value(&*joined(folder, name)?))
@@ -91,13 +107,18 @@ fn read_file(path: &str, text: &str, files: Files<'_>) -> Result<TileMap, MapErr
     match ending(path) {
         Some("csv" | "tsv") => TileMap::from_csv(name, text),
         #[cfg(feature = "tiled")]
-        Some("tmx") => {
-            TileMap::from_tmx(text, |other| Some(files.get(&*joined(folder_of(path), other)?)?.to_string()))
+        Some(ending @ ("tmx" | "xml" | "tmj" | "json")) => {
+            let beside = |other: &str| Some(files.get(&*joined(folder_of(path), other)?)?.to_string());
+            if ending.contains('x') {
+                TileMap::from_tmx(text, beside)
+            } else {
+                TileMap::from_tmj(text, beside)
+            }
         }
         #[cfg(not(feature = "tiled"))]
-        Some("tmx") => {
+        Some("tmx" | "xml" | "tmj" | "json") => {
             let _ = files;
-            Err(MapError { message: "reading TMX needs the `tiled` feature of mud-core".into(), line: 1 })
+            Err(MapError { message: "a Tiled map needs the `tiled` feature of mud-core".into(), line: 1 })
         }
         _ => TileMap::from_picture(text),
     }
@@ -111,10 +132,34 @@ fn from_rows(rows: &Table) -> Result<TileMap, MapError> {
     TileMap::from_fn(crate::space::check_rows(&lengths)?, lengths.len() as u32, tile)
 }
 
-/// Which of [`MAP_FILES`] a name ends in. A picture can end so too, but not with a letter or digit before it.
+/// Which of [`MAP_FILES`] a name ends in.
 fn ending(name: &str) -> Option<&'static str> {
+    let name = name.trim();
     let (stem, ending) = name.rsplit_once('.').filter(|_| !name.contains('\n'))?;
     MAP_FILES.into_iter().find(|known| known.eq_ignore_ascii_case(ending) && !stem.is_empty())
+}
+
+/// Whether a line reads as a file's name and not as a row of a picture: it is like `cave.ldtk` or `maps/cave`, or is one
+/// of the world's files without its ending.
+fn is_plainly_a_name(text: &str, files: Files<'_>) -> bool {
+    let is_word = |part: &str| {
+        part.chars().any(char::is_alphanumeric)
+            && part.chars().all(|c| c.is_alphanumeric() || " _-+&',()".contains(c))
+    };
+    let name = text.rsplit(['/', '\\']).next().unwrap_or(text);
+    let is_like_one = match name.rsplit_once('.') {
+        Some((stem, ending)) => {
+            let is_an_ending = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_alphanumeric());
+            is_an_ending && ending.contains(char::is_alphabetic) && stem.split('.').all(is_word)
+        }
+        None => {
+            let is_stem = |path: &Str| {
+                path.rsplit_once('.').is_some_and(|(stem, _)| stem.rsplit('/').next() == Some(name))
+            };
+            is_word(name) && (name.len() > 1 && name != text || files.keys().any(is_stem))
+        }
+    };
+    is_like_one && !text.contains(['\n', '#'])
 }
 
 fn folder_of(path: &str) -> &str {

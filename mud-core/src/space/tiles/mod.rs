@@ -4,7 +4,7 @@ mod csv;
 mod object;
 mod picture;
 #[cfg(feature = "tiled")]
-mod tmx;
+mod tiled;
 
 use std::collections::BTreeMap;
 
@@ -113,6 +113,8 @@ pub struct TileMap {
     classes: BTreeMap<u32, Str>,
     /// The line of the text that each row is on.
     lines: Vec<u32>,
+    /// On a Tiled map, what Tiled calls the top left cell. It changes when an infinite one grows west or north.
+    pub(crate) corner: Option<(i64, i64)>,
 }
 
 impl TileMap {

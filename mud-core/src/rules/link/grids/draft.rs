@@ -78,7 +78,8 @@ fn draft(
     let is_strict = field("legend").as_table().is_some_and(|legend| legend.field(DEFAULT).is_nil());
     let mut source = match (given.is_some() || own.contains_key("map"), own.contains_key("generate")) {
         (true, false) => {
-            let drawn = Drawn::read(definition, given, field("map"), files)?;
+            let is_in_legend = |tile: char| legend.numbers.contains_key(&*tile.encode_utf8(&mut [0; 4]));
+            let drawn = Drawn::read(definition, given, field("map"), files, is_in_legend)?;
             if drawn.map.has_names() && !own.contains_key("walls") {
                 let wall = legend.add("#").map_err(wrong)?;
                 if legend.entries[usize::from(wall)].2.iter().all(|(field, _)| field != "wall") {
