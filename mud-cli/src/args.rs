@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use mud_core::save::SaveFile;
 use mud_core::text::printable;
 use mud_core::{Problems, Role};
 
@@ -62,14 +61,8 @@ enum Command {
         after_help = "Example:\n  mud play cottage --record game.log\n  mud replay cottage game.log --until 20"
     )]
     Replay(ReplayOptions),
-    /// Copy a save, even while its game runs
-    #[command(after_help = "Example:\n  mud backup cottage monday.save")]
-    Backup {
-        /// The save, or a world to copy the hosted save of
-        save: PathBuf,
-        /// The copy, which must not exist yet
-        to: PathBuf,
-    },
+    #[command(flatten)]
+    Chore(crate::saves::Chore),
     /// Print a script that completes these commands in your shell
     #[command(after_help = "Example:\n  source <(mud completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -89,6 +82,12 @@ pub struct GameOptions {
     /// Start a new game, and keep the old save as a backup
     #[arg(long)]
     pub start_over: bool,
+    /// Keep the save's backups in this folder [default: among the user's data]
+    #[arg(long, value_name = "FOLDER")]
+    pub backups: Option<PathBuf>,
+    /// Make no backups
+    #[arg(long, conflicts_with = "backups")]
+    pub no_backups: bool,
     /// Seed the dice of a new game [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -227,7 +226,7 @@ pub fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "mud", &mut script);
             std::io::stdout().write_all(&script).map_err(Into::into)
         }
-        Command::Backup { save, to } => backup(save, &to),
+        Command::Chore(chore) => chore.run(),
     };
     match result {
         Ok(()) => return ExitCode::SUCCESS,
@@ -250,13 +249,4 @@ pub(crate) fn describe(error: &anyhow::Error) -> String {
         Some(problems) => problems.to_string(),
         None => printable(&format!("error: {error:#}")).into_owned(),
     }
-}
-
-fn backup(mut save: PathBuf, to: &std::path::Path) -> anyhow::Result<()> {
-    if save.is_dir() || mud_script::Source::reads(&save) {
-        save = crate::host::default_save(Some(&save), crate::host::Purpose::Serve)?;
-    }
-    SaveFile::backup(&save, to)?;
-    crate::host::note(&format!("Copied {} to {}.", save.display(), to.display()));
-    Ok(())
 }

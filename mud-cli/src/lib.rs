@@ -14,6 +14,7 @@ mod host;
 mod import;
 mod play;
 mod replay;
+mod saves;
 mod serve;
 mod tools;
 

@@ -10,25 +10,24 @@ mod world;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use mud_core::save::{Account, Changes, SaveFile, Snapshot};
+use mud_core::save::{Account, Changes, Snapshot};
 use mud_core::{Engine, Entity, Message, Output, World};
 
 pub use board::Board;
 pub use notices::{Notice, Notify, Signals, watch};
 pub use recording::{Entry, Reader, Referee};
+pub use saver::Backups;
 pub use step::Step;
 pub use world::{HeldBack, Hold, Purpose, WorldFiles, built_in_world, default_save};
 
 use crate::GameOptions;
 use bots::{Dispatch, Pool};
 use recording::Recorder;
-use saver::{Batch, Saver};
-
-const NOT_SAVED: &str = "the game has stopped, because it could not be saved; all that was shown is safe";
+use saver::{Batch, Saver, Store};
 
 /// Takes the engine's output.
 pub trait Sink {
@@ -38,6 +37,15 @@ pub trait Sink {
 /// Tells whoever runs the program, if they are still there.
 pub fn note(text: &str) {
     let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// Tells whoever runs the program of trouble that the game has got over: in the log, if there is one.
+pub fn warn(text: &str) {
+    let text = mud_core::text::printable(text);
+    match tracing::enabled!(tracing::Level::ERROR) {
+        true => tracing::warn!("{text}"),
+        false => note(&text),
+    }
 }
 
 /// Hands freed memory back to the system. Loading a world takes several times what it keeps.
@@ -94,22 +102,16 @@ impl Host {
         if let Some(path) = options.record.as_ref().filter(|path| path.exists()) {
             bail!("cannot start a new recording at {}: it already exists", path.display());
         }
-        let mut notes = Vec::new();
-        let (file, snapshot, accounts) = match &save_path {
-            None => (None, blank, Vec::new()),
+        let (store, snapshot, accounts, notes) = match &save_path {
+            None => (None, blank, Vec::new(), Vec::new()),
             Some(path) => {
-                if options.start_over {
-                    notes.extend(SaveFile::set_aside(path)?.map(|old| ("play.starting_over", old)));
-                }
-                let (file, saved) = SaveFile::open(path, &blank)?;
-                let is_new = saved.snapshot == blank;
-                notes.push((if is_new { "play.saving" } else { "play.continuing" }, path.clone()));
-                notes.extend(options.seed.filter(|_| !is_new).map(|_| ("play.seed_unused", path.clone())));
-                (Some(file), saved.snapshot, saved.accounts)
+                let (store, saved, notes) = Store::open(path, options, &blank)?;
+                (Some(store), saved.snapshot, saved.accounts, notes)
             }
         };
         let kept = (purpose == Purpose::Play || options.record.is_some()).then(|| snapshot.clone());
-        let engine = match file.is_some() || purpose == Purpose::Play {
+        let migrates = !snapshot.migrations_due(&rules).is_empty();
+        let engine = match store.is_some() || purpose == Purpose::Play {
             true => Engine::restore_saving(rules, snapshot),
             false => Engine::restore(rules, snapshot),
         };
@@ -117,7 +119,9 @@ impl Host {
         if let Some((path, snapshot)) = options.record.as_ref().zip(kept.as_ref()) {
             host.recorder = Some(Recorder::create(path, &host.files, snapshot, &mut host.engine)?);
         }
-        (host.saver, host.save_path) = (file.map(|file| Saver::start(file, notify)).transpose()?, save_path);
+        (host.saver, host.save_path) =
+            (store.map(|store| Saver::start(store, notify)).transpose()?, save_path);
+        migrates.then(|| host.back_up_before_migration()).transpose()?;
         release_memory();
         let notes = notes
             .iter()
@@ -207,9 +211,24 @@ impl Host {
     /// Takes up the edit that has been loading, if it is ready.
     pub fn finish_reload(&mut self, sink: &mut impl Sink) -> Option<Result<()>> {
         let edit = self.files.finish_loading(&self.engine)?;
-        let result = edit.and_then(|(source, _impact)| self.apply(Step::Reload(source), sink));
+        let result = edit.and_then(|(source, impact)| {
+            (!impact.migrations.is_empty()).then(|| self.back_up_before_migration()).transpose()?;
+            self.apply(Step::Reload(source), sink)
+        });
         release_memory();
         Some(result)
+    }
+
+    fn back_up_before_migration(&self) -> Result<()> {
+        let backup = self.saver.as_ref().map(Saver::back_up_before_migration).transpose()?.flatten();
+        backup.inspect(|backup| {
+            warn(&format!("The game as it was before the migration is in {}.", backup.display()))
+        });
+        Ok(())
+    }
+
+    pub fn backups_folder(&self) -> Option<&Path> {
+        self.saver.as_ref()?.backups_folder()
     }
 
     /// The engine's changes since the last call. They are still saved.
@@ -228,8 +247,12 @@ impl Host {
 
     /// Whether there are changes that the saver has not been given.
     pub fn has_unsaved(&self) -> bool {
-        self.saver.is_some()
-            && (self.engine.has_changes() || self.unsaved.is_some() || !self.unsaved_accounts.is_empty())
+        self.saver.as_ref().is_some_and(|saver| {
+            self.engine.has_changes()
+                || self.unsaved.is_some()
+                || !self.unsaved_accounts.is_empty()
+                || saver.is_alarmed()
+        })
     }
 
     /// Whether the saver is writing.
@@ -246,14 +269,20 @@ impl Host {
 
     /// Waits for the saver. After an error, nothing more may be shown to anyone.
     pub fn finish_saving(&mut self) -> Result<()> {
-        self.saver.as_mut().map_or(Ok(()), |saver| saver.wait().map(drop)).context(NOT_SAVED)
+        self.saver.as_mut().map_or(Ok(()), |saver| saver.wait(&mut self.engine))
     }
 
     /// Saves everything, the clock included, and waits.
     pub fn save_now(&mut self) -> Result<()> {
         self.flush_recording()?;
+        self.finish_saving()?;
         let work = self.take_batch().zip(self.saver.as_mut());
-        work.map_or(Ok(()), |(batch, saver)| saver.commit(batch)).context(NOT_SAVED)
+        work.map_or(Ok(()), |(batch, saver)| saver.commit(batch, &mut self.engine))
+    }
+
+    /// Backs up the save and closes it, after the last [`Self::save_now`].
+    pub fn close(&mut self) -> Result<()> {
+        self.saver.take().map_or(Ok(()), |saver| saver.close(&mut self.engine))
     }
 
     fn take_batch(&mut self) -> Option<Batch> {

@@ -202,6 +202,7 @@ impl Session {
         self.host.disconnect_all(None, &mut self.screen)?;
         self.host.save_now()?;
         self.screen.finish()?;
+        self.host.close()?;
         self.script.map_or(Ok(()), |script| script.write(&self.host.files.source))
     }
 

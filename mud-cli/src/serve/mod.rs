@@ -147,6 +147,7 @@ impl Server {
 
         let (host, opened) = Host::with_files(files, &options.game, Arc::clone(&notify))?;
         opened.notes.iter().for_each(|note| tracing::info!("{note}"));
+        host.backups_folder().inspect(|folder| tracing::info!("Backups are in {}.", folder.display()));
         let watcher = host
             .files
             .path
@@ -206,6 +207,7 @@ impl Server {
         self.host.save_now()?;
         self.clients.seal();
         self.clients.release_sealed();
+        self.host.close()?;
         tracing::info!("Stopped.");
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::support::{Client, Folder, Server, assert_has};
+use crate::support::{Client, Folder, PATIENCE, Server, assert_has};
 
 const TRADERS: usize = 4;
 const COINS: usize = 12;
@@ -62,10 +62,11 @@ fn market() -> Folder {
     folder
 }
 
-/// Trades until the server goes, and returns every trade that anyone was told of.
+/// Trades until the server goes, and returns every trade that anyone was told of. `stop` is called after the first.
 fn trade(server: Server, seed: u64, stop: impl FnOnce(Server)) -> Vec<Coin> {
     let clients: Vec<_> =
         (0..TRADERS).map(|trader| server.enter(&format!("login trader{trader} top-secret"))).collect();
+    let (traded, first_trade) = std::sync::mpsc::sync_channel(1);
     let trader = |mut client: Client, mut rng: Pcg64Mcg| {
         let mut seen = Vec::new();
         let mut one = || -> io::Result<()> {
@@ -73,7 +74,7 @@ fn trade(server: Server, seed: u64, stop: impl FnOnce(Server)) -> Vec<Coin> {
             loop {
                 match client.line()? {
                     line if line.starts_with("traded") => return Ok(()),
-                    line => seen.extend(coin(&line)),
+                    line => seen.extend(coin(&line).inspect(|_| _ = traded.try_send(()))),
                 }
             }
         };
@@ -84,12 +85,13 @@ fn trade(server: Server, seed: u64, stop: impl FnOnce(Server)) -> Vec<Coin> {
         let start =
             |(client, index)| scope.spawn(move || trader(client, Pcg64Mcg::seed_from_u64(seed * 10 + index)));
         let traders: Vec<_> = clients.into_iter().zip(0..).map(start).collect();
+        first_trade.recv_timeout(PATIENCE).unwrap();
         stop(server);
         traders.into_iter().flat_map(|trader| trader.join().unwrap()).collect()
     })
 }
 
-fn audit(server: &Server, seen: &[Coin]) {
+fn audit(server: &Server, seen: &[Coin]) -> Vec<Coin> {
     let mut coins: Vec<_> =
         server.enter("login trader0 top-secret").ask("audit", "audited").lines().filter_map(coin).collect();
     coins.sort();
@@ -98,23 +100,51 @@ fn audit(server: &Server, seen: &[Coin]) {
         let saved = &coins[told.0 - 1];
         assert!(saved.1 > told.1 || saved == told, "players saw {told:?}, but the save has {saved:?}");
     }
+    coins
 }
+
+/// What is done to the files while clients trade. After each, the server has to write its save again.
+const MISHAPS: [&str; 5] = [
+    "rm -f world/serve.save*",
+    "rm -rf old; cp -a world new; sleep 0.02; mv world old && mv new world",
+    "rm world/serve.save-wal",
+    "cp good.bak world/serve.save",
+    "cp good.bak new.save && mv new.save world/serve.save",
+];
 
 #[test]
 fn killing_the_server_loses_nothing_that_was_seen() {
-    let rounds = std::env::var("CRASH_ROUNDS").map_or(5, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("CRASH_ROUNDS").map_or(12, |rounds| rounds.parse().unwrap());
     let (folder, mut rng) = (market(), Pcg64Mcg::seed_from_u64(1));
     let (mut server, mut trades) = (folder.serve(""), 0);
     for round in 0..rounds {
         let lifetime = Duration::from_micros(rng.random_range(0..150_000));
-        let seen = trade(server, round, |_doomed| std::thread::sleep(lifetime));
+        let backed_up = audit(&server, &[]);
+        folder.shell("rm -f good.bak world/*.bak*");
+        assert!(folder.run("backup world good.bak", "").ok);
+        let seen = trade(server, round, |doomed| {
+            if round % 2 == 1 {
+                folder.shell(MISHAPS[round as usize / 2 % MISHAPS.len()]);
+                doomed.process.err.expect("The whole game is in ");
+            }
+            std::thread::sleep(lifetime);
+        });
+        assert!(!seen.is_empty());
         // Some die again while they recover.
         if round % 3 == 0 {
             let _doomed = folder.spawn("", "serve world --port 0");
             std::thread::sleep(lifetime / 10);
         }
+        match round % 8 {
+            2 => folder.shell("cp good.bak world/serve.save"),
+            6 => assert!(folder.run("restore good.bak world", "").ok),
+            _ => {}
+        }
         server = folder.serve("");
-        audit(&server, &seen);
+        match round % 4 {
+            2 => assert_eq!(audit(&server, &[]), backed_up),
+            _ => assert_ne!(audit(&server, &seen), backed_up),
+        }
         trades += seen.len();
     }
     println!("{rounds} kills, {trades} reports of trades checked");

@@ -15,6 +15,7 @@ mod operations;
 mod play;
 mod real_clients;
 mod replay;
+mod saves;
 mod serve;
 mod sizes;
 mod support;

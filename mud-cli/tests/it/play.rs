@@ -76,7 +76,7 @@ fn a_save_that_cannot_be_used_is_named_and_left_alone() {
 }
 
 #[test]
-fn a_lost_log_or_a_deleted_save_does_not_go_unnoticed() {
+fn a_lost_log_is_noticed_and_a_deleted_save_is_written_again() {
     let folder = Folder::new(HARBOUR);
     let mut killed = folder.spawn("", "play world");
     killed.send("east");
@@ -92,7 +92,8 @@ fn a_lost_log_or_a_deleted_save_does_not_go_unnoticed() {
     game.send("open chest");
     let ran = game.finish();
     assert_has(&ran.err, "world/play.save is no longer there");
-    assert!(!ran.ok && !ran.out.contains("You open"));
+    assert!(ran.ok && ran.out.contains("You open"));
+    assert_has(&folder.run("play world", "x chest").out, "two flasks");
 }
 
 #[test]

@@ -80,6 +80,13 @@ impl Folder {
         Process { child, out, err }
     }
 
+    /// Runs shell commands here, which must succeed.
+    #[track_caller]
+    pub fn shell(&self, commands: &str) {
+        let ran = Command::new("sh").args(["-c", commands]).current_dir(self.0.path()).output().unwrap();
+        assert!(ran.status.success(), "{commands}: {}", String::from_utf8_lossy(&ran.stderr));
+    }
+
     pub fn run(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
         let mut process = self.spawn("", args);
         // It may rightly exit before it reads anything.

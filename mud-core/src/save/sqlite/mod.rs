@@ -1,21 +1,33 @@
 //! The save file: one SQLite database.
 
 mod files;
+mod identity;
+mod lock;
+mod log;
+mod pages;
 mod rows;
+mod salvage;
 mod schema;
 mod tables;
 mod trouble;
 
 use std::path::{Path, PathBuf};
 
-use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 use serde::{Deserialize, Serialize};
 
+pub use salvage::Salvaged;
 pub use trouble::{SaveError, Trouble};
 
 use super::{Changes, Snapshot};
 use crate::Role;
+use files::Draft;
+use identity::Identity;
+use lock::Lock;
 use tables::Tables;
+
+/// The log is copied into the file after this many commits, which is a few megabytes, and after each fold.
+const COMMITS_IN_A_LOG: u64 = 512;
 
 /// What a player logs in with. It is kept beside the world, and is in no snapshot.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,66 +53,118 @@ pub struct Saved {
 pub struct SaveFile {
     path: PathBuf,
     tables: Tables,
+    generation: i32,
     failed: bool,
-    /// Dropped last.
-    lock: files::Lock,
+    /// These two are dropped after the connection.
+    identity: Identity,
+    lock: Lock,
 }
 
 impl SaveFile {
     /// Opens and checks the save of `blank`'s world, first making it from `blank` if there is none.
     pub fn open(path: &Path, blank: &Snapshot) -> Result<(Self, Saved), SaveError> {
         naming(path, || {
-            let mut lock = files::Lock::take(path)?;
+            let lock = Lock::take(path)?;
             if !path.try_exists()? {
-                write_new(path, blank)?;
-                lock.clear()?;
+                write_draft(path, blank, &[])?.replace()?;
+            } else if log::path_of(path).exists() && !log::belongs_to(path)? {
+                // The file was put here after a crash. If it will not do, all stays as it is.
+                adopt(&mut read(path)?.snapshot, blank)?;
+                std::fs::rename(log::path_of(path), files::with_suffix(path, "-wal.orphan"))?;
+                log::remove(path)?;
             }
-            let (tables, saved) = load(path, |connection| schema::upgrade(connection, path))?;
-            if saved.snapshot.header.world != blank.header.world {
-                return Err(Trouble::OtherWorld(saved.snapshot.header.world, blank.header.world.clone()));
+            let commits_made = lock::commits_made(path);
+            let mut connection = schema::connect(path)?;
+            schema::upgrade(&mut connection, path)?;
+            let (tables, mut saved) = Tables::read(connection)?;
+            adopt(&mut saved.snapshot, blank)?;
+            if commits_made > Some(tables.commits()) {
+                return Err(Trouble::Behind(lock::path_of(path)));
             }
-            if lock.commits() > tables.commits() {
-                return Err(Trouble::Behind(lock.path().into()));
-            }
-            schema::start_writing(&tables.connection)?;
-            Ok((Self { path: path.into(), tables, failed: false, lock }, saved))
+            Ok((Self::start(path, tables, lock)?, saved))
         })
+    }
+
+    /// Writes a game out as a new save, and opens that. Returns the name under which it kept what was there before.
+    ///
+    /// This is how a running game goes on when [its file has been lost](Trouble::needs_new_file): drop the old
+    /// `SaveFile`, pass a fresh snapshot with every account, and throw away the changes that it already holds.
+    pub fn create(
+        path: &Path,
+        snapshot: &Snapshot,
+        accounts: &[Account],
+    ) -> Result<(Self, Option<PathBuf>), SaveError> {
+        naming(path, || {
+            let lock = Lock::take(path)?;
+            let (draft, aside) = (write_draft(path, snapshot, accounts)?, files::keep_aside(path)?);
+            draft.replace()?;
+            Ok((Self::start(path, Tables::check(schema::connect(path)?)?, lock)?, aside))
+        })
+    }
+
+    fn start(path: &Path, mut tables: Tables, mut lock: Lock) -> Result<Self, Trouble> {
+        let generation = match log::start(&tables.connection) {
+            // Some other program is reading it, and can keep the old file.
+            Err(Trouble::InUse) => {
+                Draft::of(path)?.copy(&tables.connection)?.replace()?;
+                tables.connection = schema::connect(path)?;
+                log::start(&tables.connection)?
+            }
+            other => other?,
+        };
+        // By the time that it is closed, the files at the path may be another game's.
+        tables.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        lock.note(tables.commits(), generation)?;
+        Ok(Self { path: path.into(), tables, generation, failed: false, identity: Identity::of(path)?, lock })
     }
 
     /// Reads and checks a save, which may be in use, without changing it.
     pub fn read(path: &Path) -> Result<Saved, SaveError> {
-        naming(path, || Ok(load(path, schema::upgrade_in_memory)?.1))
+        naming(path, || read(path))
     }
 
     /// Writes a snapshot as a save of its own. Whatever was there is replaced whole or not at all.
     pub fn write(path: &Path, snapshot: &Snapshot) -> Result<(), SaveError> {
-        naming(path, || files::Lock::take(path).and_then(|_lock| write_new(path, snapshot)))
+        naming(path, || Lock::take(path).and_then(|_lock| write_draft(path, snapshot, &[])?.replace()))
     }
 
-    /// Copies a save, which may be in use, to a file that does not exist yet, and checks the copy.
+    /// Copies a save, which may be in use, to a file that does not exist yet, and checks both.
     pub fn backup(path: &Path, to: &Path) -> Result<(), SaveError> {
-        let connection = naming(path, || schema::connect(path))?;
-        let copy = naming(to, || files::beside(to))?;
-        // What is wrong with the copy was wrong with the original.
+        let copy = checked_copy(path, to)?;
+        naming(to, || copy.keep_new())
+    }
+
+    /// Checks a backup, and copies it in place of a save that is not in use. Returns the name under which it kept that.
+    pub fn restore(backup: &Path, path: &Path) -> Result<Option<PathBuf>, SaveError> {
+        let copy = checked_copy(backup, path)?;
         naming(path, || {
-            files::copy(&connection, &copy)?;
-            load(&copy, schema::upgrade_in_memory)?.0.write_summary()
-        })?;
-        naming(to, || files::keep_new(copy, to))
+            let (_lock, aside) = (Lock::take(path)?, files::keep_aside(path)?);
+            copy.replace().map(|()| aside)
+        })
+    }
+
+    /// Writes all that a damaged save still holds to a file that does not exist yet, and says what was lost.
+    pub fn salvage(path: &Path, to: &Path) -> Result<Salvaged, SaveError> {
+        let (saved, report) = naming(path, || salvage::salvage(path))?;
+        naming(to, || write_draft(to, &saved.snapshot, &saved.accounts)?.keep_new().map(|()| report))
     }
 
     /// Renames a save, so that the next [`open`](Self::open) starts over. Returns its new name, if there was one.
     pub fn set_aside(path: &Path) -> Result<Option<PathBuf>, SaveError> {
         naming(path, || {
-            let _lock = files::Lock::take(path)?;
-            // This folds in the log of a crash, so that the backup is one file. A damaged save is moved as it is.
-            let _ = load(path, |_| Ok(())).and_then(|(tables, _)| schema::start_writing(&tables.connection));
-            files::set_aside(path)
+            let (_lock, aside) = (Lock::take(path)?, files::keep_aside(path)?);
+            files::remove(path)?;
+            // This folds in the log of a crash, so that it is one file. A damaged save stays as it is.
+            if let Some(aside) = aside.as_deref().filter(|aside| log::path_of(aside).exists()) {
+                let _ = checked_copy(aside, aside).map(Draft::replace);
+            }
+            Ok(aside)
         })
     }
 
-    /// Writes changes and new or changed accounts, all or none, and returns once they are on the disk.
-    /// After a failure it accepts nothing more, because what follows would build on what was lost.
+    /// Writes changes and new or changed accounts, all or none, and returns once they are on the disk, in the file
+    /// that is at the save's path. After a failure it accepts nothing more, because what follows would build on what
+    /// was lost.
     pub fn commit(&mut self, changes: Changes, accounts: &[Account]) -> Result<(), SaveError> {
         let result = match std::mem::replace(&mut self.failed, true) {
             true => Err(std::io::Error::other("an earlier write failed").into()),
@@ -111,12 +175,38 @@ impl SaveFile {
     }
 
     fn write_commit(&mut self, changes: Changes, accounts: &[Account]) -> Result<(), Trouble> {
+        self.identity.check()?;
         self.tables.commit(changes, accounts)?;
-        // SQLite goes on writing to a file that has been deleted.
-        if !self.path.try_exists()? {
-            return Err(Trouble::Gone);
+        self.identity.wrote_log()?;
+        if self.tables.has_folded() || self.tables.commits().is_multiple_of(COMMITS_IN_A_LOG) {
+            self.generation = log::renew(&self.tables.connection)?.unwrap_or(self.generation);
+            self.identity.wrote_both()?;
         }
-        self.lock.note(self.tables.commits())
+        self.lock.note(self.tables.commits(), self.generation)
+    }
+
+    /// Makes sure that the save has not been deleted, replaced or written to, as each commit does too, and makes its
+    /// lock file again if that has gone. It is quick: call it a few times a second.
+    pub fn check(&mut self) -> Result<(), SaveError> {
+        let mut check = || {
+            self.identity.check().and_then(|()| self.identity.check_index())?;
+            match self.lock.keep()? {
+                true => self.lock.note(self.tables.commits(), self.generation),
+                false => Ok(()),
+            }
+        };
+        check().map_err(|trouble| SaveError { path: self.path.clone(), trouble })
+    }
+
+    fn close(&mut self) -> Result<(), Trouble> {
+        self.identity.check()?;
+        self.tables.write_summary()?;
+        match log::finish(&self.tables.connection) {
+            // Some other program has it open, and can keep the old file.
+            Err(Trouble::InUse) => Draft::of(&self.path)?.copy(&self.tables.connection)?.replace()?,
+            other => other?,
+        }
+        self.lock.clear()
     }
 }
 
@@ -124,22 +214,41 @@ impl SaveFile {
 impl Drop for SaveFile {
     fn drop(&mut self) {
         if !self.failed {
-            let _ = self.tables.write_summary().and_then(|()| self.lock.clear());
+            let _ = self.close();
         }
     }
 }
 
-fn load(
-    path: &Path,
-    upgrade: impl FnOnce(&mut Connection) -> Result<(), Trouble>,
-) -> Result<(Tables, Saved), Trouble> {
-    let mut connection = schema::connect(path)?;
-    upgrade(&mut connection)?;
-    Tables::read(connection)
+fn read(path: &Path) -> Result<Saved, Trouble> {
+    let mut connection = schema::connect_to_read(path)?;
+    schema::upgrade_in_memory(&mut connection)?;
+    Ok(Tables::read(connection)?.1)
 }
 
-fn write_new(path: &Path, snapshot: &Snapshot) -> Result<(), Trouble> {
-    files::replace(path, |new| Tables::fill(schema::create(new)?, snapshot))
+/// Refuses the save of another world. One that was salvaged may not know its own.
+fn adopt(Snapshot { header, .. }: &mut Snapshot, blank: &Snapshot) -> Result<(), Trouble> {
+    match std::mem::replace(&mut header.world, blank.header.world.clone()) {
+        saved if saved.is_empty() || saved == header.world => Ok(()),
+        saved => Err(Trouble::OtherWorld(saved, header.world.clone())),
+    }
+}
+
+fn write_draft(path: &Path, snapshot: &Snapshot, accounts: &[Account]) -> Result<Draft, Trouble> {
+    let draft = Draft::of(path)?;
+    Tables::fill(schema::create(draft.path())?, snapshot, accounts).map(|()| draft)
+}
+
+fn checked_copy(path: &Path, to: &Path) -> Result<Draft, SaveError> {
+    let connection = naming(path, || schema::connect_to_read(path))?;
+    let draft = naming(to, || Draft::of(to))?;
+    // What is wrong with the copy was wrong with the original.
+    naming(path, || {
+        schema::check_pages(&connection)?;
+        let draft = draft.copy(&connection)?;
+        let mut copy = schema::connect(draft.path())?;
+        schema::upgrade_in_memory(&mut copy)?;
+        Tables::check(copy)?.write_summary().map(|()| draft)
+    })
 }
 
 fn naming<T>(path: &Path, body: impl FnOnce() -> Result<T, Trouble>) -> Result<T, SaveError> {

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Trouble;
 
+const CRC_POLYNOMIAL: u32 = 0xedb8_8320;
+
 /// How many rows a table has, and the sum of their checksums.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
@@ -14,7 +16,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, checksum: u32) {
+    pub fn add(&mut self, checksum: u32) {
         *self = Self { count: self.count.wrapping_add(1), sum: self.sum.wrapping_add(checksum) };
     }
 
@@ -26,15 +28,18 @@ impl Tally {
 /// One of the tables. Each row is an id and a blob: the value in postcard, then a CRC-32 of both.
 pub struct Rows {
     pub name: &'static str,
+    /// The number of its first page, which follows from the order in which the tables are made.
+    pub root: u32,
     put: &'static str,
     get: &'static str,
     delete: &'static str,
 }
 
 macro_rules! rows {
-    ($name:literal) => {
+    ($name:literal, $root:literal) => {
         Rows {
             name: $name,
+            root: $root,
             put: concat!("INSERT INTO ", $name, " VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2"),
             get: concat!("SELECT data FROM ", $name, " WHERE id = ?1"),
             delete: concat!("DELETE FROM ", $name, " WHERE id = ?1"),
@@ -52,11 +57,36 @@ fn checksum(id: u64, data: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// A row's value and its checksum, if it is sound and holds just a `T`.
+pub fn decode<T: DeserializeOwned>(id: u64, row: &[u8]) -> Option<(T, u32)> {
+    let (data, stored) = row.split_last_chunk().map(|(data, &stored)| (data, u32::from_le_bytes(stored)))?;
+    let (value, rest) =
+        postcard::take_from_bytes(Some(data).filter(|data| checksum(id, data) == stored)?).ok()?;
+    // `()` stands for a row that is only checked.
+    (rest.is_empty() || size_of::<T>() == 0).then_some((value, stored))
+}
+
+/// If one bit of a row is wrong, puts it right and says so. Each bit changes the checksum in a way of its own.
+pub fn mend(id: u64, row: &mut [u8]) -> bool {
+    let Some((data, stored)) = row.split_last_chunk_mut() else { return false };
+    let difference = checksum(id, data) ^ u32::from_le_bytes(*stored);
+    if difference.count_ones() <= 1 {
+        *stored = checksum(id, data).to_le_bytes();
+        return difference != 0;
+    }
+    let mut effect = 1u32;
+    let wrong = (0..data.len() * 8).rfind(|_| {
+        effect = (effect >> 1) ^ ((effect & 1) * CRC_POLYNOMIAL);
+        effect == difference
+    });
+    wrong.map(|bit| data[bit / 8] ^= 1 << (bit % 8)).is_some()
+}
+
 impl Rows {
-    pub const SUMMARY: Self = rows!("summary");
-    pub const RECORDS: Self = rows!("records");
-    pub const JOURNAL: Self = rows!("journal");
-    pub const ACCOUNTS: Self = rows!("accounts");
+    pub const SUMMARY: Self = rows!("summary", 2);
+    pub const RECORDS: Self = rows!("records", 3);
+    pub const JOURNAL: Self = rows!("journal", 4);
+    pub const ACCOUNTS: Self = rows!("accounts", 5);
     pub const ALL: [Self; 4] = [Self::SUMMARY, Self::RECORDS, Self::JOURNAL, Self::ACCOUNTS];
 
     pub fn put(
@@ -127,9 +157,7 @@ impl Rows {
     }
 
     fn decode<T: DeserializeOwned>(&self, id: u64, row: &[u8]) -> Result<(T, u32), Trouble> {
-        let checked = row.split_last_chunk().map(|(data, &stored)| (data, u32::from_le_bytes(stored)));
-        let checked = checked.filter(|&(data, stored)| checksum(id, data) == stored);
-        let value = checked.and_then(|(data, stored)| Some((postcard::from_bytes(data).ok()?, stored)));
-        value.ok_or_else(|| Trouble::Damaged(format!("row {id} of its {} fails its checksum", self.name)))
+        decode(id, row)
+            .ok_or_else(|| Trouble::Damaged(format!("row {id} of its {} fails its checksum", self.name)))
     }
 }

@@ -1,16 +1,21 @@
 //! The database's layout and version, and the migrations between versions.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use super::files::{self, Draft};
 use super::rows::Rows;
-use super::{Trouble, files};
+use super::{Trouble, log};
 use crate::save::FORMAT;
 
 /// "mud!"
 const APPLICATION_ID: u32 = 0x6d75_6421;
+
+const WITHOUT_LOCKS: &str = "vfs=unix-none&mode=ro";
 
 type Migration = fn(&Connection) -> Result<(), Trouble>;
 
@@ -28,32 +33,55 @@ pub fn create(path: &Path) -> Result<Connection, Trouble> {
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     connection.pragma_update(None, "user_version", FORMAT)?;
     connection.execute_batch(&layout().join(";"))?;
+    // So that no two saves' logs are taken for each other's.
+    let generation: i32 = connection.query_row("SELECT random() >> 33", [], |row| row.get(0))?;
+    connection.pragma_update(None, "schema_version", generation)?;
     Ok(connection)
 }
 
-/// Opens a save without changing a byte of it.
+/// Opens a save for a game to write, without changing a byte of it yet. Any log must belong to it.
 pub fn connect(path: &Path) -> Result<Connection, Trouble> {
-    let (length, has_log) = (path.metadata()?.len(), files::log_of(path).exists());
-    if length == 0 || length % 512 != 0 && files::starts_like_a_database(path)? {
+    connect_with(path, "")
+}
+
+/// Opens a save that may be in use, in a folder that may be read-only, with its log if that belongs to it.
+pub fn connect_to_read(path: &Path) -> Result<Connection, Trouble> {
+    if !log::belongs_to(path)? {
+        return connect_with(path, "immutable=1");
+    }
+    match connect(path) {
+        // Without locks, SQLite needs no file for the log's index.
+        Err(Trouble::Sqlite(_)) if cfg!(unix) && !log::is_in_use(path) => connect_with(path, WITHOUT_LOCKS),
+        other => other,
+    }
+}
+
+fn connect_with(path: &Path, query: &str) -> Result<Connection, Trouble> {
+    let (length, has_log) = (path.metadata()?.len(), log::path_of(path).exists());
+    if length == 0 || length % 512 != 0 && starts_like_a_database(path)? {
         return Err(Trouble::Damaged(format!("it is {length} bytes long, which no whole save is")));
     }
-    // The path is absolute so that SQLite reads none as a URI or as ":memory:".
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    let path = std::path::absolute(path)?;
+    let escaped: String =
+        path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    let flags =
+        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | OpenFlags::SQLITE_OPEN_URI;
+    let connection = Connection::open_with_flags(format!("file:{escaped}?{query}"), flags)?;
+    connection.busy_timeout(log::PATIENCE)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
-    if connection.pragma_query_value(None, "application_id", |row| row.get::<_, i64>(0))?
-        != i64::from(APPLICATION_ID)
-    {
-        return Err(Trouble::NotASave);
+    if query == WITHOUT_LOCKS {
+        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
     }
-    Ok(connection)
+    match connection.pragma_query_value(None, "application_id", |row| row.get::<_, i64>(0))? {
+        id if id == i64::from(APPLICATION_ID) => Ok(connection),
+        _ => Err(Trouble::NotASave),
+    }
 }
 
-pub fn start_writing(connection: &Connection) -> Result<(), Trouble> {
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    Ok(connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8000000",
-    )?)
+fn starts_like_a_database(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(6).read_to_end(&mut start)?;
+    Ok(b"SQLite".starts_with(&start))
 }
 
 /// Checks what the rows' checksums do not cover.
@@ -65,6 +93,10 @@ pub fn check(connection: &Connection) -> Result<(), Trouble> {
     if tables != layout() {
         return Err(Trouble::Damaged("its tables have been changed".into()));
     }
+    check_pages(connection)
+}
+
+pub fn check_pages(connection: &Connection) -> Result<(), Trouble> {
     match connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? {
         verdict if verdict == "ok" => Ok(()),
         verdict => Err(Trouble::Damaged(verdict.replace('\n', " "))),
@@ -73,7 +105,11 @@ pub fn check(connection: &Connection) -> Result<(), Trouble> {
 
 /// Brings a save to the present format, and keeps a copy of it as it was.
 pub fn upgrade(connection: &mut Connection, path: &Path) -> Result<(), Trouble> {
-    migrate(connection, &MIGRATIONS, |connection| files::keep_copy(connection, path))
+    migrate(connection, &MIGRATIONS, |connection| keep_copy(connection, path))
+}
+
+fn keep_copy(connection: &Connection, path: &Path) -> Result<(), Trouble> {
+    Draft::of(&files::unused_name(path))?.copy(connection)?.keep_new()
 }
 
 /// Likewise, but swaps the connection for one to a copy in memory and leaves the file alone.
@@ -136,7 +172,7 @@ mod tests {
         migrate(&mut reader, &[MARK], move_to_memory).unwrap();
         assert_eq!((state(&reader), state(&connection)), ((2, 1), (1, 0)));
 
-        migrate(&mut connection, &[MARK], |connection| files::keep_copy(connection, &path)).unwrap();
+        migrate(&mut connection, &[MARK], |connection| keep_copy(connection, &path)).unwrap();
         migrate(&mut connection, &[FAIL, MARK, MARK], |_| Ok(())).unwrap();
         assert_eq!(state(&connection), (4, 3));
         assert_eq!(state(&connect(&folder.path().join("old.save.1.bak")).unwrap()), (1, 0));

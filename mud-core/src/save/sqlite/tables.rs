@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use rusqlite::Connection;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::rows::{self, Rows, Tally};
@@ -18,9 +19,9 @@ use crate::text::fold;
 /// The size that the journal may reach before it is folded.
 const FOLD_BYTES: usize = 256 << 10;
 /// How many neighbouring ids share a row. A row costs several times what a record in it does.
-const IDS_IN_A_ROW: u64 = 16;
+pub const IDS_IN_A_ROW: u64 = 16;
 
-fn row_of(entity: Entity) -> u64 {
+pub fn row_of(entity: Entity) -> u64 {
     entity.id() / IDS_IN_A_ROW
 }
 
@@ -29,12 +30,12 @@ fn row_of(entity: Entity) -> u64 {
 /// A usual commit leaves it alone, which halves what is written. The journal's later rows are then known by their
 /// ids, which are the numbers of their commits, and the last of them by the lock.
 #[derive(Serialize, Deserialize)]
-struct Summary {
-    header: Header,
-    commits: u64,
-    records: Tally,
-    journal: Tally,
-    accounts: Tally,
+pub struct Summary {
+    pub header: Header,
+    pub commits: u64,
+    pub records: Tally,
+    pub journal: Tally,
+    pub accounts: Tally,
 }
 
 pub struct Tables {
@@ -50,50 +51,83 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Writes a snapshot into empty tables.
-    pub fn fill(mut connection: Connection, snapshot: &Snapshot) -> Result<(), Trouble> {
-        let writing = connection.transaction()?;
+    /// Writes a game into empty tables. Of two accounts with one name, the later counts.
+    pub fn fill(connection: Connection, snapshot: &Snapshot, accounts: &[Account]) -> Result<(), Trouble> {
         let (header, none) = (snapshot.header.clone(), Tally::default());
-        let mut summary = Summary { header, commits: 0, records: none, journal: none, accounts: none };
+        let mut tables = Self::new(
+            connection,
+            Summary { header, commits: 0, records: none, journal: none, accounts: none },
+        );
+        tables.connection.execute_batch("BEGIN")?;
         for row in Vec::from_iter(&snapshot.records).chunk_by(|one, other| row_of(*one.0) == row_of(*other.0))
         {
-            Rows::RECORDS.put(&writing, row_of(*row[0].0), rows::encode(&row)?, &mut summary.records)?;
+            Rows::RECORDS.put(
+                &tables.connection,
+                row_of(*row[0].0),
+                rows::encode(&row)?,
+                &mut tables.summary.records,
+            )?;
         }
-        Rows::SUMMARY.put(&writing, 1, rows::encode(&summary)?, &mut Tally::default())?;
-        Ok(writing.commit()?)
+        tables.finish_writing(accounts)
+    }
+
+    fn new(connection: Connection, summary: Summary) -> Self {
+        let account_rows = HashMap::default();
+        Self {
+            connection,
+            summary,
+            unfolded: Vec::new(),
+            unfolded_bytes: 0,
+            fold_bytes: FOLD_BYTES,
+            account_rows,
+        }
     }
 
     /// Reads and checks every row.
-    pub fn read(mut connection: Connection) -> Result<(Self, Saved), Trouble> {
+    pub fn read(connection: Connection) -> Result<(Self, Saved), Trouble> {
+        let (tables, records, accounts) = Self::read_as::<Vec<(Entity, Record)>>(connection)?;
+        let header = tables.summary.header.clone();
+        let mut snapshot = Snapshot::new(header.clone(), records.into_iter().flatten().collect());
+        snapshot.apply(Changes { header, changes: tables.unfolded.clone() });
+        Ok((tables, Saved { snapshot, accounts }))
+    }
+
+    /// Checks every row, without holding the game in memory.
+    pub fn check(connection: Connection) -> Result<Self, Trouble> {
+        Ok(Self::read_as::<()>(connection)?.0)
+    }
+
+    fn read_as<R: DeserializeOwned>(
+        mut connection: Connection,
+    ) -> Result<(Self, Vec<R>, Vec<Account>), Trouble> {
         let reading = connection.transaction()?;
         schema::check(&reading)?;
         let summary: Option<Summary> = Rows::SUMMARY.take(&reading, 1, &mut Tally::default())?;
         let mut summary = summary.ok_or_else(|| Trouble::Damaged("its summary is missing".into()))?;
-        let (records, _) =
-            Rows::RECORDS.all::<Vec<(Entity, Record)>>(&reading, &mut summary.records, None)?;
+        let (records, _) = Rows::RECORDS.all::<R>(&reading, &mut summary.records, None)?;
         let (accounts, _) = Rows::ACCOUNTS.all::<Account>(&reading, &mut summary.accounts, None)?;
         let (journal, unfolded_bytes) =
             Rows::JOURNAL.all::<Changes>(&reading, &mut summary.journal, Some(summary.commits))?;
         drop(reading);
 
-        let mut unfolded = Vec::new();
-        for (commit, Changes { header, changes }) in journal {
-            (summary.commits, summary.header) = (commit, header);
-            unfolded.extend(changes);
-        }
-        let records = records.into_iter().flat_map(|(_, row)| row);
-        let mut snapshot = Snapshot::new(summary.header.clone(), records.collect());
-        snapshot.apply(Changes { header: summary.header.clone(), changes: unfolded.clone() });
         let account_rows =
             accounts.iter().map(|(row, account)| (fold(&account.name).into_owned(), *row)).collect();
+        let mut tables = Self { unfolded_bytes, account_rows, ..Self::new(connection, summary) };
+        for (commit, Changes { header, changes }) in journal {
+            (tables.summary.commits, tables.summary.header) = (commit, header);
+            tables.unfolded.extend(changes);
+        }
         let accounts = accounts.into_iter().map(|(_, account)| account).collect();
-        let tables =
-            Self { connection, summary, unfolded, unfolded_bytes, fold_bytes: FOLD_BYTES, account_rows };
-        Ok((tables, Saved { snapshot, accounts }))
+        Ok((tables, records.into_iter().map(|(_, row)| row).collect(), accounts))
     }
 
     pub fn commits(&self) -> u64 {
         self.summary.commits
+    }
+
+    /// Whether the last commit folded the journal.
+    pub fn has_folded(&self) -> bool {
+        self.unfolded_bytes == 0
     }
 
     pub fn commit(&mut self, changes: Changes, accounts: &[Account]) -> Result<(), Trouble> {
@@ -115,11 +149,15 @@ impl Tables {
                     Some(entry) => self.append(entry),
                     None => self.fold(),
                 }?;
-                accounts.iter().try_for_each(|account| self.write_account(account))?;
-                self.write_summary()?;
-                Ok(self.connection.execute_batch("COMMIT")?)
+                self.finish_writing(accounts)
             }
         }
+    }
+
+    fn finish_writing(&mut self, accounts: &[Account]) -> Result<(), Trouble> {
+        accounts.iter().try_for_each(|account| self.write_account(account))?;
+        self.write_summary()?;
+        Ok(self.connection.execute_batch("COMMIT")?)
     }
 
     pub fn write_summary(&self) -> Result<(), Trouble> {

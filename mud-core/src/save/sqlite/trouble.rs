@@ -25,14 +25,17 @@ pub enum Trouble {
     #[error("is not a mud save, or its start is damaged")]
     NotASave,
     /// It is not as it was written.
-    #[error("is damaged, cut short or edited by hand: {0}; restore it from a backup")]
+    #[error("is damaged, cut short or edited by hand: {0}")]
     Damaged(String),
     /// It lacks commits that were acknowledged before the game was last killed. The path is the lock's.
-    #[error("lacks its latest changes: its -wal file is missing or damaged, or it has been replaced; to go on without them, delete {}", .0.display())]
+    #[error("lacks its latest changes: its -wal file is missing or damaged; to go on without them, delete {}", .0.display())]
     Behind(PathBuf),
     /// It was deleted or moved while the game ran.
     #[error("is no longer there")]
     Gone,
+    /// While the game ran, another file was put in its place, or another program wrote to it.
+    #[error("was replaced or written to by something else")]
+    Replaced,
     /// A later release wrote it.
     #[error("has format {0}, which is newer than this program; upgrade mud to open it")]
     NewerFormat(u32),
@@ -47,6 +50,18 @@ pub enum Trouble {
     /// SQLite failed, as it does when the disk is full.
     #[error("cannot be used: {0}")]
     Sqlite(rusqlite::Error),
+}
+
+impl Trouble {
+    /// Whether the file is not as it was written, so that a backup or [`salvage`](super::SaveFile::salvage) would help.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::NotASave | Self::Damaged(_) | Self::Behind(_))
+    }
+
+    /// Whether a commit failed for the file's sake, not the disk's. [`create`](super::SaveFile::create) then saves the game.
+    pub fn needs_new_file(&self) -> bool {
+        self.is_damage() || matches!(self, Self::Gone | Self::Replaced | Self::InUse)
+    }
 }
 
 impl From<rusqlite::Error> for Trouble {

@@ -1,0 +1,153 @@
+//! Writes the save, on a thread of its own unless the game has nothing else to do. A second thread guards it.
+
+mod backups;
+mod store;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::{Builder, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use mud_core::Engine;
+use mud_core::save::{Account, Changes, SaveError};
+
+pub use backups::Backups;
+pub use store::Store;
+
+use super::{Notice, Notify, warn};
+use backups::Reason;
+
+const NOT_SAVED: &str = "the game has stopped, because it could not be saved; all that was shown is safe";
+const LOST: &str = "the game has stopped, because its save was lost and could not be written again";
+/// How often the guard looks at the save's files.
+const CHECK_EVERY: Duration = Duration::from_millis(100);
+const BACKUP_EVERY: Duration = Duration::from_mins(15);
+const BACKUP_RETRY: Duration = Duration::from_mins(1);
+
+pub type Batch = (Changes, Vec<Account>);
+
+pub struct Saver {
+    store: Arc<Store>,
+    is_busy: bool,
+    work: Sender<Batch>,
+    results: Receiver<Result<(), SaveError>>,
+    /// It ends when the sender is dropped.
+    guard: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Saver {
+    pub fn start(store: Store, notify: Notify) -> std::io::Result<Self> {
+        let (store, (work, batches), (done, results)) = (Arc::new(store), channel(), channel());
+        let (stop, stopped) = channel();
+        let (shared, wake) = (Arc::clone(&store), Arc::clone(&notify));
+        let guard = Builder::new().name("guard".into()).spawn(move || guard(&shared, &stopped, &wake))?;
+        let shared = Arc::downgrade(&store);
+        Builder::new().name("save".into()).spawn(move || {
+            for result in batches.iter().map_while(|batch| Some(shared.upgrade()?.commit(batch))) {
+                let _ = done.send(result);
+                notify(Notice::Saved);
+            }
+        })?;
+        Ok(Self { store, is_busy: false, work, results, guard: Some((stop, guard)) })
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+
+    /// Whether the save has been disturbed, so that there is saving to do even if nothing has changed.
+    pub fn is_alarmed(&self) -> bool {
+        self.store.is_alarmed()
+    }
+
+    pub fn backups_folder(&self) -> Option<&Path> {
+        self.store.backups.as_ref().map(|backups| &*backups.folder)
+    }
+
+    /// Has the thread commit a batch. It must not be busy.
+    pub fn send(&mut self, batch: Batch) {
+        assert!(!std::mem::replace(&mut self.is_busy, true), "one commit is made at a time");
+        // If the thread has gone, `wait` says so.
+        let _ = self.work.send(batch);
+    }
+
+    /// Commits a batch on this thread, which saves waking another and being woken by it. It must not be busy.
+    pub fn commit(&mut self, batch: Batch, engine: &mut Engine) -> Result<()> {
+        self.store.commit(batch).context(NOT_SAVED)?;
+        self.answer_alarm(engine)
+    }
+
+    /// Waits until the last batch is on the disk.
+    pub fn wait(&mut self, engine: &mut Engine) -> Result<()> {
+        if !std::mem::take(&mut self.is_busy) {
+            return Ok(());
+        }
+        self.results.recv().context("the saving thread has gone")?.context(NOT_SAVED)?;
+        self.answer_alarm(engine)
+    }
+
+    fn answer_alarm(&mut self, engine: &mut Engine) -> Result<()> {
+        if self.store.is_alarmed() && self.store.rewrite(&engine.snapshot()).context(LOST)? {
+            // They were in the snapshot.
+            engine.take_changes();
+        }
+        Ok(())
+    }
+
+    /// Backs up what has been committed, and returns where, unless backups are off.
+    pub fn back_up_before_migration(&self) -> Result<Option<PathBuf>> {
+        self.store.back_up(Reason::Migration).context("a migration must wait until the save can be backed up")
+    }
+
+    /// Checks the save and backs it up for the last time. Everything must have been committed.
+    pub fn close(mut self, engine: &mut Engine) -> Result<()> {
+        self.stop_guard();
+        self.store.check();
+        self.answer_alarm(engine)?;
+        let mut backup = self.store.back_up(Reason::Routine);
+        if self.store.is_alarmed() {
+            self.answer_alarm(engine)?;
+            backup = self.store.back_up(Reason::Routine);
+        }
+        backup.map_or_else(|error| warn_of_backup(&error), drop);
+        Ok(())
+    }
+
+    fn stop_guard(&mut self) {
+        if let Some((stop, guard)) = self.guard.take() {
+            drop(stop);
+            let _ = guard.join();
+        }
+    }
+}
+
+impl Drop for Saver {
+    fn drop(&mut self) {
+        self.stop_guard();
+        if self.is_busy {
+            let _ = self.results.recv();
+        }
+        self.store.close();
+    }
+}
+
+/// Looks after the save while the game is idle too. The first backup follows the first commit.
+fn guard(store: &Store, stopped: &Receiver<()>, notify: &Notify) {
+    let mut due = Instant::now();
+    while stopped.recv_timeout(CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
+        store.check();
+        if due <= Instant::now() && !store.is_backed_up() && !store.is_alarmed() {
+            let backup = store.back_up(Reason::Routine).inspect_err(warn_of_backup);
+            due = Instant::now() + if backup.is_ok() { BACKUP_EVERY } else { BACKUP_RETRY };
+        }
+        if store.is_alarmed() {
+            notify(Notice::Saved);
+        }
+    }
+}
+
+fn warn_of_backup(error: &anyhow::Error) {
+    warn(&format!("No backup was made: {error:#}"));
+}
