@@ -33,8 +33,15 @@ impl<'a> Request<'a> {
     /// The last header of this name, which is the one that a proxy added.
     #[cfg(feature = "web")]
     pub fn header(&self, name: &str) -> Option<&'a str> {
-        let header = self.headers.iter().rfind(|header| header.name.eq_ignore_ascii_case(name))?;
-        Some(str::from_utf8(header.value).unwrap_or_default())
+        self.headers(name).next_back()
+    }
+
+    /// Every header of this name, in order.
+    #[cfg(feature = "web")]
+    pub fn headers(&self, name: &str) -> impl DoubleEndedIterator<Item = &'a str> {
+        let named = self.headers.iter().filter(move |header| header.name.eq_ignore_ascii_case(name));
+        // A proxy adds to the end of what a client has sent, which may be any bytes.
+        named.map(|header| header.value.utf8_chunks().last().map_or("", |chunk| chunk.valid()))
     }
 
     pub fn answer(&self, content_type: &str, body: &str) -> Vec<u8> {

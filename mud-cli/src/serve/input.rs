@@ -46,7 +46,7 @@ impl Server {
             (_, State::Playing(player)) if world.is_drafting(player) && client.session.dialogue.is_none() => {
                 // A paste is not slowed to the rate of commands, since past the draft's size it is only skipped.
                 if !line.is_ok_and(|line| world.ends_draft(line)) {
-                    self.clients.refund(id);
+                    self.clients.refund();
                     if !world.has_sound_draft(player) {
                         return Ok(());
                     }

@@ -1,9 +1,10 @@
-//! The health check and Prometheus metrics, on a port and a thread of their own.
+//! The health check and Prometheus metrics, on a port and threads of their own.
 
+use std::collections::VecDeque;
 use std::io::{self, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Weak, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
@@ -20,6 +21,8 @@ use super::{Event, Server};
 
 /// How long the game has to answer before it is called unwell, and a scraper to ask.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Past this many connections, the oldest is closed, so that idle ones keep nobody out.
+const MOST_OPEN: usize = 32;
 const SLOWEST_SHOWN: usize = 10;
 
 #[derive(Default)]
@@ -52,9 +55,10 @@ impl Metrics {
         let (address, is_over) = (listener.local_addr()?, Arc::new(AtomicBool::new(false)));
         let over = Arc::clone(&is_over);
         std::thread::Builder::new().name("metrics".into()).spawn(move || {
+            let mut open = VecDeque::new();
             for stream in listener.incoming().take_while(|_| !over.load(Ordering::Relaxed)) {
                 match stream {
-                    Ok(stream) => drop(answer(stream, &*ask)),
+                    Ok(stream) => start_answering(stream, &mut open, Arc::clone(&ask)),
                     // Most likely there are no file descriptors to spare.
                     Err(_) => std::thread::sleep(PATIENCE / 10),
                 }
@@ -125,7 +129,24 @@ impl Drop for Metrics {
     }
 }
 
-fn answer(mut stream: TcpStream, ask: &dyn Fn(Event)) -> io::Result<()> {
+fn start_answering(
+    stream: TcpStream,
+    open: &mut VecDeque<Weak<TcpStream>>,
+    ask: Arc<dyn Fn(Event) + Send + Sync>,
+) {
+    open.retain(|stream| stream.strong_count() > 0);
+    if open.len() >= MOST_OPEN
+        && let Some(oldest) = open.pop_front().and_then(|oldest| oldest.upgrade())
+    {
+        let _ = oldest.shutdown(Shutdown::Both);
+    }
+    let stream = Arc::new(stream);
+    open.push_back(Arc::downgrade(&stream));
+    // Without a thread to spare, the connection is closed.
+    let _ = std::thread::Builder::new().name("metrics".into()).spawn(move || answer(&stream, &*ask));
+}
+
+fn answer(mut stream: &TcpStream, ask: &dyn Fn(Event)) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE)).and(stream.set_write_timeout(Some(PATIENCE)))?;
     let (mut head, mut buffer, began) = (Vec::new(), [0; 1024], Instant::now());
     let request = loop {

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mio::Events;
+use mud_core::wire::Lines;
 
-use super::net::Listeners;
+use super::net::{ClientId, Listeners};
 use super::{Event, Server, WAKER};
 use crate::host::{Hold, Notice};
 
-/// Lines that one client may run before the next has a turn.
+/// Commands that one client may run before the next has a turn.
 const TURN: usize = 8;
 /// A commit costs as much as dozens of commands, so under load they are this far apart, unless everyone is waiting.
 const COMMIT_GAP: Duration = Duration::from_millis(2);
@@ -30,6 +31,7 @@ impl Server {
                 other => other?,
             }
             let now = Instant::now();
+            self.clients.begin_round(now);
             self.tick(now)?;
             for event in &events {
                 match event.token() {
@@ -58,10 +60,7 @@ impl Server {
             if self.listeners.are_due {
                 self.listeners.accept(&mut self.clients, &self.settings, now);
             }
-            self.clients.read_ready();
-            for _ in 0..self.clients.ready.len() {
-                self.take_turn(now)?;
-            }
+            self.take_turns(now)?;
             if has_verdicts {
                 self.host.take_verdicts(&mut self.clients)?;
                 self.stir();
@@ -80,10 +79,28 @@ impl Server {
         Ok(())
     }
 
-    fn take_turn(&mut self, now: Instant) -> Result<()> {
-        let Some((id, mut lines)) = self.clients.begin_turn() else { return Ok(()) };
+    /// Serves all who are ready, and then for a moment those who have had to wait.
+    fn take_turns(&mut self, now: Instant) -> Result<()> {
+        let is_busy = self.owes_replies() || !self.clients.ready.is_empty();
+        self.clients.read_ready();
+        for _ in 0..self.clients.ready.len() {
+            self.clients.begin_turn().map_or(Ok(()), |(id, lines)| self.take_turn(id, lines, now))?;
+        }
+        let mut is_first = true;
+        while let Some((id, lines)) = self.clients.begin_awaited_turn(std::mem::take(&mut is_first), is_busy)
+        {
+            self.take_turn(id, lines, now)?;
+        }
+        Ok(())
+    }
+
+    fn owes_replies(&self) -> bool {
+        self.host.is_saving() || self.host.has_unsaved()
+    }
+
+    fn take_turn(&mut self, id: ClientId, mut lines: Lines, now: Instant) -> Result<()> {
         for _ in 0..TURN {
-            let Some(client) = self.clients.admit(id, &lines, now) else { break };
+            let Some(client) = self.clients.admit(id, &lines) else { break };
             let encoding = client.telnet().map(|telnet| telnet.encoding).unwrap_or_default();
             if let Some(inbound) = client.inbox.pop(&lines) {
                 self.take_inbound(id, inbound, now)?;
@@ -91,6 +108,9 @@ impl Server {
                 client.line_entered();
                 let line = line.and_then(|line| encoding.decode(line));
                 self.take_line(id, line.as_deref().map_err(|&bad| bad), now)?;
+            }
+            if !self.clients.charge(&lines) {
+                break;
             }
         }
         self.clients.end_turn(id, lines);
@@ -169,6 +189,7 @@ impl Server {
         [
             busy.then_some(Duration::ZERO),
             self.commit_wait(),
+            self.clients.next_awaited(self.owes_replies()),
             self.host.idle_time(),
             patrol.then_some(PATROL),
             deadline,

@@ -11,6 +11,7 @@ use mud_core::wire::{Lines, Msdp, Telnet};
 use super::inbox::{Inbound, Inbox};
 use super::link::{Link, Parting, Styling};
 use super::renderings::{Form, Renderings};
+use super::shares::Allowance;
 use super::socket::Socket;
 use crate::host::Board;
 use crate::serve::session::Session;
@@ -51,8 +52,11 @@ pub struct Client {
     released: usize,
     /// `out` up to here may be sent when the commit under way is done.
     sealed: usize,
-    /// When it will have paid for the commands that it has run.
-    pub(super) paid_until: Instant,
+    pub(super) allowance: Allowance,
+    /// The number of the last piece of another's input that sent it anything, and how many bytes that did.
+    pub(super) sent: (u64, usize),
+    /// The game holds the rest of its last line, which comes before any other input.
+    pub is_mid_line: bool,
     pub(super) deadline: Option<Instant>,
     /// The socket may have more.
     pub(super) readable: bool,
@@ -85,7 +89,9 @@ impl Client {
             out: Vec::new(),
             released: 0,
             sealed: 0,
-            paid_until: now,
+            allowance: Allowance::new(now),
+            sent: (0, 0),
+            is_mid_line: false,
             deadline: None,
             readable: false,
             hung_up: false,
@@ -112,6 +118,11 @@ impl Client {
 
     pub fn has_deadline(&self) -> bool {
         self.deadline.is_some()
+    }
+
+    /// Whether it has input that has to wait its turn.
+    pub fn is_waiting(&self) -> bool {
+        (self.ready || self.throttled) && self.has_input()
     }
 
     /// Does something to the telnet end, if this is one.
@@ -158,7 +169,7 @@ impl Client {
 
     #[inline]
     pub(super) fn has_input(&self) -> bool {
-        self.lines.waiting() > 0 || !self.inbox.is_empty()
+        self.lines.waiting() > 0 || !self.inbox.is_empty() || self.is_mid_line
     }
 
     /// Reads once, unless input is waiting. What it does not read waits in the socket.
@@ -231,9 +242,9 @@ impl Client {
         self.link.frame(id, json, &mut self.out);
     }
 
-    /// Ends the output of a framed client's line or package, unless that has been done.
+    /// Ends the output of a framed client's line or package, unless that has been done or the line goes on.
     pub fn finish_line(&mut self) {
-        if std::mem::take(&mut self.session.awaits_done) {
+        if !self.is_mid_line && std::mem::take(&mut self.session.awaits_done) {
             self.frame(mud_core::wire::reserved::DONE, "{}");
         }
     }
@@ -281,6 +292,7 @@ impl Client {
     }
 
     pub(super) fn close(&mut self, parting: Parting) {
+        self.is_mid_line = false;
         self.finish_line();
         self.link.close(parting, &mut self.out);
     }

@@ -7,6 +7,8 @@ mod inbox;
 mod link;
 mod listeners;
 mod renderings;
+mod script_log;
+mod shares;
 mod socket;
 #[cfg(feature = "tls")]
 mod tls;

@@ -17,8 +17,11 @@ use super::client::{Client, ClientId, State};
 use super::link::{Link, Parting, Styling};
 use super::network_of;
 use super::renderings::Renderings;
+use super::script_log::ScriptLog;
+use super::shares::Shares;
 use super::socket::Socket;
 use crate::serve::settings::Settings;
+use turns::Meter;
 
 pub struct Clients {
     pub styling: Styling,
@@ -45,7 +48,10 @@ pub struct Clients {
     /// What the engine has asked the server to do.
     pub requests: VecDeque<Action>,
     max_backlog: usize,
-    command_cost: Option<Duration>,
+    /// `None` if clients' rates have no limit.
+    shares: Option<Shares>,
+    meter: Meter,
+    log: ScriptLog,
     buffer: Box<[u8; 4096]>,
 }
 
@@ -74,7 +80,9 @@ impl Clients {
             closed: Vec::new(),
             requests: VecDeque::new(),
             max_backlog: usize::MAX,
-            command_cost: None,
+            shares: None,
+            meter: Meter::new(Instant::now()),
+            log: ScriptLog::default(),
             buffer: Box::new([0; 4096]),
         }
     }
@@ -82,7 +90,7 @@ impl Clients {
     pub fn configure(&mut self, world: &World, settings: &Settings) {
         self.styling = Styling::of(world);
         self.max_backlog = settings.max_backlog.size();
-        self.command_cost = settings.commands_per_second.get().map(|rate| Duration::from_secs(1) / rate);
+        self.set_rate(settings.commands_per_second.get().map(|rate| Duration::from_secs(1) / rate));
     }
 
     /// What the next client's socket must be registered as.
@@ -135,7 +143,10 @@ impl Clients {
     /// Lets `act` send things to a client that is not closing.
     #[inline]
     pub fn with<T>(&mut self, id: ClientId, act: impl FnOnce(&mut Client) -> T) -> Option<T> {
-        let result = act(self.get(id)?);
+        let client = find(&mut self.all, id).filter(|client| client.state != State::Closing)?;
+        let before = client.backlog();
+        let result = act(client);
+        self.meter.sent(client, client.backlog() - before);
         self.hold(id);
         Some(result)
     }
@@ -169,6 +180,9 @@ impl Clients {
     pub fn set_address(&mut self, id: ClientId, address: IpAddr) {
         let Some(client) = find(&mut self.all, id) else { return };
         let old = std::mem::replace(&mut client.address, address);
+        if let Some(shares) = &self.shares {
+            shares.arrive(network_of(address), &mut client.allowance, self.meter.now);
+        }
         *self.networks.entry(network_of(address)).or_default() += 1;
         self.forget_address(old);
     }
@@ -218,6 +232,9 @@ impl Clients {
             }
         }
         self.forget_address(client.address);
+        if let Some(shares) = &mut self.shares {
+            shares.leave(network_of(client.address), &client.allowance, self.meter.now);
+        }
         tracing::debug!(client = id.serial, "Closed");
     }
 

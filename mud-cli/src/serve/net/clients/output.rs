@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mud_core::Output;
 use mud_core::requests::Recipient;
 
-use super::{Client, ClientId, Clients, Parting, State, find};
+use super::{Client, ClientId, Clients, Parting, ScriptLog, State, find};
 use crate::host::{Board, Sink};
 use crate::serve::data;
 
@@ -28,6 +28,7 @@ impl Clients {
 
     /// Notes that all output so far depends on nothing but the commit under way.
     pub fn seal(&mut self) {
+        self.shares.iter_mut().for_each(|shares| shares.seal(self.meter.now));
         for &id in &self.held {
             find(&mut self.all, id).into_iter().for_each(Client::seal);
         }
@@ -43,6 +44,7 @@ impl Clients {
             still_held
         });
         self.held = held;
+        self.shares.iter_mut().for_each(|shares| shares.release(Instant::now));
     }
 
     #[inline]
@@ -77,6 +79,7 @@ impl Sink for Clients {
                 let Some(client) = self.of(to).and_then(|id| find(&mut self.all, id)) else { return };
                 let id = client.id;
                 client.show(text, &self.styling, &mut self.renderings);
+                self.meter.sent(client, text.as_str().len());
                 if client.session.feed.is_some() {
                     data::relay_speech(client, text);
                 }
@@ -118,8 +121,8 @@ impl Sink for Clients {
                 self.close(id, Parting::Goodbye);
             }
             Output::Request(action) => self.requests.push_back(action.clone()),
-            Output::Log(line) => tracing::info!("{line}"),
-            Output::Fault(fault) => tracing::error!("{fault:#}"),
+            Output::Log(line) => ScriptLog::line(line),
+            Output::Fault(fault) => self.log.fault(fault),
             _ => {}
         }
     }

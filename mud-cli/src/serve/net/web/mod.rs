@@ -1,9 +1,11 @@
 //! A browser's connection: one request, which may open a WebSocket that carries JSON.
 
+mod forwarded;
 mod site;
 mod tunnel;
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::net::IpAddr;
 
 use mud_core::text::{Text, style};
 use mud_core::wire::Lines;
@@ -44,6 +46,7 @@ struct Span<'a> {
 pub enum Web {
     Asking {
         site: Site,
+        proxies: Vec<IpAddr>,
         head: Vec<u8>,
         limit: usize,
         max_frame: usize,
@@ -101,7 +104,8 @@ impl Web {
         let site = Site { origins: settings.origins.clone(), is_on_loopback };
         // The WebSocket sets memory aside for whatever length a frame claims, so this limit cannot be lifted.
         let limit = MESSAGE_BYTES.max(settings.max_subnegotiation.get().unwrap_or(0) as usize);
-        Self::Asking { site, head: Vec::new(), limit, max_frame: settings.max_frame as usize }
+        let (proxies, max_frame) = (settings.proxies.clone(), settings.max_frame as usize);
+        Self::Asking { site, proxies, head: Vec::new(), limit, max_frame }
     }
 
     fn send(&mut self, json: String, out: &mut Vec<u8>) {
@@ -156,16 +160,14 @@ fn text_message(text: &str, spans: &[Span<'_>], is_view: bool) -> String {
 
 impl Link for Web {
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
-        let Self::Asking { site, head, limit, max_frame } = self else {
+        let Self::Asking { site, proxies, head, limit, max_frame } = self else {
             return self.read_messages(bytes, lines, inbox, out);
         };
         head.extend_from_slice(bytes);
         let opened = Request::parse(head).and_then(|parsed| {
             let Some((request, length)) = parsed else { return Ok(None) };
             out.extend(site.answer(&request)?);
-            let forwarded =
-                request.header("X-Forwarded-For").and_then(|all| all.rsplit(',').next()?.trim().parse().ok());
-            inbox.push(Inbound::Opened(forwarded), lines);
+            inbox.push(Inbound::Opened(forwarded::client_address(&request, proxies)), lines);
             Ok(Some((head[length..].to_vec(), request.path == tunnel::PATH)))
         });
         match opened {
