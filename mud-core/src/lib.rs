@@ -65,7 +65,7 @@ pub use engine::{Engine, MAX_LINE};
 pub use error::{Error, Fault, Halt, Outcome};
 pub use fixed_step::FixedStep;
 pub use game::{Answers, Destination, Game, Stats, check_name};
-pub use input::{MAX_COMMANDS, MAX_DRAFT};
+pub use input::{MAX_COMMANDS, MAX_DRAFT, Typed, find_command};
 pub use rules::{
     Allow, Command, CommandInfo, Definition, Entry, Event, Kind, Origin, Passage, Phase, Problem, Problems,
     Rules, RulesBuilder, Severity,

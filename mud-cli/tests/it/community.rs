@@ -6,7 +6,7 @@ use std::path::Path;
 use mud_core::{Rules, community, transcript};
 use mud_script::{Loader, Source};
 
-fn forum() -> Rules {
+pub fn forum() -> Rules {
     let mut rules = Rules::builder();
     community::add_to(&mut rules);
     Loader::default().load(&Source::read(Path::new("tests/worlds/forum")).unwrap(), &mut rules).unwrap()
@@ -14,7 +14,7 @@ fn forum() -> Rules {
 
 #[test]
 fn transcripts() {
-    for name in ["channels", "mail", "boards", "peace"] {
+    for name in ["channels", "mail", "boards", "peace", "unfinished", "names"] {
         let file = format!("tests/worlds/forum/tests/{name}.txt");
         if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
             fs::write(&file, transcript::update(&fs::read_to_string(&file).unwrap(), forum)).unwrap();

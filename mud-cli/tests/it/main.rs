@@ -11,6 +11,7 @@ mod frames;
 #[cfg(feature = "import")]
 mod import;
 mod limits;
+mod newcomers;
 mod operations;
 mod play;
 mod real_clients;

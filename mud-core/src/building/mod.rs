@@ -2,10 +2,12 @@
 
 mod export;
 mod inspect;
+mod names;
 pub(crate) mod probe;
 
 pub(crate) use export::settle;
 pub use export::{Export, export};
+pub use names::{built_npc_names, defined_npc_names};
 
 use crate::space::opposite;
 use crate::text::fold;
@@ -141,6 +143,7 @@ fn set(act: &mut Act<'_>) -> Outcome {
     if let Err(why) = crate::rules::check_setting(&property, &value) {
         return act.refuse(Message::plain(&why));
     }
+    names::check(act, item, &property, &value)?;
     edit(act, item, &property, value.clone())?;
     act.reply(Message::key("build_set.done").with("text", &*value.to_string()))
 }

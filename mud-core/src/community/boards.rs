@@ -1,12 +1,10 @@
 //! `board`.
 
 use super::check_not_muted;
-use super::shelf::Shelf;
+use super::shelf::{Capacity, Shelf};
 use crate::{Act, Entity, Message, Outcome, Role};
 
-const MOST: usize = 200;
-/// So that one player cannot fill a board.
-const MOST_FROM_ONE: usize = 20;
+const CAPACITY: Capacity = Capacity { all: 200, each: 20, guests: 80 };
 
 /// The first board that the actor can see, or else the world's.
 fn board(act: &Act<'_>) -> Shelf {
@@ -38,7 +36,12 @@ pub(super) fn read(act: &mut Act<'_>) -> Outcome {
 pub(super) fn post(act: &mut Act<'_>) -> Outcome {
     check_not_muted(act)?;
     let (board, actor, text) = (board(act), act.actor(), act.text("text")?);
-    if !board.has_room(act, actor, MOST, if is_admin(act) { MOST } else { MOST_FROM_ONE }) {
+    let capacity = Capacity { each: if is_admin(act) { CAPACITY.all } else { CAPACITY.each }, ..CAPACITY };
+    // A guest who has gone cannot take a notice down. A refusal puts it back.
+    if let Some(old) = board.abandoned(act).filter(|_| !board.has_room(act, actor, capacity)) {
+        board.remove(act, &old)?;
+    }
+    if !board.has_room(act, actor, capacity) {
         return act.refuse(Message::key("notice_post.full"));
     }
     let number = board.add(act, actor, &text)?;

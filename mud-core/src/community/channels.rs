@@ -116,9 +116,7 @@ fn speak(act: &mut Act<'_>, channel: &Str) -> Outcome {
     }
     let (actor, text, shelf) = (act.actor(), act.text("text")?, history(channel));
     shelf.add(act, actor, &text)?;
-    for old in shelf.entries(act).iter().rev().skip(HISTORY) {
-        shelf.remove(act, old)?;
-    }
+    shelf.trim(act, HISTORY)?;
     let readers: Vec<_> = {
         let hears = hears(act, channel, actor);
         act.players().filter(|&reader| hears(reader)).collect()

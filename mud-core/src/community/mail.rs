@@ -1,13 +1,11 @@
 //! `mail`.
 
-use super::shelf::Shelf;
+use super::shelf::{Capacity, Shelf};
 use super::{check_not_muted, named_player};
 use crate::text::style;
 use crate::{Act, Entity, Game, Message, Outcome};
 
-const MOST: usize = 100;
-/// So that one sender cannot fill a mailbox.
-const MOST_FROM_ONE: usize = 20;
+const CAPACITY: Capacity = Capacity { all: 100, each: 20, guests: 40 };
 
 fn mailbox(owner: Entity) -> Shelf {
     Shelf { owner, note: "$mail".into() }
@@ -46,7 +44,7 @@ fn send(act: &mut Act<'_>) -> Outcome {
     let (actor, to, text) = (act.actor(), named_player(act)?, act.text("text")?);
     let (mailbox, name) = (mailbox(to), act.name(to).to_owned());
     // One answer for both, so that it does not give away who is ignored.
-    if act.ignores(to, actor) || !mailbox.has_room(act, actor, MOST, MOST_FROM_ONE) {
+    if act.ignores(to, actor) || !mailbox.has_room(act, actor, CAPACITY) {
         return act.refuse(Message::key("mail.refused").with("name", &*name));
     }
     let number = mailbox.add(act, actor, &text)?;

@@ -12,7 +12,9 @@ mod shelf;
 pub use channels::{channels, hears};
 
 use crate::script::Function;
-use crate::{Act, Command, Entity, Event, Message, Outcome, Role, RulesBuilder, Value};
+use crate::text::style;
+use crate::world::{ADDRESS, Sanctions};
+use crate::{Act, Command, Entity, Event, Game, Message, Outcome, Role, RulesBuilder, Value};
 
 /// Adds the commands. Call it before the world's own are added.
 pub fn add_to(rules: &mut RulesBuilder) {
@@ -46,6 +48,20 @@ pub fn add_to(rules: &mut RulesBuilder) {
         Event::Login,
         Function::method(|game, player, _| mail::announce(game, player).map(|()| Value::Nil)),
     );
+    rules.on(
+        Event::Logout,
+        Function::method(|game, player, _| peace::see_off(game, player).map(|()| Value::Nil)),
+    );
+}
+
+/// Notes where a player has connected from, as any text that is the same for the same address. Then muting, ignoring
+/// and the limits on mail and notices follow them to a new name.
+pub fn set_address(game: &mut Game, player: Entity, address: &str) -> Outcome {
+    game.set_note(player, ADDRESS, address)?;
+    if game.is_muted(player) && !Sanctions::MUTED.names(game, player) {
+        game.tell(player, Message::key("mute_player.newcomer").style(style::ALERT))?;
+    }
+    Ok(())
 }
 
 /// The player in the slot `name`, present or not.

@@ -1,45 +1,61 @@
 //! `ignore` for everyone, and `mute` and `kick` for administrators.
 
 use super::named_player;
-use crate::text::style;
-use crate::{Act, Message, Outcome};
+use crate::text::{fold, style};
+use crate::world::{Sanctions, Trace};
+use crate::{Act, Entity, Game, Key, Message, Outcome, Str, Table, Value, World};
 
 const MOST_IGNORED: usize = 200;
+/// The traces of the guests who left last, so that one cannot get away by leaving at once. It is a ring.
+const DEPARTED: &str = "$departed";
+const DEPARTURES: &str = "$departures";
+const MOST_DEPARTED: i64 = 200;
 
 pub(super) fn ignore(act: &mut Act<'_>) -> Outcome {
-    let actor = act.actor();
-    let ignored: Vec<_> = act.ignored(actor).map(|other| act.name(other).to_owned()).collect();
+    let (actor, list) = (act.actor(), Sanctions::ignored_by(act.actor()));
+    let mut ignored: Vec<Str> = act.ignored(actor).map(|other| act.name(other).into()).collect();
+    for trace in list.traces(act).filter(|trace| !act.exists(trace.player)) {
+        ignored.extend(Some(trace.name).filter(|name| !ignored.contains(name)));
+    }
     if act.slot("name").is_nil() {
-        let names: Vec<_> = ignored.iter().map(String::as_str).collect();
+        let names: Vec<_> = ignored.iter().map(Str::as_str).collect();
         let key = if names.is_empty() { "ignore.none" } else { "ignore.list" };
         return act.reply(Message::key(key).with("names", &names[..]));
     }
-    match named_player(act)? {
-        other if other == actor => act.refuse(Message::key("ignore.self")),
-        _ if ignored.len() >= MOST_IGNORED => act.refuse(Message::key("ignore.full")),
-        other => {
-            act.set_ignoring(actor, other, true)?;
-            act.reply(Message::key("ignore.done"))
-        }
+    match named(act, list)? {
+        other if other.player == actor => return act.refuse(Message::key("ignore.self")),
+        _ if ignored.len() >= MOST_IGNORED => return act.refuse(Message::key("ignore.full")),
+        other if act.exists(other.player) => act.set_ignoring(actor, other.player, true)?,
+        other => list.add(act, &other)?,
     }
+    act.reply(Message::key("ignore.done"))
 }
 
 pub(super) fn unignore(act: &mut Act<'_>) -> Outcome {
-    let (actor, other) = (act.actor(), named_player(act)?);
-    act.set_ignoring(actor, other, false)?;
+    let (actor, list) = (act.actor(), Sanctions::ignored_by(act.actor()));
+    match named(act, list)? {
+        other if act.exists(other.player) => act.set_ignoring(actor, other.player, false)?,
+        other => list.lift(act, &other)?,
+    }
     act.reply(Message::key("unignore.done"))
 }
 
 pub(super) fn mute(act: &mut Act<'_>, muted: bool) -> Outcome {
-    let player = named_player(act)?;
+    let other = named(act, Sanctions::MUTED)?;
     let (done, notice) = if muted {
         ("mute_player.done", "mute_player.notice")
     } else {
         ("unmute_player.done", "unmute_player.notice")
     };
-    act.set_muted(player, muted)?;
     act.reply(Message::key(done))?;
-    act.tell_to(player, Message::key(notice).style(style::ALERT))?;
+    if act.exists(other.player) {
+        act.set_muted(other.player, muted)?;
+        act.tell_to(other.player, Message::key(notice).style(style::ALERT))?;
+    } else if muted {
+        Sanctions::MUTED.add(act, &other)?;
+    } else {
+        Sanctions::MUTED.lift(act, &other)?;
+    }
     log(act)
 }
 
@@ -53,6 +69,46 @@ pub(super) fn kick(act: &mut Act<'_>) -> Outcome {
     act.tell_to(player, Message::key(key).style(style::ALERT))?;
     log(act)?;
     act.disconnect(player)
+}
+
+/// Starts afresh the term for which a player's sanctions cover newcomers, since now is when they could come back as one.
+pub(super) fn see_off(game: &mut Game, player: Entity) -> Outcome {
+    let trace = Trace::of(game, player);
+    let lists = game.players().map(Sanctions::ignored_by).chain([Sanctions::MUTED]);
+    let is_guest = game.is_guest(player);
+    // An account that comes and goes all day must not keep its neighbours out of the conversation for good.
+    for list in lists.filter(|list| is_guest && list.names(game, player)).collect::<Vec<_>>() {
+        list.add(game, &trace)?;
+    }
+    if is_guest {
+        let count = game.note(Entity::WORLD, DEPARTURES).as_int().unwrap_or(0);
+        game.set_note(Entity::WORLD, DEPARTURES, count + 1)?;
+        game.set_entry(
+            Entity::WORLD,
+            DEPARTED,
+            Key::Int(count % MOST_DEPARTED + 1),
+            Value::from_serde(&trace)?,
+        )?;
+    }
+    Ok(())
+}
+
+fn departed(world: &World) -> impl Iterator<Item = Trace> {
+    let all = world.note(Entity::WORLD, DEPARTED).as_table().into_iter().flat_map(Table::values);
+    all.filter_map(|value| Trace::read(world, value))
+}
+
+/// The player in the slot `name`, or else the last guest of that name who is on the list or has lately left.
+fn named(act: &mut Act<'_>, list: Sanctions) -> Outcome<Trace> {
+    let name = act.text("name")?;
+    let gone = || {
+        let all = list.traces(act).chain(departed(act));
+        all.filter(|trace| fold(&trace.name) == fold(&name)).max_by_key(|trace| trace.player)
+    };
+    match act.player_named(&name).map(|player| Trace::of(act, player)).or_else(gone) {
+        Some(trace) => Ok(trace),
+        None => act.refuse(Message::key("community.nobody")),
+    }
 }
 
 fn log(act: &mut Act<'_>) -> Outcome {

@@ -1,6 +1,7 @@
 //! Numbered messages in a note: a channel's history, a mailbox or a board.
 
-use crate::{Act, Entity, Fault, Key, Message, Outcome, Str, Table, Value, World};
+use crate::world::{Sanctions, Trace};
+use crate::{Act, Entity, Fault, Game, Key, Message, Outcome, Role, Str, Table, Value, World};
 
 /// How much of a message a list shows.
 const PREVIEW: usize = 50;
@@ -17,9 +18,25 @@ pub struct Entry {
     pub name: Str,
     pub text: Str,
     pub is_new: bool,
+    /// The author's, for as long as that lasts.
+    trace: Option<Trace>,
+}
+
+/// How many entries a shelf takes.
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub all: usize,
+    /// From one author, so that they cannot fill it.
+    pub each: usize,
+    /// From all guests together, who can be as many as they like.
+    pub guests: usize,
 }
 
 impl Entry {
+    fn is_by_a_guest(&self, game: &Game) -> bool {
+        !game.exists(self.author) || game.is_guest(self.author)
+    }
+
     /// Shows the actor its line in a list.
     pub fn list(&self, act: &mut Act<'_>, key: &str) -> Outcome {
         let start = match self.text.char_indices().nth(PREVIEW) {
@@ -39,7 +56,8 @@ impl Shelf {
             let (&Key::Int(number), fields) = (key, value.as_table()?) else { return None };
             let text = |field| fields.field(field).as_str().map(Str::from);
             let (author, is_new) = (fields.field("author").as_entity()?, fields.field("new").is_true());
-            Some(Entry { number, author, name: text("name")?, text: text("text")?, is_new })
+            let trace = Trace::read(world, fields.field("trace"));
+            Some(Entry { number, author, name: text("name")?, text: text("text")?, is_new, trace })
         };
         world
             .note(self.owner, &self.note)
@@ -52,7 +70,14 @@ impl Shelf {
 
     /// Those whose authors the reader does not ignore.
     pub fn entries_for(&self, world: &World, reader: Entity) -> Vec<Entry> {
-        self.entries(world).into_iter().filter(|entry| !world.ignores(reader, entry.author)).collect()
+        let is_ignored = |entry: &Entry| {
+            world.ignores(reader, entry.author)
+                || entry
+                    .trace
+                    .as_ref()
+                    .is_some_and(|trace| Sanctions::ignored_by(reader).covers(world, trace))
+        };
+        self.entries(world).into_iter().filter(|entry| !is_ignored(entry)).collect()
     }
 
     /// The entry in the slot `number`, or else a refusal by this key.
@@ -63,27 +88,57 @@ impl Shelf {
         }
     }
 
-    /// Whether it has fewer than `most` entries, and fewer than `each` by this author.
-    pub fn has_room(&self, world: &World, author: Entity, most: usize, each: usize) -> bool {
-        let entries = self.entries(world);
-        entries.len() < most && entries.iter().filter(|entry| entry.author == author).count() < each
+    /// Whether it takes another entry by this author.
+    pub fn has_room(&self, game: &Game, author: Entity, capacity: Capacity) -> bool {
+        let (entries, trace) = (self.entries(game), Trace::of(game, author));
+        let count = |test: &dyn Fn(&Entry) -> bool| entries.iter().filter(|entry| test(entry)).count();
+        let is_alike = |entry: &Entry| entry.trace.as_ref().is_some_and(|other| other.matches(&trace));
+        let has_share = if game.is_guest(author) {
+            // An earlier guest with their name or address may have been they.
+            let may_be_theirs =
+                |entry: &Entry| entry.author < author && entry.is_by_a_guest(game) && is_alike(entry);
+            count(&|entry| entry.author == author || may_be_theirs(entry)) < capacity.each
+                && count(&|entry| entry.is_by_a_guest(game)) < capacity.guests
+        } else {
+            game.role(author) > Role::Player
+                || count(&|entry| !entry.is_by_a_guest(game) && is_alike(entry)) < 2 * capacity.each
+        };
+        has_share && entries.len() < capacity.all && count(&|entry| entry.author == author) < capacity.each
+    }
+
+    /// The oldest entry by a guest who has gone, if it is no longer recent.
+    pub fn abandoned(&self, world: &World) -> Option<Entry> {
+        self.entries(world).into_iter().find(|entry| !world.exists(entry.author) && entry.trace.is_none())
     }
 
     /// Returns the entry's number.
     pub fn add(&self, world: &mut World, author: Entity, text: &str) -> Result<i64, Fault> {
-        let last = self.entries(world).last().map(|last| last.number);
+        let last = self.numbers(world).last();
         if last.is_none() {
             world.set_note(self.owner, &self.note, Table::new())?;
         }
         let number = last.unwrap_or(0) + 1;
-        let fields: [(&str, Value); 4] = [
+        let fields: [(&str, Value); 5] = [
             ("author", author.into()),
             ("name", world.name(author).into()),
             ("text", text.into()),
             ("new", true.into()),
+            ("trace", Value::from_serde(&Trace::of(world, author))?),
         ];
         world.set_note_at(self.owner, &self.note, &[Key::Int(number)], Table::from_iter(fields))?;
         Ok(number)
+    }
+
+    /// Removes all but the newest entries.
+    pub fn trim(&self, world: &mut World, kept: usize) -> Result<(), Fault> {
+        let numbers: Vec<_> = self.numbers(world).collect();
+        let mut old = numbers.into_iter().rev().skip(kept);
+        old.try_for_each(|number| world.set_note_at(self.owner, &self.note, &[Key::Int(number)], Value::Nil))
+    }
+
+    fn numbers<'w>(&self, world: &'w World) -> impl Iterator<Item = i64> + use<'w> {
+        let all = world.note(self.owner, &self.note).as_table().into_iter().flat_map(Table::iter);
+        all.filter_map(|(key, _)| if let Key::Int(number) = key { Some(*number) } else { None })
     }
 
     pub fn mark_read(&self, world: &mut World, entry: &Entry) -> Result<(), Fault> {

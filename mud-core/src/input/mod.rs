@@ -4,8 +4,10 @@ mod aliases;
 mod drafts;
 mod explain;
 mod memory;
+mod preview;
 mod questions;
 mod several;
+mod speech;
 
 use std::sync::Arc;
 
@@ -13,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use drafts::MAX_DRAFT;
 pub(crate) use memory::Memories;
+pub use preview::{Typed, find_command};
 
 use crate::parse::{EFFORT, Failure, Line, Parser, Reading, speedwalk};
 use crate::{Engine, Entity, Flag, Game, Halt, Message, Outcome, Rules};

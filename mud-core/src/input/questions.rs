@@ -2,6 +2,8 @@
 
 use super::Turn;
 use super::memory::Question;
+use super::preview::{action_of, awaits_any_line};
+use super::speech::{is_speech, looks_addressed};
 use crate::parse::{Fit, Line, Meaning, Word};
 use crate::text::style;
 use crate::{Entity, Game, Halt, Kind, Message, Outcome, Rules};
@@ -16,7 +18,12 @@ impl Game {
         text: &str,
     ) -> Option<Outcome> {
         let (player, (line, rest)) = (turn.player, rules.first_command(text, || self.role(turn.player)));
-        let is_command = self.is_command(player, &line);
+        // The world's question must be the later one, or it would have taken the unfinished command.
+        if awaits_any_line(self, player) {
+            return None;
+        }
+        let is_command =
+            action_of(self, player, &line).is_some() || self.expand_alias(player, &line, line.text).is_some();
         let command = if question.choices.is_empty() {
             let names_something = || {
                 self.scope(player)
@@ -25,8 +32,13 @@ impl Game {
             };
             let is_the_way =
                 question.wants_way && rules.directions.compass(&crate::text::fold(line.text)).is_some();
-            let is_speech = question.wants_text && line.words.len() > 1;
-            if is_command && !is_the_way && !is_speech && (question.wants_text || !names_something()) {
+            let is_answer = match question.wants_text {
+                true => is_speech(self, player, &line, text),
+                false => {
+                    is_the_way || !(is_command || looks_addressed(self, player, text)) || names_something()
+                }
+            };
+            if !is_answer {
                 return None;
             }
             [&*question.before, " ", text, " ", &question.after].concat()
@@ -125,17 +137,5 @@ impl Game {
         let filler =
             (1..words.len()).find(|&at| lexicon.length(&words[at..], Meaning::One) == words.len() - at);
         &words[..filler.unwrap_or(words.len())]
-    }
-
-    fn is_command(&self, player: Entity, line: &Line<'_>) -> bool {
-        let Some(first) = line.words.first() else { return false };
-        let commands = &self.rules.commands;
-        let mut patterns = commands.by_word.get(&*first.text).into_iter().flatten();
-        let (whole, offers) = (crate::text::fold(line.text), self.offers(player));
-        patterns.any(|&(id, index)| {
-            commands.verbs[id].patterns[index].starts(&line.words) && offers(&commands.verbs[id])
-        }) || self.rules.directions.compass(&whole).is_some()
-            || self.room(player).is_some_and(|room| self.exit(room, &whole).is_some())
-            || self.expand_alias(player, line, line.text).is_some()
     }
 }

@@ -17,7 +17,9 @@ impl Rules {
             while checked + if more { AHEAD } else { 0 } < line.words.len() && is_spoken != Some(true) {
                 let separator = self.separator(&line, checked);
                 if let Some(rest) = separator.filter(|_| {
-                    !*is_spoken.get_or_insert_with(|| self.commands.takes_text(&line.words, role()))
+                    !*is_spoken.get_or_insert_with(|| {
+                        self.commands.takes_text(&line.words, role()) && !self.stops_short(&line, checked)
+                    })
                 }) {
                     line.words.truncate(checked);
                     // "take it, and then go"
@@ -37,6 +39,20 @@ impl Rules {
                 return (line, "");
             }
         }
+    }
+
+    /// Whether the word at `index` is a semicolon between a bare verb and another command, as in "shout; tell bo hi".
+    fn stops_short(&self, line: &Line<'_>, index: usize) -> bool {
+        let (verb, [semicolon, next @ ..]) = line.words.split_at(index) else { return false };
+        let patterns = |words: &[Word]| {
+            let all = words.first().and_then(|word| self.commands.by_word.get(&*word.text));
+            all.into_iter().flatten().map(|&(id, index)| &self.commands.verbs[id].patterns[index])
+        };
+        // With a mark after it, it is a wink.
+        semicolon.text == ";"
+            && line.typed(index + 1..index + 1).is_empty()
+            && patterns(verb).any(|pattern| pattern.takes_text() && pattern.has_words_for(verb))
+            && patterns(next).any(|pattern| pattern.starts(next))
     }
 
     /// If the word at `index` ends the command before it, where the next starts.

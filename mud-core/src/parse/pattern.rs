@@ -168,6 +168,21 @@ impl Pattern {
         self.first_words().is_some_and(|choices| choices.iter().any(|phrase| Word::lead(words, phrase)))
     }
 
+    /// Whether these words leave nothing for its text, being its own or filling a slot each.
+    pub fn has_words_for(&self, mut words: &[Word]) -> bool {
+        for token in &self.tokens {
+            let length = match token {
+                Token::Words(choices) => {
+                    choices.iter().find(|phrase| Word::lead(words, phrase)).map(Phrase::len)
+                }
+                Token::Slot(slot) => matches!(slot.kind, SlotKind::Player | SlotKind::Word).then_some(1),
+            };
+            let Some(rest) = length.and_then(|length| words.get(length..)) else { break };
+            words = rest;
+        }
+        words.is_empty()
+    }
+
     /// Whether some line would fit both equally well, whatever is there.
     pub fn clashes_with(&self, other: &Self) -> bool {
         let alike = |pair| match pair {

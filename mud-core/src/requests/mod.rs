@@ -1,5 +1,6 @@
 //! Messages for clients that are not terminals: requests, each a transaction with one response, and pushes.
 
+mod allowance;
 mod declared;
 mod schema;
 
@@ -7,6 +8,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::world::Growth;
+pub use allowance::Allowance;
 pub use declared::Request;
 pub(crate) use declared::Requests;
 pub use schema::Schema;
@@ -14,6 +17,7 @@ pub use schema::Schema;
 use crate::script::Call;
 use crate::text::printable;
 use crate::wire::reserved;
+use crate::world::Baseline;
 use crate::{Engine, Entity, Event, Fault, Game, Halt, Key, Table, Value, World};
 
 const LAST_CLIENT: &str = "$last_client";
@@ -125,8 +129,20 @@ impl Engine {
     /// [`Output::Frame`](crate::Output::Frame) for that client: the response, or else an error, and then nothing
     /// has changed.
     pub fn request(&mut self, client: Client, player: Option<Entity>, id: u32, json: &str) {
+        self.request_within(Allowance::default(), client, player, id, json);
+    }
+
+    /// Like [`request`](Self::request), with another allowance than the default.
+    pub fn request_within(
+        &mut self,
+        allowance: Allowance,
+        client: Client,
+        player: Option<Entity>,
+        id: u32,
+        json: &str,
+    ) {
         self.game.outbox.begin();
-        if let Err(rejection) = self.game.answer(client, player, id, json) {
+        if let Err(rejection) = self.game.answer(allowance, client, player, id, json) {
             self.game.outbox.send_frame(Recipient::Client(client), reserved::ERROR, rejection.to_json(id));
         }
     }
@@ -173,6 +189,7 @@ impl Game {
 
     fn answer(
         &mut self,
+        allowance: Allowance,
         client: Client,
         player: Option<Entity>,
         id: u32,
@@ -189,13 +206,19 @@ impl Game {
         self.stats.last = "request".into();
         let outcome = self.transaction(None, |game| {
             game.read_by(player);
-            game.deeper(|game| {
+            let (baseline, is_anonymous) =
+                (Baseline::of(game), player.is_none_or(|player| game.is_guest(player)));
+            let outcome = game.deeper(|game| {
                 let response = game.invoke(&request.handler, Call { args: &args, ..Call::default() })?;
                 let json =
                     game.frame_json(&response).map_err(|fault| fault.at(Some(request.origin.clone()), ""))?;
                 game.outbox.send_frame(Recipient::Client(client), request.response, json);
                 Ok(())
-            })
+            });
+            if is_anonymous && matches!(outcome, Ok(()) | Err(Halt::Stopped)) {
+                allowance.check(game, baseline)?;
+            }
+            outcome
         });
         match outcome {
             Ok(()) => Ok(()),

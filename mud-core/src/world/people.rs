@@ -4,11 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entity, Flag, World};
 use crate::text::Colours;
-use crate::{Fault, Message, Table};
+use crate::{Fault, Message};
 
 const ROLE: &str = "$role";
-const MUTED: &str = "$muted";
-const IGNORING: &str = Flag::Ignoring.name();
 const COLOURS: &str = "$colours";
 const WIDTH: &str = "$width";
 const LINES_ONLY: &str = "$lines_only";
@@ -63,37 +61,6 @@ impl World {
     /// Grants or takes away a role.
     pub fn set_role(&mut self, player: Entity, role: Role) -> Result<(), Fault> {
         self.set_note(player, ROLE, (role != Role::Player).then(|| role.word()))
-    }
-
-    /// Whether the player may not speak.
-    pub fn is_muted(&self, player: Entity) -> bool {
-        self.note(player, MUTED).is_true()
-    }
-
-    /// Stops a player speaking, or lets them again.
-    pub fn set_muted(&mut self, player: Entity, muted: bool) -> Result<(), Fault> {
-        self.set_note(player, MUTED, muted.then_some(true))
-    }
-
-    /// Whether the reader does not want to hear from the speaker.
-    #[inline(always)]
-    pub fn ignores(&self, reader: Entity, speaker: Entity) -> bool {
-        self.node(reader).is_some_and(|node| node.has(Flag::Ignoring))
-            && self.note(reader, IGNORING).at(&[speaker.into()]).is_true()
-    }
-
-    /// Those whom the reader ignores, oldest first.
-    pub fn ignored(&self, reader: Entity) -> impl Iterator<Item = Entity> {
-        let all = self.note(reader, IGNORING).as_table().into_iter().flat_map(Table::iter);
-        all.filter_map(|(key, _)| key.as_entity()).filter(|&other| self.exists(other))
-    }
-
-    /// Has the reader ignore the speaker, or hear them again.
-    pub fn set_ignoring(&mut self, reader: Entity, speaker: Entity, ignoring: bool) -> Result<(), Fault> {
-        let others =
-            self.ignored(reader).filter(|&other| other != speaker).chain(ignoring.then_some(speaker));
-        let table: Table = others.map(|other| (other, true)).collect();
-        self.set_note(reader, IGNORING, Some(table).filter(|table| !table.is_empty()))
     }
 
     /// How the player wants text shown.

@@ -1,0 +1,58 @@
+//! Bounds what those with no account add to the world. They cost nothing to come by, and what they make outlasts them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::world::Baseline;
+use crate::{Entity, Game, Message, Outcome, Table, Value};
+
+/// The entities that such requests have made, as keys. Some may have been destroyed since.
+const MADE: &str = "$anonymous";
+const COUNT: &str = "$anonymous_count";
+
+/// What a request may add to the world, if it is from a guest or from a client that has not logged in. One that would
+/// add more is refused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Allowance {
+    /// Whether it may leave more entities than it found.
+    pub may_spawn: bool,
+    /// Whether it may leave more data than it found.
+    pub may_store: bool,
+    /// How many of the entities that all such requests have made may exist at once.
+    pub entities: Option<u32>,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { may_spawn: true, may_store: true, entities: Some(10_000) }
+    }
+}
+
+impl Allowance {
+    /// Refuses what has been done since the baseline, if that is too much.
+    pub(super) fn check(self, game: &mut Game, baseline: Baseline) -> Outcome {
+        let (growth, made) = baseline.growth(game);
+        if growth.entities > 0 && !self.may_spawn || growth.bytes > 0 && !self.may_store {
+            return game.refuse(Message::key("request.too_much"));
+        }
+        if let Some(most) = self.entities.filter(|_| !made.is_empty()) {
+            count(game, &made, most.into())?;
+        }
+        Ok(())
+    }
+}
+
+fn count(game: &mut Game, made: &[Entity], most: i64) -> Outcome {
+    let mut count = game.note(Entity::WORLD, COUNT).as_int().unwrap_or(0) + made.len() as i64;
+    if count > most {
+        let listed = game.note(Entity::WORLD, MADE).as_table().into_iter().flat_map(Table::iter);
+        let gone: Vec<_> =
+            listed.filter_map(|(key, _)| key.as_entity()).filter(|&old| !game.exists(old)).collect();
+        count -= gone.len() as i64;
+        if count > most {
+            return game.refuse(Message::key("request.full"));
+        }
+        gone.into_iter().try_for_each(|old| game.set_entry(Entity::WORLD, MADE, old.into(), Value::Nil))?;
+    }
+    made.iter().try_for_each(|&new| game.set_entry(Entity::WORLD, MADE, new.into(), true.into()))?;
+    Ok(game.set_note(Entity::WORLD, COUNT, count)?)
+}

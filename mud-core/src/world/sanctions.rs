@@ -1,0 +1,169 @@
+//! Muting and ignoring. For a while each also covers newcomers with the same name or address, so that coming back as
+//! a guest or with a new account sheds neither.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entity, Flag, Role, World};
+use crate::text::fold;
+use crate::{Fault, Key, Str, Table, Value};
+
+/// How long a sanction covers newcomers. Names and addresses pass to strangers, so it must end.
+pub(crate) const TERM: Duration = Duration::from_secs(60 * 60);
+
+/// On a player, `true`. On the world, a [`Trace`] under each of its keys.
+const MUTED: &str = "$muted";
+/// `true` under each player who is ignored, and a [`Trace`] under each of its keys.
+const IGNORING: &str = Flag::Ignoring.name();
+/// What stands for the address that a player last came from.
+pub(crate) const ADDRESS: &str = "$address";
+
+/// What a player can be known by when they come back as someone else.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Trace {
+    pub player: Entity,
+    pub name: Str,
+    pub address: Option<Str>,
+    /// A newcomer's id is at least this.
+    first_id: u64,
+    /// In seconds of the game's clock.
+    until: u64,
+}
+
+impl Trace {
+    pub fn of(world: &World, player: Entity) -> Self {
+        Self {
+            player,
+            name: world.note(player, "$account").as_str().unwrap_or(world.name(player)).into(),
+            address: world.note(player, ADDRESS).as_str().map(Str::from),
+            first_id: world.next_id.get(),
+            until: (world.now() + TERM).as_secs(),
+        }
+    }
+
+    /// The one that is stored in a value, unless its term is over.
+    pub fn read(world: &World, value: &Value) -> Option<Self> {
+        value.as_table()?;
+        value.to_serde().ok().filter(|trace: &Self| trace.is_current(world))
+    }
+
+    pub fn is_current(&self, world: &World) -> bool {
+        world.now().as_secs() < self.until
+    }
+
+    /// Whether the two have a name or an address in common.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.keys().any(|key| other.keys().any(|other| other == key))
+    }
+
+    fn keys(&self) -> impl Iterator<Item = Str> {
+        // No name starts with "@".
+        let address = self.address.as_ref().map(|address| ecow::eco_format!("@{address}"));
+        [fold(&self.name).as_ref().into()].into_iter().chain(address)
+    }
+}
+
+/// A note that holds traces: the world's of the muted, or a reader's of the ignored.
+#[derive(Clone, Copy)]
+pub(crate) struct Sanctions(Entity, &'static str);
+
+impl Sanctions {
+    pub const MUTED: Self = Self(Entity::WORLD, MUTED);
+
+    pub fn ignored_by(reader: Entity) -> Self {
+        Self(reader, IGNORING)
+    }
+
+    pub fn traces(self, world: &World) -> impl Iterator<Item = Trace> {
+        let all = world.note(self.0, self.1).as_table().into_iter().flat_map(Table::values);
+        all.filter_map(|value| Trace::read(world, value))
+    }
+
+    pub fn covers(self, world: &World, suspect: &Trace) -> bool {
+        let Some(all) = world.note(self.0, self.1).as_table() else { return false };
+        let mut traces = suspect.keys().filter_map(|key| Trace::read(world, all.field(&key)));
+        traces.any(|trace| {
+            trace.player == suspect.player
+                || suspect.player.id() >= trace.first_id && world.role(suspect.player) == Role::Player
+        })
+    }
+
+    /// Starts the term for newcomers like this one afresh.
+    pub fn add(self, world: &mut World, trace: &Trace) -> Result<(), Fault> {
+        let mut all = self.current(world, |_| true);
+        for key in trace.keys() {
+            let earlier = Trace::read(world, all.field(&key)).map_or(u64::MAX, |earlier| earlier.first_id);
+            let until = (world.now() + TERM).as_secs();
+            let trace = Trace { first_id: trace.first_id.min(earlier), until, ..trace.clone() };
+            all.insert(&*key, Value::from_serde(&trace)?);
+        }
+        world.set_note(self.0, self.1, all)
+    }
+
+    /// Ends the term for all who have this one's name or address.
+    pub fn lift(self, world: &mut World, trace: &Trace) -> Result<(), Fault> {
+        let all = self.current(world, |other| !other.matches(trace));
+        world.set_note(self.0, self.1, Some(all).filter(|all| !all.is_empty()))
+    }
+
+    /// The note without what has lapsed.
+    fn current(self, world: &World, keeps: impl Fn(&Trace) -> bool) -> Table {
+        let all = world.note(self.0, self.1).as_table().into_iter().flat_map(Table::iter);
+        let kept = all.filter(|(key, value)| match key.as_entity() {
+            Some(player) => world.exists(player),
+            None => Trace::read(world, value).is_some_and(|trace| keeps(&trace)),
+        });
+        kept.map(|(key, value)| (key.clone(), value.clone())).collect()
+    }
+
+    #[inline]
+    fn covers_player(self, world: &World, player: Entity) -> bool {
+        !world.note(self.0, self.1).is_nil()
+            && world.kind(player) == Some(crate::Kind::Player)
+            && self.covers(world, &Trace::of(world, player))
+    }
+
+    /// Whether the sanction was put on this very player.
+    pub fn names(self, world: &World, player: Entity) -> bool {
+        match self.0 {
+            Entity::WORLD => world.note(player, MUTED).is_true(),
+            reader => world.note(reader, IGNORING).at(&[player.into()]).is_true(),
+        }
+    }
+}
+
+impl World {
+    /// Whether the player may not speak.
+    pub fn is_muted(&self, player: Entity) -> bool {
+        Sanctions::MUTED.names(self, player) || Sanctions::MUTED.covers_player(self, player)
+    }
+
+    /// Stops a player speaking, or lets them again. For an hour it also covers new players with their name or address.
+    pub fn set_muted(&mut self, player: Entity, muted: bool) -> Result<(), Fault> {
+        self.set_note(player, MUTED, muted.then_some(true))?;
+        let trace = Trace::of(self, player);
+        if muted { Sanctions::MUTED.add(self, &trace) } else { Sanctions::MUTED.lift(self, &trace) }
+    }
+
+    /// Whether the reader does not want to hear from the speaker.
+    #[inline(always)]
+    pub fn ignores(&self, reader: Entity, speaker: Entity) -> bool {
+        let ignored = Sanctions::ignored_by(reader);
+        self.node(reader).is_some_and(|node| node.has(Flag::Ignoring))
+            && (ignored.names(self, speaker) || ignored.covers_player(self, speaker))
+    }
+
+    /// Those whom the reader ignores, oldest first.
+    pub fn ignored(&self, reader: Entity) -> impl Iterator<Item = Entity> {
+        let all = self.note(reader, IGNORING).as_table().into_iter().flat_map(Table::iter);
+        all.filter_map(|(key, _)| key.as_entity()).filter(|&other| self.exists(other))
+    }
+
+    /// Has the reader ignore the speaker, or hear them again. It covers new players as [`set_muted`](Self::set_muted) does.
+    pub fn set_ignoring(&mut self, reader: Entity, speaker: Entity, ignoring: bool) -> Result<(), Fault> {
+        self.set_entry(reader, IGNORING, Key::from(speaker), ignoring.then_some(true).into())?;
+        let (ignored, trace) = (Sanctions::ignored_by(reader), Trace::of(self, speaker));
+        if ignoring { ignored.add(self, &trace) } else { ignored.lift(self, &trace) }
+    }
+}
