@@ -181,8 +181,6 @@ command "delete_bot" {
   end,
 }
 
-on("login", function(player) player.bot_draft = nil end)
-
 -- The web client's editor does all this by packages, and types a source as a player would.
 
 local ACTIONS = { ["Bots.Write"] = "write_bot", ["Bots.Try"] = "try_bot", ["Bots.Delete"] = "delete_bot" }

@@ -51,7 +51,12 @@ local function leave_corpse(victim)
   end
   -- What everyone needs must not wait for an owner who may never return.
   for _, thing in ipairs(corpse.owner and common.all_inside(corpse) or {}) do
-    if thing.keep == false then thing:move_to(victim.room) end
+    if thing.keep == false then
+      for _, inside in ipairs(thing:contents()) do
+        inside:move_to(thing.holder)
+      end
+      thing:move_to(victim.room)
+    end
   end
   goods.make(defined(victim.definition, "loot"), corpse)
   if victim.empty_purse then victim:empty_purse(corpse) end

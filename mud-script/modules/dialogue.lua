@@ -152,6 +152,16 @@ command "talk" {
   end,
 }
 
+on("edit", function(renamed)
+  for _, player in ipairs(next(renamed) and instances "player" or {}) do
+    local said = {}
+    for memory in pairs(player.said or {}) do
+      said[string.gsub(memory, "^%S+", renamed)] = true
+    end
+    player.said = player.said and said
+  end
+end)
+
 on("restart", function(player)
   player.said, player.talking = nil, nil
 end)

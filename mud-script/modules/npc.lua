@@ -32,19 +32,24 @@ common.check(function(complain)
   end
 end)
 
----Makes an NPC's timers agree with its properties. Call it after changing `wander`, `scavenges` or `patrol` in play.
 ---@param who Entity
-function behaviour.refresh(who)
-  local wander = who.wander
-  if who.patrol then
-    who:every(who.pace or behaviour.options.patrol_every, "idle")
-  elseif wander or who.scavenges then
-    local usual = seconds(wander ~= true and wander or behaviour.options.wander_every)
-    -- Each has a period of its own, so that a crowd does not move as one.
-    who:every(math.ceil(usual * (0.75 + math.random() / 2) / common.BEAT) * common.BEAT, "idle")
+---@param keeps_phase boolean? A timer that has the right period is left to run.
+local function set_idling(who, keeps_phase)
+  local wander, options = who.wander, behaviour.options
+  local delay = who.patrol and (who.pace or options.patrol_every)
+    or (wander or who.scavenges) and (wander ~= true and wander or options.wander_every)
+  local usual = delay and seconds(delay)
+  if usual and not (keeps_phase and usual == who.idle_period and who:time_left "idle") then
+    who.idle_period = usual
+    -- Each wanderer has a period of its own, so that a crowd does not move as one.
+    who:every(who.patrol and usual or math.ceil(usual * (0.75 + math.random() / 2) / common.BEAT) * common.BEAT, "idle")
   end
   if who.follows and who.follows ~= "player" then who.following = the(who.follows) end
 end
+
+---Makes an NPC's timers agree with its properties. Call it after changing `wander`, `scavenges` or `patrol` in play.
+---@param who Entity
+function behaviour.refresh(who) set_idling(who) end
 
 ---@param who Entity
 local function wander(who)
@@ -100,7 +105,7 @@ extend "npc" {
   end,
 }
 
-common.prepare("npc", behaviour.refresh)
+common.prepare("npc", function(who) set_idling(who, true) end)
 table.insert(states.watchers, behaviour.refresh)
 
 ---@param guard Entity

@@ -104,6 +104,7 @@ command "reset_area" {
 extend "timekeeper" {
   ---@param self Entity
   reset_due = function(self)
+    if #self.places == 0 then return end
     if setting(self.area, "when") == "always" or #players_in(self.area) == 0 then resets.reset(self.area) end
   end,
 }
@@ -122,20 +123,31 @@ local function places_by_area()
   return by_area
 end
 
----Gives each area its timekeeper, and fills the places that are new.
+---Gives each area its timekeeper, and fills the places that have never been filled.
 local function set_up()
   local backstage, by_area = common.backstage(), places_by_area()
   if not backstage.areas then backstage.areas = {} end
-  for area, timekeeper in pairs(backstage.areas) do
-    if not by_area[area] then timekeeper:destroy() end
+  -- The timekeeper that each place last had. An edit may bring back a place that an earlier one took away.
+  local keepers = {}
+  for place, timekeeper in pairs(backstage.absent_places or {}) do
+    keepers[place] = timekeeper
+  end
+  for _, timekeeper in pairs(backstage.areas) do
+    for _, place in ipairs(timekeeper.places) do
+      keepers[place] = timekeeper
+    end
+    timekeeper.places = {}
   end
   for _, area in ipairs(common.sorted_keys(by_area)) do
-    local timekeeper, known = backstage.areas[area] or spawn("timekeeper", backstage), {}
-    for _, place in ipairs(timekeeper.places or {}) do
-      known[place] = true
+    local timekeeper, earlier = backstage.areas[area], keepers[by_area[area][1]]
+    -- The area has been renamed.
+    if not timekeeper and earlier and not by_area[earlier.area] then
+      timekeeper, backstage.areas[earlier.area] = earlier, nil
     end
+    timekeeper = timekeeper or spawn("timekeeper", backstage)
     for _, place in ipairs(by_area[area]) do
-      if not known[place] then reset_place(place) end
+      if not keepers[place] then reset_place(place) end
+      keepers[place] = nil
     end
     local period = setting(area, "when") ~= "never" and seconds(setting(area, "every")) or nil
     if not period then
@@ -146,9 +158,29 @@ local function set_up()
     backstage.areas[area], timekeeper.area, timekeeper.period, timekeeper.places =
       timekeeper, area, period, by_area[area]
   end
+  local is_waiting = {}
+  for _, timekeeper in pairs(keepers) do
+    is_waiting[timekeeper] = true
+  end
+  for area, timekeeper in pairs(backstage.areas) do
+    if not by_area[area] and not is_waiting[timekeeper] then timekeeper:destroy() end
+  end
+  backstage.absent_places = next(keepers) and keepers or nil
 end
 on("start", set_up)
-on("edit", set_up)
+on("edit", function(renamed)
+  for _, kind in ipairs(next(renamed) and { "room", "container" } or {}) do
+    for _, holder in ipairs(instances(kind)) do
+      for _, key in ipairs(type(holder.made) == "table" and common.sorted_keys(holder.made) or {}) do
+        local new = string.gsub(key, "^%S+", renamed)
+        if new ~= key then
+          holder.made[new], holder.made[key] = holder.made[key], nil
+        end
+      end
+    end
+  end
+  set_up()
+end)
 
 -- A private copy, or anything else that is made after the start, is filled once.
 for _, kind in ipairs { "room", "container" } do

@@ -232,11 +232,30 @@ common.extend_people {
 
 extend "player" { xp = 0, per_level = { max_hp = 6 } }
 
+---An edit that lowers a maximum may be taken back, so what it cuts from a pool is kept until play changes that pool.
+---@param who Entity
+local function refresh_after_edit(who)
+  local earlier, before, cuts = who.cut_by_edit, {}, nil
+  for _, pool in ipairs(stats.options.pools) do
+    local cut = earlier and earlier[pool]
+    if cut and cut.to == who[pool] then who[pool] = cut.from end
+    before[pool] = who[pool]
+  end
+  stats.refresh(who)
+  for pool, from in pairs(before) do
+    if who[pool] < from then
+      cuts = cuts or {}
+      cuts[pool] = { from = from, to = who[pool] }
+    end
+  end
+  who.cut_by_edit = cuts
+end
+
 on("login", stats.refresh)
 on("edit", function()
   for _, kind in ipairs { "player", "npc" } do
     for _, who in ipairs(instances(kind)) do
-      stats.refresh(who)
+      refresh_after_edit(who)
     end
   end
 end)

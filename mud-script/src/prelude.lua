@@ -408,7 +408,12 @@ local function freeze(functions)
 end
 
 setmetatable(globals, {
-  __index = native.missing,
+  __index = function(_, name)
+    -- It is made when it is first used, since a world or its host may have a use of its own for so common a word.
+    if name ~= "area" or not native.loading() then return native.missing(globals, name) end
+    declare_word(name)
+    return globals[name]
+  end,
   __newindex = function(_, name, value)
     if native.loading() then return raw.rawset(globals, name, value) end
     error(raw_string.format("there is no variable `%s`; declare it `local`, or keep it in `state.%s`", name, name), 0)

@@ -310,9 +310,9 @@ function instead(action, hook) end
 ---@param hook fun(act: Act)
 function after(action, hook) end
 
----Runs when the world is first made, or when a player comes or goes.
+---Runs when the world is first made or has been edited, or when a player comes or goes.
 ---@param event "start"|"login"|"logout"|"link_lost"|"restart"|"data"|"edit"|"close"
----@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)
+---@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)|fun(renamed: table<string, string>)
 function on(event, handler) end
 
 ---"text", "integer", "number", "boolean", "entity" or "any", with a ? if it may be left out; a list of one type;
@@ -589,7 +589,7 @@ function registry(word, shape) end
 ---@return string[]
 function declared(word) end
 
--- Each of these exists once the world uses its module.
+-- But for `area`, each of these exists once the world uses its module.
 ---@alias Declarer fun(id: string): fun(fields: table)
 ---@type Declarer
 area = nil

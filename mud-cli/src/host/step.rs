@@ -78,9 +78,9 @@ impl<'a> Step<'a> {
             Self::Connect(name) => return Ok(Some(engine.connect(name)?)),
             Self::Guest(name) => return Ok(Some(engine.connect_guest(name)?)),
             Self::Resume(player) => {
-                engine.transact(|game| Ok(game.drop_draft(*player)?))?;
                 // A room that cannot be shown must not keep its player out.
                 let _ = engine.transact(|game| game.show_room(*player));
+                engine.transact(|game| game.resume_draft(*player))?;
                 return Ok(Some(*player));
             }
             Self::Role(player, role) => engine.transact(|game| Ok(game.set_role(*player, *role)?))?,

@@ -63,26 +63,19 @@ impl Game {
         members().try_for_each(|member| self.happen(member, Happening::Spawn, &[]))
     }
 
-    /// After an edit, gives each copy what has been added to its area, and closes those that have lost their root.
+    /// After an edit, gives each copy what has been added to its area, and clears away what has woken in one that has closed.
     pub(super) fn fit_copies(&mut self, copied: &[Entity]) -> Outcome {
         let mut copies = BTreeMap::<Entity, Vec<Entity>>::new();
         for &member in copied {
             let root = self.note(member, Flag::Copied.name()).as_entity();
             root.into_iter().for_each(|root| copies.entry(root).or_default().push(member));
         }
-        for (root, members) in copies {
-            let mut places = members.clone();
+        for (root, mut places) in copies {
             places.retain(|&member| self.holder(member).is_none());
             match self.node(root).map(|node| node.def) {
                 // What was carried out of a copy outlives it.
                 _ if places.is_empty() => {}
                 Some(def) => {
-                    // A member that has been renamed is listed under its old id.
-                    for &member in if self.rules.renamed.is_empty() { &[] } else { &members[..] } {
-                        if let Some(id) = self.definition(member).cloned() {
-                            self.set_entry(root, MEMBERS, id.into(), member.into())?;
-                        }
-                    }
                     self.set_up(|game| game.furnish(root, def, None))?;
                     let was_entered = !self.note(root, OUTSIDE).is_nil();
                     self.world.vacated.extend(was_entered.then_some(root));

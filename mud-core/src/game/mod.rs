@@ -5,6 +5,8 @@ mod copies;
 mod grids;
 mod keys;
 mod load;
+mod notices;
+mod placing;
 mod presence;
 mod prompts;
 mod reconcile;

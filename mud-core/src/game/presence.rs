@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use crate::parse::fold;
 use crate::rules::Happening;
+use crate::save::displaced::{displace, displaced_from, forget_displacement};
 use crate::script::Call;
+use crate::world::Place;
 use crate::{Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Value};
 
 const ACCOUNT: &str = "$account";
 const GUEST: &str = "$guest";
 const LAST_ROOM: &str = "$room";
+/// Where to come back to before all else: the thing that they were in, or the place that an edit had taken from them.
+const LAST_HOLDER: &str = "$holder";
 /// Where to come back to, if the last room was in a private copy that has closed since.
 const LAST_SHARED_ROOM: &str = "$shared_room";
 
@@ -59,6 +63,11 @@ impl Game {
         self.halt(player)?;
         let outside = self.outside_of(player);
         self.set_note(player, LAST_SHARED_ROOM, outside)?;
+        let inside =
+            self.holder(player).filter(|&holder| holder != room && self.kind(holder) != Some(Kind::Player));
+        let holder = displaced_from(self, player).or(inside);
+        self.set_note(player, LAST_HOLDER, holder)?;
+        forget_displacement(self, player)?;
         self.put(player, None, false)?;
         self.tell(room, Message::key("engine.left").with("actor", player))?;
         self.outbox.left(player);
@@ -90,6 +99,9 @@ impl Game {
                 self.delete(thing)?;
                 continue;
             }
+            if home.is_some() {
+                self.unpack(thing)?;
+            }
             if home.is_some()
                 || self.kind(thing) == Some(Kind::Player)
                 || all && self.holder(thing) == Some(player)
@@ -98,6 +110,35 @@ impl Game {
             }
         }
         Ok(())
+    }
+
+    /// Takes out all that has been put into a thing, however deep, and leaves it only what it was made with.
+    fn unpack(&mut self, thing: Entity) -> Result<(), Fault> {
+        let is_its_own = |node: &_| self.place(node).original;
+        let packed = self.walk(thing, is_its_own).filter(|node| !is_its_own(node));
+        let (packed, holder): (Vec<_>, _) = (packed.map(|node| node.entity).collect(), self.holder(thing));
+        packed.into_iter().try_for_each(|inner| self.put(inner, holder, false))
+    }
+
+    /// Puts an absent player where they left the game, or as near to that as can be.
+    fn bring_in(&mut self, player: Entity) -> Result<(), Fault> {
+        let [holder, room, shared_room] =
+            [LAST_HOLDER, LAST_ROOM, LAST_SHARED_ROOM].map(|note| self.note(player, note).as_entity());
+        let is_in_the_game =
+            |&place: &Entity| self.kind(place) != Some(Kind::Door) && self.room(place).is_some();
+        let mut places =
+            [holder, room, shared_room].into_iter().flatten().filter_map(|place| self.footing(place));
+        let place = places.find(is_in_the_game).unwrap_or(self.start());
+        let room_of_place = self.room(place).unwrap_or(place);
+        self.tell(room_of_place, Message::key("engine.arrived").with("actor", player))?;
+        let is_walled_in =
+            |last: Entity| last.is_cell() && self.footing(last).is_some_and(|open| open != last);
+        match holder.or(room).filter(|&last| self.is_dormant(last) || is_walled_in(last)) {
+            Some(lost) => {
+                displace(self, player, Place { holder: Some(lost), ..Place::default() }, place, false)
+            }
+            None => self.put(player, Some(place), false),
+        }
     }
 
     pub(crate) fn connect(&mut self, name: &str, guest: bool) -> Result<Entity, Error> {
@@ -109,17 +150,9 @@ impl Game {
         let connect = |game: &mut Self| {
             let player = known.map_or_else(|| game.new_player(name, guest), Ok)?;
             game.reader = Some(player);
-            game.drop_draft(player)?;
+            let draft = game.draft(player).cloned();
             if game.holder(player).is_none() {
-                let rooms = [LAST_ROOM, LAST_SHARED_ROOM].map(|note| game.note(player, note).as_entity());
-                let last = rooms
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|room| game.footing(room))
-                    .find(|&room| game.kind(room) == Some(Kind::Room));
-                let room = last.unwrap_or(game.start());
-                game.tell(room, Message::key("engine.arrived").with("actor", player))?;
-                game.put(player, Some(room), false)?;
+                game.bring_in(player)?;
                 game.isolate(|game| game.fill_stock(player));
                 if known.is_none() {
                     game.isolate(|game| game.happen(player, Happening::Spawn, &[]));
@@ -129,6 +162,10 @@ impl Game {
             game.note_room(player);
             game.look_around(player)?;
             game.isolate(|game| game.show_room(player));
+            if let Some(draft) = draft {
+                game.keep_draft(player, draft)?;
+                game.resume_draft(player)?;
+            }
             Ok(player)
         };
         Ok(self.transaction(None, connect)?)

@@ -2,7 +2,7 @@
 
 use crate::parse::{Line, fold, words};
 use crate::text::style;
-use crate::{Entity, Fault, Game, Key, Kind, Message, Str, Table, Value};
+use crate::{Entity, Fault, Game, Key, Kind, Message, Str, Table, Value, World};
 
 const PROMPT: &str = "$prompt";
 
@@ -21,6 +21,19 @@ pub(crate) struct Answer {
     pub text: Str,
     /// It was the whole line, and not only its first command.
     pub took_all: bool,
+}
+
+impl World {
+    pub(crate) fn has_method(&self, entity: Entity, method: &str) -> bool {
+        matches!(self.prop(entity, method), Value::Function(_))
+    }
+}
+
+/// Who asked the player's open question, with each method that an answer may call.
+pub(super) fn awaiting_answer(world: &World, player: Entity) -> impl Iterator<Item = (Entity, &str)> {
+    let [asker, answers] = [1, 2].map(|index| world.note(player, PROMPT).at(&[Key::Int(index)]));
+    let methods = answers.as_table().into_iter().flat_map(Table::values).chain([answers]);
+    methods.filter_map(|method| asker.as_entity().zip(method.as_str()))
 }
 
 impl Game {
@@ -93,7 +106,15 @@ impl Game {
             method => (method.as_str()?, line, true),
         };
         let answer = Answer { asker, method: method.into(), text: text.into(), took_all };
-        self.transaction(None, |game| Ok(game.set_note(player, PROMPT, Value::Nil)?)).ok()?;
-        Some(answer)
+        // An edit may have removed the method, and then the line is an ordinary command.
+        let is_awaited = self.has_method(asker, &answer.method);
+        let close = |game: &mut Self| {
+            if !is_awaited {
+                game.tell(player, Message::key("engine.question_gone").style(style::HINT))?;
+            }
+            Ok(game.set_note(player, PROMPT, Value::Nil)?)
+        };
+        self.transaction(None, close).ok()?;
+        is_awaited.then_some(answer)
     }
 }

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::notices;
+use super::placing::{clear_walls, place_things};
 use super::things::GONE;
 use crate::building::{EDITED, settle};
 use crate::rules::{DefId, Happening};
-use crate::save::impact::{VERSION, listed};
-use crate::save::{FORMAT, Snapshot, fit};
+use crate::save::fit::fit;
+use crate::save::impact::VERSION;
+use crate::save::{FORMAT, Snapshot};
 use crate::script::Call;
 use crate::{Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Rules, World};
 
@@ -25,8 +28,8 @@ impl Game {
         let is_new = records.len() == 1;
         // Once for each version of the source, so that a restart does not show.
         let unseen = header.fingerprint != rules.fingerprint || is_new;
-        let fitted = fit::fit(&rules, &header, records)?;
-        let notice = dormancy_notice(&rules, &fitted.dormant);
+        let fitted = fit(&rules, &header, records)?;
+        let notice = notices::dormancy(&rules, &fitted.dormant);
         let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
             fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
         };
@@ -46,6 +49,8 @@ impl Game {
         };
         let (edited, copied) =
             (noted(EDITED), if unseen { noted(crate::Flag::Copied.name()) } else { Vec::new() });
+        let timed = fitted.awake.iter().filter(|(.., record)| unseen && !record.timers.is_empty());
+        let timed: Vec<_> = timed.map(|&(entity, ..)| entity).collect();
         let mut world = World::load(
             Arc::clone(&rules),
             header,
@@ -56,7 +61,7 @@ impl Game {
         world.budget.watchdog = rules.watchdog();
         let mut game = Self::new(world);
         rules.log.iter().chain(&notice).filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
-        game.index_accounts(players.into_iter());
+        game.index_accounts(players.iter().copied());
 
         let version = game.note(Entity::WORLD, VERSION).as_int();
         let latest = rules.migrations.last().map_or(0, |&(number, _)| i64::from(number));
@@ -68,8 +73,13 @@ impl Game {
         game.transaction(None, |game| {
             let made = game.make_missing(&rules)?;
             spatial.iter().chain(&made).try_for_each(|&grid| game.generate(grid, &[]))?;
-            game.place_things(&rules, &fitted.homeless)?;
-            let walled_in = game.rehouse(if unseen { &spatial } else { &[] })?;
+            place_things(game, &rules, &fitted.homeless)?;
+            let returned_to = fitted.sent_back.iter().filter_map(|&thing| game.holder(thing));
+            let returned_to: Vec<_> = returned_to.filter(|holder| holder.is_cell()).collect();
+            clear_walls(game, if unseen { &spatial } else { &returned_to })?;
+            let move_of =
+                |before: &Vec<_>| Some((before[0], notices::move_of(game, before, &fitted.sent_back)?));
+            let moved: Vec<_> = fitted.whereabouts.iter().filter_map(move_of).collect();
             stocked
                 .iter()
                 .chain(&made)
@@ -83,20 +93,28 @@ impl Game {
                 .migrations
                 .iter()
                 .filter(|&&(number, _)| version.is_some_and(|version| i64::from(number) > version));
-            let edits = rules.handlers(Event::Edit).filter(|_| version.is_some() && unseen);
-            for function in starts.chain(migrations.map(|(_, function)| function)).chain(edits) {
+            for function in starts.chain(migrations.map(|(_, function)| function)) {
                 game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
             }
+            let args = &[fitted.renames.to_table(&rules).into()];
+            for function in rules.handlers(Event::Edit).filter(|_| version.is_some() && unseen) {
+                game.set_up(|game| game.invoke(function, Call { args, ..Call::default() }).map(drop))?;
+            }
             game.set_note(Entity::WORLD, VERSION, latest)?;
-            for player in fitted.homeless.iter().map(|&(thing, _)| thing).chain(walled_in) {
-                if game.kind(player) == Some(Kind::Player) {
-                    game.tell(player, Message::key("engine.room_gone"))?;
+            for (player, key) in moved {
+                if game.is_playing(player) {
+                    game.tell(player, Message::key(key))?;
                     game.look_around(player)?;
                     game.isolate(|game| game.show_room(player));
                 }
             }
             Ok(())
         })?;
+        if unseen {
+            notices::missing_methods(&game, &timed, &players)
+                .into_iter()
+                .for_each(|line| game.outbox.log(Ok(line)));
+        }
         game.world.shrink_journal();
         // What a new world has come to is much less than the steps that made it.
         if saving && is_new {
@@ -117,42 +135,10 @@ impl Game {
         Ok(made)
     }
 
-    /// Finds a place for all that lacks one.
-    fn place_things(&mut self, rules: &Rules, homeless: &[(Entity, Option<Entity>)]) -> Result<(), Fault> {
-        let start = self.start();
-        for &(thing, carrier) in homeless {
-            if carrier.is_some()
-                || self.node(thing).is_some_and(|node| !node.placed || rules[node.def].at.is_none())
-            {
-                self.put(thing, carrier.or(Some(start)), false)?;
-            }
-        }
-        for (id, at) in rules.all().filter_map(|(id, def)| Some((id, def.at?))) {
-            let Some(thing) = self.instance(id) else { continue };
-            let Some(place) = self.node(thing).map(|node| self.place(node)) else { continue };
-            let home = self.instance(at).filter(|&home| !self.holds(thing, home));
-            if place.holder.is_none() || place.original && home.is_some() && place.holder != home {
-                self.put(thing, home.or(Some(start)), true)?;
-            }
-        }
-        self.pause_all_that_are_away();
-        Ok(())
-    }
-
     pub(super) fn set_up(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         self.deeper(|game| {
             game.budget.refill(SETUP_SCALE);
             body(game)
         })
     }
-}
-
-/// A definition that has gone may only have been renamed, so its author should hear of it.
-fn dormancy_notice(rules: &Rules, dormant: &[(Entity, crate::save::Record)]) -> Option<String> {
-    let ids = dormant.iter().map(|(_, record)| record.definition.clone());
-    let ids: std::collections::BTreeSet<_> = ids.filter(|id| rules.find(id).is_none()).collect();
-    let shown = listed(&ids);
-    (!ids.is_empty()).then(|| {
-        format!("The save has things whose definitions are gone: {shown}. They lie dormant; after a rename, add `renamed_from`.")
-    })
 }

@@ -1,7 +1,7 @@
 //! Text of many lines, which reaches a method as it was typed or pasted.
 
 use crate::text::{fold, style, verbatim_lines};
-use crate::{Engine, Entity, Fault, Game, Key, Message, Table, Value, World};
+use crate::{Engine, Entity, Fault, Game, Key, Message, Outcome, Table, Value, World};
 
 /// The longest text that a player may write, in bytes.
 pub const MAX_DRAFT: usize = 64 << 10;
@@ -27,9 +27,22 @@ impl World {
         self.is_one_of("draft.end_words", line) || self.is_one_of("draft.cancel_words", line)
     }
 
+    pub(crate) fn draft(&self, player: Entity) -> Option<&Table> {
+        self.note(player, DRAFT).as_table()
+    }
+
+    /// Who asked for the player's draft, and the method that is to get it.
+    pub(crate) fn awaiting_draft(&self, player: Entity) -> Option<(Entity, &str)> {
+        self.draft(player).and_then(awaiting)
+    }
+
     fn is_one_of(&self, key: &str, line: &str) -> bool {
         self.rules.message(key).split('|').any(|word| word == fold(line))
     }
+}
+
+fn awaiting(draft: &Table) -> Option<(Entity, &str)> {
+    draft.field("asker").as_entity().zip(draft.field("method").as_str())
 }
 
 impl Engine {
@@ -59,9 +72,38 @@ impl Game {
         self.tell(player, Message::key("draft.begin").style(style::HINT))
     }
 
-    /// Forgets the player's draft, so that one who comes back does not find their commands going into it.
-    pub fn drop_draft(&mut self, player: Entity) -> Result<(), Fault> {
-        self.set_note(player, DRAFT, Value::Nil)
+    /// Tells a player who has come back where they are in their draft, if they have one. Connecting does this itself.
+    pub fn resume_draft(&mut self, player: Entity) -> Outcome {
+        let Some(draft) = self.draft(player).cloned() else { return Ok(()) };
+        let Some(lines) = draft.field("lines").as_table() else {
+            // It was open only to take the rest of a paste, which is over.
+            self.set_note(player, DRAFT, Value::Nil)?;
+            self.tell(player, Message::key("draft.spoilt").with("text", MAX_DRAFT).style(style::REFUSAL))?;
+            if let Some((asker, method)) =
+                awaiting(&draft).filter(|&(asker, method)| self.has_method(asker, method))
+            {
+                self.isolate(|game| game.call(asker, method, &[player.into(), Value::Nil]));
+            }
+            return Ok(());
+        };
+        self.tell(player, Message::key("draft.resumed").with("number", lines.len() + 1).style(style::HINT))?;
+        if let Some(last) =
+            lines.values().last().and_then(Value::as_str).filter(|last| !last.trim().is_empty())
+        {
+            self.tell(player, Message::key("draft.last_line").with("text", last).style(style::HINT))?;
+        }
+        Ok(())
+    }
+
+    /// Puts back the lines of a draft that a login has asked for again.
+    pub(crate) fn keep_draft(&mut self, player: Entity, earlier: Table) -> Result<(), Fault> {
+        match self
+            .draft(player)
+            .is_some_and(|draft| *draft != earlier && awaiting(draft) == awaiting(&earlier))
+        {
+            true => self.set_note(player, DRAFT, earlier),
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn take_draft_line(&mut self, player: Entity, line: &str) {
@@ -90,23 +132,27 @@ impl Game {
     }
 
     fn end_draft(&mut self, player: Entity, is_wanted: bool) {
-        let draft = self.note(player, DRAFT).as_table().cloned().unwrap_or_default();
+        let draft = self.draft(player).cloned().unwrap_or_default();
         let lines = draft.field("lines").as_table().filter(|_| is_wanted);
         let text = lines.map(|lines| {
             lines.values().filter_map(Value::as_str).flat_map(|line| [line, "\n"]).collect::<String>()
         });
+        let taker = awaiting(&draft).filter(|&(asker, method)| self.has_method(asker, method));
         // As with a question, the draft is over even if its method refuses.
         let _ = self.transaction(Some(player), |game| {
-            game.drop_draft(player)?;
+            game.set_note(player, DRAFT, Value::Nil)?;
             let key = if is_wanted { "draft.spoilt" } else { "draft.cancelled" };
             let why = Message::key(key).with("text", MAX_DRAFT).style(style::REFUSAL);
-            if text.is_none() {
-                game.tell(player, why)?;
+            match text.as_deref().map(str::trim_end) {
+                None => game.tell(player, why)?,
+                Some(text) if taker.is_none() => {
+                    game.tell(player, Message::key("draft.unwanted").with("text", text))?
+                }
+                Some(_) => {}
             }
             Ok(())
         });
-        let asker = draft.field("asker").as_entity().filter(|&asker| self.exists(asker));
-        if let Some((asker, method)) = asker.zip(draft.field("method").as_str()) {
+        if let Some((asker, method)) = taker {
             self.stats.last = method.into();
             let _ = self
                 .counted(player, |game| game.call(asker, method, &[player.into(), text.into()]).map(drop));

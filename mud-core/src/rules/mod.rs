@@ -119,6 +119,7 @@ pub struct Rules {
     pub(crate) limits: Limits,
     /// Sorted by id, so that the order of files changes nothing.
     pub(crate) defs: Vec<Def>,
+    /// Also under the old names of areas.
     pub(crate) ids: HashMap<Str, DefId>,
     pub(crate) renamed: HashMap<Str, DefId>,
     /// Where an extension last set a definition's field.
@@ -197,9 +198,10 @@ impl Rules {
         self.watchdog.map(|make| make())
     }
 
-    /// The full id that `id` means when written in `area`: that area's definition, else the top's.
+    /// The full id that `id` means when written in `area`: that area's definition, else the top's, else the one that
+    /// has been renamed from it.
     pub fn resolve(&self, id: &str, area: Option<&str>) -> Result<&Str, Fault> {
-        find_in(&self.ids, id, area).map(|def| &self[def].id).map_err(Fault::new)
+        self.lookup_in(id, area).map(|def| &self[def].id)
     }
 
     pub(crate) fn origin_of<'a>(&'a self, def: &'a Def, field: &str) -> &'a Origin {
@@ -210,8 +212,17 @@ impl Rules {
         self.ids.get(id).copied()
     }
 
+    pub(crate) fn find_or_renamed(&self, id: &str) -> Option<DefId> {
+        self.find(id).or_else(|| self.renamed.get(id).copied())
+    }
+
     pub(crate) fn lookup(&self, id: &str) -> Result<DefId, Fault> {
-        find_in(&self.ids, id, None).map_err(Fault::new)
+        self.lookup_in(id, None)
+    }
+
+    fn lookup_in(&self, id: &str, area: Option<&str>) -> Result<DefId, Fault> {
+        find_in(&self.ids, id, area)
+            .or_else(|why| self.renamed.get(id).copied().ok_or_else(|| Fault::new(why)))
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = (DefId, &Def)> + Clone {

@@ -34,6 +34,8 @@ pub(super) struct Shapes {
     pub fields: HashMap<Str, Value>,
     pub registries: BTreeMap<Str, Value>,
     pub entries: BTreeMap<(Str, Str), Entry>,
+    /// Each has an area's name for its id, and what that was renamed from for its value.
+    pub renamed_areas: Vec<Entry>,
     /// Other values to check, each with its shape.
     pub loose: Vec<(Entry, Value)>,
 }

@@ -4,62 +4,86 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
+use super::renames::{HISTORY, Renames, rewrite};
 use super::{Change, Header, Record};
 use crate::building::BUILT;
 use crate::game::{GONE, STOCK};
 use crate::rules::DefId;
-use crate::world::MAX_FAULTS;
-use crate::{Entity, Rules, Str};
+use crate::value::NIL;
+use crate::world::{LEFT_BY, MAX_FAULTS};
+use crate::{Entity, Flag, Kind, Rules, Value};
 
-/// Returns the definition of each record that is left.
+type Records = BTreeMap<Entity, Record>;
+
+/// Returns the definition of each record that is left, and the renames that it has followed.
 pub(super) fn follow(
     rules: &Rules,
     header: &Header,
-    records: &mut BTreeMap<Entity, Record>,
+    records: &mut Records,
     changes: &mut Vec<Change>,
-) -> Vec<Option<DefId>> {
-    if !rules.renamed.is_empty() {
-        drop_stand_ins(rules, records, changes);
+) -> (Vec<Option<DefId>>, Renames) {
+    let history = records.get(&Entity::WORLD).and_then(|world| world.props.get(HISTORY));
+    let renames = Renames::new(rules, history.unwrap_or(&NIL));
+    if records.get_mut(&Entity::WORLD).is_some_and(|world| renames.record(rules, world, changes)) {
+        drop_stand_ins(rules, &renames, records, changes);
+        for (&entity, record) in records.iter_mut() {
+            changes
+                .extend(renames.apply(rules, record).then(|| Change::Put(entity, Box::new(record.clone()))));
+        }
     }
-    let defs = follow_edits(rules, header, records, changes);
-    match merge_doubles(rules, &defs, records, changes) {
-        true => records
-            .iter()
-            .map(|(&entity, record)| rules.find(&record.definition).filter(|&id| suits(rules, entity, id)))
-            .collect(),
-        false => defs,
+    let mut defs = follow_edits(rules, &renames, header, records, changes);
+    if merge_doubles(rules, &defs, records, changes) | restore_cells(records, changes) {
+        let def = |(&entity, record): (&Entity, &Record)| {
+            rules.find(&record.definition).filter(|&id| suits(rules, entity, id))
+        };
+        defs = records.iter().map(def).collect();
     }
+    (defs, renames)
 }
 
 /// A cell lies dormant once its grid's id stands for something that is no place.
 fn suits(rules: &Rules, entity: Entity, def: DefId) -> bool {
-    !entity.is_cell() || matches!(rules[def].kind, crate::Kind::Grid | crate::Kind::Room)
+    !entity.is_cell() || matches!(rules[def].kind, Kind::Grid | Kind::Room)
+}
+
+/// A cell has no record while all that belongs in it is dormant or displaced. Says whether any needed one.
+fn restore_cells(records: &mut Records, changes: &mut Vec<Change>) -> bool {
+    let lacking = |record: &Record| {
+        let cell = record.place.holder.filter(|holder| holder.is_cell() && !records.contains_key(holder))?;
+        Some((cell, Record::new(records.get(&cell.square()?.0)?.definition.clone(), false)))
+    };
+    let cells: Records = records.values().filter_map(lacking).collect();
+    changes.extend(cells.iter().map(|(&cell, record)| Change::Put(cell, Box::new(record.clone()))));
+    let any = !cells.is_empty();
+    records.extend(cells);
+    any
 }
 
 /// If `renamed_from` was added late, the new name has meanwhile been taken for a new thing: one that had been
 /// destroyed was made again, and stock was filled again. Those that play has not touched go.
-fn drop_stand_ins(rules: &Rules, records: &mut BTreeMap<Entity, Record>, changes: &mut Vec<Change>) {
+fn drop_stand_ins(rules: &Rules, renames: &Renames, records: &mut Records, changes: &mut Vec<Change>) {
     let mut noted = HashSet::default();
     for (&holder, record) in records.iter() {
-        for (name, _) in record.props.iter() {
+        for name in record.props.keys() {
             let old = [GONE, STOCK].into_iter().find_map(|prefix| name.strip_prefix(prefix));
-            noted.extend(old.and_then(|old| rules.renamed.get(old)).map(|&new| (holder, &rules[new].id)));
+            noted.extend(old.and_then(|old| renames.get(old)).map(|new| (holder, &rules[new].id)));
         }
     }
-    records.retain(|&entity, record| {
-        let holder = if record.placed { Some(Entity::WORLD) } else { record.place.holder };
-        let is_stand_in = record.place.original
-            && holder.is_some_and(|holder| noted.contains(&(holder, &record.definition)));
-        changes.extend(is_stand_in.then_some(Change::Remove(entity)));
-        !is_stand_in
-    });
+    let stand_in = |(&entity, record): (&Entity, &Record)| {
+        let holder = if record.placed { Entity::WORLD } else { record.place.holder? };
+        (record.place.original && noted.contains(&(holder, &record.definition)))
+            .then_some((entity, record.place.holder?))
+    };
+    let heirs = records.iter().filter_map(stand_in).collect();
+    remove(rules, heirs, records, changes);
 }
 
-/// Carries out renames and the like, and returns each record's definition.
+/// Gives each record its definition's present id, and returns those definitions.
 fn follow_edits(
     rules: &Rules,
+    renames: &Renames,
     header: &Header,
-    records: &mut BTreeMap<Entity, Record>,
+    records: &mut Records,
     changes: &mut Vec<Change>,
 ) -> Vec<Option<DefId>> {
     let edited = header.fingerprint != rules.fingerprint;
@@ -72,14 +96,12 @@ fn follow_edits(
             record.placed = true;
         }
         let id = exported
-            .or_else(|| rules.find(&record.definition))
-            .or_else(|| rules.renamed.get(&record.definition).copied())
+            .or_else(|| renames.find(rules, &record.definition))
             .filter(|&id| suits(rules, entity, id))?;
         let def = &rules[id];
         let mut changed = def.id != record.definition;
-        changed |= !rules.renamed.is_empty() && rename_notes(rules, record);
         for (_, timer) in &mut record.timers {
-            // The edit may have mended the fault. A timer that lay dormant does not make up for lost time.
+            // The edit may have mended the fault. A timer that is late does not make up for lost time.
             if edited && (timer.faults >= MAX_FAULTS || !timer.paused && timer.due < header.now) {
                 timer.faults = 0;
                 timer.due = if timer.paused { timer.due } else { timer.due.max(header.now) };
@@ -95,29 +117,12 @@ fn follow_edits(
     records.iter_mut().map(follow).collect()
 }
 
-/// Tombstones and the notes of what has been stocked have an id in their names. Says whether any changed.
-fn rename_notes(rules: &Rules, record: &mut Record) -> bool {
-    let renamed = |name: &Str| {
-        let (prefix, id) =
-            [GONE, STOCK].into_iter().find_map(|prefix| Some((prefix, name.strip_prefix(prefix)?)))?;
-        Some((name.clone(), ecow::eco_format!("{prefix}{}", rules[*rules.renamed.get(id)?].id)))
-    };
-    let renames: Vec<_> = record.props.iter().filter_map(|(name, _)| renamed(name)).collect();
-    for (old, new) in &renames {
-        let note = record.props.put(old, &[], None);
-        record.props.put(new, &[], note);
-        let timer = record.put_timer(old, None);
-        record.put_timer(new, timer);
-    }
-    !renames.is_empty()
-}
-
 /// A `renamed_from` that is added late finds the thing under both names. The one that play has moved is kept,
 /// else the older, and it gets whatever play put into the other. Says whether there were any.
 fn merge_doubles(
     rules: &Rules,
     defs: &[Option<DefId>],
-    records: &mut BTreeMap<Entity, Record>,
+    records: &mut Records,
     changes: &mut Vec<Change>,
 ) -> bool {
     let mut kept: Vec<Option<(Entity, bool)>> = vec![None; rules.defs.len()];
@@ -135,7 +140,7 @@ fn merge_doubles(
     }
     // A template that now exists once has its oldest instance for that one.
     for ((&entity, record), def) in records.iter_mut().zip(defs) {
-        let is_its_own = !entity.is_cell() && record.props.get(crate::Flag::Copied.name()).is_none();
+        let is_its_own = !entity.is_cell() && record.props.get(Flag::Copied.name()).is_none();
         if let Some(def) = def.filter(|&def| rules[def].unique && kept[def.index()].is_none() && is_its_own) {
             (kept[def.index()], record.placed) = (Some((entity, false)), true);
             changes.push(Change::Put(entity, Box::new(record.clone())));
@@ -144,18 +149,53 @@ fn merge_doubles(
     if merged.is_empty() {
         return false;
     }
+    let kept_for = |double| Some(kept[merged.get(&double)?.index()]?.0);
+    let heir = |entity: Entity| match entity.square() {
+        Some((grid, square)) => Some(Entity::cell(kept_for(grid)?, square)),
+        None => kept_for(entity),
+    };
+    let heirs = records.keys().filter_map(|&entity| Some((entity, heir(entity)?))).collect();
+    remove(rules, heirs, records, changes);
+    for (&entity, record) in records.iter_mut() {
+        let changed = rewrite(record, &|value| heir(value.as_entity()?).map(Value::from));
+        changes.extend(changed.then(|| Change::Put(entity, Box::new(record.clone()))));
+    }
+    true
+}
+
+/// Removes doubles, with what the world has filled them with. Each has an heir, which gets the rest of what it held.
+fn remove(
+    rules: &Rules,
+    mut heirs: HashMap<Entity, Entity>,
+    records: &mut Records,
+    changes: &mut Vec<Change>,
+) {
+    if heirs.is_empty() {
+        return;
+    }
+    // What was made in a holder is younger than it, so one pass reaches any depth.
+    for (&entity, record) in records.iter().filter(|(_, record)| !record.placed) {
+        let Some((&holder, &heir)) = record.place.holder.and_then(|holder| heirs.get_key_value(&holder))
+        else {
+            continue;
+        };
+        let is_npc = rules.find(&record.definition).is_some_and(|def| rules[def].kind == Kind::Npc);
+        let has_wandered = is_npc && entity > holder.square().map_or(holder, |(grid, _)| grid);
+        let is_a_players =
+            [LEFT_BY, Flag::Following.name()].iter().any(|name| record.props.get(*name).is_some());
+        if (record.place.original || has_wandered) && !is_a_players {
+            heirs.insert(entity, heir);
+        }
+    }
     records.retain(|&entity, record| {
-        let heir = record.place.holder.and_then(|holder| kept[merged.get(&holder)?.index()]);
-        // The double's untouched stock goes with it.
-        if merged.contains_key(&entity) || heir.is_some() && record.place.original && !record.placed {
+        if heirs.contains_key(&entity) {
             changes.push(Change::Remove(entity));
             return false;
         }
-        if let Some((heir, _)) = heir {
+        if let Some(&heir) = record.place.holder.and_then(|holder| heirs.get(&holder)) {
             record.place.holder = Some(heir).filter(|&heir| heir != entity);
             changes.push(Change::Move(entity, record.place));
         }
         true
     });
-    true
 }

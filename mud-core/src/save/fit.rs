@@ -1,28 +1,54 @@
 //! Fits saved records to the rules as they are now: which are awake, and which have lost what held them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::displaced::{is_player, outwards, send_back};
+use super::renames::Renames;
 use super::{Change, Header, Record};
 use crate::rules::{DefId, WORLD};
-use crate::{Entity, Error, Kind, Rules};
+use crate::world::{LEFT_BY, OUTSIDE, Place};
+use crate::{Entity, Error, Flag, Kind, Rules};
 
 #[derive(Default)]
 pub(crate) struct Fitted {
     pub awake: Vec<(Entity, DefId, Record)>,
     /// Their definition is missing, or that of something they are in.
     pub dormant: Vec<(Entity, Record)>,
-    /// Awake, but what held them is gone or dormant; with the player who was carrying them, if any.
-    /// They are left nowhere, for the game to rehouse.
-    pub homeless: Vec<(Entity, Option<Entity>)>,
+    pub homeless: Vec<Homeless>,
+    /// Those that an earlier edit displaced. Some may be homeless again.
+    pub sent_back: BTreeSet<Entity>,
+    /// For each player in the game, as it was saved: the player, their holder, and so on.
+    pub whereabouts: Vec<Vec<Entity>>,
+    pub renames: Renames,
     /// What the save needs to hear of.
     pub changes: Vec<Change>,
+}
+
+/// It is awake, but what held it is gone or dormant. It is left nowhere, for the game to find it a place.
+pub(crate) struct Homeless {
+    pub thing: Entity,
+    pub from: Place,
+    /// The player who was carrying it, or who put it down in a private copy.
+    pub carrier: Option<Entity>,
+    /// The nearest thing around it that is awake; for a dormant copy, where that was entered from.
+    pub refuge: Option<Entity>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Unknown,
     Visiting,
-    Settled { awake: bool, carrier: Option<Entity> },
+    Settled(Standing),
+}
+
+/// What an entity passes on to those inside it.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Standing {
+    is_dormant: bool,
+    /// It is in a private copy, or in something that no longer exists, so what is put down there does not last.
+    is_fleeting: bool,
+    carrier: Option<Entity>,
+    refuge: Option<Entity>,
 }
 
 pub(crate) fn fit(
@@ -30,68 +56,49 @@ pub(crate) fn fit(
     header: &Header,
     mut records: BTreeMap<Entity, Record>,
 ) -> Result<Fitted, Error> {
-    let damaged = |why: &str| Err(Error::BadSnapshot(why.into()));
+    let damaged = |why: &str| Error::BadSnapshot(why.into());
     if records.get(&Entity::WORLD).is_none_or(|record| record.definition != WORLD) {
-        return damaged("the world's own record is missing");
+        return Err(damaged("the world's own record is missing"));
     }
     if records
         .keys()
         .rfind(|entity| !entity.is_cell())
         .is_some_and(|entity| entity.id() >= header.next_id.get())
     {
-        return damaged("it holds an entity that has not been made yet");
+        return Err(damaged("it holds an entity that has not been made yet"));
     }
-    let mut fitted = Fitted::default();
-    let defs = super::edits::follow(rules, header, &mut records, &mut fitted.changes);
+    let present = records.iter().filter(|(_, record)| is_player(record) && record.place.holder.is_some());
+    let whereabouts = present.map(|(&player, _)| outwards(&records, player)).collect();
+    let mut changes = Vec::new();
+    let sent_back = send_back(&mut records, &mut changes);
+    let (defs, renames) = super::edits::follow(rules, header, &mut records, &mut changes);
+    let mut fitted = Fitted { whereabouts, sent_back, renames, changes, ..Fitted::default() };
 
     let entities: Vec<_> = records.keys().copied().collect();
-    let position = |entity| entities.binary_search(&entity).ok();
-    let kind = |index: usize| defs[index].map(|def| rules[def].kind);
-    let holders: Vec<_> = records.values().map(|record| record.place.holder.and_then(position)).collect();
-    let placed: Vec<_> = records.values().map(|record| record.placed).collect();
-    // What a player has put down in a private copy goes back to them, if it loses its place.
-    let left_by = |record: &Record| record.props.get(crate::world::LEFT_BY)?.as_entity();
-    let owners: Vec<_> =
-        records.values().map(|record| left_by(record).filter(|owner| records.contains_key(owner))).collect();
-    let mut states = vec![State::Unknown; entities.len()];
-    let mut chain = Vec::new();
-    for first in 0..entities.len() {
-        let mut next = Some(first);
-        let (mut awake, mut carrier) = loop {
-            let Some(index) = next else { break (true, None) };
-            match states[index] {
-                State::Visiting => return damaged("something in it is inside itself"),
-                State::Settled { awake, carrier } => break (awake, carrier),
-                State::Unknown => states[index] = State::Visiting,
-            }
-            chain.push(index);
-            next =
-                holders[index].filter(|_| !matches!(kind(index), Some(Kind::Room | Kind::Grid | Kind::Door)));
-        };
-        for index in chain.drain(..).rev() {
-            carrier = if kind(index) == Some(Kind::Player) { Some(entities[index]) } else { carrier };
-            carrier = carrier.or(owners[index]);
-            // Players keep their belongings, and scripts count on the things that exist once.
-            awake = defs[index].is_some() && (awake || carrier.is_some() || placed[index]);
-            states[index] = State::Settled { awake, carrier };
-        }
-    }
-
+    let standings = standings(rules, &entities, &records, &defs)
+        .ok_or_else(|| damaged("something in it is inside itself"))?;
     fitted.awake.reserve(entities.len());
     for (index, (entity, mut record)) in records.into_iter().enumerate() {
-        let (Some(def), State::Settled { awake: true, carrier }) = (defs[index], states[index]) else {
+        let Some(def) = defs[index].filter(|_| !standings[index].is_dormant) else {
+            pause_timers(entity, &mut record, header.now, &mut fitted.changes);
             fitted.dormant.push((entity, record));
             continue;
         };
-        let housed =
-            holders[index].is_some_and(|holder| matches!(states[holder], State::Settled { awake: true, .. }));
+        let around = record.place.holder.and_then(|holder| entities.binary_search(&holder).ok());
+        let around = around.map(|holder| standings[holder]);
+        let housed = around.is_some_and(|holder| !holder.is_dormant);
         let needs_holder = match rules[def].kind {
             Kind::Room | Kind::Grid | Kind::Door => false,
             Kind::Player => record.place.holder.is_some(),
             _ => entity != Entity::WORLD,
         };
         if needs_holder && !housed {
-            fitted.homeless.push((entity, carrier.filter(|&carrier| carrier != entity)));
+            fitted.homeless.push(Homeless {
+                thing: entity,
+                from: record.place,
+                carrier: standings[index].carrier.filter(|&carrier| carrier != entity),
+                refuge: around.and_then(|holder| holder.refuge),
+            });
         }
         if record.place.holder.is_some() && !(needs_holder && housed) {
             record.place.holder = None;
@@ -100,4 +107,69 @@ pub(crate) fn fit(
         fitted.awake.push((entity, def, record));
     }
     Ok(fitted)
+}
+
+/// The standing of each record, unless something is inside itself.
+fn standings(
+    rules: &Rules,
+    entities: &[Entity],
+    by_entity: &BTreeMap<Entity, Record>,
+    defs: &[Option<DefId>],
+) -> Option<Vec<Standing>> {
+    let records: Vec<_> = by_entity.values().collect();
+    let position = |entity| entities.binary_search(&entity).ok();
+    let kind = |index: usize| defs[index].map(|def| rules[def].kind);
+    let named = |index: usize, property: &str| records[index].props.get(property)?.as_entity();
+    let copy =
+        |index: usize| named(index, Flag::Copied.name()).filter(|_| records[index].place.holder.is_none());
+    // A cell is part of its grid, and the places of a private copy are part of its root.
+    let whole = |index: usize| entities[index].square().map(|(grid, _)| grid).or_else(|| copy(index));
+    let outer = |index: usize| {
+        let is_place = matches!(kind(index), Some(Kind::Room | Kind::Grid | Kind::Door));
+        let holder = records[index].place.holder.filter(|_| !is_place);
+        holder.or_else(|| whole(index).filter(|&whole| whole != entities[index]))
+    };
+    let within = |around: Standing, index: usize| {
+        let (entity, is_fleeting) = (entities[index], around.is_fleeting || copy(index).is_some());
+        let owner = || named(index, LEFT_BY).filter(|owner| is_fleeting && by_entity.contains_key(owner));
+        let carrier =
+            if kind(index) == Some(Kind::Player) { Some(entity) } else { around.carrier.or_else(owner) };
+        // Players keep their belongings, and scripts count on the things that exist once.
+        let is_dormant =
+            defs[index].is_none() || around.is_dormant && carrier.is_none() && !records[index].placed;
+        let refuge = if is_dormant { around.refuge.or_else(|| named(index, OUTSIDE)) } else { Some(entity) };
+        Standing { is_dormant, is_fleeting, carrier, refuge }
+    };
+
+    let (mut states, mut chain) = (vec![State::Unknown; entities.len()], Vec::new());
+    let mut standings = Vec::with_capacity(entities.len());
+    for first in 0..entities.len() {
+        let mut index = first;
+        let mut standing = loop {
+            match states[index] {
+                State::Visiting => return None,
+                State::Settled(standing) => break standing,
+                State::Unknown => states[index] = State::Visiting,
+            }
+            chain.push(index);
+            match outer(index).map(position) {
+                Some(Some(next)) => index = next,
+                missing => break Standing { is_fleeting: missing.is_some(), ..Standing::default() },
+            }
+        };
+        for index in chain.drain(..).rev() {
+            standing = within(standing, index);
+            states[index] = State::Settled(standing);
+        }
+        standings.push(standing);
+    }
+    Some(standings)
+}
+
+/// No time passes for what lies dormant. The game starts its timers again when it wakes.
+fn pause_timers(entity: Entity, record: &mut Record, now: u64, changes: &mut Vec<Change>) {
+    for (method, timer) in record.timers.iter_mut().filter(|(_, timer)| !timer.paused) {
+        (timer.paused, timer.due) = (true, timer.due.saturating_sub(now));
+        changes.push(Change::Timer { entity, method: method.clone(), timer: Some(Box::new(timer.clone())) });
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::Snapshot;
+use super::renames::{HISTORY, Renames};
 use crate::rules::Def;
 use crate::space::{Grid, Shape};
 use crate::{Engine, Entity, Kind, Rules, Str, Value, World};
@@ -59,11 +60,12 @@ impl Engine {
     pub fn impact(&self, rules: &Rules) -> Impact {
         let world = self.world();
         let old = |entity| world.node(entity).map(|node| &world.rules[world.rules.whole(node.def)]);
-        let new = |old: &Def| rules.find(&old.id).or_else(|| rules.renamed.get(&old.id).copied());
+        let renames = Renames::new(rules, world.note(Entity::WORLD, HISTORY));
         let is_place = |def: &Def| matches!(def.kind, Kind::Room | Kind::Grid);
         let lost = |entity| {
             let old = old(entity)?;
-            let stays = new(old)
+            let stays = renames
+                .find(rules, &old.id)
                 .map(|new| &rules[new])
                 .is_some_and(|new| is_place(old) == is_place(new) && !loses_ground(world, entity, new));
             (!stays).then(|| old.id.clone())

@@ -1,9 +1,11 @@
 //! What a save holds: a [`Snapshot`] of everything, and the [`Changes`] since.
 
 mod bytes;
+pub(crate) mod displaced;
 mod edits;
 pub(crate) mod fit;
 pub(crate) mod impact;
+mod renames;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 
@@ -97,9 +99,11 @@ impl Snapshot {
 
     /// The definitions that it has instances of and the rules lack, each with how many would lie dormant.
     pub fn orphans(&self, rules: &Rules) -> BTreeMap<&str, usize> {
-        let mut orphans = BTreeMap::new();
+        let history = self.records.get(&Entity::WORLD).and_then(|world| world.props.get(renames::HISTORY));
+        let (renames, mut orphans) =
+            (renames::Renames::new(rules, history.unwrap_or(&Value::Nil)), BTreeMap::new());
         for id in self.records.values().map(|record| &record.definition) {
-            if rules.find(id).is_none() && !rules.renamed.contains_key(id) {
+            if renames.find(rules, id).is_none() {
                 *orphans.entry(id.as_str()).or_default() += 1;
             }
         }

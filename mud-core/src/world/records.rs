@@ -104,6 +104,11 @@ impl World {
         move |world| (world.rng, world.next_id, world.next_order) = kept
     }
 
+    /// Whether an edit has taken away the entity, or a cell's grid, and may bring it back.
+    pub(crate) fn is_dormant(&self, entity: Entity) -> bool {
+        self.dormant.binary_search_by_key(&self.charted(entity), |&(entity, _)| entity).is_ok()
+    }
+
     pub(crate) fn snapshot(&self) -> Snapshot {
         let awake = self.nodes.iter().map(|(slot, node)| (node.entity, self.record(slot, node)));
         let records: BTreeMap<_, _> = awake.chain(self.dormant.iter().cloned()).collect();

@@ -230,16 +230,19 @@ impl World {
         }
     }
 
-    /// Catches up the things that lay dormant while their owner came or went.
+    /// Catches up with an edit: what has woken goes on unless its owner is away, and what has lost its method waits.
     pub(crate) fn pause_all_that_are_away(&mut self) {
         for entity in self.timers.all.keys().map(|&(entity, _)| entity).collect::<Vec<_>>() {
             self.pause(entity, self.is_away(entity));
         }
     }
 
-    fn pause(&mut self, entity: Entity, paused: bool) {
-        for (method, timer) in self.timers_of(entity).into_iter().filter(|(_, timer)| timer.paused != paused)
-        {
+    fn pause(&mut self, entity: Entity, is_away: bool) {
+        for (method, timer) in self.timers_of(entity) {
+            let paused = is_away || !method.starts_with('$') && !self.has_method(entity, &method);
+            if paused == timer.paused {
+                continue;
+            }
             let due =
                 if paused { timer.due.saturating_sub(self.now) } else { timer.due.saturating_add(self.now) };
             self.set_timer(entity, method, Some(Timer { due, paused, ..timer }));

@@ -9,7 +9,7 @@ use mud_core::bots::{Cause, Job, Runner, Trouble, Verdict};
 
 use super::ShortCut;
 use crate::errors::{self, raise};
-use crate::sandbox::{PRELUDE, spend};
+use crate::sandbox::spend;
 
 pub const SETUP: &str = include_str!("lua54.lua");
 /// Nothing can stop a pattern that backtracks, so code that is not trusted cannot be run.
@@ -55,17 +55,14 @@ pub fn begin_call(lua: &Lua) -> mlua::Result<()> {
     lua.inspect_stack(0, |_| Ok(())).unwrap_or_else(|| count_steps(lua))
 }
 
-/// Lua 5.4 raises errors by a long jump, which must not pass over a short cut, so only `known` is used.
+/// Lua 5.4 raises errors by a long jump, which must not pass over a short cut, so there are none.
 pub fn with_short_cut<const N: usize>(
-    lua: &Lua,
+    _: &Lua,
     usual: Function,
-    known: Option<Table>,
+    _known: Option<Table>,
     _: impl ShortCut<N>,
 ) -> mlua::Result<Function> {
-    let Some(known) = known else { return Ok(usual) };
-    let code =
-        "local usual, known = ... return function(object, key) return known[key] or usual(object, key) end";
-    lua.load(code).set_name(format!("={PRELUDE}")).call((usual, known))
+    Ok(usual)
 }
 
 /// What `lua54.lua` needs from Rust.

@@ -18,7 +18,11 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
         telling(lua, |act, message| act.stop(message))?,
         lua.create_function(|_, ()| frame::with(|frame| frame.act()?.default().map_err(raise)))?,
     ]))?;
-    let index = lua.create_function(|lua, (_, name): (mlua::Value, Text)| {
+    let known = methods.clone();
+    let index = lua.create_function(move |lua, (_, name): (mlua::Value, Text)| {
+        if METHODS.contains(&&*name) {
+            return known.get(&*name);
+        }
         to_lua(lua, &frame::with(|frame| Ok(field(frame.act()?.action(), &name)))?)
     })?;
     let meta = lua.create_table()?;

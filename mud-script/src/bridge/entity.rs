@@ -1,5 +1,7 @@
 //! An entity's properties and methods.
 
+mod hidden;
+
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, MultiValue, Table};
 use mud_core::{Action, Answers, Entity, Fault, Game, Halt, Value, World};
 
@@ -35,23 +37,27 @@ pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
     FIELDS.into_iter().chain(METHODS)
 }
 
-/// Whether every entity has a field or method of this name.
-#[inline]
-pub fn is_built_in(name: &str) -> bool {
-    is_field(name) || is_method(name)
+/// Whether a world's field would take the place of something that every entity has. Data leaves a method callable.
+pub fn is_built_in(name: &str, value: &Value) -> bool {
+    is_field(name) || is_method(name) && matches!(value, Value::Function(_))
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
     let methods =
         METHODS.into_iter().map(|name| Ok((name, method(lua, name)?))).collect::<mlua::Result<Vec<_>>>()?;
-    let index = lua.create_function(|lua, (Handle(entity), Text(name))| {
-        let value = frame::with(|frame| Ok(field(frame.game, entity, &name)))?;
+    let methods = lua.create_table_from(methods)?;
+    let known = methods.clone();
+    let index = lua.create_function(move |lua, (Handle(entity), Text(name))| {
+        let value = frame::with(|frame| Ok(field(lua, frame.game, entity, &name)))?;
+        if value.is_nil() && is_method(&name) {
+            return known.get(&*name);
+        }
         views::show(lua, value, || place_of(entity, &name))
     })?;
     let new_index = lua.create_function(
         |lua, (Handle(entity), name, value): (Handle, Text, mlua::Value)| match &*name {
             "room" | "holder" => Err(mistake(format!("`{}` cannot be set; use move_to", &*name))),
-            name if is_built_in(name) && name != "exits" => {
+            name if is_field(name) && name != "exits" => {
                 Err(mistake(format!("`{name}` is built in, and cannot be set")))
             }
             name => views::write(lua, place_of(entity, name), &value),
@@ -59,7 +65,7 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     )?;
     let meta = lua.create_table()?;
     meta.set("__metatable", "entity")?;
-    meta.set("__index", with_short_cut(lua, index, Some(lua.create_table_from(methods)?), quick_get)?)?;
+    meta.set("__index", with_short_cut(lua, index, Some(methods.clone()), quick_get)?)?;
     meta.set("__newindex", with_short_cut(lua, new_index, None, quick_set)?)?;
     meta.set(
         "__tostring",
@@ -71,8 +77,9 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
             Ok([&*as_text(lua, left)?, &*as_text(lua, right)?].concat())
         })?,
     )?;
-    lua.set_type_metatable::<LightUserData>(Some(meta));
-    Ok(())
+    lua.set_type_metatable::<LightUserData>(Some(meta.clone()));
+    let view_meta = super::shared(lua).view_meta.clone();
+    hidden::install(lua, methods, [meta, view_meta])
 }
 
 fn as_text(lua: &Lua, value: mlua::Value) -> mlua::Result<Text> {
@@ -83,7 +90,7 @@ fn as_text(lua: &Lua, value: mlua::Value) -> mlua::Result<Text> {
 }
 
 #[inline]
-fn field(world: &World, entity: Entity, name: &str) -> Value {
+fn field(lua: &Lua, world: &World, entity: Entity, name: &str) -> Value {
     match name {
         "room" => world.room(entity).into(),
         "holder" => world.holder(entity).into(),
@@ -91,6 +98,7 @@ fn field(world: &World, entity: Entity, name: &str) -> Value {
         "definition" => world.definition(entity).cloned().into(),
         "exits" => mud_core::Table::new().into(),
         _ if name.starts_with('$') => Value::Nil,
+        _ if is_method(name) => hidden::field(lua, world, entity, name),
         _ => world.get(entity, name),
     }
 }
@@ -102,8 +110,9 @@ fn place_of(entity: Entity, field: &str) -> Place {
 #[inline]
 fn quick_get(lua: &Lua, args: [Quick<'_>; 2]) -> Option<Reply> {
     match args {
-        [Quick::Entity(entity), Quick::Text(name)] if !is_method(name) => {
-            let value = frame::try_with(|frame| field(frame.game, entity, name))?;
+        [Quick::Entity(entity), Quick::Text(name)] => {
+            let value = frame::try_with(|frame| field(lua, frame.game, entity, name))
+                .filter(|value| !(value.is_nil() && is_method(name)))?;
             views::reply(lua, value, || place_of(entity, name))
         }
         _ => None,
@@ -114,7 +123,7 @@ fn quick_get(lua: &Lua, args: [Quick<'_>; 2]) -> Option<Reply> {
 fn quick_set(_: &Lua, args: [Quick<'_>; 3]) -> Option<Reply> {
     let [Quick::Entity(entity), Quick::Text(name), value] = args else { return None };
     let value = value.value()?;
-    let is_plain = !is_built_in(name) && !views::is_viewed(entity, name);
+    let is_plain = !is_field(name) && !views::is_viewed(entity, name);
     frame::try_with(|frame| {
         (is_plain && frame.game.set(entity, name, value).is_ok()).then_some(Reply::NOTHING)
     })?
@@ -124,7 +133,7 @@ fn quick_is(_: &Lua, args: [Quick<'_>; 2]) -> Option<Reply> {
     let [Quick::Entity(entity), Quick::Text(id)] = args else { return None };
     frame::try_with(|Frame { game, .. }| {
         let (rules, is) = (game.rules(), game.is(entity, id));
-        (!rules.depends_on_area(id) && (is || rules.resolve(id, None).is_ok()))
+        (!rules.depends_on_area(id) && (is || rules.resolve(id, None).is_ok_and(|full| full == id)))
             .then_some(Reply::Data(is.into()))
     })?
 }

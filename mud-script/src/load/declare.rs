@@ -201,8 +201,9 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
                         "{stray} is not the value of any field; write name = ... before it"
                     )));
                 }
-                if let Some((name, _)) =
-                    fields.iter().find(|(name, _)| crate::bridge::is_built_in(name) && name != "exits")
+                if let Some((name, _)) = fields
+                    .iter()
+                    .find(|(name, value)| crate::bridge::is_built_in(name, value) && name != "exits")
                 {
                     return Err(mistake(format!(
                         "every entity already has `{name}`; choose another name for this field"

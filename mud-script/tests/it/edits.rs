@@ -1,9 +1,14 @@
 //! Editing a world that has been played in. Each test runs twice: reloading, and restarting from the save.
 
+mod methods;
+mod removals;
+mod renames;
+
 use std::time::Duration;
 
 use mud_core::Engine;
 use mud_core::save::Snapshot;
+use mud_script::Source;
 
 use crate::{Play, assert_has, source};
 
@@ -16,24 +21,46 @@ struct Editor {
 impl Editor {
     /// Returns what players and the log were told, or the error.
     fn edit(&mut self, lua: &str) -> String {
-        let rules = source(lua).load().unwrap();
+        self.edit_to(&source(lua))
+    }
+
+    fn edit_to(&mut self, source: &Source) -> String {
+        let rules = source.load().unwrap();
         self.saved.apply(self.play.engine.take_changes().unwrap());
         assert_eq!(self.saved.world(), "test");
         let result = match self.restarts {
             true => Engine::restore_saving(rules, self.saved.clone()).map(|engine| self.play.engine = engine),
             false => self.play.engine.reload(rules),
         };
+        self.play.engine.set_watchdog(None);
         result.map_or_else(|error| error.to_string(), |()| self.play.read())
     }
 
     fn send(&mut self, lines: &str) -> String {
         lines.split("; ").map(|line| self.play.send(line)).last().unwrap()
     }
+
+    fn wait(&mut self, seconds: u64) -> String {
+        self.play.engine.advance(Duration::from_secs(seconds));
+        self.play.read()
+    }
+
+    /// Returns what she reads on coming back.
+    fn log_out_and_in(&mut self, meanwhile: impl FnOnce(&mut Self)) -> String {
+        self.play.engine.disconnect(self.play.alice).unwrap();
+        meanwhile(self);
+        self.play.engine.connect("Alice").unwrap();
+        self.play.read()
+    }
 }
 
 fn both_ways(lua: &str, test: impl Fn(&mut Editor)) {
+    both_ways_with(&source(lua), test);
+}
+
+fn both_ways_with(source: &Source, test: impl Fn(&mut Editor)) {
     for restarts in [false, true] {
-        let rules = source(lua).load().unwrap();
+        let rules = source.load().unwrap();
         let saved = Snapshot::blank(&rules, 0);
         test(&mut Editor {
             play: Play::start(Engine::restore_saving(rules, saved.clone()).unwrap()),
@@ -131,8 +158,8 @@ fn what_loses_its_definition_lies_dormant_and_wakes_when_it_returns() {
         game.edit(&without("--attic").replace("container 'bag' { at = 'hall' }", ""));
         assert_eq!(game.send("i"), "You are carrying a sword.");
         game.edit(WORLD);
-        assert_eq!(game.send("i"), "You are carrying a bag and a sword.");
-        assert_has(&game.send("east"), "You see two swords.");
+        assert_eq!(game.send("i"), "You are carrying a bag.\nThe bag holds a sword.");
+        assert_has(&game.send("look"), "You see two swords and a lamp.");
     });
 }
 
@@ -197,9 +224,9 @@ fn an_edited_map_keeps_changes_and_rehouses_what_it_walls_in() {
         editor.send("2e; drop ore");
         assert_has(
             &editor.edit("room 'cave' {} item 'gem' { at = 'cave' } item 'ore' {}"),
-            "a gem and an ore.",
+            "an ore and a gem.",
         );
-        assert_has(&editor.edit(&world("'#.'")), "Cave\n1\nYou see a gem and an ore.");
+        assert_has(&editor.edit(&world("'#.'")), "Cave\n1\nYou see an ore and a gem.");
     });
 }
 

@@ -14,6 +14,10 @@ use crate::text::{Catalogue, Theme};
 use crate::world::Column;
 use crate::{Act, Component, Fault, Game, Limits, Outcome, Str, Table, Value, stdlib};
 
+/// The registry of what is said of whole areas. A library may give it more fields than this one.
+const AREA: &str = "area";
+const RENAMED_FROM: &str = "renamed_from";
+
 /// Gathers [`Rules`]. Mistakes are kept until [`build`](Self::build), which reports them together.
 pub struct RulesBuilder {
     id: Str,
@@ -67,7 +71,11 @@ impl Default for RulesBuilder {
             catalogue: Catalogue::english(),
             supplements: Vec::new(),
             shapes: Shapes {
-                registries: [(socials::REGISTRY.into(), "any".into())].into(),
+                registries: [
+                    (socials::REGISTRY.into(), "any".into()),
+                    (AREA.into(), Table::from_iter([(RENAMED_FROM, "any")]).into()),
+                ]
+                .into(),
                 ..Shapes::default()
             },
             theme: Theme::default(),
@@ -239,8 +247,18 @@ impl RulesBuilder {
         self
     }
 
-    /// Adds an entry to its registry.
-    pub fn entry(&mut self, entry: Entry) -> &mut Self {
+    /// Adds an entry to its registry. One in `"area"` may say what that area was `renamed_from`.
+    pub fn entry(&mut self, mut entry: Entry) -> &mut Self {
+        if let Value::Table(fields) = &mut entry.value
+            && entry.registry == AREA
+            && let Some(value) = fields.put(&RENAMED_FROM.into(), None)
+        {
+            let says_no_more = fields.is_empty();
+            self.shapes.renamed_areas.push(Entry { value, ..entry.clone() });
+            if says_no_more {
+                return self;
+            }
+        }
         let (key, origin) = ((entry.registry.clone(), entry.id.clone()), entry.origin.clone());
         let Some(old) = self.shapes.entries.insert(key, entry) else { return self };
         let message = format!("{} \"{}\": it is already declared at {}", old.registry, old.id, old.origin);

@@ -273,23 +273,6 @@ impl Linker<'_> {
         Ok(Stock { def: self.reference("stock", id, area)?, count, every })
     }
 
-    fn read_renamed(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
-        for written in words("renamed_from", value)?.values().filter_map(Value::as_str) {
-            // A bare id is the area's own. One that stood at the top is written ":id".
-            let old: Str = match (written.strip_prefix(':'), area) {
-                (None, Some(area)) if !written.contains(':') => ecow::eco_format!("{area}:{written}"),
-                (top, _) => top.unwrap_or(written).into(),
-            };
-            if self.ids.contains_key(&old) || self.renamed.insert(old.clone(), id).is_some() {
-                return Err(Mistake(
-                    format!("\"{old}\" is still defined, or was renamed to something else"),
-                    written.into(),
-                ));
-            }
-        }
-        Ok(())
-    }
-
     fn read_hooks(&mut self, id: DefId, phase: Option<Phase>, value: &Value) -> Read {
         let (field, example) = phase.map_or(("on", "{ enter = function(self, who) ... end }"), |phase| {
             (phase.word(), "{ take = function(self, act) ... end }")

@@ -4,6 +4,7 @@ mod checks;
 mod fields;
 mod grids;
 mod maps;
+mod renames;
 mod shaped;
 mod standard;
 
@@ -109,6 +110,7 @@ pub(super) fn link(
         .into_iter()
         .for_each(|all| all.sort_by_key(|one| !one.origin.is_module()));
     let declared = linker.declare(declared);
+    let renamed_areas = linker.alias_areas(&shapes.renamed_areas);
     let grids: Vec<_> = grids.into_iter().filter_map(|grid| linker.link_grid(grid)).collect();
     for (id, definition) in DefId::all().zip(declared) {
         linker.read_fields(id, definition);
@@ -126,6 +128,7 @@ pub(super) fn link(
             Err(why) => linker.problems.push(extension.problem(why, &extension.id)),
         }
     }
+    linker.gather_renames(&renamed_areas);
     linker.fit_properties();
     let registries = linker.fit_entries();
     linker.hang_doors();

@@ -1,0 +1,64 @@
+//! Built-in methods that a world has hidden behind a field of the same name.
+//!
+//! `tower.keys` then reads the field, and `tower:keys()` must still reach the method, since modules count on it. Lua
+//! looks both up alike, so it is the attempt to call the field's value that leads on to the method.
+
+use std::cell::Cell;
+use std::sync::OnceLock;
+
+use mlua::{Function, Lua, MultiValue, Table};
+use mud_core::{Entity, Value, World};
+
+use super::{METHODS, is_method};
+use crate::bridge::convert::Handle;
+use crate::errors::mistake;
+use crate::sandbox::PRELUDE;
+
+/// Whether any definition has such a field. A VM serves one set of rules.
+struct AnyDefined(OnceLock<bool>);
+
+thread_local! {
+    /// Tells apart two hidden methods whose fields have one value.
+    static LAST_READ: Cell<Option<&'static str>> = const { Cell::new(None) };
+}
+
+/// The entity's field with the name of this method. Each call of a method asks, so nil is quick to find.
+#[inline]
+pub fn field(lua: &Lua, world: &World, entity: Entity, method: &str) -> Value {
+    let any_defined = lua
+        .app_data_ref::<AnyDefined>()
+        .is_none_or(|any| *any.0.get_or_init(|| world.rules().properties().any(is_method)));
+    if !any_defined && world.note(entity, method).is_nil() {
+        return Value::Nil;
+    }
+    let value = world.get(entity, method);
+    if !value.is_nil() {
+        LAST_READ.set(METHODS.into_iter().find(|&name| name == method));
+    }
+    value
+}
+
+/// Makes all that a field can hold callable. `metatables` are those of entities and of stored tables.
+pub fn install(lua: &Lua, methods: Table, metatables: [Table; 2]) -> mlua::Result<()> {
+    lua.set_app_data(AnyDefined(OnceLock::new()));
+    let read = lua
+        .load("local entity, name = ... return entity[name]")
+        .set_name(format!("={PRELUDE}"))
+        .into_function()?;
+    let call =
+        lua.create_function(move |_, (value, this, mut args): (mlua::Value, mlua::Value, MultiValue)| {
+            for name in LAST_READ.take().into_iter().chain(METHODS).filter(|_| Handle::of(&this).is_some()) {
+                if read.call::<mlua::Value>((&this, name))? == value {
+                    args.push_front(this.clone());
+                    return methods.get::<Function>(name)?.call::<MultiValue>(args);
+                }
+            }
+            let kind = if value.is_integer() { "number" } else { value.type_name() };
+            Err(mistake(format!("attempt to call a {kind} value")))
+        })?;
+    let plain = lua.create_table_from([("__metatable", false)])?;
+    lua.set_type_metatable::<bool>(Some(plain.clone()));
+    lua.set_type_metatable::<mlua::Number>(Some(plain.clone()));
+    let mut all = metatables.into_iter().chain([plain]).chain(lua.type_metatable::<mlua::LuaString>());
+    all.try_for_each(|meta| meta.raw_set("__call", &call))
+}
