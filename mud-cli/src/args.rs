@@ -9,6 +9,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use mud_core::text::printable;
 use mud_core::{Problems, Role};
 
+use crate::host::Log;
+
 const EXAMPLES: &str = "\
 Examples:
   mud                         play the built-in world
@@ -206,15 +208,15 @@ pub struct ReplayOptions {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
-        Command::Play(options) => crate::play(&options),
+        Command::Play(options) => Log::start().and_then(|()| crate::play(&options)),
         Command::Serve { options, log } => {
             tracing_subscriber::fmt()
                 .with_max_level(log)
-                .with_writer(std::io::stderr)
+                .with_writer(|| Log)
                 .with_target(false)
                 .log_internal_errors(false)
                 .init();
-            crate::serve(&options)
+            Log::start().and_then(|()| crate::serve(&options))
         }
         Command::Account(options) => crate::account(&options),
         Command::Replay(options) => crate::replay(&options),
@@ -228,6 +230,7 @@ pub fn main() -> ExitCode {
         }
         Command::Chore(chore) => chore.run(),
     };
+    Log::finish();
     match result {
         Ok(()) => return ExitCode::SUCCESS,
         // Whoever was reading has had enough.

@@ -2,6 +2,7 @@
 
 mod board;
 mod bots;
+mod log;
 mod notices;
 mod recording;
 mod saver;
@@ -9,7 +10,6 @@ mod step;
 mod world;
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,7 @@ use mud_core::save::{Account, Changes, Snapshot};
 use mud_core::{Engine, Entity, Message, Output, World};
 
 pub use board::Board;
+pub use log::Log;
 pub use notices::{Notice, Notify, Signals, watch};
 pub use recording::{Entry, Reader, Referee};
 pub use saver::Backups;
@@ -36,7 +37,7 @@ pub trait Sink {
 
 /// Tells whoever runs the program, if they are still there.
 pub fn note(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{text}");
+    Log::line(text);
 }
 
 /// Tells whoever runs the program of trouble that the game has got over: in the log, if there is one.
@@ -274,7 +275,7 @@ impl Host {
 
     /// Saves everything, the clock included, and waits.
     pub fn save_now(&mut self) -> Result<()> {
-        self.flush_recording()?;
+        self.flush_recording();
         self.finish_saving()?;
         let work = self.take_batch().zip(self.saver.as_mut());
         work.map_or(Ok(()), |(batch, saver)| saver.commit(batch, &mut self.engine))
@@ -291,8 +292,8 @@ impl Host {
         Some((self.unsaved.take()?, std::mem::take(&mut self.unsaved_accounts)))
     }
 
-    pub fn flush_recording(&mut self) -> Result<()> {
-        self.recorder.as_mut().map_or(Ok(()), Recorder::flush)
+    pub fn flush_recording(&mut self) {
+        self.recorder.iter_mut().for_each(Recorder::flush);
     }
 
     fn keep_for_saving(&mut self, changes: Changes) {

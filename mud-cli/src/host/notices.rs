@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 use mud_script::Source;
 use notify::event::ModifyKind;
 use notify::{EventKind, RecursiveMode, Watcher};
+#[cfg(unix)]
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 /// An editor saves in several steps, so a reload waits for this much quiet.
 const SETTLE: Duration = Duration::from_millis(100);
@@ -65,16 +67,25 @@ pub fn watch(world: &Path, notify: Notify) -> Result<impl Sized + use<>> {
     Ok(watcher)
 }
 
+/// Keeps the signals that must not end a game while it starts. SIGINT and SIGTERM still do, at once.
+pub struct HeldSignals(#[cfg(unix)] signal_hook::iterator::Signals);
+
 /// Turns signals into notices until it is dropped. Elsewhere than Unix, being killed loses nothing either.
 pub struct Signals(#[cfg(unix)] signal_hook::iterator::Handle);
 
 impl Signals {
-    /// SIGINT and SIGTERM stop, and SIGHUP sends `hang_up`.
-    #[cfg(unix)]
-    pub fn catch(hang_up: Notice, notify: Notify) -> Result<Self> {
-        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    pub fn hold() -> Result<HeldSignals> {
         // Caught, a file size limit is a failed write like any other.
-        let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM, SIGXFSZ])?;
+        Ok(HeldSignals(
+            #[cfg(unix)]
+            signal_hook::iterator::Signals::new([SIGHUP, SIGXFSZ])?,
+        ))
+    }
+
+    /// SIGINT and SIGTERM stop, and SIGHUP sends `hang_up`, even one that came while it was held.
+    #[cfg(unix)]
+    pub fn catch(HeldSignals(mut signals): HeldSignals, hang_up: Notice, notify: Notify) -> Result<Self> {
+        [SIGINT, SIGTERM].into_iter().try_for_each(|signal| signals.add_signal(signal))?;
         let handle = signals.handle();
         std::thread::Builder::new().name("signals".into()).spawn(move || {
             for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
@@ -85,7 +96,7 @@ impl Signals {
     }
 
     #[cfg(not(unix))]
-    pub fn catch(_: Notice, _: Notify) -> Result<Self> {
+    pub fn catch(_: HeldSignals, _: Notice, _: Notify) -> Result<Self> {
         Ok(Self())
     }
 }

@@ -14,7 +14,7 @@ use mud_script::Source;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Purpose, Sink, Step, WorldFiles};
+use super::{Purpose, Sink, Step, WorldFiles, warn};
 
 const FORMAT: u32 = 1;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -94,10 +94,9 @@ impl Watchdog for Referee {
 
 pub struct Recorder {
     path: PathBuf,
-    file: BufWriter<File>,
+    /// `None` once it has failed.
+    file: Option<BufWriter<File>>,
     swap_notes: Box<dyn Fn(Vec<u64>) -> Vec<u64> + Send>,
-    /// Kept for the next flush.
-    result: io::Result<()>,
 }
 
 impl Recorder {
@@ -112,10 +111,11 @@ impl Recorder {
             .open(path)
             .with_context(|| format!("cannot start a new recording at {}", path.display()))?;
         let swap_notes = Box::new(Referee::install(engine, engine.world().rules().watchdog()));
-        let mut recorder = Self { path: path.into(), file: BufWriter::new(file), swap_notes, result: Ok(()) };
+        let mut recorder = Self { path: path.into(), file: Some(BufWriter::new(file)), swap_notes };
         let (source, snapshot) = (Cow::Borrowed(&files.source), Cow::Borrowed(snapshot));
         recorder.write(&Start { mud_recording: FORMAT, purpose: files.purpose, source, snapshot });
-        recorder.flush().map(|()| recorder)
+        recorder.flush();
+        Ok(recorder)
     }
 
     pub fn record(
@@ -129,16 +129,23 @@ impl Recorder {
         self.write(&Entry { step, player, digest, stopped: (self.swap_notes)(Vec::new()) });
     }
 
-    pub fn flush(&mut self) -> Result<()> {
-        let result = std::mem::replace(&mut self.result, Ok(())).and_then(|()| self.file.flush());
-        result.with_context(|| format!("cannot write the recording {}", self.path.display()))
+    pub fn flush(&mut self) {
+        self.attempt(BufWriter::flush);
     }
 
     fn write(&mut self, line: &impl Serialize) {
-        if self.result.is_ok() {
-            self.result = serde_json::to_writer(&mut self.file, line)
-                .map_err(io::Error::from)
-                .and_then(|()| self.file.write_all(b"\n"));
+        self.attempt(|file| {
+            serde_json::to_writer(&mut *file, line)?;
+            file.write_all(b"\n")
+        });
+    }
+
+    /// A recording with a gap is of no use past it, so the first failure ends it.
+    fn attempt(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
+        if let Some(Err(error)) = self.file.as_mut().map(write) {
+            self.file = None;
+            let path = self.path.display();
+            warn(&format!("The recording ends here, and the game goes on: cannot write {path}: {error}"));
         }
     }
 }

@@ -54,6 +54,7 @@ pub fn play(options: &PlayOptions) -> Result<()> {
         Some(_) => (game.no_save, game.seed) = (true, Some(seed)),
         None => {}
     }
+    let _held = Signals::hold()?;
     let (host, opened) = Host::open(&game, Purpose::Play, notifier(&events))?;
     opened.notes.iter().for_each(|text| note(text));
     let base = opened.snapshot.unwrap_or_else(|| host.engine.snapshot());
@@ -108,7 +109,8 @@ impl Session {
         let name = name.unwrap_or(rules.message("play.name"));
         let watcher = host.files.path.as_deref().map(|world| watch(world, notifier(events))).transpose();
         let watcher = watcher.inspect_err(|error| note(&format!("Edits will not be picked up: {error:#}")));
-        let listeners = Box::new((watcher, Signals::catch(Notice::Stop, notifier(events))?));
+        let listeners =
+            Box::new((watcher, Signals::catch(Signals::hold()?, Notice::Stop, notifier(events))?));
         let (keyboard, printer) = Keyboard::start(events.clone())?;
         let screen = Screen::new(printer, rules.theme().clone());
         let mut session = Self {
@@ -209,7 +211,7 @@ impl Session {
     /// Nothing is shown before what led to it is on the disk.
     fn show(&mut self) -> Result<()> {
         self.history.add(self.host.peek_changes());
-        self.host.flush_recording()?;
+        self.host.flush_recording();
         if self.host.has_unsaved() {
             self.host.save_now()?;
         }

@@ -96,6 +96,7 @@ pub struct Server {
 
 /// Hosts a game until SIGINT or SIGTERM. SIGHUP reloads it.
 pub fn serve(options: &ServeOptions) -> Result<()> {
+    let held = Signals::hold()?;
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -104,7 +105,7 @@ pub fn serve(options: &ServeOptions) -> Result<()> {
         let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
     }
     let server = Server::open(options)?;
-    let _signals = Signals::catch(Notice::Reload, Arc::clone(&server.notify))?;
+    let _signals = Signals::catch(held, Notice::Reload, Arc::clone(&server.notify))?;
     server.run()
 }
 

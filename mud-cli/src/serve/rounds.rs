@@ -125,7 +125,7 @@ impl Server {
         while let Some(id) = self.clients.next_touched() {
             self.follow_text(id);
         }
-        self.host.flush_recording()?;
+        self.host.flush_recording();
         #[cfg(feature = "metrics")]
         self.metrics
             .iter_mut()

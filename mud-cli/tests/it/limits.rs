@@ -1,5 +1,7 @@
 //! What keeps one client from harming the rest.
 
+mod surroundings;
+
 use std::io::Write;
 
 use crate::support::{Folder, Server, assert_has};

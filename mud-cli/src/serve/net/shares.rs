@@ -25,7 +25,7 @@ const HIGHEST_PRICE: Duration = Duration::from_secs(2);
 /// The time on the game's thread that counts as one command.
 const WORK: Duration = Duration::from_micros(500);
 /// Likewise for the shared allowance, while nobody else is playing.
-const WORK_WHEN_ALONE: Duration = Duration::from_millis(10);
+const WORK_WHEN_ALONE: Duration = Duration::from_millis(25);
 /// The bytes for one other reader that count as one command, and likewise for the shared allowance.
 const BYTES: usize = 100;
 const SHARED_BYTES: usize = 6400;
