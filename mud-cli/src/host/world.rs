@@ -33,6 +33,7 @@ pub fn built_in_world() -> Source {
         "world.toml",
         "rules.lua",
         "story.lua",
+        "supplies.lua",
         "things.toml",
         "town/rooms.toml",
         "town/people.lua",
