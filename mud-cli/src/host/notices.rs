@@ -1,7 +1,7 @@
 //! What other threads tell the game's.
 
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -34,33 +34,47 @@ pub type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
 /// Sends [`Notice::Edited`] when the world's files change, until the result is dropped.
 pub fn watch(world: &Path, notify: Notify) -> Result<impl Sized + use<>> {
     let world = world.canonicalize()?;
-    // Editors replace a file instead of writing to it, so it is its folder that must be watched.
-    let (folder, mode, only) = match world.parent().filter(|_| world.is_file()) {
-        Some(folder) => (folder, RecursiveMode::NonRecursive, Some(world.clone())),
-        None => (&*world, RecursiveMode::Recursive, None),
-    };
-    let (changed, changes) = mpsc::channel();
+    let only = world.is_file().then(|| world.clone());
+    let ((changed, changes), root) = (mpsc::channel(), world.clone());
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let matters = |event: notify::Event| {
+        let matters = |event: &notify::Event| {
             let moved = matches!(
                 event.kind,
                 EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
             );
             let ours = |path: &std::path::PathBuf| match &only {
-                _ if Source::may_be_a_map(path) => true,
-                Some(file) => path == file,
-                None => Source::reads(path) || moved && (path.is_dir() || path.extension().is_none()),
+                Some(file) => path == file || Source::may_be_a_map(path),
+                None if !path.starts_with(&root) => false,
+                None => {
+                    Source::reads(path)
+                        || Source::may_be_a_map(path)
+                        || moved && (path.is_dir() || path.extension().is_none())
+                }
             };
             !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(ours))
         };
-        if event.is_ok_and(matters) {
-            let _ = changed.send(());
+        if let Some(event) = event.ok().filter(matters) {
+            let _ = changed.send(only.is_none() && event.paths.contains(&root));
         }
     })?;
-    watcher.watch(folder, mode).with_context(|| format!("cannot watch {}", folder.display()))?;
+    let cannot = || format!("cannot watch {}", world.display());
+    // An editor replaces a file instead of writing to it, and a deployment a folder, which only the folder above sees.
+    let above = world.parent().map_or(Ok(()), |above| watcher.watch(above, RecursiveMode::NonRecursive));
+    if world.is_file() { above } else { watcher.watch(&world, RecursiveMode::Recursive) }
+        .with_context(cannot)?;
+    let watcher = Arc::new(Mutex::new(watcher));
+    let shared = Arc::downgrade(&watcher);
     std::thread::Builder::new().name("watch".into()).spawn(move || {
-        while changes.recv().is_ok() {
-            while changes.recv_timeout(SETTLE).is_ok() {}
+        while let Ok(mut is_replaced) = changes.recv() {
+            while let Ok(too) = changes.recv_timeout(SETTLE) {
+                is_replaced |= too;
+            }
+            if let Some(watcher) = shared.upgrade().filter(|_| is_replaced)
+                && let Ok(mut watcher) = watcher.lock()
+            {
+                // Either fails while there is no folder, and then the reload says so.
+                let _ = (watcher.unwatch(&world), watcher.watch(&world, RecursiveMode::Recursive));
+            }
             notify(Notice::Edited);
         }
     })?;

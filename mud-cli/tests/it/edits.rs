@@ -58,3 +58,54 @@ fn local_play_holds_back_a_migration_until_its_next_start() {
     assert_has(&game.finish().out, "Gold: 1\n");
     assert_has(&folder.run("play world", "gold\n").out, "Gold: 10");
 }
+
+#[test]
+fn a_watched_server_follows_its_folder_when_that_is_replaced() {
+    let folder = Folder::new(HALL);
+    let server = folder.serve("--watch --guests --no-save");
+    let mut ann = server.enter("login Ann");
+    std::fs::create_dir(folder.path("new")).unwrap();
+    folder.write("new/world.lua", &HALL.replace("or 1", "or 2"));
+    for (from, to) in [("world", "old"), ("new", "world")] {
+        std::fs::rename(folder.path(from), folder.path(to)).unwrap();
+    }
+    server.process.err.expect("Reloaded.");
+    ann.ask("gold", "Gold: 2");
+    folder.write("world/world.lua", &HALL.replace("or 1", "or 3"));
+    server.process.err.expect("Reloaded.");
+    ann.ask("gold", "Gold: 3");
+}
+
+#[test]
+fn a_draft_outlasts_a_dropped_link_a_stop_and_a_crash() {
+    let folder = world_with_admin();
+    folder.write(
+        "world/letters.lua",
+        "extend 'player' { post = function(self, _, text) self:tell('Posted: ' .. (text:gsub('\\n', ' '))) end }
+         command 'write' { 'write', perform = function(act) act.actor:ask_lines(act.actor, 'post') end }",
+    );
+    // A draft's lines get no reply, so coming back is the only way to know that one has been saved.
+    let come_back = |server: &Server, last: &str| {
+        let (mut root, wanted) =
+            (server.enter("login Root toor-toor"), format!("Your last line was: {last}"));
+        assert_has(&root.expect(&wanted), "You are still writing");
+        root
+    };
+    let add_line = |mut root: Client, line: &str| {
+        root.send(line);
+        root.stream.shutdown(std::net::Shutdown::Write).unwrap();
+        root.rest();
+    };
+    let server = folder.serve("");
+    add_line(server.enter("login Root toor-toor"), "write\r\none");
+    come_back(&server, "one");
+    assert!(server.stop().ok);
+
+    let server = folder.serve("");
+    add_line(come_back(&server, "one"), "two");
+    let _connected = come_back(&server, "two");
+    drop(server);
+
+    let server = folder.serve("");
+    come_back(&server, "two").ask(".", "Posted: one two");
+}
