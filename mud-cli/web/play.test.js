@@ -209,3 +209,121 @@ test("a player writes a bot in the editor, mends it, and plays the snake duel by
   await see("Ann hit a wall");
   await inspect(page, "snake");
 });
+
+/** All that the page holds or can be made to show again: its markup, fields, storage, history and undoing. */
+async function everything(page) {
+  const line = page.locator("#line");
+  const found = [await page.content(), await page.evaluate("JSON.stringify([sessionStorage, localStorage])")];
+  for (const key of ["ArrowUp", "Control+z"]) {
+    for (let press = 0; press < 12; press++) {
+      await line.press(key);
+      found.push(await line.inputValue(), await page.locator("#bot-source").inputValue());
+    }
+  }
+  await line.clear();
+  return found.join("\n");
+}
+
+const isCovered = (page) =>
+  page.locator("#line").evaluate((line) => {
+    const style = line.ownerDocument.defaultView.getComputedStyle(line);
+    return line.type === "password" || style.webkitTextSecurity === "disc";
+  });
+
+test("a password is covered as it is typed, and is never echoed or remembered", async (t) => {
+  const { page, see, ask } = await open(t);
+  const askCovered = async (line, reply) => {
+    await page.keyboard.type(line);
+    assert.ok(await isCovered(page), line);
+    await ask("", reply);
+  };
+  await askCovered("create Erin hunter", "at least 8");
+  await askCovered("hunter2 long", "The same again");
+  await askCovered("hunter2 long", "pilgrim or a pedlar");
+  await askCovered("password hunter3", "Your present password");
+  await ask("", "Cancelled");
+  await askCovered("look; PASSWD hunter3", "may hold a password");
+  await ask("hunter2 long", "may hold a password");
+  await askCovered("login Erin hunter2 long", "logged in already");
+  await ask("say plain", 'You say, "plain"');
+  await inspect(page, "withheld");
+  const held = await everything(page);
+  assert.doesNotMatch(held, /hunter/);
+  assert.match(held, /^say plain$/m);
+
+  await ask("quit", "Connect again");
+  await page.getByRole("button", { name: "Connect again" }).click();
+  await see("no questions but one");
+  await askCovered("Erin hunter2 long", "one word");
+  await ask("Eirn", "Nobody is called Eirn");
+  await ask("hunter2", "••••••Nobody is called Eirn");
+  await ask("Erin", "Password:");
+  await askCovered("hunter1", "do not match");
+  await inspect(page, "retry");
+  await askCovered("hunter2 long", "say plain");
+  assert.doesNotMatch(await everything(page), /hunter/);
+});
+
+test("a password stays covered when the link drops at its prompt", async (t) => {
+  const { page, see, ask } = await open(t);
+  await ask("create Fay", "Choose a password");
+  await page.keyboard.type("hunter");
+  links.forEach((link) => link.destroy());
+  await see("Connecting…");
+  assert.ok(await isCovered(page));
+  await page.locator("#status.open").waitFor();
+  await page.keyboard.type("2-long");
+  assert.ok(await isCovered(page));
+  await inspect(page, "dropped");
+  await ask("", "thrown away");
+  await page.locator("#line[type=text]").waitFor();
+  assert.doesNotMatch(await everything(page), /hunter/);
+  await ask("create Fay hunter2-long", "The Taproom");
+});
+
+test("the next account in a tab finds nothing of the last, and the same one finds it all", async (t) => {
+  const arena = await serve("../../examples/arena");
+  t.after(() => arena.server.kill());
+  const { page, see, ask } = await open(t, {}, `http://127.0.0.1:${arena.port}/`, "Welcome to");
+  const comeBack = async (login) => {
+    await ask("quit", "Connect again");
+    assert.doesNotMatch(await everything(page), /private/);
+    await page.getByRole("button", { name: "Connect again" }).click();
+    await see("Welcome to");
+    await ask(login, "A notice is nailed");
+    await page.getByRole("button", { name: "Bots" }).waitFor();
+  };
+  await ask("create Ann hunter2-long", "A notice is nailed");
+  await ask("tell Ann a private word", "You tell");
+  await page.getByRole("button", { name: "Bots" }).click();
+  await page.getByLabel("Name").pressSequentially("private");
+  await page.getByLabel("Lua source").pressSequentially("-- a private plan");
+  await page.getByRole("button", { name: "Close" }).click();
+  await page.locator("#line").focus();
+
+  await comeBack("login Ann hunter2-long");
+  await see("a private word");
+  assert.equal(await page.locator("#bot-source").inputValue(), "-- a private plan");
+  await comeBack("login Bob");
+  await inspect(page, "next-account");
+  assert.doesNotMatch(await everything(page), /private|Ann/);
+  await page.getByRole("button", { name: "Bots" }).click();
+  await page.getByLabel("Lua source").press("Control+z");
+  assert.equal(await page.getByLabel("Lua source").inputValue(), "");
+});
+
+test("a guest who takes the last one's name does not get their map or their log", async (t) => {
+  const { page, see, ask } = await open(t);
+  await ask("login Gil", "The Taproom");
+  await ask("north", "Eels");
+  await ask("south", "17hp>");
+  await page.locator("#map .visited").waitFor();
+  await ask("quit", "Connect again");
+  await inspect(page, "left");
+  assert.doesNotMatch(await everything(page), /Kitchen|Eels/);
+  await page.getByRole("button", { name: "Connect again" }).click();
+  await see("no questions but one");
+  await ask("login Gil", "The Taproom");
+  await page.locator("#map .current").waitFor();
+  assert.doesNotMatch(await everything(page), /Kitchen|Eels/);
+});

@@ -4,10 +4,11 @@ use std::net::IpAddr;
 use std::time::Instant;
 
 use anyhow::Result;
+use mud_core::Entity;
 use mud_core::text::fold;
 use mud_core::wire::{BadLine, Telnet};
-use mud_core::{Entity, World};
 
+use super::accounts::{MASK, Typist};
 use super::net::{ClientId, Inbound, Parting, State};
 use super::words::{Keyword, choices, first_word};
 use super::{Server, data};
@@ -44,10 +45,13 @@ impl Server {
         match (line, client.state()) {
             // A draft takes every line, even one that starts like the server's own commands.
             (_, State::Playing(player)) if world.is_drafting(player) && client.session.dialogue.is_none() => {
+                let (is_end, is_sound) =
+                    (line.is_ok_and(|line| world.ends_draft(line)), world.has_sound_draft(player));
+                self.echo(id, line.unwrap_or_default(), true);
                 // A paste is not slowed to the rate of commands, since past the draft's size it is only skipped.
-                if !line.is_ok_and(|line| world.ends_draft(line)) {
+                if !is_end {
                     self.clients.refund();
-                    if !world.has_sound_draft(player) {
+                    if !is_sound {
                         return Ok(());
                     }
                 }
@@ -60,10 +64,9 @@ impl Server {
                 let encoding = client.telnet().map(|telnet| telnet.encoding).unwrap_or_default();
                 self.say(id, "encoding.unreadable", encoding.name());
             }
-            (Ok(line), state) => match (client.session.dialogue.take(), state) {
-                (Some(dialogue), _) => self.answer(id, *dialogue, line.trim(), now)?,
-                (None, State::Playing(player)) => self.play(id, player, line)?,
-                (None, _) => self.log_in(id, line, now)?,
+            (Ok(line), _) => match client.session.dialogue.take() {
+                Some(dialogue) => self.answer(id, *dialogue, line.trim(), now)?,
+                None => self.take_command(id, line, now)?,
             },
         }
         self.follow_input(id);
@@ -102,28 +105,56 @@ impl Server {
         self.greet(id);
     }
 
+    /// Takes a line that answers no question of the server's.
+    #[inline]
+    pub(super) fn take_command(&mut self, id: ClientId, line: &str, now: Instant) -> Result<()> {
+        let Some(typist) = self.typist(id) else { return self.log_in(id, line, now) };
+        let (player, keyword) = (typist.player, typist.keywords.find(first_word(line).0));
+        // Whatever may hold a password stops here. Clients log in by a trigger, and that can fire twice.
+        let is_login = keyword.is_some() && typist.is_login(line);
+        let is_change = keyword == Some(Keyword::Password);
+        let secret = if is_login || is_change { Some(0) } else { typist.find_password(line) };
+        let before = &line[..secret.unwrap_or(line.len())];
+        match secret {
+            Some(_) if is_change && typist.keywords.passwords.is_own(line) => self.echo(id, line, true),
+            Some(_) => self.echo(id, &[before, MASK].concat(), false),
+            None => self.echo(id, line, true),
+        }
+        match secret {
+            None => self.play(id, player, line)?,
+            Some(_) if is_login => self.say(id, "login.already", ""),
+            Some(_) if is_change => self.change_password(id),
+            Some(_) => {
+                if !before.trim().is_empty() {
+                    self.play(id, player, before)?;
+                }
+                self.say(id, "change_password.withheld", "");
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn typist(&mut self, id: ClientId) -> Option<Typist<'_>> {
+        let client = self.clients.get(id)?;
+        let State::Playing(player) = client.state() else { return None };
+        let (world, session) = (self.host.engine.world(), &client.session);
+        Some(Typist {
+            world,
+            keywords: &self.keywords,
+            player,
+            name: &session.name,
+            password: session.password.as_ref(),
+        })
+    }
+
     #[inline]
     fn play(&mut self, id: ClientId, player: Entity, line: &str) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
-        let (word, rest) = first_word(line);
-        // Whatever may hold a password stops here. Clients log in by a trigger, and that can fire twice.
-        match self.keywords.find(word) {
-            Some(Keyword::Password) => {
-                self.change_password(id);
-                return Ok(());
-            }
-            Some(Keyword::Login | Keyword::Create)
-                if is_login(self.host.engine.world(), word, rest, &client.session.name) =>
-            {
-                self.say(id, "login.already", "");
-                return Ok(());
-            }
-            _ => {}
-        }
         let height = client.telnet().map_or(0, |telnet| telnet.terminal().height);
         if let Some(pager) = &mut client.session.pager {
             let was_waiting = pager.waiting() > 0;
-            if was_waiting && word.is_empty() {
+            if was_waiting && line.trim().is_empty() {
                 let page = pager.next_page(height);
                 client.say(&page);
                 return Ok(());
@@ -186,25 +217,24 @@ impl Server {
         let session = &mut client.session;
         let question = session.dialogue.as_ref().and_then(|dialogue| dialogue.secret_prompt());
         let waiting = session.pager.as_ref().map_or(0, |pager| pager.waiting());
-        let (text, secret) = match (question, client.state()) {
-            _ if has_keys || client.session.ticket.is_some() => return,
-            (Some(key), _) => (worded(world, key, ""), true),
-            _ if waiting > 0 => (worded(world, "set_paging.more", &waiting.to_string()), false),
+        let prompt = match (question, client.state()) {
+            (_, State::Closing) => return,
+            _ if client.session.ticket.is_some() => return,
+            _ if has_keys => None,
+            (Some(key), _) => Some(worded(world, key, "")),
+            _ if waiting > 0 => Some(worded(world, "set_paging.more", &waiting.to_string())),
             (_, State::Playing(player)) => {
                 let prompt = world.prompt(player);
                 client.session.has_prompt = prompt.is_some();
-                let Some(prompt) = prompt else { return };
-                (prompt, false)
+                prompt
             }
-            _ => return,
+            _ => None,
         };
-        self.clients.with(id, |client| client.prompt(&text, secret));
+        // A client that takes echoes goes on hiding what is typed until a prompt says otherwise.
+        let is_hiding = question.is_some() && client.session.takes_echoes;
+        let was_hiding = std::mem::replace(&mut client.session.is_hiding, is_hiding);
+        if let Some(text) = prompt.or(was_hiding.then(String::new)) {
+            self.clients.with(id, |client| client.prompt(&text, question.is_some()));
+        }
     }
-}
-
-/// Whether a line in the game that starts with a word of the login prompt is meant for that, and not for the world.
-fn is_login(world: &World, word: &str, rest: &str, own_name: &str) -> bool {
-    let (word, (name, password)) = (fold(word), first_word(rest));
-    let is_command = world.rules().commands().any(|command| command.words().any(|known| known == word));
-    fold(name) == fold(own_name) || !is_command && !password.is_empty()
 }

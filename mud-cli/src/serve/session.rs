@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mud_core::{Preferences, Str};
 
-use super::accounts::Dialogue;
+use super::accounts::{Dialogue, Fingerprint};
 use super::data::Feed;
 use super::pager::Pager;
 use crate::host::Board;
@@ -20,6 +20,11 @@ pub struct Session {
     /// Whether their time to log in was running before that.
     pub was_timed: bool,
     pub wrong_passwords: u8,
+    pub password: Option<Fingerprint>,
+    /// The client sends its lines as `Mud.Input`, is owed this one's echo, and is hiding what is typed.
+    pub takes_echoes: bool,
+    pub awaits_echo: bool,
+    pub is_hiding: bool,
     /// As of their last command.
     pub preferences: Preferences,
     pub has_prompt: bool,

@@ -1,8 +1,11 @@
 //! The words that the server itself says and understands, from the world's catalogue.
 
+use std::cell::OnceCell;
+
 use mud_core::World;
 use mud_core::text::fold;
 
+use super::accounts::{PasswordWords, Reserved};
 use super::commands::PASSWORD;
 use crate::host::worded;
 
@@ -29,7 +32,12 @@ pub enum Keyword {
 }
 
 #[derive(Default)]
-pub struct Keywords(Vec<(String, Keyword)>);
+pub struct Keywords {
+    all: Vec<(String, Keyword)>,
+    pub passwords: PasswordWords,
+    /// Made when a name is first asked for, since a large world has many NPCs.
+    pub reserved: OnceCell<Reserved>,
+}
 
 impl Keywords {
     pub fn of(world: &World) -> Self {
@@ -54,7 +62,7 @@ impl Keywords {
             commands().any(|command| command.name() != PASSWORD && command.words().any(|other| other == word))
         };
         all.retain(|(word, keyword)| *keyword != Keyword::Password || !is_shared(word));
-        Self(all)
+        Self { all, passwords: PasswordWords::of(world), reserved: OnceCell::new() }
     }
 
     #[inline]
@@ -62,7 +70,7 @@ impl Keywords {
         let word = fold(word);
         // Chinese needs no space between the command and a password that is wrongly typed after it.
         let runs_on = |known: &String| !known.is_ascii() && word.starts_with(known);
-        self.0
+        self.all
             .iter()
             .find(|(known, keyword)| *known == word || *keyword == Keyword::Password && runs_on(known))
             .map(|&(_, keyword)| keyword)

@@ -17,6 +17,7 @@ mod play;
 mod real_clients;
 mod replay;
 mod saves;
+mod secrets;
 mod serve;
 mod sizes;
 mod support;

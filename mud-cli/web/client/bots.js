@@ -37,6 +37,18 @@ export function offerBots(playing) {
   if (playing) ask("List");
 }
 
+/** @returns {() => void} what brings back the source that was being written */
+export function putAwayBots() {
+  const kept = { bot: name.value, text: source.value, saved };
+  dialog.close();
+  load("", "");
+  byId("bots-own").replaceChildren();
+  return () => {
+    load(kept.bot, kept.text);
+    saved = kept.saved;
+  };
+}
+
 /** @type {Record<string, (data: any) => void>} */
 export const botPackages = {
   "Bots.List": showList,

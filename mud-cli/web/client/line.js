@@ -13,6 +13,9 @@ let draft = "";
 let offers = [];
 /** @type {string[]} */
 let verbs = [];
+/** @typedef {{ login: string[], password: string[] }} Words those that a password may follow */
+/** @type {{ words: Words, atLogin: boolean }} */
+const masking = { words: { login: [], password: [] }, atLogin: true };
 
 /** @param {string[]} words what a command may start with */
 export function setVerbs(words) {
@@ -26,6 +29,7 @@ export function setVerbs(words) {
 export function setPrompt(text, secret) {
   const prompt = byId("prompt");
   prompt.textContent = text;
+  if (isSecret() && !secret) fill("");
   input.type = secret ? "password" : "text";
   if (secret) input.setAttribute("aria-labelledby", prompt.id);
   else input.removeAttribute("aria-labelledby");
@@ -34,6 +38,42 @@ export function setPrompt(text, secret) {
 /** @returns {boolean} */
 export function isSecret() {
   return input.type === "password";
+}
+
+/** @param {Partial<typeof masking>} changes */
+export function setMasking(changes) {
+  Object.assign(masking, changes);
+  mask();
+}
+
+/** Covers a line while it is being typed, from where a password may start. Unlike a hidden field, this allows an IME. */
+function mask() {
+  const { words, atLogin } = masking;
+  const commands = input.value
+    .normalize("NFKC")
+    .toLowerCase()
+    .split(/;|\sthen\s/);
+  const hasPassword = commands.some((command) => {
+    const [first = "", ...rest] = command.trim().split(/\s+/);
+    if (words.login.includes(first)) return rest.length > 1;
+    const runsOn = (/** @type {string} */ word) => /\P{ASCII}/u.test(word) && first.startsWith(word) && first !== word;
+    return (rest.length > 0 && (atLogin || words.password.includes(first))) || words.password.some(runsOn);
+  });
+  input.classList.toggle("masked", hasPassword);
+}
+
+/** @param {string} text */
+function fill(text) {
+  input.value = text;
+  mask();
+}
+
+/** @returns {() => void} what brings it back */
+export function putAwayHistory() {
+  const lines = history.splice(0);
+  [place, draft, offers, verbs] = [0, "", [], []];
+  fill("");
+  return () => lines.forEach(remember);
 }
 
 /** @param {string} line */
@@ -47,7 +87,10 @@ export function remember(line) {
 export function onLine(send) {
   byId("form").addEventListener("submit", (event) => {
     event.preventDefault();
-    if (send(input.value)) input.value = "";
+    if (send(input.value)) {
+      [place, draft] = [history.length, ""];
+      fill("");
+    }
     input.focus();
   });
   input.addEventListener("paste", (event) => {
@@ -57,7 +100,7 @@ export function onLine(send) {
     const before = input.value.slice(0, input.selectionStart ?? 0);
     const lines = (before + pasted + input.value.slice(input.selectionEnd ?? 0)).split(/\r\n?|\n/);
     const last = lines.pop() ?? "";
-    if (lines.every(send)) input.value = last;
+    if (lines.every(send)) fill(last);
   });
 }
 
@@ -65,7 +108,7 @@ export function onLine(send) {
 function recall(step) {
   if (place === history.length) draft = input.value;
   place = Math.max(0, Math.min(history.length, place + step));
-  input.value = history[place] ?? draft;
+  fill(history[place] ?? draft);
 }
 
 /** @returns {boolean} whether there was something to complete */
@@ -79,12 +122,15 @@ function complete() {
     offers = fitting.map((word) => input.value.slice(0, start) + word);
   }
   const offer = offers.shift();
-  if (offer) input.value = offer;
+  if (offer) fill(offer);
   // After the last offer, Tab moves on as usual, so that the keyboard is never trapped here.
   return offer !== undefined;
 }
 
-input.addEventListener("input", () => (offers = []));
+input.addEventListener("input", () => {
+  offers = [];
+  mask();
+});
 input.addEventListener("keydown", (event) => {
   if (event.key !== "Tab") offers = [];
   if (event.isComposing || event.shiftKey || event.ctrlKey || event.altKey || event.metaKey || isSecret()) return;

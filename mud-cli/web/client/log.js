@@ -63,6 +63,20 @@ export function echo(typed) {
   add(line);
 }
 
+/**
+ * @param {boolean} keepsLast whether to leave the last message
+ * @returns {() => void} what brings the rest back
+ */
+export function putAwayLog(keepsLast) {
+  const lines = [...log.children];
+  const last = lines.at(-1);
+  const isPrivate = last?.className || last?.querySelector("[data-style=whisper], [data-style=say]");
+  log.replaceChildren(...(keepsLast && !isPrivate ? lines.splice(-1) : []));
+  byId("view").replaceChildren();
+  [following, latest.hidden] = [true, true];
+  return () => log.prepend(...lines);
+}
+
 /** @param {number} pages */
 export function scroll(pages) {
   log.scrollBy(0, pages * log.clientHeight * 0.9);

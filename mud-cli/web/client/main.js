@@ -1,14 +1,14 @@
 // Joins the connection to the page.
 
 import { drawCells } from "./cells.js";
-import { botPackages, connectBots, offerBots } from "./bots.js";
+import { botPackages, connectBots, offerBots, putAwayBots } from "./bots.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { bell, focus, hasKeys, onKey, setKeys } from "./keys.js";
-import { isSecret, onLine, remember, setPrompt, setVerbs } from "./line.js";
-import { draw, dropView, echo, keepView, show } from "./log.js";
-import { enter, loadMap } from "./map.js";
-import { showItems, showRoom, showVitals } from "./panes.js";
+import { isSecret, onLine, putAwayHistory, remember, setMasking, setPrompt, setVerbs } from "./line.js";
+import { draw, dropView, echo, keepView, putAwayLog, show } from "./log.js";
+import { enter, loadMap, putAwayMap } from "./map.js";
+import { clearPanes, showItems, showRoom, showVitals } from "./panes.js";
 
 const TOKEN = "resume";
 /** The server sends these in the world's language. */
@@ -19,12 +19,27 @@ let playing = false;
  * @type {import("./connection.js").Span[][] | null}
  */
 let greeting = null;
+let name = "";
+/** Whose things are on the page. A guest's name can be taken again, so it has the player's number too. */
+let owner = "";
+/**
+ * What was taken off the page when its owner left, in case they are the next to log in.
+ * @type {{ owner: string, restores: (() => void)[] } | null}
+ */
+let kept = null;
 
 /** @type {Record<string, (data: any) => void>} */
 const handlers = {
   ...botPackages,
   "Mud.Hello": greet,
-  "Mud.Resume": (data) => sessionStorage.setItem(TOKEN, data.token),
+  "Mud.Resume": (data) => {
+    sessionStorage.setItem(TOKEN, data.token);
+    welcome(`${data.player} ${name.toLowerCase()}`);
+  },
+  "Mud.Echo": (line) => {
+    echo(line.text);
+    if (line.history) remember(line.text);
+  },
   "Mud.Commands": setVerbs,
   "Mud.Keys": (keys) => {
     if (hasKeys() && !keys) keepView();
@@ -33,7 +48,7 @@ const handlers = {
   },
   "Mud.Bell": bell,
   "Char.Name": (data) => {
-    loadMap(data.name);
+    name = data.name;
     setPlaying(true);
   },
   "Room.Info": (room) => {
@@ -57,12 +72,13 @@ const connection = new Connection(
     byId("status").textContent = labels.get(status) ?? "";
     byId("status").classList.toggle("open", status === "connected");
     byId("reconnect").hidden = status !== "closed";
-    setPrompt("", false);
+    // Someone who has not noticed may still be typing a password.
+    setPrompt(isSecret() ? (labels.get("hidden") ?? "") : "", isSecret());
     setPlaying(false);
     setKeys(null);
     greeting?.forEach(show);
     greeting = status === "connected" ? [] : null;
-    if (status === "closed") sessionStorage.removeItem(TOKEN);
+    if (status === "closed") seeOff(true);
     if (status === "connected") {
       const token = sessionStorage.getItem(TOKEN);
       connection.send({ type: "data", package: "Mud.Hello", data: { token } });
@@ -70,9 +86,16 @@ const connection = new Connection(
   },
 );
 
-/** @param {{ name: string, labels: Record<string, string>, resumed: boolean }} hello */
+/**
+ * @param {{ name: string, labels: Record<string, string>, resumed: boolean,
+ *   words: import("./line.js").Words }} hello
+ */
 function greet(hello) {
-  if (!hello.resumed) greeting?.forEach(show);
+  setMasking({ words: hello.words, atLogin: !hello.resumed });
+  if (!hello.resumed) {
+    seeOff(false);
+    greeting?.forEach(show);
+  }
   greeting = null;
   labels = new Map(Object.entries(hello.labels));
   document.title = byId("world").textContent = hello.name;
@@ -86,6 +109,27 @@ function greet(hello) {
   }
 }
 
+/** @param {string} player */
+function welcome(player) {
+  if (kept?.owner === player) kept.restores.forEach((restore) => restore());
+  [owner, kept] = [player, null];
+  setMasking({ atLogin: false });
+  loadMap(player);
+}
+
+/**
+ * Leaves nothing of a player on the page, once it takes a password to be them again.
+ * @param {boolean} hasFarewell whether the last message says why
+ */
+function seeOff(hasFarewell) {
+  sessionStorage.removeItem(TOKEN);
+  const restoreMap = putAwayMap();
+  if (!owner) return;
+  kept = { owner, restores: [restoreMap, putAwayLog(hasFarewell), putAwayHistory(), putAwayBots()] };
+  owner = "";
+  clearPanes();
+}
+
 /** @param {boolean} value */
 function setPlaying(value) {
   playing = value;
@@ -94,21 +138,12 @@ function setPlaying(value) {
 }
 
 /**
+ * The server says what to show and remember of it, since only the server knows whether it holds a password.
  * @param {string} text
  * @returns {boolean} whether it was sent
  */
 function type(text) {
-  if (!connection.send({ type: "input", text })) return false;
-  if (isSecret()) {
-    setPrompt("", false);
-  } else if (playing) {
-    echo(text);
-    remember(text);
-  } else {
-    // What follows a name at the login prompt is a password.
-    echo(text.replace(/^(\s*\S+\s+\S+\s+).+/, "$1••••••"));
-  }
-  return true;
+  return connection.send({ type: "data", package: "Mud.Input", data: { text, hidden: isSecret() } });
 }
 
 onLine(type);
@@ -122,6 +157,7 @@ document.addEventListener("click", (event) => {
   if (playing && !isSecret()) commands.split("\n").forEach(type);
 });
 byId("reconnect").addEventListener("click", () => {
+  setPrompt("", false);
   connection.open();
   byId("line").focus();
 });

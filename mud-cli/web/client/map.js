@@ -8,6 +8,7 @@ import { byId, shape } from "./dom.js";
  * @typedef {{ x: number, y: number, route: string[] }} Place
  */
 
+const STORED = "map";
 const KEPT = 2000;
 const SPACING = 44;
 const SIZE = 24;
@@ -26,13 +27,24 @@ const STEPS = new Map([
 
 /** @type {Map<number, Room>} */
 let visited = new Map();
-let storageKey = "";
+/** Whose map it is. */
+let owner = "";
 
 /** @param {string} player */
 export function loadMap(player) {
-  save();
-  storageKey = `map ${document.title} ${player.toLowerCase()}`;
-  visited = new Map(JSON.parse(sessionStorage.getItem(storageKey) ?? "[]"));
+  if (player === owner) return;
+  const stored = JSON.parse(sessionStorage.getItem(STORED) ?? "null");
+  owner = player;
+  visited = new Map(stored?.owner === player ? stored.rooms : []);
+}
+
+/** @returns {() => void} what brings it back */
+export function putAwayMap() {
+  const kept = { owner, visited };
+  [owner, visited] = ["", new Map()];
+  sessionStorage.removeItem(STORED);
+  byId("map").replaceChildren();
+  return () => ({ owner, visited } = kept);
 }
 
 /** @param {Room} room */
@@ -96,7 +108,7 @@ function draw(num, { x, y, route }) {
 }
 
 function save() {
-  if (storageKey) sessionStorage.setItem(storageKey, JSON.stringify([...visited]));
+  if (owner) sessionStorage.setItem(STORED, JSON.stringify({ owner, rooms: [...visited] }));
 }
 
 addEventListener("pagehide", save);

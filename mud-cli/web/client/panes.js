@@ -44,6 +44,11 @@ export function showItems({ location, items }) {
   replace(byId(location === "inv" ? "inventory" : "here"), rows);
 }
 
+export function clearPanes() {
+  for (const id of ["room", "exits", "vitals", "here", "inventory"]) byId(id).replaceChildren();
+  byId("vitals").parentElement?.toggleAttribute("hidden", true);
+}
+
 /**
  * Keeps the keyboard's place, which would otherwise go back to the top of the page.
  * @param {HTMLElement} pane

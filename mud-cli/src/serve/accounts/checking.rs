@@ -6,7 +6,8 @@ use anyhow::Result;
 use mud_core::Role;
 use mud_core::save::Account;
 
-use super::passwords::{self, Job, Purpose, Verdict};
+use super::Fingerprint;
+use super::passwords::{self, Job, MIN_PASSWORD, Purpose, Verdict, Weakness};
 use crate::host::Step;
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
@@ -24,6 +25,16 @@ impl Server {
         let purpose = Purpose::Reset(password.clone());
         self.submit(Job { client: admin, name: name.into(), purpose, check: None, new: Some(password) });
         Ok(())
+    }
+
+    /// Whether this password may be chosen. If not, says why.
+    pub(super) fn is_strong(&mut self, id: ClientId, name: &str, password: &str) -> bool {
+        match passwords::weakness(name, password) {
+            Some(Weakness::Short) => self.refuse(id, "login.too_short", &MIN_PASSWORD.to_string()),
+            Some(Weakness::IsName) => self.refuse(id, "login.is_name", ""),
+            None => return true,
+        }
+        false
     }
 
     pub(super) fn check(
@@ -64,7 +75,7 @@ impl Server {
         Verdict { job, is_right, hash }: Verdict,
         now: Instant,
     ) -> Result<()> {
-        let Job { client: id, name, purpose, check, .. } = job;
+        let Job { client: id, name, purpose, check, new } = job;
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         client.session.ticket = None;
         let (address, account) = (client.address, self.accounts.get(&name).cloned());
@@ -75,6 +86,8 @@ impl Server {
         let is_current = check
             .as_ref()
             .is_none_or(|(_, hash)| account.as_ref().is_some_and(|account| account.hash == *hash));
+        let fingerprint = new.as_ref().or(check.as_ref().map(|(password, _)| password));
+        let fingerprint = fingerprint.and_then(|password| Fingerprint::of(password));
         match (purpose, hash, account) {
             // Guesses on many connections at once are all let into the queue before any is counted.
             _ if check.is_some() && !self.accounts.may_try(&name, address, &self.settings, now) => {
@@ -84,6 +97,7 @@ impl Server {
             (_, Some(Err(error)), _) => self.refuse(id, "login.failed", &error.to_string()),
             (Purpose::Login, ..) => {
                 self.accounts.note_try(&name, address, true, now);
+                self.accounts.fingerprints.insert(name.clone(), fingerprint);
                 if !self.is_banned(id, &name) {
                     self.enter(id, &name, Step::Connect(name.as_str().into()))?;
                 }
@@ -93,12 +107,17 @@ impl Server {
                 tracing::info!(client = id.serial, %address, %name, "Made an account");
                 self.keep_account(Account { name: name.clone(), hash, role: Role::Player });
                 self.claim(&name);
+                self.accounts.fingerprints.insert(name.clone(), fingerprint);
                 self.accounts.note_try(&name, address, true, now);
                 self.enter(id, &name, Step::Connect(name.as_str().into()))?;
             }
             (Purpose::Change, Some(Ok(hash)), Some(account)) => {
                 tracing::info!(%name, "Changed their password");
                 self.keep_account(Account { hash, ..account });
+                if let Some(client) = self.clients.get(id) {
+                    (client.session.dialogue, client.session.password) = (None, fingerprint.clone());
+                }
+                self.accounts.fingerprints.insert(name, fingerprint);
                 self.say(id, "change_password.done", "");
             }
             (Purpose::Reset(password), Some(Ok(hash)), Some(account)) => {

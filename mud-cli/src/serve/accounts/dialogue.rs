@@ -5,10 +5,11 @@ use std::time::Instant;
 use anyhow::Result;
 use mud_core::text::fold;
 
+use super::MASK;
 use super::passwords::Purpose;
 use crate::serve::Server;
-use crate::serve::net::ClientId;
-use crate::serve::words::choices;
+use crate::serve::net::{ClientId, State};
+use crate::serve::words::{Keyword, choices, first_word};
 
 /// What the next line is.
 pub enum Dialogue {
@@ -26,9 +27,17 @@ pub enum Dialogue {
         old: Option<String>,
         new: String,
     },
+    /// An answer to a hidden question that is no longer open.
+    Lost,
+    /// Either an ordinary line or the answer to this. After a refusal, people often type only the password again.
+    OrCommand(Box<Dialogue>),
 }
 
 impl Dialogue {
+    pub(super) fn or_command(self) -> Self {
+        Self::OrCommand(Box::new(self))
+    }
+
     /// The key of its prompt, if the answer is to be hidden.
     pub fn secret_prompt(&self) -> Option<&'static str> {
         match self {
@@ -37,6 +46,8 @@ impl Dialogue {
             Self::OldPassword => Some("login.old_password"),
             Self::NewPassword { .. } => Some("login.new_password"),
             Self::Again { .. } => Some("login.again"),
+            Self::Lost => Some("web.hidden"),
+            Self::OrCommand(question) => question.secret_prompt(),
         }
     }
 }
@@ -63,20 +74,32 @@ impl Server {
         now: Instant,
     ) -> Result<()> {
         let is = |key| choices(self.host.engine.world(), key).iter().any(|word| *word == fold(line));
+        let [is_yes, is_guest, is_no] = ["login.yes_words", "login.guest_words", "login.no_words"].map(is);
+        if matches!(dialogue, Dialogue::IsNew(_)) && (is_yes || is_guest || is_no) {
+            self.echo(id, line, false);
+        }
         match dialogue {
-            Dialogue::IsNew(name) if is("login.yes_words") => {
-                self.ask(id, Dialogue::NewPassword { name, old: None })
+            Dialogue::OrCommand(_) if self.is_ordinary(id, line) => self.take_command(id, line, now)?,
+            Dialogue::OrCommand(question) => self.answer(id, *question, line, now)?,
+            Dialogue::IsNew(name) if is_yes => self.ask(id, Dialogue::NewPassword { name, old: None }),
+            Dialogue::IsNew(name) if self.guests && is_guest => self.visit(id, &name)?,
+            Dialogue::IsNew(_) if is_no => self.ask_name(id),
+            Dialogue::IsNew(name) if !self.is_ordinary(id, line) => {
+                // One who has mistyped their name goes on to type their password.
+                self.echo(id, MASK, false);
+                self.offer_account(id, &name)
             }
-            Dialogue::IsNew(name) if self.guests && is("login.guest_words") => self.visit(id, &name)?,
-            Dialogue::IsNew(_) if is("login.no_words") => self.ask_name(id),
-            Dialogue::IsNew(name) if !line.contains(char::is_whitespace) => self.offer_account(id, &name),
             Dialogue::IsNew(_) => self.log_in(id, line, now)?,
             _ if line.is_empty() => self.give_up(id, "login.cancelled"),
-            Dialogue::Password(name) => self.check(id, &name, line, Purpose::Login, None, now),
+            Dialogue::Password(name) => self.try_password(id, &name, line, now),
+            Dialogue::Lost => self.give_up(id, "login.lost"),
             Dialogue::OldPassword => {
                 let name =
                     self.clients.get(id).map(|client| client.session.name.to_string()).unwrap_or_default();
                 self.ask(id, Dialogue::NewPassword { name, old: Some(line.into()) });
+            }
+            Dialogue::NewPassword { name, old } if !self.is_strong(id, &name, line) => {
+                self.ask(id, Dialogue::NewPassword { name, old })
             }
             Dialogue::NewPassword { name, old } => {
                 self.ask(id, Dialogue::Again { name, old, new: line.into() })
@@ -86,11 +109,31 @@ impl Server {
                 self.ask(id, Dialogue::NewPassword { name, old });
             }
             Dialogue::Again { name, old: Some(old), new } => {
+                self.ask(id, Dialogue::OldPassword.or_command());
                 self.check(id, &name, &old, Purpose::Change, Some(new), now)
             }
             Dialogue::Again { name, old: None, new } => self.create(id, &name, new, now),
         }
         Ok(())
+    }
+
+    /// Checks a password that was typed. The question stays open unless it is right.
+    pub(super) fn try_password(&mut self, id: ClientId, name: &str, password: &str, now: Instant) {
+        self.ask(id, Dialogue::Password(name.into()).or_command());
+        self.check(id, name, password, Purpose::Login, None, now);
+    }
+
+    /// Whether a line means something with no question open.
+    fn is_ordinary(&mut self, id: ClientId, line: &str) -> bool {
+        if self.clients.get(id).is_some_and(|client| client.state() != State::LoggingIn) {
+            return self.typist(id).is_some_and(|typist| typist.is_command(line));
+        }
+        let (word, rest) = first_word(line);
+        match self.keywords.find(word) {
+            Some(Keyword::Login | Keyword::Create | Keyword::Encoding) => true,
+            Some(Keyword::Quit | Keyword::Help) => rest.is_empty(),
+            Some(Keyword::Password) | None => self.accounts.get(line).is_some(),
+        }
     }
 
     fn give_up(&mut self, id: ClientId, key: &str) {

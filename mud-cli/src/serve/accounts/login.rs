@@ -5,9 +5,10 @@ use std::time::Instant;
 use anyhow::Result;
 use mud_core::{Role, check_name};
 
-use super::Dialogue;
 use super::names::has_invisible_letters;
 use super::passwords::{Job, Purpose};
+use super::reserved::outlines;
+use super::{Dialogue, Reserved};
 use crate::host::{Step, worded};
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
@@ -22,22 +23,20 @@ impl Server {
     }
 
     pub(in crate::serve) fn log_in(&mut self, id: ClientId, line: &str, now: Instant) -> Result<()> {
+        self.echo_login(id, line);
         let (word, rest) = first_word(line);
         let (name, password) = first_word(rest);
-        let has_account = |name| self.accounts.get(name).is_some();
         match (self.keywords.find(word), name, password) {
             _ if word.is_empty() => {}
             (Some(Keyword::Quit), "", _) => self.dismiss(id, "quit.done", ""),
             (Some(Keyword::Encoding), ..) => self.set_encoding(id, rest),
-            (Some(Keyword::Login), name, "") if has_account(name) => {
+            (Some(Keyword::Login), name, "") if self.accounts.get(name).is_some() => {
                 self.ask(id, Dialogue::Password(name.into()))
             }
             (Some(Keyword::Login | Keyword::Create), "", _) => self.explain(id),
             (Some(Keyword::Login), name, "") if self.guests => self.visit(id, name)?,
             (Some(Keyword::Login), name, "") => self.offer_account(id, name),
-            (Some(Keyword::Login), name, password) => {
-                self.check(id, name, password, Purpose::Login, None, now)
-            }
+            (Some(Keyword::Login), name, password) => self.try_password(id, name, password, now),
             (Some(Keyword::Create), name, "") => {
                 if self.is_free(id, name) {
                     self.ask(id, Dialogue::NewPassword { name: name.into(), old: None });
@@ -47,9 +46,15 @@ impl Server {
             (Some(Keyword::Create), _, password) if password.contains(char::is_whitespace) => {
                 self.refuse(id, "login.one_word", "")
             }
+            (Some(Keyword::Create), name, _) if !self.may_create(id, name) => {}
+            (Some(Keyword::Create), name, password) if !self.is_strong(id, name, password) => {
+                self.ask(id, Dialogue::NewPassword { name: name.into(), old: None }.or_command())
+            }
             (Some(Keyword::Create), name, password) => self.create(id, name, password.into(), now),
             (Some(_), ..) => self.explain(id),
-            (None, "", _) if has_account(word) => self.ask(id, Dialogue::Password(word.into())),
+            (None, "", _) if self.accounts.get(word).is_some() => {
+                self.ask(id, Dialogue::Password(word.into()))
+            }
             (None, "", _) => self.offer_account(id, word),
             (None, ..) => {
                 self.say(id, "login.not_a_name", "");
@@ -73,7 +78,7 @@ impl Server {
     }
 
     pub(in crate::serve) fn create(&mut self, id: ClientId, name: &str, password: String, now: Instant) {
-        if !self.is_free(id, name) || self.is_banned(id, name) {
+        if !self.may_create(id, name) || !self.is_strong(id, name, &password) {
             return;
         }
         match self
@@ -92,8 +97,12 @@ impl Server {
         }
     }
 
+    fn may_create(&mut self, id: ClientId, name: &str) -> bool {
+        self.is_free(id, name) && !self.is_banned(id, name)
+    }
+
     pub(in crate::serve) fn visit(&mut self, id: ClientId, name: &str) -> Result<()> {
-        if self.is_free(id, name) && !self.is_banned(id, name) {
+        if self.may_create(id, name) {
             self.claim(name);
             self.enter(id, name, Step::Guest(name.into()))?;
         }
@@ -123,10 +132,12 @@ impl Server {
         }
         let preferences =
             known.map(|player| self.host.engine.world().preferences(player)).unwrap_or_default();
+        let password = self.accounts.fingerprints.get(name).cloned().flatten();
         let entered = self.host.apply_with(step, &mut self.clients, |clients, player| {
             clients.with(id, |client| {
                 client.session.name = name.into();
                 client.session.preferences = preferences;
+                client.session.password = password;
                 if client.session.dialogue.take().is_some() {
                     client.with_telnet(mud_core::wire::Telnet::line_entered);
                 }
@@ -161,6 +172,8 @@ impl Server {
     pub(super) fn is_free(&mut self, id: ClientId, name: &str) -> bool {
         let is_in_use =
             |name: &str| self.accounts.get(name).is_some() || self.host.engine.player_named(name).is_some();
+        let world = self.host.engine.world();
+        let reserved = || self.keywords.reserved.get_or_init(|| Reserved::of(world));
         let (key, text) = if let Err(why) = check_name(name) {
             ("login.failed", why.to_string())
         } else if has_invisible_letters(name) {
@@ -169,11 +182,23 @@ impl Server {
             ("login.taken", String::new())
         } else if let Some(other) = self.accounts.names.lookalike(name, is_in_use) {
             ("login.lookalike", other.into())
+        } else if reserved().is_staff(name) || self.is_like_staff(name) {
+            ("login.staff", String::new())
+        } else if reserved().is_npc(world, name) {
+            ("login.npc", String::new())
         } else {
             return true;
         };
         self.refuse(id, key, &text);
         false
+    }
+
+    /// The staff's own names are kept from slighter likenesses than others', such as "Maud_".
+    fn is_like_staff(&self, name: &str) -> bool {
+        let (looks, mut accounts) = (outlines(name), self.accounts.all.values());
+        accounts.any(|account| {
+            account.role > Role::Player && outlines(&account.name).iter().any(|look| looks.contains(look))
+        })
     }
 
     /// Keeps others from names that look like this one, for as long as it is in use.

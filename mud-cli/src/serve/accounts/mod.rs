@@ -2,10 +2,13 @@
 
 mod checking;
 mod dialogue;
+mod echo;
 mod login;
 mod names;
 mod offline;
 mod passwords;
+mod reserved;
+mod screening;
 mod throttle;
 
 use std::net::IpAddr;
@@ -16,8 +19,11 @@ use mud_core::save::Account;
 use mud_core::text::fold;
 
 pub use dialogue::Dialogue;
+pub use echo::MASK;
 pub use offline::account;
 pub use passwords::Verdict;
+pub use reserved::Reserved;
+pub use screening::{Fingerprint, PasswordWords, Typist};
 
 use super::Server;
 use super::net::network_of;
@@ -39,6 +45,8 @@ pub struct Accounts {
     /// Where each account last logged in from. Others' guesses cannot lock its owner out there.
     homes: HashMap<String, IpAddr>,
     made_from: Throttle<IpAddr>,
+    /// By name, for those who come back by a token.
+    fingerprints: HashMap<String, Option<Fingerprint>>,
 }
 
 impl Accounts {
@@ -51,6 +59,7 @@ impl Accounts {
             wrong_for: Throttle::default(),
             homes: HashMap::default(),
             made_from: Throttle::default(),
+            fingerprints: HashMap::default(),
         })
     }
 

@@ -12,7 +12,7 @@ use unicode_security::{GeneralSecurityProfile, skeleton};
 pub struct Names(HashMap<Str, Str>);
 
 /// Case is taken off both before and after, since "I" is like "l" and also the capital of "i".
-fn looks(name: &str) -> [Str; 2] {
+pub fn looks(name: &str) -> [Str; 2] {
     let shape = |name: &str| -> Str { skeleton(&fold(name)).flat_map(char::to_lowercase).collect() };
     [shape(name), shape(&skeleton(name).collect::<String>())]
 }

@@ -9,7 +9,7 @@ use mud_core::save::{Account, SaveFile};
 use mud_core::text::fold;
 
 use super::names::{Names, has_invisible_letters};
-use super::passwords::{self, MAX_PASSWORD};
+use super::passwords::{self, MAX_PASSWORD, MIN_PASSWORD, Weakness};
 use crate::host::{Host, Purpose, default_save, note};
 use crate::{AccountOptions, GameOptions};
 
@@ -63,6 +63,10 @@ fn read_password(name: &str) -> Result<String> {
         let start = std::io::stdin().lock().take(2 * MAX_PASSWORD as u64);
         start.lines().next().context("give the password as a line of the input")??
     };
-    ensure!(!password.trim().is_empty(), "a password cannot be empty");
-    passwords::hash(password.trim())
+    let password = password.trim_start_matches('\u{feff}').trim();
+    match passwords::weakness(name, password) {
+        Some(Weakness::Short) => bail!("a password needs at least {MIN_PASSWORD} characters"),
+        Some(Weakness::IsName) => bail!("a password cannot be the account's name"),
+        None => passwords::hash(password),
+    }
 }

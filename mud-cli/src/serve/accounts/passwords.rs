@@ -6,11 +6,29 @@ use std::sync::{Arc, Weak};
 use anyhow::{Result, anyhow, ensure};
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use mud_core::text::fold;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::serve::net::ClientId;
 
 /// In bytes. One that is made by a framed message or by `mud account` must still fit in a line.
 pub const MAX_PASSWORD: usize = 1024;
+/// In characters, for a new one.
+pub const MIN_PASSWORD: usize = 8;
+
+/// Why a password cannot be chosen.
+pub enum Weakness {
+    Short,
+    IsName,
+}
+
+pub fn weakness(name: &str, password: &str) -> Option<Weakness> {
+    if fold(password) == fold(name) {
+        Some(Weakness::IsName)
+    } else {
+        (password.nfc().count() < MIN_PASSWORD).then_some(Weakness::Short)
+    }
+}
 
 pub enum Purpose {
     Login,
@@ -46,10 +64,7 @@ impl Passwords {
             #[cfg(target_os = "linux")]
             let _ = rustix::process::nice(10);
             for (job, _) in waiting.into_iter().filter(|(_, ticket)| ticket.strong_count() > 0) {
-                let matches = |(password, hash): &(String, String)| {
-                    Argon2::default().verify_password(password.as_bytes(), hash.as_str()).is_ok()
-                };
-                let is_right = job.check.as_ref().is_none_or(matches);
+                let is_right = job.check.as_ref().is_none_or(|(password, hash)| matches(password, hash));
                 let hash = job.new.as_deref().filter(|_| is_right).map(hash);
                 report(Verdict { job, is_right, hash });
             }
@@ -65,9 +80,17 @@ impl Passwords {
     }
 }
 
+/// A hash may be of the password as its owner's keyboard once sent it, so each Unicode form is tried.
+fn matches(password: &str, hash: &str) -> bool {
+    let forms: [String; 4] =
+        [password.nfkc().collect(), password.into(), password.nfc().collect(), password.nfd().collect()];
+    let mut distinct = forms.iter().enumerate().filter(|&(index, form)| !forms[..index].contains(form));
+    distinct.any(|(_, form)| Argon2::default().verify_password(form.as_bytes(), hash).is_ok())
+}
+
 pub fn hash(password: &str) -> Result<String> {
     ensure!(password.len() <= MAX_PASSWORD, "a password may hold {MAX_PASSWORD} bytes");
-    let hashed = Argon2::default().hash_password(password.as_bytes());
+    let hashed = Argon2::default().hash_password(password.nfkc().collect::<String>().as_bytes());
     Ok(hashed.map_err(|error| anyhow!("cannot hash a password: {error}"))?.to_string())
 }
 

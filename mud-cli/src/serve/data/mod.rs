@@ -115,7 +115,7 @@ impl Server {
         );
         client.data("Comm.Channel.List", &view::channels(world).to_string());
         if let Some(token) = wants_token.then(|| self.presence.issue_token(player, name)).flatten() {
-            client.data("Mud.Resume", &json!({ "token": token }).to_string());
+            client.data("Mud.Resume", &json!({ "token": token, "player": player.id() }).to_string());
             client.data("Mud.Commands", &view::commands(world, player).to_string());
         }
         self.watch(id);

@@ -10,12 +10,13 @@ use super::{Feed, feed, view};
 use crate::host::{Step, worded};
 use crate::serve::Server;
 use crate::serve::net::{ClientId, State};
+use crate::serve::words::choices;
 
 /// A client that lists its modules gets these only if it names them. Mudlet reads others that it does not name.
 const ON_REQUEST: [&str; 2] = ["char", "room"];
 const MAX_MODULES: usize = 64;
 /// The web client's own words, under `web.` in the catalogue.
-const LABELS: [&str; 19] = [
+const LABELS: [&str; 20] = [
     "language",
     "connected",
     "connecting",
@@ -27,6 +28,7 @@ const LABELS: [&str; 19] = [
     "exits",
     "command",
     "send",
+    "hidden",
     "map",
     "vitals",
     "here",
@@ -57,6 +59,10 @@ impl Server {
                 self.take_modules(id, &name, &data)
             }
             ("mud.hello", _) => self.take_hello(id, data["token"].as_str())?,
+            ("mud.input", _) => {
+                let line = data["text"].as_str().unwrap_or_default();
+                self.take_echoed_line(id, line, data["hidden"] == true, now)?
+            }
             ("char.login" | "char.login.credentials", State::LoggingIn) => {
                 self.take_credentials(id, &data, now)?
             }
@@ -108,7 +114,13 @@ impl Server {
         let label = |name: &str| (name.into(), worded(world, &format!("web.{name}"), "").into());
         let labels: Map<_, _> = LABELS.map(label).into_iter().collect();
         let resumed = token.is_some_and(|token| self.presence.redeem(token).is_some());
-        let hello = json!({ "name": world.rules().name(), "labels": labels, "resumed": resumed });
+        let passwords = &self.keywords.passwords;
+        let words = json!({
+            "login": (["login.login_words", "login.create_words"].map(|key| choices(world, key)).concat()),
+            "password": ([&passwords.own[..], &passwords.others].concat()),
+        });
+        let hello =
+            json!({ "name": world.rules().name(), "labels": labels, "resumed": resumed, "words": words });
         let state = self.clients.with(id, |client| {
             feed(client).wants_token = true;
             client.data("Mud.Hello", &hello.to_string());
