@@ -97,7 +97,7 @@ impl Printer {
                 (name.to_string(), " connects".into())
             }
             Step::Input(player, line) => (self.names.get(player)?.clone(), format!("> {line}")),
-            Step::Request(client, _, id, json) if self.only.is_none() => {
+            Step::Request(client, _, id, json, _) if self.only.is_none() => {
                 self.text += &printable(&format!("{number}: client {}> {id} {json}\n", client.0));
                 return None;
             }

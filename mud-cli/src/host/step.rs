@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use anyhow::Result;
-use mud_core::requests::Client;
+use mud_core::requests::{Allowance, Client};
 use mud_core::save::Snapshot;
 use mud_core::text::style;
 use mud_core::wire::BadLine;
@@ -27,14 +27,22 @@ pub enum Step<'a> {
     /// Likewise, because the game stops.
     Suspend(Entity),
     Role(Entity, Role),
+    /// What stands for the address that a player has connected from.
+    Address(Entity, Cow<'a, str>),
     /// A package from a player's client.
     Data(Entity, Cow<'a, str>, Value),
     Input(Entity, Cow<'a, str>),
     /// A framed client's first request, and its end.
     Open,
     Close(Client),
-    /// Whom it has logged in as, the request's id, and its JSON.
-    Request(Client, Option<Entity>, u32, Cow<'a, str>),
+    /// Whom it has logged in as, the request's id, its JSON, and what it may add if they have no account.
+    Request(
+        Client,
+        Option<Entity>,
+        u32,
+        Cow<'a, str>,
+        #[serde(default, skip_serializing_if = "is_usual")] Allowance,
+    ),
     /// Nanoseconds.
     Advance(u64),
     /// A message of the catalogue by its key, and what fills `{text}`.
@@ -44,6 +52,10 @@ pub enum Step<'a> {
     Verdict(Box<mud_core::bots::Verdict>),
     Reload(Source),
     Rewind(Box<Snapshot>),
+}
+
+fn is_usual(allowance: &Allowance) -> bool {
+    *allowance == Allowance::default()
 }
 
 impl<'a> Step<'a> {
@@ -64,6 +76,7 @@ impl<'a> Step<'a> {
             | Self::Suspend(player)
             | Self::Unreadable(player, ..)
             | Self::Role(player, _)
+            | Self::Address(player, _)
             | Self::Data(player, ..)
             | Self::Input(player, _)
             | Self::Request(_, Some(player), ..)
@@ -84,6 +97,9 @@ impl<'a> Step<'a> {
                 return Ok(Some(*player));
             }
             Self::Role(player, role) => engine.transact(|game| Ok(game.set_role(*player, *role)?))?,
+            Self::Address(player, address) => {
+                engine.transact(|game| mud_core::community::set_address(game, *player, address))?
+            }
             Self::Data(player, package, value) => engine.receive(*player, package, value.clone())?,
             Self::LoseLink(player) => engine.lose_link(*player)?,
             Self::Disconnect(player) => engine.disconnect(*player)?,
@@ -92,7 +108,9 @@ impl<'a> Step<'a> {
             Self::Input(player, line) => engine.input(*player, line)?,
             Self::Open => engine.open_client().map(drop)?,
             Self::Close(client) => engine.close_client(*client)?,
-            Self::Request(client, player, id, json) => engine.request(*client, *player, *id, json),
+            Self::Request(client, player, id, json, allowance) => {
+                engine.request_within(*allowance, *client, *player, *id, json)
+            }
             Self::Advance(nanos) => engine.advance(Duration::from_nanos(*nanos)),
             Self::Tell(player, key, text) | Self::Unreadable(player, key, text) => {
                 if matches!(self, Self::Unreadable(..)) {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use mud_core::Entity;
-use mud_core::requests::Rejection;
+use mud_core::requests::{Allowance, Growth, Rejection};
 use mud_core::wire::reserved;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -69,7 +69,7 @@ impl Server {
                 reserved::LOGIN => self.take_login(id, &read(&json)?, now),
                 reserved::LINE => self.take_framed_line(id, &read(&json)?, now),
                 reserved::DATA => self.take_framed_package(id, read(&json)?, now),
-                _ => self.take_request(id, kind, &json),
+                _ => self.take_request(id, kind, &json, now),
             })
         });
         taken.unwrap_or_else(|rejection| {
@@ -87,10 +87,11 @@ impl Server {
         Ok(())
     }
 
-    fn take_request(&mut self, id: ClientId, kind: u32, json: &str) -> Result<()> {
+    fn take_request(&mut self, id: ClientId, kind: u32, json: &str, now: Instant) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         let player = if let State::Playing(player) = client.state() { Some(player) } else { None };
-        let (known, world) = (client.session.number, self.host.engine.world());
+        let has_account = player.is_some() && self.accounts.get(&client.session.name).is_some();
+        let (known, address, world) = (client.session.number, client.address, self.host.engine.world());
         // A world that serves those who have not logged in must not have them put out for that.
         if client.has_deadline() && world.rules().is_open_request(kind) {
             self.clients.set_deadline(id, None);
@@ -104,7 +105,15 @@ impl Server {
                 number
             }
         };
-        self.run_command(Step::Request(number, player, kind, json.into()))
+        if has_account {
+            return self.run_command(Step::Request(number, player, kind, json.into(), Allowance::default()));
+        }
+        let before = Growth::of(self.host.engine.world());
+        let allowance = self.accounts.anonymous.allowance(address, &self.settings, now);
+        self.run_command(Step::Request(number, player, kind, json.into(), allowance))?;
+        let growth = Growth::of(self.host.engine.world()).since(before);
+        self.accounts.anonymous.charge(address, growth, &self.settings, now);
+        Ok(())
     }
 
     fn take_login(&mut self, id: ClientId, login: &Login, now: Instant) -> Result<()> {

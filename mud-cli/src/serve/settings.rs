@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use mud_core::requests::Allowance;
 use mud_core::wire::Encoding;
 use mud_core::{MAX_LINE, Problems};
 use mud_script::Source;
@@ -46,6 +47,9 @@ pub struct Settings {
     pub grace_seconds: u32,
     pub wrong_passwords: Limit,
     pub accounts_per_hour: Limit,
+    pub anonymous_spawns_per_hour: Limit,
+    pub anonymous_bytes_per_hour: Limit,
+    pub anonymous_entities: Limit,
     pub encoding: Encoding,
     pub negotiate: bool,
     pub vitals: Vec<String>,
@@ -80,6 +84,9 @@ impl Default for Settings {
             grace_seconds: 60,
             wrong_passwords: Limit(10),
             accounts_per_hour: Limit(20),
+            anonymous_spawns_per_hour: Limit(200),
+            anonymous_bytes_per_hour: Limit(1 << 20),
+            anonymous_entities: Limit(Allowance::default().entities.unwrap_or(0)),
             encoding: Encoding::Utf8,
             negotiate: true,
             vitals: ["hp", "mp", "mv", "xp"].map(String::from).into(),

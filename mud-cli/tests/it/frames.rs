@@ -108,6 +108,8 @@ fn a_client_logs_in_types_lines_and_is_pushed_to() {
     let server = folder.serve("--frame-port 0 --no-save");
     let mut bob = Program::new(&server);
     assert_eq!(bob.error(20, "{}"), "login");
+    let weak = bob.ask(LOGIN, json!({ "name": "Bob", "password": "short", "create": true })).1;
+    assert_eq!(weak["message"], "A password needs at least 8 characters.");
     assert_eq!(bob.error(LOGIN, json!({ "name": "Bob", "password": "a {b} c d" })), "refused");
     let (id, me) = bob.ask(LOGIN, json!({ "name": "Bob", "password": "a {b} c d", "create": true }));
     assert_eq!((id, &me["name"]), (LOGGED_IN, &json!("Bob")));
@@ -184,4 +186,61 @@ fn a_websocket_message_may_hold_many_frames_or_one_that_is_too_long() {
     };
     assert!(ask(padded(40_000).repeat(4), 4).iter().all(|(id, _)| *id == 2));
     assert_eq!(ask(padded(70_000), 1)[0].1["code"], "too_long");
+}
+
+#[test]
+fn those_with_no_account_make_only_so_much() {
+    let folder = Folder::new(MINIRPG);
+    let server = folder.serve("--frame-port 0 --guests --record game.jsonl");
+    let hero = json!({ "playerName": "Ann" });
+    let mut first = Program::new(&server);
+    let mine = first.ask(1, &hero).1;
+    let made = (0..30).map(|_| {
+        let mut program = Program::new(&server);
+        (0..10).filter(|_| program.ask(1, &hero).0 == 2).count()
+    });
+    // One more is allowed every 18 seconds.
+    assert!((199..210).contains(&made.sum::<usize>()));
+    assert_eq!(first.ask(3, json!({ "playerId": mine["playerId"], "exp": 5 })), (4, json!({ "exp": 5 })));
+
+    for (login, most) in
+        [(json!({ "name": "Gus" }), 1), (json!({ "name": "Bob", "password": "hunter22", "create": true }), 5)]
+    {
+        let mut program = Program::new(&server);
+        program.ask(LOGIN, login);
+        program.type_line("wait");
+        assert!((most - 1..=most).contains(&(0..5).filter(|_| program.ask(1, &hero).0 == 2).count()));
+    }
+    server.stop();
+    assert!(folder.run("replay world game.jsonl", "").ok);
+}
+
+#[test]
+fn what_they_make_has_a_bound_in_all_and_what_they_store_has_a_rate() {
+    let world = r#"
+        request(20, { response = 21, login = false, fields = { id = "entity" }, perform = function(fields) fields.id:destroy() end })
+        request(22, { response = 23, login = false, fields = { key = "text", text = "text?" },
+          perform = function(fields) state[fields.key] = fields.text end })"#;
+    let folder = Folder::new(&[MINIRPG, world].concat());
+    folder.write("world/world.toml", "[server]\nanonymous_entities = 2\nanonymous_bytes_per_hour = 5000");
+    let (server, hero) = (folder.serve("--frame-port 0"), json!({ "playerName": "Ann" }));
+    let [first, _] = [(); 2].map(|()| Program::new(&server).ask(1, &hero).1);
+    drop(server);
+
+    let server = folder.serve("--frame-port 0");
+    let mut program = Program::new(&server);
+    assert_eq!(program.error(1, &hero), "refused");
+    program.ask(20, json!({ "id": first["playerId"] }));
+    assert_eq!(program.ask(1, &hero).0, 2);
+
+    let text = "x".repeat(2000);
+    for text in [Some(&text), Some(&text), None].repeat(5) {
+        assert_eq!(program.ask(22, json!({ "key": "same", "text": text })).0, 23);
+    }
+    assert!(
+        (0..20)
+            .filter(|key| program.ask(22, json!({ "key": format!("k{key}"), "text": text })).0 == 23)
+            .count()
+            < 5
+    );
 }

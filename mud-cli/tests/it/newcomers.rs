@@ -6,7 +6,7 @@ use std::time::Duration;
 use mud_core::{Engine, Entity, Output, Role, community};
 
 use crate::community::forum;
-use crate::support::assert_has;
+use crate::support::{Folder, HARBOUR, assert_has};
 
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -147,4 +147,24 @@ fn old_notices_by_guests_who_have_gone_make_way() {
     forum.engine.advance(HOUR);
     assert_has(&forum.ask(forum.alice, "board read 1"), "G0 wrote");
     assert_eq!(forum.flood("Late", "away", true, "board post hello"), 20);
+}
+
+#[test]
+fn the_server_knows_a_muted_guest_again_even_after_a_restart() {
+    let folder = Folder::new(HARBOUR);
+    assert!(folder.run("account world --name Maud --role admin", "hunter22\n").ok);
+    let server = folder.serve("--guests --record game.jsonl");
+    let (mut alice, mut maud) = (server.enter("create Alice hunter22"), server.enter("login Maud hunter22"));
+    let mut troll = server.enter("login Troll");
+    maud.ask("mute troll", "You mute");
+    troll.ask("quit", "Goodbye");
+    assert_has(&server.enter("login Other").ask("chat hi", "You have been muted"), "for up to an hour");
+    alice.ask("say hi", "You say");
+    server.stop();
+    assert!(folder.run("replay world game.jsonl", "").ok);
+    assert!(!std::fs::read_to_string(folder.path("game.jsonl")).unwrap().contains("127.0.0.1"));
+
+    let server = folder.serve("--guests");
+    server.enter("create Throwaway hunter22").ask("shout hi", "You have been muted");
+    server.enter("login Alice hunter22").ask("say hi", "You say");
 }

@@ -176,7 +176,7 @@ fn a_new_name_may_not_pass_for_staff_or_an_npc() {
     let mut maud = server.enter("login Maud hunter22");
     maud.ask("spawn npc\r\nset npc name = Old Tam", "name = ");
     let mut client = server.connect();
-    let staff = "Administrator MODERATOR Moderat0r Мoderator Adrnin2 4dmin7 TheAdmin adminbob Bob_GM GMBob Staff-Ann \
+    let staff = "Administrator MODERATOR Moderat0r Мoderator Adrnin2 Adm1n7 TheAdmin adminbob Bob_GM GMBob Staff-Ann \
                  sys_op System Root1 Wizard 管理员 Maud_ M4ud";
     let npcs = "Maren Mar\u{435}n Már_en Anwen SisterAnwen Abbess grey-mule OldTam Tam";
     for (names, why) in [(staff, "one of the staff"), (npcs, "own characters")] {

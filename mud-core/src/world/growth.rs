@@ -13,6 +13,21 @@ pub struct Growth {
     pub bytes: i64,
 }
 
+impl Growth {
+    /// Since the world was empty.
+    #[inline]
+    pub fn of(world: &World) -> Self {
+        let timers = world.timers.count() * ENTRY_BYTES as u64 + world.timers.argument_bytes;
+        Self { entities: world.nodes.len() as i64, bytes: (world.capacity.property_bytes + timers) as i64 }
+    }
+
+    /// How much it is beyond an earlier reading.
+    #[inline]
+    pub fn since(self, earlier: Self) -> Self {
+        Self { entities: self.entities - earlier.entities, bytes: self.bytes - earlier.bytes }
+    }
+}
+
 /// A moment in a transaction, to measure from.
 #[derive(Clone, Copy)]
 pub(crate) struct Baseline {
@@ -23,14 +38,13 @@ pub(crate) struct Baseline {
 impl Baseline {
     #[inline]
     pub fn of(world: &World) -> Self {
-        let timers = world.timers.count() * ENTRY_BYTES as u64 + world.timers.argument_bytes;
-        Self { undo: world.journal.undo.len(), bytes: (world.capacity.property_bytes + timers) as i64 }
+        Self { undo: world.journal.undo.len(), bytes: Growth::of(world).bytes }
     }
 
     /// The growth since then, and the entities that are new.
     pub fn growth(self, world: &World) -> (Growth, Vec<Entity>) {
         let (mut growth, mut made) =
-            (Growth { entities: 0, bytes: Self::of(world).bytes - self.bytes }, Vec::new());
+            (Growth { entities: 0, bytes: Growth::of(world).bytes - self.bytes }, Vec::new());
         for undo in &world.journal.undo[self.undo..] {
             match *undo {
                 Undo::Spawned(slot) if !world.nodes[slot].entity.is_cell() => {

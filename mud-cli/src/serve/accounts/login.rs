@@ -1,5 +1,6 @@
 //! The login prompt.
 
+use std::net::IpAddr;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -11,9 +12,14 @@ use super::reserved::outlines;
 use super::{Dialogue, Reserved};
 use crate::host::{Step, worded};
 use crate::serve::Server;
-use crate::serve::net::{ClientId, State};
+use crate::serve::net::{ClientId, State, network_of};
 use crate::serve::words::{Keyword, first_word};
 use crate::serve::{bans, data, frames};
+
+/// What stands for an address in the save and the recording. It is too short to say which address that was.
+fn disguised(address: IpAddr) -> String {
+    format!("{:06x}", xxhash_rust::xxh3::xxh3_64(network_of(address).to_string().as_bytes()) >> 40)
+}
 
 impl Server {
     pub(in crate::serve) fn greet(&mut self, id: ClientId) {
@@ -150,8 +156,12 @@ impl Server {
         if let Err(why) = entered {
             self.refuse(id, "login.failed", &why.to_string());
         }
-        if let Some(State::Playing(player)) = self.clients.get(id).map(|client| client.state()) {
+        if let Some(client) = self.clients.get(id)
+            && let State::Playing(player) = client.state()
+        {
+            let address = disguised(client.address);
             self.give_role(player, role)?;
+            self.host.apply(Step::Address(player, address.into()), &mut self.clients)?;
             self.presence.returned(player);
             self.take_up_choices(id, player);
             self.start_feed(id);

@@ -1,5 +1,6 @@
 //! Who may log in. What is typed here never reaches the engine, so no script, log or recording sees a password.
 
+mod anonymous;
 mod checking;
 mod dialogue;
 mod echo;
@@ -28,6 +29,7 @@ pub use screening::{Fingerprint, PasswordWords, Typist};
 use super::Server;
 use super::net::network_of;
 use super::settings::Settings;
+use anonymous::Anonymous;
 use names::Names;
 use passwords::Passwords;
 use throttle::Throttle;
@@ -47,6 +49,7 @@ pub struct Accounts {
     made_from: Throttle<IpAddr>,
     /// By name, for those who come back by a token.
     fingerprints: HashMap<String, Option<Fingerprint>>,
+    pub anonymous: Anonymous,
 }
 
 impl Accounts {
@@ -60,6 +63,7 @@ impl Accounts {
             homes: HashMap::default(),
             made_from: Throttle::default(),
             fingerprints: HashMap::default(),
+            anonymous: Anonymous::default(),
         })
     }
 

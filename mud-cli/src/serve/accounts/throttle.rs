@@ -19,6 +19,12 @@ impl<K: Hash + Eq> Throttle<K> {
         self.0.get(key).is_none_or(|paid| paid.saturating_duration_since(now) + cost <= cost * burst)
     }
 
+    pub fn refund(&mut self, key: &K, cost: Duration, now: Instant) {
+        if let Some(paid) = self.0.get_mut(key) {
+            *paid = now + paid.saturating_duration_since(now).saturating_sub(cost);
+        }
+    }
+
     pub fn charge(&mut self, key: K, cost: Duration, now: Instant) {
         // Sweeping only when the map is full keeps it cheap.
         if self.0.len() == self.0.capacity() {
