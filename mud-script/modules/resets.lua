@@ -128,6 +128,7 @@ local function set_up()
   local backstage, by_area = common.backstage(), places_by_area()
   if not backstage.areas then backstage.areas = {} end
   -- The timekeeper that each place last had. An edit may bring back a place that an earlier one took away.
+  -- selene: allow(manual_table_clone)
   local keepers = {}
   for place, timekeeper in pairs(backstage.absent_places or {}) do
     keepers[place] = timekeeper

@@ -81,7 +81,7 @@ fn the_stubs_the_manual_and_the_real_api_agree() {
         .collect();
     assert_eq!(globals, stubbed(""));
 
-    let manual = ["lua", "worlds", "library", "text", "saves", "modules", "frames", "space"]
+    let manual = ["lua", "worlds", "library", "text", "saves", "editing", "modules", "frames", "space"]
         .map(|name| page(&format!("docs/{name}.md")))
         .concat();
     for name in globals {
