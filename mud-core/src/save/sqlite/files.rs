@@ -41,7 +41,7 @@ pub struct Draft {
 impl Draft {
     pub fn of(path: &Path) -> Result<Self, Trouble> {
         let to = resolved(path);
-        let file = tempfile::Builder::new().prefix(".mud").tempfile_in(folder_of(&to))?.into_temp_path();
+        let file = tempfile::Builder::new().prefix(".mud").suffix(".tmp").tempfile_in(folder_of(&to))?.into_temp_path();
         Ok(Self { file, to })
     }
 
@@ -83,7 +83,10 @@ impl Draft {
         rename: impl FnOnce(TempPath, &Path) -> Result<(), tempfile::PathPersistError>,
     ) -> Result<(), Trouble> {
         File::options().write(true).open(&self.file)?.sync_all()?;
-        rename(self.file, &self.to).map_err(|error| error.error)?;
+        rename(self.file, &self.to).map_err(|error| match error.error.kind() {
+            ErrorKind::AlreadyExists => Trouble::Exists,
+            _ => error.error.into(),
+        })?;
         if cfg!(unix) {
             File::open(folder_of(&self.to))?.sync_all()?;
         }

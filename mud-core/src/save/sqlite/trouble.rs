@@ -36,6 +36,9 @@ pub enum Trouble {
     /// While the game ran, another file was put in its place, or another program wrote to it.
     #[error("was replaced or written to by something else")]
     Replaced,
+    /// It was to be a new file.
+    #[error("already exists; choose another name")]
+    Exists,
     /// A later release wrote it.
     #[error("has format {0}, which is newer than this program; upgrade mud to open it")]
     NewerFormat(u32),
