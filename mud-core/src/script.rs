@@ -23,6 +23,11 @@ pub trait Script: Any + Send + Sync {
     /// Runs the code.
     fn call(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value>;
 
+    /// Runs the code for a caller who needs its result, so that one which is no [`Value`] is a fault and not nil.
+    fn evaluate(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
+        self.call(game, call)
+    }
+
     /// Where it is written.
     fn origin(&self) -> Option<Origin> {
         None
@@ -87,7 +92,14 @@ impl Function {
     pub(crate) fn run(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
         self.0.call(game, call)
     }
+
+    pub(crate) fn evaluate(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
+        self.0.evaluate(game, call)
+    }
 }
+
+/// [`Function::run`] or [`Function::evaluate`].
+pub(crate) type Run = fn(&Function, &mut Game, Call<'_>) -> Outcome<Value>;
 
 impl PartialEq for Function {
     fn eq(&self, other: &Self) -> bool {

@@ -9,7 +9,7 @@ use mud_core::script::Watchdog;
 use mud_core::{Fault, Halt, Limits};
 use rand::RngExt;
 
-use crate::bridge::{self, frame};
+use crate::bridge::{self, frame, lock};
 use crate::errors::{self, mistake, raise};
 use crate::{backend, load, raw};
 
@@ -65,20 +65,25 @@ pub fn spend(steps: u64) -> Result<(), Fault> {
     frame::try_with(|frame| frame.game.spend(steps)).unwrap_or_else(|| load::spend(steps))
 }
 
-pub struct Stopwatch(Instant);
+/// When the command began, and how long its thread had waited for other engines by then.
+pub struct Stopwatch(Instant, Duration);
 
 impl Stopwatch {
+    fn start() -> Self {
+        Self(Instant::now(), lock::waited())
+    }
+
     pub fn boxed() -> Box<dyn Watchdog> {
-        Box::new(Self(Instant::now()))
+        Box::new(Self::start())
     }
 }
 
 impl Watchdog for Stopwatch {
     fn expired(&mut self, first: bool) -> bool {
         if first {
-            self.0 = Instant::now();
+            *self = Self::start();
         }
-        self.0.elapsed() > LONGEST_COMMAND
+        self.0.elapsed() > LONGEST_COMMAND + lock::waited().saturating_sub(self.1)
     }
 }
 

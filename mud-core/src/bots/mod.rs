@@ -109,7 +109,7 @@ impl Engine {
                     [Value::Nil, trouble.into(), printed]
                 }
             };
-            game.call(*entity, &method, &args)
+            game.call_for_effect(*entity, &method, &args)
         });
         self.game.stats.last = method;
         if let Err(Halt::Fault(fault)) = called {

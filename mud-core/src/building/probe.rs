@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::rules::Trigger;
-use crate::script::{Call, Function};
+use crate::script::{Call, Function, Run};
 use crate::text::{columns, style};
 use crate::{Act, Action, Entity, Game, Halt, Kind, Message, Origin, Outcome, Rules, Str, Value};
 
@@ -84,7 +84,7 @@ impl Rules {
 
 impl Game {
     #[cold]
-    pub(crate) fn invoke_probed(&mut self, function: &Function, call: Call<'_>) -> Outcome<Value> {
+    pub(crate) fn invoke_probed(&mut self, run: Run, function: &Function, call: Call<'_>) -> Outcome<Value> {
         let is_traced = self
             .probe
             .as_ref()
@@ -95,7 +95,7 @@ impl Game {
         let mut before = 0;
         let outcome = self.deeper(|game| {
             before = game.budget.steps_used();
-            function.run(game, call)
+            run(function, game, call)
         });
         let steps = self.budget.steps_used().saturating_sub(before);
         if let Some(probe) = &mut self.probe {

@@ -1,5 +1,6 @@
 //! Lets time pass.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use super::copies::CLOSE;
@@ -38,7 +39,12 @@ impl Game {
             // The pop is committed first, or a timer that fails would be due again at once.
             self.world.commit();
             let def = self.node(entity).map(|node| node.def);
-            self.fire(entity, &method, &timer);
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.fire(entity, &method, &timer))) {
+                // The host may go on, and one timer must not then hold up the clock or the rest.
+                self.note_firing(entity, &method, &timer, timer.faults + 1);
+                self.set_clock(time);
+                resume_unwind(panic);
+            }
             let cost = FIRING_STEPS + self.budget.steps_used();
             def.into_iter().for_each(|def| self.note_timer_cost(def, &method, cost));
             steps += cost;
@@ -64,7 +70,7 @@ impl Game {
             CLOSE => game.deeper(|game| game.close_if_empty(entity)),
             ROUTE => game.deeper(|game| game.travel_on(entity, &timer.args)),
             _ if method.starts_with(STOCK) => game.deeper(|game| game.restock(entity, method)),
-            _ => game.call(entity, method, &timer.args).map(drop),
+            _ => game.call_for_effect(entity, method, &timer.args),
         });
         let faults = if let Err(Halt::Fault(fault)) = outcome {
             self.report(fault);
@@ -72,6 +78,11 @@ impl Game {
         } else {
             0
         };
+        self.note_firing(entity, method, timer, faults);
+    }
+
+    /// Keeps count of a timer's faults in a row.
+    fn note_firing(&mut self, entity: Entity, method: &Str, timer: &Timer, faults: u8) {
         if let Some(next) =
             self.timer(entity, method).filter(|next| next.order == timer.order && next.faults != faults)
         {

@@ -1,10 +1,11 @@
-//! Setting up a grid: generating it, filling it, and rehousing what an edit of its map has walled in.
+//! Setting up a grid: generating it, filling it, and finding a cell to stand on.
 
 use std::sync::Arc;
 
 use rand::Rng;
 
-use crate::space::{Shape, Square};
+use crate::save::shift::{CORNER, corner_note};
+use crate::space::{MAX_SIDE, Shape, Square};
 use crate::world::LAYOUT;
 use crate::{Entity, Fault, Game, Key, Outcome, Value};
 
@@ -15,8 +16,13 @@ const OBJECTS: &str = "$objects";
 const NEARBY: u32 = 16;
 
 impl Game {
-    /// Generates a grid that has not been yet, or that exists once and has had its recipe edited.
+    /// Generates a grid that has not been yet, or that exists once and has had its recipe edited. One that is drawn
+    /// notes where its map's corner is.
     pub(super) fn generate(&mut self, grid: Entity, changes: &[(&str, Value)]) -> Result<(), Fault> {
+        let corner = self.def(grid).and_then(|def| def.grid()).map(|grid| corner_note(&grid.shape));
+        if let Some(corner) = corner.filter(|corner| !grid.is_cell() && corner != self.note(grid, CORNER)) {
+            self.set_note(grid, CORNER, corner)?;
+        }
         let (mut recipe, is_placed) =
             match self.node(grid).and_then(|node| Some((self.rules[node.def].grid()?, node.placed))) {
                 Some((crate::space::Grid { shape: Shape::Generated(recipe), .. }, is_placed)) => {
@@ -71,37 +77,17 @@ impl Game {
         Ok(())
     }
 
-    /// Moves what is in a wall or off the edge of its grid to the nearest open cell. Returns the players moved.
-    pub(super) fn rehouse(&mut self, places: &[Entity]) -> Result<Vec<Entity>, Fault> {
-        let mut players = Vec::new();
-        for &place in places {
-            // A grid may have become a room.
-            let whole =
-                Some(self.charted(place)).filter(|&whole| self.kind(whole) == Some(crate::Kind::Room));
-            let refuge = self.footing(place).or(whole).unwrap_or(self.start());
-            for thing in self.contents(place).filter(|_| refuge != place).collect::<Vec<_>>() {
-                // What the world's files put in a wall is meant to be there.
-                let is_meant = self.node(thing).is_some_and(|node| self.place(node).original);
-                if !(is_meant && place.square().is_some_and(|(grid, (x, y))| self.cell(grid, x, y).is_some()))
-                {
-                    players.extend(self.players_in(thing));
-                    self.put(thing, Some(refuge), false)?;
-                }
-            }
-            if place.is_cell() && self.grid_size(self.charted(place)).is_none() {
-                self.delete(place)?;
-            }
-        }
-        Ok(players)
-    }
-
     /// The place itself, if one can stand there; or for a cell or grid, the nearest that one can.
     pub(super) fn footing(&self, place: Entity) -> Option<Entity> {
         let Some((grid, (x, y))) = place.square() else {
             return Some(self.entrance(place)).filter(|&place| self.exists(place));
         };
         let (width, height) = self.grid_size(grid)?;
-        let (x, y) = (x.min(width - 1), y.min(height - 1));
+        // What a map has lost to the west or north has wrapped round to the far end.
+        let nearest = |at: u32, length: u32| {
+            if MAX_SIDE - at < at.saturating_sub(length) { 0 } else { at.min(length - 1) }
+        };
+        let (x, y) = (nearest(x, width), nearest(y, height));
         let rows = y.saturating_sub(NEARBY)..=y + NEARBY;
         let around =
             rows.flat_map(|row| (x.saturating_sub(NEARBY)..=x + NEARBY).map(move |column| (column, row)));

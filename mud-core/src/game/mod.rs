@@ -18,6 +18,7 @@ mod travel;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub use presence::check_name;
 pub use prompts::Answers;
@@ -25,9 +26,9 @@ pub(crate) use stock::STOCK;
 pub(crate) use things::GONE;
 pub use travel::Destination;
 
-use crate::script::{Call, Function};
+use crate::script::{Call, Function, Run};
 use crate::text::{Outbox, OutboxMark, style};
-use crate::world::Mark;
+use crate::world::{Mark, check_components};
 use crate::{Entity, Fault, Halt, Message, Outcome, Str, Value, World};
 
 /// Hooks in one command that may overrun the budget and have it refilled for the next.
@@ -84,18 +85,18 @@ impl Game {
             std::mem::take(&mut self.memories),
         );
         (self.reader, self.forgiven) = (Some(action.actor()), 0);
-        let outcome = self.must(action);
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.checked(|game| game.must(action))));
         self.world.rollback(mark);
         put_back(&mut self.world);
         self.world.vacated.clear();
         (self.outbox, self.stats, self.memories) = kept;
-        outcome
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
-    /// Runs `body` in a savepoint: if it is refused or fails, all that it changed or told is undone.
+    /// Runs `body` in a savepoint: if it is refused, fails or panics, all that it changed or told is undone.
     pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let mark = self.savepoint();
-        let outcome = self.deeper(body);
+        let outcome = self.undoing_a_panic(mark, |game| game.deeper(body));
         self.settle(mark, &outcome);
         outcome
     }
@@ -117,12 +118,21 @@ impl Game {
         self.reader = reader;
     }
 
-    /// Calls one of an entity's methods.
+    /// Calls one of an entity's methods. It is a fault for a script's to return what is not plain data.
     pub fn call(&mut self, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
+        self.call_by(Function::evaluate, entity, method, args)
+    }
+
+    /// Calls a method whose result is not wanted, and so may be anything.
+    pub(crate) fn call_for_effect(&mut self, entity: Entity, method: &str, args: &[Value]) -> Outcome {
+        self.call_by(Function::run, entity, method, args).map(drop)
+    }
+
+    fn call_by(&mut self, run: Run, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
         self.check_method(entity, method)?;
         match self.get(entity, method) {
             Value::Function(function) => {
-                self.invoke(&function, Call { this: Some(entity), action: None, args })
+                self.invoke_by(run, &function, Call { this: Some(entity), action: None, args })
             }
             _ => Ok(Value::Nil),
         }
@@ -130,10 +140,15 @@ impl Game {
 
     /// Runs a function, within the budget.
     pub fn invoke(&mut self, function: &Function, call: Call<'_>) -> Outcome<Value> {
+        self.invoke_by(Function::run, function, call)
+    }
+
+    #[inline]
+    pub(crate) fn invoke_by(&mut self, run: Run, function: &Function, call: Call<'_>) -> Outcome<Value> {
         if self.probe.is_some() {
-            return self.invoke_probed(function, call);
+            return self.invoke_probed(run, function, call);
         }
-        self.deeper(|game| function.run(game, call))
+        self.deeper(|game| run(function, game, call))
     }
 
     /// Writes a line to the host's log. A rollback does not take it back.
@@ -143,7 +158,7 @@ impl Game {
         Ok(())
     }
 
-    /// Runs `body` and commits, unless it is refused or fails. `reader` is told why.
+    /// Runs `body` and commits, unless it is refused, fails or panics. `reader` is told why.
     pub(crate) fn transaction<T>(
         &mut self,
         reader: Option<Entity>,
@@ -152,7 +167,7 @@ impl Game {
         self.outbox.begin();
         (self.reader, self.forgiven) = (reader, 0);
         let mark = self.savepoint();
-        let outcome = body(self);
+        let outcome = self.undoing_a_panic(mark, |game| game.checked(body));
         self.settle(mark, &outcome);
         let told = match (&outcome, reader) {
             (Err(Halt::Refused(reason)), Some(reader)) => {
@@ -172,7 +187,15 @@ impl Game {
         };
         told.unwrap_or_else(|fault| self.report(fault));
         if !self.world.vacated.is_empty() {
-            self.close_vacated();
+            let closing = self.savepoint();
+            let closed = self.undoing_a_panic(mark, |game| {
+                game.close_vacated();
+                check_components(game).map_err(Halt::Fault)
+            });
+            self.settle(closing, &closed);
+            if let Err(Halt::Fault(fault)) = closed {
+                self.report(fault);
+            }
         }
         self.world.commit();
         outcome
@@ -200,10 +223,38 @@ impl Game {
     /// Counts `body` as one level of nesting. The outermost gets a fresh budget.
     #[inline]
     pub(crate) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        /// Leaves the level even if the body panics.
+        struct Level<'a>(&'a mut Game);
+
+        impl Drop for Level<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.budget.depth -= 1;
+            }
+        }
+
         self.budget.enter()?;
+        let level = Level(self);
+        body(level.0)
+    }
+
+    /// Fails what would otherwise stand, if it has left a component that could not be saved.
+    #[inline]
+    fn checked<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let outcome = body(self);
-        self.budget.depth -= 1;
+        if let Ok(_) | Err(Halt::Stopped) = outcome {
+            check_components(self)?;
+        }
         outcome
+    }
+
+    /// The panic goes on to the host, which may catch it and use the game again.
+    #[inline]
+    fn undoing_a_panic<T>(&mut self, mark: (Mark, OutboxMark), body: impl FnOnce(&mut Self) -> T) -> T {
+        catch_unwind(AssertUnwindSafe(|| body(self))).unwrap_or_else(|panic| {
+            self.roll_back(mark);
+            resume_unwind(panic)
+        })
     }
 
     #[inline]
@@ -212,11 +263,15 @@ impl Game {
     }
 
     #[inline]
-    fn settle<T>(&mut self, (world, outbox): (Mark, OutboxMark), outcome: &Outcome<T>) {
+    fn settle<T>(&mut self, mark: (Mark, OutboxMark), outcome: &Outcome<T>) {
         if let Err(Halt::Refused(_) | Halt::Fault(_)) = outcome {
-            self.world.rollback(world);
-            self.outbox.rollback(outbox);
+            self.roll_back(mark);
         }
+    }
+
+    fn roll_back(&mut self, (world, outbox): (Mark, OutboxMark)) {
+        self.world.rollback(world);
+        self.outbox.rollback(outbox);
     }
 }
 

@@ -9,8 +9,10 @@ use crate::building::{EDITED, settle};
 use crate::rules::{DefId, Happening};
 use crate::save::fit::fit;
 use crate::save::impact::VERSION;
+use crate::save::shift::follow_corners;
 use crate::save::{FORMAT, Snapshot};
 use crate::script::Call;
+use crate::world::finish_loading_components;
 use crate::{Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Rules, World};
 
 /// Setting up a world may take this many commands' worth of budget at a time.
@@ -18,7 +20,7 @@ const SETUP_SCALE: u64 = 100;
 
 impl Game {
     pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Result<Self, Error> {
-        let Snapshot { format, header, records } = snapshot;
+        let Snapshot { format, header, mut records } = snapshot;
         if format > FORMAT {
             return Err(Error::NewerFormat(format));
         }
@@ -28,7 +30,11 @@ impl Game {
         let is_new = records.len() == 1;
         // Once for each version of the source, so that a restart does not show.
         let unseen = header.fingerprint != rules.fingerprint || is_new;
-        let fitted = fit(&rules, &header, records)?;
+        let (shifts, shifted) = follow_corners(&rules, &header, &mut records);
+        // A host's own rules may have no fingerprint to tell of an edit.
+        let unseen = unseen || !shifted.is_empty();
+        let mut fitted = fit(&rules, &header, records)?;
+        fitted.changes.splice(..0, shifts);
         let notice = notices::dormancy(&rules, &fitted.dormant);
         let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
             fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
@@ -60,7 +66,13 @@ impl Game {
         )?;
         world.budget.watchdog = rules.watchdog();
         let mut game = Self::new(world);
-        rules.log.iter().chain(&notice).filter(|_| unseen).for_each(|line| game.outbox.log(Ok(line.clone())));
+        rules
+            .log
+            .iter()
+            .chain(&notice)
+            .chain(&shifted)
+            .filter(|_| unseen)
+            .for_each(|line| game.outbox.log(Ok(line.clone())));
         game.index_accounts(players.iter().copied());
 
         let version = game.note(Entity::WORLD, VERSION).as_int();
@@ -69,6 +81,10 @@ impl Game {
             return Err(Error::BadSnapshot(format!(
                 "it has had migration {version}, which this world no longer declares"
             )));
+        }
+        let migrates = version.is_some_and(|version| version < latest);
+        if !migrates {
+            finish_loading_components(&mut game).map_err(|fault| Error::BadSnapshot(fault.to_string()))?;
         }
         game.transaction(None, |game| {
             let made = game.make_missing(&rules)?;
@@ -95,6 +111,9 @@ impl Game {
                 .filter(|&&(number, _)| version.is_some_and(|version| i64::from(number) > version));
             for function in starts.chain(migrations.map(|(_, function)| function)) {
                 game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
+            }
+            if migrates {
+                finish_loading_components(game)?;
             }
             let args = &[fitted.renames.to_table(&rules).into()];
             for function in rules.handlers(Event::Edit).filter(|_| version.is_some() && unseen) {

@@ -82,7 +82,7 @@ impl Game {
             if let Some((asker, method)) =
                 awaiting(&draft).filter(|&(asker, method)| self.has_method(asker, method))
             {
-                self.isolate(|game| game.call(asker, method, &[player.into(), Value::Nil]));
+                self.isolate(|game| game.call_for_effect(asker, method, &[player.into(), Value::Nil]));
             }
             return Ok(());
         };
@@ -155,7 +155,7 @@ impl Game {
         if let Some((asker, method)) = taker {
             self.stats.last = method.into();
             let _ = self
-                .counted(player, |game| game.call(asker, method, &[player.into(), text.into()]).map(drop));
+                .counted(player, |game| game.call_for_effect(asker, method, &[player.into(), text.into()]));
         }
     }
 }

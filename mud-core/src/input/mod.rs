@@ -104,7 +104,7 @@ impl Game {
             turn.commands_left -= 1;
             self.stats.last = answer.method.clone();
             return self.counted(player, |game| {
-                game.call(answer.asker, &answer.method, &[player.into(), answer.text.into()]).map(drop)
+                game.call_for_effect(answer.asker, &answer.method, &[player.into(), answer.text.into()])
             });
         }
         if let Some((expanded, took_all)) = self.expand_alias(player, &line, text) {

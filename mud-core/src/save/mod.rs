@@ -6,6 +6,7 @@ mod edits;
 pub(crate) mod fit;
 pub(crate) mod impact;
 mod renames;
+pub(crate) mod shift;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 

@@ -4,15 +4,26 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Layout, Recipe, TileMap};
+use super::{Layout, MAX_SIDE, Recipe, TileMap};
 use crate::rules::DefId;
-use crate::{Str, Value};
+use crate::{Key, Str, Value};
 
 /// The legend's key for every tile that it does not name.
 pub const DEFAULT: &str = "default";
 
 /// An x and a y.
 pub type Square = (u32, u32);
+
+/// A grid's note: the tiles that play has changed, by [`square_key`].
+pub const TILES: &str = "$tiles";
+
+pub fn square_key((x, y): Square) -> Key {
+    Key::Int((y * MAX_SIDE + x).into())
+}
+
+pub fn square_of(key: i64) -> Square {
+    (key as u32 % MAX_SIDE, key as u32 / MAX_SIDE)
+}
 
 /// What makes a definition a grid, or a tile of one.
 pub enum Space {

@@ -27,9 +27,12 @@ mod tiles;
 
 pub use crate::rules::{MAP_FILES, joined, opposite};
 pub(crate) use generate::{Layout, Recipe};
-pub(crate) use grid::{DEFAULT, Grid, Ground, Shape, Space, Square, Surface, step};
+pub(crate) use grid::{
+    DEFAULT, Grid, Ground, Shape, Space, Square, Surface, TILES, square_key, square_of, step,
+};
 pub use paths::Walk;
 pub(crate) use paths::{Goal, Search};
+pub(crate) use seen::{SEEN, move_seen};
 pub use sheet::{Sheet, offset};
 pub use sketch::{Mark, Sketch, View};
 pub use tiles::{Flips, Layer, MAX_SIDE, MapError, Object, Tile, TileMap};

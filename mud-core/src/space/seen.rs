@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Square;
-use crate::{Entity, Fault, Key, Str, World};
+use crate::{Entity, Fault, Key, Str, Table, World};
 
-const SEEN: &str = "$seen";
+pub(crate) const SEEN: &str = "$seen";
 /// How many cells away one sees, unless the tile has a `sight`, and at the most.
 const SIGHT: i64 = 5;
 const FURTHEST: i64 = 32;
@@ -17,6 +17,24 @@ fn bit_of(place: Entity) -> (Key, i64) {
         None => (place.id() & !63, place.id() as u32 & 63),
     };
     (Key::Int(first as i64), 1 << bit)
+}
+
+/// A note of what has been seen, once its places have new ids.
+pub(crate) fn move_seen(seen: &Table, new_id: impl Fn(Entity) -> Entity) -> Table {
+    let mut entries = BTreeMap::<Key, i64>::new();
+    for (key, bits) in seen.iter() {
+        let (&Key::Int(first), Some(bits)) = (key, bits.as_int()) else { continue };
+        let place = |bit: u32| match Entity::from_id(first as u64).and_then(Entity::square) {
+            Some((grid, (x, y))) => Some(Entity::cell(grid, (x | (bit % 8), y | (bit / 8)))),
+            None => Entity::from_id(first as u64 | u64::from(bit)),
+        };
+        for (key, bit) in
+            (0..64).filter(|bit| bits >> bit & 1 == 1).filter_map(place).map(&new_id).map(bit_of)
+        {
+            *entries.entry(key).or_default() |= bit;
+        }
+    }
+    entries.into_iter().collect()
 }
 
 impl World {

@@ -3,14 +3,27 @@
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 
+use super::marks::{self, LARGE, MAP, PAIRS, SOME, UNIT, mark};
 use super::{Key, Table, Value};
 use crate::Fault;
 
 impl Value {
     /// Converts to any deserialisable type: the reverse of [`Value::from_serde`].
     pub fn to_serde<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        T::deserialize(Reader(self.clone()))
+        read_any_way(self).map(|(read, _)| read)
     }
+}
+
+/// Reads a value as it stands.
+pub(super) fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
+    T::deserialize(Reader(value.clone()))
+}
+
+/// Also tries what looks like a list as a map, and returns the value as it was read.
+pub(super) fn read_any_way<T: DeserializeOwned>(value: &Value) -> Result<(T, Value), Fault> {
+    let attempt = |value: Value| read(&value).map(|read| (read, value));
+    attempt(value.clone())
+        .or_else(|fault| marks::other_readings(value).find_map(|other| attempt(other).ok()).ok_or(fault))
 }
 
 impl de::Error for Fault {
@@ -30,7 +43,7 @@ impl IntoDeserializer<'static, Fault> for Reader {
 }
 
 fn map(table: &Table) -> MapDeserializer<'static, impl Iterator<Item = (Reader, Reader)>, Fault> {
-    let pairs: Vec<_> = match table.field(super::ser::PAIRS).as_table() {
+    let pairs: Vec<_> = match table.field(PAIRS).as_table() {
         Some(list) => Vec::from_iter(list.own().values().cloned())
             .as_chunks()
             .0
@@ -38,12 +51,16 @@ fn map(table: &Table) -> MapDeserializer<'static, impl Iterator<Item = (Reader, 
             .cloned()
             .map(<(_, _)>::from)
             .collect(),
-        None => table.own().iter().map(|(key, value)| (key.clone().into(), value.clone())).collect(),
+        None => {
+            let entries = table.own().iter().filter(|(key, _)| key.as_str() != Some(MAP));
+            entries.map(|(key, value)| (key.clone().into(), value.clone())).collect()
+        }
     };
     MapDeserializer::new(pairs.into_iter().map(|(key, value)| (Reader(key), Reader(value))))
 }
 
-fn is_list(table: &Table) -> bool {
+/// Unlike [`Table::is_list`], this counts the nils that stand for `None`.
+pub(super) fn is_list(table: &Table) -> bool {
     table.own().keys().zip(1..).all(|(key, index)| *key == Key::Int(index))
 }
 
@@ -75,7 +92,16 @@ impl Reader {
             Value::Float(number) => visitor.visit_f64(*number),
             Value::Text(text) => visitor.visit_str(text),
             Value::Entity(entity) => visitor.visit_u64(entity.id()),
-            Value::Table(table) => visitor.visit_map(map(table)),
+            Value::Table(table) => match marks::sole(table) {
+                Some((UNIT, _)) => visitor.visit_unit(),
+                Some((SOME, &Value::Int(count))) => {
+                    visitor.visit_some(Reader(if count > 1 { mark(SOME, count - 1) } else { Value::Nil }))
+                }
+                Some((LARGE, digits @ Value::Text(_))) => {
+                    de::Deserializer::deserialize_u64(Reader(digits.clone()), visitor)
+                }
+                _ => visitor.visit_map(map(table)),
+            },
             Value::Function(_) => Err(Fault::new("expected data, found a function")),
         }
     }
@@ -113,7 +139,11 @@ impl de::Deserializer<'static> for Reader {
     }
 
     fn deserialize_option<V: Visitor<'static>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.0.is_nil() { visitor.visit_none() } else { visitor.visit_some(self) }
+        match marks::somes(&self.0) {
+            Some(0) => visitor.visit_none(),
+            Some(_) => self.as_map(visitor),
+            None => visitor.visit_some(self),
+        }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'static>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {

@@ -1,8 +1,11 @@
 //! The data that properties hold.
 
 mod de;
+mod digest;
 mod entries;
 mod json;
+mod marks;
+pub(crate) mod round_trip;
 mod ser;
 mod table;
 
@@ -12,6 +15,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use entries::Entries;
+pub(crate) use marks::{Form, unmarked};
 pub use table::Table;
 
 use crate::script::Function;

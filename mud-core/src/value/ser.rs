@@ -2,7 +2,8 @@
 
 use serde::ser::{self, Serialize};
 
-use super::{Key, Table, Value};
+use super::marks::{self, LARGE, MAP, PAIRS, SOME, UNIT, mark};
+use super::{Form, Key, Table, Value};
 use crate::{Entity, Fault};
 
 type Result<T = Value> = std::result::Result<T, Fault>;
@@ -10,7 +11,13 @@ type Result<T = Value> = std::result::Result<T, Fault>;
 impl Value {
     /// Converts any serialisable type. Structs, maps and sequences become tables, and entities stay entities.
     pub fn from_serde<T: Serialize + ?Sized>(value: &T) -> Result {
-        value.serialize(Writer)
+        Form::Plain.write(value)
+    }
+}
+
+impl Form {
+    pub fn write<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        value.serialize(Writer(self))
     }
 }
 
@@ -20,13 +27,17 @@ impl ser::Error for Fault {
     }
 }
 
-/// The one entry of a map whose keys no table can have, such as pairs of numbers: its keys and values in turn.
-pub(super) const PAIRS: &str = "$pairs";
+#[derive(Clone, Copy)]
+struct Writer(Form);
 
-struct Writer;
+impl Writer {
+    fn gather(self, variant: Option<&'static str>) -> Result<Gathered> {
+        Ok(Gathered { form: self.0, entries: Vec::new(), variant, pairs: Vec::new() })
+    }
+}
 
-#[derive(Default)]
 struct Gathered {
+    form: Form,
     entries: Vec<(Key, Value)>,
     variant: Option<&'static str>,
     /// A map's keys and values, in turn.
@@ -36,11 +47,14 @@ struct Gathered {
 impl Gathered {
     fn add<T: Serialize + ?Sized>(&mut self, name: Option<&str>, value: &T) -> Result<()> {
         let key = name.map_or(Key::Int(self.entries.len() as i64 + 1), Key::from);
-        self.entries.push((key, value.serialize(Writer)?));
+        self.entries.push((key, self.form.write(value)?));
         Ok(())
     }
 
-    fn finish(self) -> Result {
+    fn finish(mut self, has_names: bool) -> Result {
+        if has_names && self.entries.is_empty() && self.form == Form::Marked {
+            self.entries.push((MAP.into(), true.into()));
+        }
         let table = Table::from_iter(self.entries);
         Ok(self.variant.map_or(table.clone(), |variant| Table::from_iter([(variant, table)])).into())
     }
@@ -58,11 +72,11 @@ macro_rules! tables {
     ($($method:ident($($type:ty),+) -> $name:ident),+; $($variant_method:ident -> $variant_name:ident),+) => {
         $(type $name = Gathered;
         fn $method(self, $(_: $type),+) -> Result<Gathered> {
-            Ok(Gathered::default())
+            self.gather(None)
         })+
         $(type $variant_name = Gathered;
         fn $variant_method(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Gathered> {
-            Ok(Gathered { variant: Some(variant), ..Gathered::default() })
+            self.gather(Some(variant))
         })+
     };
 }
@@ -92,8 +106,12 @@ impl ser::Serializer for Writer {
         serialize_tuple_variant -> SerializeTupleVariant, serialize_struct_variant -> SerializeStructVariant);
 
     fn serialize_u64(self, value: u64) -> Result {
-        // Text keeps the numbers that are too large for a script.
-        Ok(i64::try_from(value).map_or_else(|_| value.to_string().into(), Value::Int))
+        Ok(match (i64::try_from(value), self.0) {
+            (Ok(small), _) => small.into(),
+            // Text keeps the numbers that are too large for a script.
+            (_, Form::Plain) => value.to_string().into(),
+            (_, Form::Marked) => mark(LARGE, value.to_string()),
+        })
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Result {
@@ -105,7 +123,11 @@ impl ser::Serializer for Writer {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        value.serialize(self)
+        let inner = value.serialize(self)?;
+        Ok(match marks::somes(&inner).filter(|_| self.0 == Form::Marked) {
+            Some(count) => mark(SOME, count + 1),
+            None => inner,
+        })
     }
 
     fn serialize_unit(self) -> Result {
@@ -114,7 +136,7 @@ impl ser::Serializer for Writer {
 
     // Not nil, which would mean that a marker component is absent.
     fn serialize_unit_struct(self, _: &'static str) -> Result {
-        Ok(true.into())
+        Ok(if self.0 == Form::Marked { mark(UNIT, true) } else { true.into() })
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
@@ -150,7 +172,7 @@ macro_rules! entries {
             }
 
             fn end(self) -> Result {
-                self.finish()
+                self.finish(!stringify!($($name)?).is_empty())
             }
         })+
     };
@@ -170,7 +192,7 @@ impl ser::SerializeMap for Gathered {
     type Error = Fault;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        key.serialize(Writer).map(|key| self.pairs.push(key))
+        self.form.write(key).map(|key| self.pairs.push(key))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
@@ -178,8 +200,11 @@ impl ser::SerializeMap for Gathered {
     }
 
     fn end(self) -> Result {
-        let entry = |[key, value]: &[Value; 2]| Some((Key::try_from(key.clone()).ok()?, value.clone()));
-        let table: Option<Table> = self.pairs.as_chunks().0.iter().map(entry).collect();
-        Ok(table.unwrap_or_else(|| Table::from_iter([(PAIRS, Table::list(self.pairs))])).into())
+        let entry = |[key, value]: &[Value; 2]| {
+            Some((Key::try_from(key.clone()).ok().filter(|key| !marks::is_mark(key))?, value.clone()))
+        };
+        let marked = (self.form == Form::Marked).then(|| Some((MAP.into(), true.into())));
+        let table: Option<Table> = self.pairs.as_chunks().0.iter().map(entry).chain(marked).collect();
+        Ok(table.map_or_else(|| mark(PAIRS, Table::list(self.pairs)), Value::Table))
     }
 }

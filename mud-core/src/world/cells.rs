@@ -10,18 +10,19 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::journal::Undo;
-use super::{Entity, Node, Props, Slot, World};
+use super::{Entity, Node, Slot, World};
 use crate::rules::{DefId, Rules};
 use crate::save::{Change, Record};
-use crate::space::{Grid, Ground, Layout, MAX_SIDE, Shape, Space, Square, Surface, TileMap};
+use crate::space::{
+    Grid, Ground, Layout, MAX_SIDE, Shape, Space, Square, Surface, TILES, TileMap, square_of,
+};
 use crate::{Fault, Key, Value};
 
 /// Cells' ids start here, which keeps them exact in JavaScript for the first 2^28 entities.
 const FIRST_CELL: u64 = 1 << 52;
 const BITS: u32 = MAX_SIDE.ilog2();
-/// A grid's notes: what was generated, and the tiles that play has changed.
+/// A grid's note: what was generated.
 pub(crate) const LAYOUT: &str = "$layout";
-pub(super) const TILES: &str = "$tiles";
 
 #[derive(Clone, Default)]
 pub(super) struct Cells {
@@ -175,8 +176,7 @@ impl World {
         let tile = self.tile_of(cell)?;
         // It is saved under its grid's id, since the map decides its tile.
         let id = self.rules[self.rules.whole(tile)].id.clone();
-        Some(self.insert_node(cell, tile, false, Props::default()).inspect(|&slot| {
-            self.journal.undo.push(Undo::Spawned(slot));
+        Some(self.spawn_node(cell, tile, false).inspect(|_| {
             self.journal.note(|| Change::Put(cell, Box::new(Record::new(id, false))));
         }))
     }
@@ -250,7 +250,7 @@ impl World {
     }
 
     fn retile(&mut self, entity: Entity, key: i64) {
-        let square = (key as u32 % MAX_SIDE, key as u32 / MAX_SIDE);
+        let square = square_of(key);
         let tile =
             self.def(entity).and_then(|def| def.grid()?.tile(self.note(entity, TILES).at(&[Key::Int(key)])));
         let Some(terrain) = self.cells.terrains.get_mut(&entity) else { return };

@@ -140,8 +140,7 @@ impl World {
         }
         let entity = Entity(self.next_id);
         self.next_id = self.next_id.saturating_add(1);
-        let slot = self.insert_node(entity, def, placed, Props::default())?;
-        self.journal.undo.push(Undo::Spawned(slot));
+        self.spawn_node(entity, def, placed)?;
         self.announce(|_| WorldEvent::Spawned(entity));
         let id = &self.rules[def].id;
         self.journal.note(|| Change::Put(entity, Box::new(Record::new(id.clone(), placed))));
@@ -160,13 +159,16 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn insert_node(
-        &mut self,
-        entity: Entity,
-        def: DefId,
-        placed: bool,
-        props: Props,
-    ) -> Result<Slot, Fault> {
+    /// Adds a node that a rollback takes away again.
+    pub(super) fn spawn_node(&mut self, entity: Entity, def: DefId, placed: bool) -> Result<Slot, Fault> {
+        let slot = self.insert_node(entity, def, placed, Props::default());
+        // Before the host's code runs, as that may panic.
+        self.journal.undo.push(Undo::Spawned(slot));
+        self.seed_components(slot).map(|()| slot)
+    }
+
+    /// Its components are still among its properties.
+    pub(super) fn insert_node(&mut self, entity: Entity, def: DefId, placed: bool, props: Props) -> Slot {
         let slot = self.nodes.insert(Node { placed, props, ..Node::new(entity, def, &self.rules) });
         self.derive(slot);
         self.slots.insert(entity, slot);
@@ -176,12 +178,18 @@ impl World {
         } else if entity.is_cell() {
             self.note_cell(slot);
         }
-        for column in &mut self.columns {
-            let own = self.nodes[slot].props.put(&column.name().clone(), &[], None);
-            column.seed(slot, entity, self.rules.default(def, column.name()), own)?;
-        }
         self.capacity.replace(0, props_bytes(&self.nodes[slot].props));
-        Ok(slot)
+        slot
+    }
+
+    pub(super) fn seed_components(&mut self, slot: Slot) -> Result<(), Fault> {
+        let node = &mut self.nodes[slot];
+        for column in &mut self.columns {
+            let own = node.props.put(column.name(), &[], None);
+            self.capacity.replace(entry_bytes(column.name(), &[], own.as_ref()), 0);
+            column.seed(slot, node.entity, self.rules.default(node.def, column.name()), own)?;
+        }
+        Ok(())
     }
 
     fn set_dead(&mut self, slot: Slot, dead: bool) {

@@ -58,8 +58,7 @@ impl World {
                 }
             });
             let slot = world.insert_node(entity, def, record.placed, record.props);
-            let slot =
-                slot.map_err(|fault| Error::BadSnapshot(format!("on a \"{}\", {fault}", record.definition)))?;
+            world.seed_components(slot).map_err(|fault| Error::BadSnapshot(fault.to_string()))?;
             for (method, timer) in record.timers {
                 world.timers.put(entity, &method, Some(timer));
             }
@@ -137,20 +136,24 @@ impl World {
     }
 
     pub(crate) fn take_changes(&mut self) -> Changes {
+        // The host's `serialize` may panic, so nothing is taken until that has run.
+        let mut components = Vec::new();
+        for column in &self.columns {
+            let name = || column.name().clone();
+            let set = |(entity, value)| Change::Set {
+                entity,
+                name: name(),
+                path: Box::default(),
+                value: Some(value),
+            };
+            components.extend(column.unsaved().into_iter().map(set));
+        }
+        self.columns.iter_mut().for_each(|column| column.forget_unsaved());
         let mut changes = self.journal.redo.as_mut().map_or_else(Vec::new, |redo| {
             let room = Vec::with_capacity(redo.len().min(1024));
             std::mem::replace(redo, room)
         });
-        for column in &mut self.columns {
-            for (entity, value) in column.take_unsaved() {
-                changes.push(Change::Set {
-                    entity,
-                    name: column.name().clone(),
-                    path: Box::default(),
-                    value: Some(value),
-                });
-            }
-        }
+        changes.append(&mut components);
         self.journal.saved = Some(self.header());
         Changes { header: self.header(), changes }
     }

@@ -1,10 +1,9 @@
 //! The properties of cells and grids that are worked out from the terrain, and not stored.
 
-use super::cells::TILES;
 use super::{Entity, World};
-use crate::space::{MAX_SIDE, Shape, Square};
+use crate::space::{Shape, Square, TILES, square_key};
 use crate::text::did_you_mean;
-use crate::{Fault, Key, Value};
+use crate::{Fault, Value};
 
 impl World {
     #[inline]
@@ -91,8 +90,4 @@ impl World {
         }
         Ok(())
     }
-}
-
-fn square_key((x, y): Square) -> Key {
-    Key::Int((y * MAX_SIDE + x).into())
 }

@@ -2,10 +2,11 @@
 
 use mlua::{Lua, MultiValue, RegistryKey};
 use mud_core::script::{Call, Function, Script};
-use mud_core::{Game, Origin, Outcome, Value};
+use mud_core::{Fault, Game, Halt, Origin, Outcome, Value};
 
 use super::convert::{Handle, from_lua, to_lua};
 use super::frame::{self, Frame};
+use super::lock::Lock;
 use super::{shared, views};
 use crate::errors::{mistake, raise, to_halt};
 use crate::load;
@@ -16,13 +17,21 @@ struct LuaFunction {
     lua: Lua,
     /// Not an `mlua::Function`, of which there can only be about a million.
     key: RegistryKey,
-    /// Its result is wanted, so one that cannot be copied is a mistake.
+    lock: Lock,
+    /// Its result is always wanted.
     answers: bool,
 }
 
-impl Script for LuaFunction {
-    fn call(&self, game: &mut Game, Call { this, action, args }: Call<'_>) -> Outcome<Value> {
+impl LuaFunction {
+    #[inline]
+    fn run(
+        &self,
+        game: &mut Game,
+        Call { this, action, args }: Call<'_>,
+        needs_result: bool,
+    ) -> Outcome<Value> {
         let lua = &self.lua;
+        let _held = self.lock.take();
         let _views = views::Scope::open(game);
         let is_hook = action.is_some();
         let result = Frame { game, action, this }.lend(|| {
@@ -38,12 +47,35 @@ impl Script for LuaFunction {
                     for arg in this.map(Value::from).iter().chain(args) {
                         all.push_back(to_lua(lua, arg)?);
                     }
-                    let result = from_lua(lua, &function.call(all)?);
-                    if self.answers { result } else { Ok(result.unwrap_or_default()) }
+                    from_lua(lua, &function.call(all)?)
+                        .or_else(|error| self.unconverted(&error, needs_result))
                 }
             }
         });
         result.map_err(|error| to_halt(lua, &error))
+    }
+
+    /// A hook or a timer may well end in a call that returns a function, and nobody wants that.
+    #[cold]
+    fn unconverted(&self, error: &mlua::Error, needs_result: bool) -> mlua::Result<Value> {
+        match to_halt(&self.lua, error) {
+            _ if !needs_result => Ok(Value::Nil),
+            Halt::Fault(why) if !why.is_overrun() => {
+                let fault = Fault::new(format!("this function must return plain data: {}", why.message()));
+                Err(raise(fault.at(self.origin(), "")))
+            }
+            halt => Err(raise(halt)),
+        }
+    }
+}
+
+impl Script for LuaFunction {
+    fn call(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
+        self.run(game, call, self.answers)
+    }
+
+    fn evaluate(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
+        self.run(game, call, true)
     }
 
     fn origin(&self) -> Option<Origin> {
@@ -70,7 +102,8 @@ fn keep(lua: &Lua, function: &mlua::Function, answers: bool) -> mlua::Result<Fun
         ));
     }
     load::with(|loading| loading.functions.raw_push(function))?;
-    Ok(Function::script(LuaFunction { lua: lua.clone(), key: lua.create_registry_value(function)?, answers }))
+    let (key, lock) = (lua.create_registry_value(function)?, shared(lua).lock.clone());
+    Ok(Function::script(LuaFunction { lua: lua.clone(), key, lock, answers }))
 }
 
 /// Where a function is kept, if it is this VM's.

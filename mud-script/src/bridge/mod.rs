@@ -9,6 +9,7 @@ mod entity;
 pub(crate) mod frame;
 mod function;
 mod globals;
+pub(crate) mod lock;
 mod requests;
 mod space;
 mod views;
@@ -31,13 +32,14 @@ struct Shared {
     act: Table,
     state: Table,
     view_meta: Table,
+    lock: lock::Lock,
 }
 
 pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
     let (view_meta, state) = (views::metatable(lua, native)?, lua.create_table()?);
     state.set_metatable(Some(view_meta.clone()))?;
     lua.globals().set("state", &state)?;
-    lua.set_app_data(Shared { act: act::object(lua)?, state, view_meta });
+    lua.set_app_data(Shared { act: act::object(lua)?, state, view_meta, lock: Default::default() });
     entity::install(lua)?;
     declared::install(lua)?;
     words::install(lua)?;

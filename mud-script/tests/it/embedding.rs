@@ -1,7 +1,6 @@
 //! What a game that embeds the engine does with it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
 use mud_core::space::View;
@@ -164,21 +163,87 @@ fn forks_go_on_as_the_game_would_on_any_thread_and_leave_it_alone() {
 }
 
 #[test]
-fn a_component_that_cannot_be_serialised_fails_the_save_and_nothing_else() {
-    #[derive(Clone, Deserialize)]
-    struct Fickle(bool);
-    impl Serialize for Fickle {
-        fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-            if self.0 { to.serialize_bool(true) } else { Err(serde::ser::Error::custom("not now")) }
-        }
+fn a_result_that_is_not_data_fails_a_call_and_not_a_timer_or_an_answer() {
+    let mut play = Play::new(
+        "room 'hall' { give = function(self, kind)
+           self.given = (self.given or 0) + 1
+           local cycle = {}
+           cycle.self = cycle
+           return ({ cycle = cycle, text = '\\255', key = { [0.5] = 1 }, meta = setmetatable({}, {}) })[kind] or print
+         end }",
+    );
+    let (hall, alice) = (play.engine.world().start(), play.alice);
+    for kind in ["cycle", "text", "key", "meta", "function"] {
+        let outcome = play.engine.call(hall, "give", &[kind.into()]);
+        assert_has(&outcome.unwrap_err().to_string(), "test.lua:1: this function must return plain data");
     }
-    let rules = Arc::new(source(WORLD).load_with(Rules::builder().register::<Fickle>("fickle")).unwrap());
-    let mut engine = Engine::new(rules.clone(), 0).unwrap();
-    let hall = engine.world().start();
-    engine.transact(|game| Ok(game.set_component(hall, Some(Fickle(true)))?)).unwrap();
-    engine.transact(|game| Ok(game.component_mut::<Fickle>(hall).map(|fickle| fickle.0 = false))).unwrap();
-    assert!(engine.snapshot().to_bytes().is_err() && engine.reload(rules).is_err());
-    assert!(engine.world().component::<Fickle>(hall).is_some());
+    play.read();
+    play.engine
+        .transact(|game| {
+            Ok(game.once(hall, Duration::ZERO, "give", &[]).and(game.ask(
+                hall,
+                alice,
+                Answers::Any("give"),
+            ))?)
+        })
+        .unwrap();
+    play.engine.advance(Duration::from_secs(1));
+    assert_eq!((play.send("yes"), play.engine.world().get(hall, "given")), (String::new(), 2.into()));
+}
+
+#[test]
+fn a_reward_cannot_be_had_by_performing_the_action_that_pays_it() {
+    let mut play = Play::new(
+        "use 'dialogue' use 'quest' room 'hall' {}
+         local function pay(player) player.paid = (player.paid or 0) + 1 end
+         local gift = { 'Please.', run = function(_, player) pay(player) end }
+         npc 'king' { at = 'hall', dialogue = { start = { choices = { { 'Hail.', to = 'gift' } } }, gift = { choices = { gift } } } }
+         npc 'twin' { at = 'hall', parent = 'king' }
+         quest 'errand' { steps = { { 'Wait.', event = 'never' } }, rewards = { run = pay } }",
+    );
+    let (alice, king, twin) = (play.alice, the(&play, "king"), the(&play, "twin"));
+    let choose =
+        |to, part, text| Action::new(alice, "choose").with("to", to).with("part", part).with("text", text);
+    let is_refused = |play: &mut Play, action| matches!(play.engine.perform(action), Err(Halt::Refused(_)));
+    assert!(is_refused(&mut play, Action::new(alice, "finish_quest").with("quest", "errand")));
+    assert!(is_refused(&mut play, choose(king, "gift", "Please.")));
+    play.engine.perform(Action::new(alice, "talk").with("to", king)).unwrap();
+    assert!(is_refused(&mut play, choose(king, "gift", "Please.")));
+    play.engine.perform(choose(king, "start", "Hail.")).unwrap();
+    assert!(is_refused(&mut play, choose(twin, "gift", "Please.")));
+    assert!(play.engine.call(twin, "hear_choice", &[alice.into(), "1".into()]).is_ok());
+    assert!(!play.engine.world().flag(alice, "paid"));
+
+    play.engine.perform(Action::new(alice, "talk").with("to", king)).unwrap();
+    play.send("1");
+    play.engine.perform(choose(king, "gift", "Please.")).unwrap();
+    assert!(is_refused(&mut play, choose(king, "gift", "Please.")));
+    play.send("1");
+    assert_eq!(play.engine.world().get(alice, "paid"), 1.into());
+}
+
+#[test]
+fn waiting_for_another_engine_does_not_count_as_running() {
+    let lua = "room 'hall' { work = function() for _ = 1, 500 do end end, hog = function() hog() end }";
+    let (entered, is_inside) = std::sync::mpsc::channel();
+    let mut rules = Rules::builder();
+    rules.function("hog", move |_, ()| {
+        entered.send(()).unwrap();
+        // Longer than a command may run.
+        std::thread::sleep(Duration::from_millis(2200));
+        Ok(())
+    });
+    let mut engine = Engine::new(source(lua).load_with(&mut rules).unwrap(), 0).unwrap();
+    let (mut fork, hall) = (engine.fork(), engine.world().start());
+    let outcome = engine.transact(|game| {
+        game.attempt(|game| {
+            game.call(hall, "work", &[])?;
+            let hog = std::thread::spawn(move || fork.call(hall, "hog", &[]));
+            is_inside.recv().unwrap();
+            game.call(hall, "work", &[]).and(hog.join().unwrap())
+        })
+    });
+    assert!(outcome.is_ok(), "{outcome:?}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bad_worlds;
 #[cfg(feature = "luau")]
 mod bots;
+mod components;
 mod conservation;
 mod docs;
 mod edits;
@@ -10,6 +11,7 @@ mod embedding;
 #[cfg(feature = "lua54")]
 mod lua54;
 mod modules;
+mod panics;
 mod random_play;
 mod sandbox;
 #[cfg(feature = "luau")]

@@ -1,7 +1,9 @@
 //! Tiled's maps as part of a world.
 
-use mud_core::Engine;
+use std::time::Duration;
+
 use mud_core::space::TileMap;
+use mud_core::{Engine, Entity, Rules, Snapshot, Value};
 use mud_script::Source;
 
 use crate::{Play, assert_has, source};
@@ -180,4 +182,94 @@ fn what_is_wrong_with_a_map_is_named_with_its_line() {
     ] {
         assert!(source(&format!("grid 'land' {{ map = {picture} }}")).load().is_ok(), "{picture}");
     }
+}
+
+/// An infinite map with chunks of 5 by 5 at these places. Each tile's number says where Tiled has it.
+fn infinite(chunks: &[(i64, i64)]) -> Rules {
+    let chunk = |&(x, y): &(i64, i64)| {
+        let tiles: Vec<_> = (0..25).map(|at| number(x + at % 5, y + at / 5) + 1).collect();
+        format!(r#"{{ "x":{x}, "y":{y}, "width":5, "height":5, "data":{tiles:?} }}"#)
+    };
+    let map = format!(
+        r#"{{ "type":"map", "infinite":true, "tilewidth":8, "tileheight":8, "layers":[{{ "type":"tilelayer", "chunks":[{}] }},
+        {{ "type":"objectgroup", "objects":[{{ "id":1, "name":"start", "x":12, "y":20 }}, {{ "id":2, "type":"gem", "x":20, "y":20 }}] }}] }}"#,
+        chunks.iter().map(chunk).collect::<Vec<_>>().join(",")
+    );
+    let lua = "grid 'land' { map = 'm.tmj', sight = 1, walls = -1, start = true } item 'gem' {}
+        extend 'player' { ring = function(self, place) self.rung = place.tile end }
+        command 'mark' { 'mark', perform = function(act)
+          local me, here = act.actor, act.actor.room
+          local near = cell('land', here.x + 2, here.y + 1)
+          me.home, me.notes, near.sign, here.exits.up = near, { [near] = 'nice' }, 'Here', near
+          cell('land', here.x, here.y + 2).tile = 7
+          me:once(5, 'ring', near)
+        end }
+        command 'report' { 'report', perform = function(act)
+          local me, gems = act.actor, instances 'gem'
+          local here, seen = me.room, 0
+          for x = 0, the('land').width - 1 do
+            for y = 0, the('land').height - 1 do
+              if has_seen(me, cell('land', x, y)) then seen = seen + cell('land', x, y).tile end
+            end
+          end
+          print(here.tile, me.home.tile, me.home.sign, me.notes[me.home], here.exits.up.tile, #gems, gems[1].room.tile)
+          print(cell('land', here.x, here.y + 2).tile, seen)
+        end }";
+    source(lua).with("m.tmj", &map).load().unwrap()
+}
+
+fn number(x: i64, y: i64) -> i64 {
+    (x + 50) * 100 + y + 50
+}
+
+fn ground(engine: &Engine, player: Entity) -> Value {
+    engine.world().get(engine.world().room(player).unwrap(), "tile")
+}
+
+#[test]
+fn painting_an_infinite_map_to_the_west_or_north_moves_nothing() {
+    let mut saved = Snapshot::blank(&infinite(&[(0, 0)]), 0);
+    let mut play = Play::start(Engine::restore_saving(infinite(&[(0, 0)]), saved.clone()).unwrap());
+    let bob = play.engine.connect("Bob").unwrap();
+    play.engine.input(bob, "south").unwrap();
+    play.engine.disconnect(bob).unwrap();
+    play.send("mark");
+    let report = play.send("report");
+    assert_has(&report, &number(1, 2).to_string());
+
+    for chunks in [&[(0, 0), (-5, 0)][..], &[(0, 0), (-10, -15)], &[(0, 0)], &[(0, 0), (0, -5)]] {
+        play.engine.reload(infinite(chunks)).unwrap();
+        assert_has(&play.read(), "keeps its ground");
+        assert_eq!(play.send("report"), report);
+        saved.apply(play.engine.take_changes().unwrap());
+        for chunks in [chunks, &[(0, 0), (-5, -5)]] {
+            let mut restarted = Play::start(Engine::restore(infinite(chunks), saved.clone()).unwrap());
+            assert_eq!(restarted.send("report"), report);
+            restarted.engine.connect("Bob").unwrap();
+            assert_eq!(ground(&restarted.engine, bob), number(1, 3).into());
+        }
+    }
+    play.engine.advance(Duration::from_secs(5));
+    assert_eq!(play.engine.world().get(play.alice, "rung"), number(3, 3).into());
+}
+
+#[test]
+fn one_whose_chunk_is_erased_goes_to_the_nearest_edge() {
+    let mut play = Play::start(Engine::new(infinite(&[(0, 0), (-5, 0)]), 0).unwrap());
+    play.send("4w");
+    assert_eq!(ground(&play.engine, play.alice), number(-3, 2).into());
+    play.engine.reload(infinite(&[(0, 0)])).unwrap();
+    assert_eq!(ground(&play.engine, play.alice), number(0, 2).into());
+}
+
+#[test]
+fn a_save_that_has_no_note_of_the_corner_opens_as_it_was_and_follows_later_edits() {
+    let mut play = Play::start(Engine::new(infinite(&[(0, 0), (-5, 0)]), 0).unwrap());
+    play.send("3w");
+    let land = play.engine.world().the("land").unwrap().unwrap();
+    play.engine.transact(|game| Ok(game.set_note(land, "$corner", Value::Nil)?)).unwrap();
+    let mut opened = Engine::restore(infinite(&[(0, 0), (-5, 0)]), play.engine.snapshot()).unwrap();
+    assert_eq!(ground(&opened, play.alice), number(-2, 2).into());
+    opened.reload(infinite(&[(0, 0), (-5, 0), (-10, -5)])).unwrap();
+    assert_eq!(ground(&opened, play.alice), number(-2, 2).into());
 }
