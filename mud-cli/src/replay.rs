@@ -96,7 +96,9 @@ impl Printer {
                 self.names.extend(joined.map(|player| (player, name.to_string())));
                 (name.to_string(), " connects".into())
             }
-            Step::Input(player, line) => (self.names.get(player)?.clone(), format!("> {line}")),
+            Step::Input(player, line) | Step::Begin(player, line) => {
+                (self.names.get(player)?.clone(), format!("> {line}"))
+            }
             Step::Request(client, _, id, json, _) if self.only.is_none() => {
                 self.text += &printable(&format!("{number}: client {}> {id} {json}\n", client.0));
                 return None;

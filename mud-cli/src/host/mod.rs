@@ -2,6 +2,7 @@
 
 mod board;
 mod bots;
+mod clock;
 mod log;
 mod notices;
 mod recording;
@@ -11,7 +12,6 @@ mod world;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use mud_core::save::{Account, Changes, Snapshot};
@@ -27,6 +27,7 @@ pub use world::{HeldBack, Hold, Purpose, WorldFiles, built_in_world, default_sav
 
 use crate::GameOptions;
 use bots::{Dispatch, Pool};
+use clock::Clock;
 use recording::Recorder;
 use saver::{Batch, Saver, Store};
 
@@ -70,7 +71,7 @@ pub struct Host {
     /// Taken from the engine, and not yet handed to the saver.
     unsaved: Option<Changes>,
     unsaved_accounts: Vec<Account>,
-    ticked: Instant,
+    clock: Clock,
 }
 
 /// What a game started from.
@@ -133,7 +134,6 @@ impl Host {
 
     /// A host that neither saves nor records.
     pub fn around(engine: Engine, files: WorldFiles, notify: Notify) -> Self {
-        let ticked = Instant::now();
         Self {
             engine,
             files,
@@ -143,7 +143,7 @@ impl Host {
             recorder: None,
             unsaved: None,
             unsaved_accounts: Vec::new(),
-            ticked,
+            clock: Clock::start(),
         }
     }
 
@@ -162,23 +162,21 @@ impl Host {
         if matches!(step, Step::Rewind(_)) {
             self.bots.clear();
         }
+        self.pass_on(step, player, sink);
+        Ok(())
+    }
+
+    /// Records a step that has been applied, and hands out its output.
+    fn pass_on(&mut self, step: Step<'_>, player: Option<Entity>, sink: &mut impl Sink) {
         let sink = &mut Dispatch(&self.bots, sink);
         match &mut self.recorder {
             Some(recorder) => recorder.record(step, player, &mut self.engine, sink),
             None => self.engine.output().for_each(|output| sink.take(output)),
         }
-        Ok(())
     }
 
     pub fn apply(&mut self, step: Step<'_>, sink: &mut impl Sink) -> Result<()> {
         self.apply_with(step, sink, |_, _| {})
-    }
-
-    /// Brings the game's clock up to `now`.
-    pub fn tick(&mut self, now: Instant, sink: &mut impl Sink) -> Result<()> {
-        let elapsed = now.saturating_duration_since(self.ticked);
-        self.ticked = now.max(self.ticked);
-        self.apply(Step::Advance(elapsed.as_nanos() as u64), sink)
     }
 
     /// Gives the game some of what bots have answered. If more is waiting, another [`Notice::Judged`] follows.
@@ -191,11 +189,6 @@ impl Host {
 
     pub fn awaits_bots(&self) -> bool {
         self.bots.is_busy()
-    }
-
-    /// How long the host may sleep.
-    pub fn idle_time(&self) -> Option<Duration> {
-        self.engine.next_deadline().map(|deadline| deadline.saturating_sub(self.ticked.elapsed()))
     }
 
     /// Takes out everyone but `keep`: at a stop, and at the start after a crash.

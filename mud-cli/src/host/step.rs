@@ -32,6 +32,9 @@ pub enum Step<'a> {
     /// A package from a player's client.
     Data(Entity, Cow<'a, str>, Value),
     Input(Entity, Cow<'a, str>),
+    /// A line's first command, and each of its others.
+    Begin(Entity, Cow<'a, str>),
+    Continue(Entity),
     /// A framed client's first request, and its end.
     Open,
     Close(Client),
@@ -45,6 +48,8 @@ pub enum Step<'a> {
     ),
     /// Nanoseconds.
     Advance(u64),
+    /// Likewise, when there was time for only so many timers.
+    Timers(u64, u64),
     /// A message of the catalogue by its key, and what fills `{text}`.
     Tell(Entity, Cow<'a, str>, Cow<'a, str>),
     /// Likewise, about a line of theirs that is lost.
@@ -79,6 +84,8 @@ impl<'a> Step<'a> {
             | Self::Address(player, _)
             | Self::Data(player, ..)
             | Self::Input(player, _)
+            | Self::Begin(player, _)
+            | Self::Continue(player)
             | Self::Request(_, Some(player), ..)
             | Self::Tell(player, ..) => Some(player),
             _ => None,
@@ -106,12 +113,18 @@ impl<'a> Step<'a> {
             Self::Suspend(player) => engine.suspend(*player)?,
             Self::Verdict(verdict) => engine.judge(verdict),
             Self::Input(player, line) => engine.input(*player, line)?,
+            Self::Begin(player, line) => engine.begin_input(*player, line)?,
+            Self::Continue(player) => engine.continue_input(*player),
             Self::Open => engine.open_client().map(drop)?,
             Self::Close(client) => engine.close_client(*client)?,
             Self::Request(client, player, id, json, allowance) => {
                 engine.request_within(*allowance, *client, *player, *id, json)
             }
             Self::Advance(nanos) => engine.advance(Duration::from_nanos(*nanos)),
+            Self::Timers(nanos, count) => {
+                let mut others = 1..*count;
+                engine.advance_while(Duration::from_nanos(*nanos), || others.next().is_some());
+            }
             Self::Tell(player, key, text) | Self::Unreadable(player, key, text) => {
                 if matches!(self, Self::Unreadable(..)) {
                     engine.lose_line(*player);

@@ -172,7 +172,7 @@ impl Session {
                 self.keyboard.ask();
             }
             let event = inbox.recv_timeout(self.host.idle_time().unwrap_or(Duration::MAX));
-            self.host.tick(Instant::now(), &mut self.screen)?;
+            self.host.tick(Instant::now(), &mut self.screen);
             match event {
                 Ok(Event::Typed(bytes)) => {
                     lines.feed(&bytes);

@@ -168,7 +168,7 @@ impl Server {
                 return Ok(());
             }
         }
-        self.run_command(Step::Input(player, line.into()))
+        self.begin_line(id, player, line)
     }
 
     #[inline]
@@ -219,7 +219,7 @@ impl Server {
         let waiting = session.pager.as_ref().map_or(0, |pager| pager.waiting());
         let prompt = match (question, client.state()) {
             (_, State::Closing) => return,
-            _ if client.session.ticket.is_some() => return,
+            _ if client.is_mid_line || client.session.ticket.is_some() => return,
             _ if has_keys => None,
             (Some(key), _) => Some(worded(world, key, "")),
             _ if waiting > 0 => Some(worded(world, "set_paging.more", &waiting.to_string())),

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod bans;
+mod chains;
 mod commands;
 mod data;
 mod frames;

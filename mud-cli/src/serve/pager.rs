@@ -10,12 +10,14 @@ pub struct Pager {
     lines: usize,
     /// While the player's own command runs, how many more lines fit.
     room: Option<usize>,
+    /// What that was when their last command ended.
+    room_left: Option<usize>,
     rest: VecDeque<String>,
 }
 
 impl Pager {
     pub fn new(lines: usize) -> Self {
-        Self { lines, room: None, rest: VecDeque::new() }
+        Self { lines, room: None, room_left: None, rest: VecDeque::new() }
     }
 
     pub fn waiting(&self) -> usize {
@@ -28,7 +30,12 @@ impl Pager {
     }
 
     pub fn end(&mut self) {
-        self.room = None;
+        self.room_left = self.room.take();
+    }
+
+    /// Goes on with the reply, for the next command of the same line.
+    pub fn resume(&mut self) {
+        self.room = self.room_left;
     }
 
     /// Returns as much of the text as fits, and keeps the rest.

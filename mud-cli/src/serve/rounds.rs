@@ -32,7 +32,7 @@ impl Server {
             }
             let now = Instant::now();
             self.clients.begin_round(now);
-            self.tick(now)?;
+            self.tick(now);
             for event in &events {
                 match event.token() {
                     Listeners::TOKEN => self.listeners.are_due = true,
@@ -68,15 +68,14 @@ impl Server {
         }
     }
 
-    fn tick(&mut self, now: Instant) -> Result<()> {
+    fn tick(&mut self, now: Instant) {
         let has_timers = self.host.idle_time() == Some(Duration::ZERO);
-        self.host.tick(now, &mut self.clients)?;
+        self.host.tick(now, &mut self.clients);
         if has_timers {
             self.stir();
             #[cfg(feature = "metrics")]
             self.metrics.iter_mut().for_each(|metrics| metrics.ran(&self.host.engine.stats().last, now));
         }
-        Ok(())
     }
 
     /// Serves all who are ready, and then for a moment those who have had to wait.
@@ -102,7 +101,9 @@ impl Server {
         for _ in 0..TURN {
             let Some(client) = self.clients.admit(id, &lines) else { break };
             let encoding = client.telnet().map(|telnet| telnet.encoding).unwrap_or_default();
-            if let Some(inbound) = client.inbox.pop(&lines) {
+            if client.is_mid_line {
+                self.continue_line(id)?;
+            } else if let Some(inbound) = client.inbox.pop(&lines) {
                 self.take_inbound(id, inbound, now)?;
             } else if let Some(line) = lines.next_bytes() {
                 client.line_entered();

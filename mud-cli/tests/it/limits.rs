@@ -1,5 +1,6 @@
 //! What keeps one client from harming the rest.
 
+mod floods;
 mod surroundings;
 
 use std::io::Write;

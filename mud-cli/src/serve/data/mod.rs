@@ -192,7 +192,10 @@ impl Server {
         while left > 0 && self.stale_watchers > 0 {
             self.stale_watchers -= 1;
             if let Some(id) = self.watchers.pop_front().filter(|&id| self.clients.get(id).is_some()) {
-                self.refresh(id);
+                // One whose input is waiting is brought up to date when that runs.
+                if self.clients.get(id).is_some_and(|client| !client.is_waiting()) {
+                    self.refresh(id);
+                }
                 self.watchers.push_back(id);
                 left -= 1;
             }

@@ -65,7 +65,7 @@ pub enum Standing {
 pub struct Allowance {
     /// When it will have paid for what it has run.
     paid_until: Instant,
-    /// Until then it shares whatever it does, for what earlier connections from its address owed.
+    /// Until then it shares whatever it does: for what did not fit in its burst, or what its address owes.
     shares_until: Instant,
     /// Its place in the queue: what it has had, at the shared allowance's prices.
     had: Duration,
@@ -144,8 +144,10 @@ impl Shares {
         // Its cost can use up the client's burst. Past that, it is the shared allowance that makes it wait.
         let price = self.price(cost.work.div_duration_f64(WORK).max(cost.bytes as f64 / BYTES as f64));
         let least = if cost.is_command { self.command } else { Duration::ZERO };
-        allowance.paid_until =
-            (allowance.paid_until + price).min(now + BURST).max(allowance.paid_until + least);
+        let owed_until = allowance.paid_until + price;
+        allowance.shares_until =
+            allowance.shares_until.max(now + owed_until.saturating_duration_since(now + BURST));
+        allowance.paid_until = owed_until.min(now + BURST).max(allowance.paid_until + least);
 
         let is_sharing = standing >= Standing::Sharing;
         if cost.is_command {
@@ -329,6 +331,24 @@ mod tests {
     fn cheap_commands_keep_their_rate_beside_a_costly_flood() {
         let ran = flood(&[command(20, 30), command(20_000, 0)], true, false);
         assert!(ran[0] > 1100 && ran[1] > 20, "{ran:?}");
+    }
+
+    #[test]
+    fn costly_commands_at_a_steady_pace_share_too() {
+        let mut now = Instant::now();
+        let (mut shares, mut talker) = (Shares::new(MILLISECOND * 50, now), Allowance::new(now));
+        for count in 0..20 {
+            let standing = talker.standing(now);
+            assert_eq!(standing == Standing::Sharing, count > 3, "{count}");
+            shares.charge(
+                (ClientId { slot: 0, serial: 0 }, &mut talker),
+                standing,
+                command(20, 4000),
+                false,
+                now,
+            );
+            now += MILLISECOND * 500;
+        }
     }
 
     #[test]
