@@ -18,7 +18,14 @@ pub fn here(path: &str) -> PathBuf {
 
 /// Another program of the same build.
 pub fn program(name: &str) -> Result<Command> {
-    Ok(Command::new(std::env::current_exe()?.with_file_name(name)))
+    Ok(command(&std::env::current_exe()?.with_file_name(name)))
+}
+
+/// A program whose games leave their backups beside it, and not among the user's own.
+pub fn command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env("XDG_DATA_HOME", program.with_file_name("bench-data"));
+    command
 }
 
 /// Beside the build, because the system's folder for these may be in memory, where a commit costs nothing.

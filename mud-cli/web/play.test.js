@@ -255,6 +255,8 @@ test("a password is covered as it is typed, and is never echoed or remembered", 
   await page.getByRole("button", { name: "Connect again" }).click();
   await see("no questions but one");
   await askCovered("Erin hunter2 long", "one word");
+  assert.ok(await isCovered(page));
+  await ask("", "What is your name?");
   await ask("Eirn", "Nobody is called Eirn");
   await ask("hunter2", "••••••Nobody is called Eirn");
   await ask("Erin", "Password:");
@@ -306,7 +308,7 @@ test("the next account in a tab finds nothing of the last, and the same one find
   assert.equal(await page.locator("#bot-source").inputValue(), "-- a private plan");
   await comeBack("login Bob");
   await inspect(page, "next-account");
-  assert.doesNotMatch(await everything(page), /private|Ann/);
+  assert.doesNotMatch(await everything(page), /private|Ann|Goodbye/);
   await page.getByRole("button", { name: "Bots" }).click();
   await page.getByLabel("Lua source").press("Control+z");
   assert.equal(await page.getByLabel("Lua source").inputValue(), "");

@@ -156,7 +156,7 @@ fn measure(flood: &Flood, time: Duration) -> Result<()> {
     let free = || TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr().map(|address| address.port());
     let (web, frames) = (free()?, free()?);
     let mut command = program("mud")?;
-    command.arg("serve").arg(folder.path()).env("XDG_DATA_HOME", folder.path().join(".data"));
+    command.arg("serve").arg(folder.path());
     command.args(format!("--guests --web-port {web} --frame-port {frames}").split(' '));
     let server = Server::start("--port", &mut command)?;
     let ports = Ports { telnet: server.port, web, frames };

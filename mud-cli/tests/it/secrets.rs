@@ -123,6 +123,9 @@ fn a_password_that_is_typed_again_after_a_refusal_is_still_a_password() {
         again.ask(first, "do not match");
         assert!(!again.ask("hunter33", "Exits: ").contains("hunter"));
     }
+    let mut again = server.connect();
+    again.ask("Alice hunter33", "one word");
+    again.ask("hunter33", "Exits: ");
     assert_kept_nowhere(&folder, &server.stop().err, "hunter");
 }
 

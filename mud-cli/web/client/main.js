@@ -157,6 +157,8 @@ document.addEventListener("click", (event) => {
   if (playing && !isSecret()) commands.split("\n").forEach(type);
 });
 byId("reconnect").addEventListener("click", () => {
+  // The last player's farewell goes too.
+  putAwayLog(false);
   setPrompt("", false);
   connection.open();
   byId("line").focus();

@@ -150,6 +150,7 @@ impl Game {
         let connect = |game: &mut Self| {
             let player = known.map_or_else(|| game.new_player(name, guest), Ok)?;
             game.reader = Some(player);
+            known.into_iter().for_each(|player| game.forget_question(player));
             let draft = game.draft(player).cloned();
             if game.holder(player).is_none() {
                 game.bring_in(player)?;

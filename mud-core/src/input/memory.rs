@@ -102,13 +102,12 @@ impl Memory {
 }
 
 impl Game {
-    /// For a player who leaves. The parser's question goes, since they will not see it when they come back.
-    pub(crate) fn note_memory(&mut self, player: Entity) {
+    /// Drops the parser's question, which one who comes back cannot see.
+    pub(crate) fn forget_question(&mut self, player: Entity) {
         self.memories.of(&self.world, player).question = None;
-        self.write_memory(player);
     }
 
-    fn write_memory(&mut self, player: Entity) {
+    pub(crate) fn note_memory(&mut self, player: Entity) {
         if let Some(memory) = self.memories.0.remove(&player) {
             // It fails only for one who no longer exists.
             let _ = Value::from_serde(&memory).and_then(|memory| self.set_note(player, NOTE, memory));
@@ -118,7 +117,7 @@ impl Game {
     pub(crate) fn note_all_memories(&mut self) {
         let mut players: Vec<_> = self.memories.0.keys().copied().collect();
         players.sort_unstable();
-        players.into_iter().for_each(|player| self.write_memory(player));
+        players.into_iter().for_each(|player| self.note_memory(player));
         self.world.commit();
     }
 }

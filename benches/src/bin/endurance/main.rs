@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use mud_benches::server::{Result, Server, program, scratch};
+use mud_benches::server::{Result, Server, command, program, scratch};
 use player::{DEEDS, Player};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
 
@@ -115,7 +115,7 @@ impl Host<'_> {
     }
 
     fn mud(&self) -> Result<Command> {
-        self.args.mud.as_ref().map_or_else(|| program("mud"), |path| Ok(Command::new(path)))
+        self.args.mud.as_ref().map_or_else(|| program("mud"), |path| Ok(command(path)))
     }
 
     fn import(&self) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -12,7 +12,7 @@ use crate::cases::{Case, Interface, PLAYER, expect};
 use crate::clients::{Client, Crowd, Ports};
 use crate::subcommands::run;
 use crate::timing;
-use mud_benches::server::{Result, Server, here, scratch};
+use mud_benches::server::{Result, Server, command, here, scratch};
 
 const PASSWORD: &str = "tin-lantern-42";
 /// Lines are sent this many at a time, so that the time is the work's and not that of waking and committing for each.
@@ -43,7 +43,7 @@ fn write_world(case: &Case, size: usize) -> Result<TempDir> {
 
 fn play(mud: &Path, case: &Case, size: usize) -> Result<Duration> {
     let folder = write_world(case, size)?;
-    let mut command = Command::new(mud);
+    let mut command = command(mud);
     command.arg("play").arg(folder.path()).args(["--name", PLAYER]).args(case.admin.then_some("--build"));
     let process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let mut game = Server { process, port: 0 };
@@ -61,11 +61,11 @@ fn serve(mud: &Path, case: &Case, size: usize, group: &[Interface]) -> Result<Ve
     let password = case.admin.then_some(PASSWORD);
     if case.admin {
         run(
-            Command::new(mud).arg("account").arg(folder.path()).args(["--name", PLAYER, "--role", "admin"]),
+            command(mud).arg("account").arg(folder.path()).args(["--name", PLAYER, "--role", "admin"]),
             PASSWORD,
         )?;
     }
-    let mut command = Command::new(mud);
+    let mut command = command(mud);
     command.arg("serve").arg(folder.path()).args("--guests --port 0 --frame-port 0".split(' '));
     let mut server = Server { process: command.stderr(Stdio::piped()).spawn()?, port: 0 };
     ports.read(BufReader::new(server.process.stderr.take().ok_or("no log")?).lines())?;

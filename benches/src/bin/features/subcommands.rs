@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::cases::expect;
 use crate::table::Scale;
 use crate::timing;
-use mud_benches::server::{Result, here, scratch};
+use mud_benches::server::{Result, command, here, scratch};
 
 type Time = fn(&Desk, usize) -> Result<Duration>;
 
@@ -138,7 +138,7 @@ impl Desk {
     }
 
     fn command(&self, args: &str) -> Command {
-        let mut command = Command::new(&self.mud);
+        let mut command = command(&self.mud);
         command.current_dir(self.folder.path()).args(args.split(' '));
         command
     }

@@ -65,6 +65,10 @@ impl Server {
             (None, ..) => {
                 self.say(id, "login.not_a_name", "");
                 self.explain(id);
+                // What followed the name was a password, and may be typed again by itself.
+                if self.accounts.get(word).is_some() {
+                    self.ask(id, Dialogue::Password(word.into()).or_command());
+                }
             }
         }
         Ok(())

@@ -41,7 +41,11 @@ pub struct Draft {
 impl Draft {
     pub fn of(path: &Path) -> Result<Self, Trouble> {
         let to = resolved(path);
-        let file = tempfile::Builder::new().prefix(".mud").suffix(".tmp").tempfile_in(folder_of(&to))?.into_temp_path();
+        let file = tempfile::Builder::new()
+            .prefix(".mud")
+            .suffix(".tmp")
+            .tempfile_in(folder_of(&to))?
+            .into_temp_path();
         Ok(Self { file, to })
     }
 
