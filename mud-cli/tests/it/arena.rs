@@ -14,7 +14,7 @@ fn arena(options: &str, bots: &str) -> Folder {
 }
 
 fn members(server: &Server, word: &str) -> [Client; 2] {
-    ["Ann", "Bob"].map(|name| server.enter(&format!("{word} {name} hunter2")))
+    ["Ann", "Bob"].map(|name| server.enter(&format!("{word} {name} hunter22")))
 }
 
 fn pair([ann, bob]: &mut [Client; 2], line: &str) {

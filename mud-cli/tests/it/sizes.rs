@@ -165,11 +165,14 @@ fn mailboxes_boards_and_lists_of_the_ignored_fill_up() {
     for number in 0..220 {
         let mut guest = server.enter(&format!("login G{number}x"));
         replies += &guest.ask("mail ann Hello\r\nboard post Hello\r\ninventory", "carrying");
-        replies += &ann.ask(&format!("ignore G{number}x\r\ninventory"), "carrying");
         guests.push(guest);
     }
+    for number in 0..220 {
+        replies += &ann.ask(&format!("ignore G{number}x\r\ninventory"), "carrying");
+    }
+    // The guests all come from one address, and so have one author's share between them.
     for (refusal, most) in
-        [("can take no more letters", 100), ("no room for another", 200), ("cannot ignore any more", 200)]
+        [("can take no more letters", 20), ("no room for another", 20), ("cannot ignore any more", 200)]
     {
         assert_eq!(replies.matches(refusal).count(), 220 - most, "{refusal}");
     }

@@ -104,7 +104,9 @@ impl Memory {
 impl Game {
     /// Drops the parser's question, which one who comes back cannot see.
     pub(crate) fn forget_question(&mut self, player: Entity) {
-        self.memories.of(&self.world, player).question = None;
+        if self.memories.0.contains_key(&player) || !self.note(player, NOTE).is_nil() {
+            self.memories.of(&self.world, player).question = None;
+        }
     }
 
     pub(crate) fn note_memory(&mut self, player: Entity) {
