@@ -47,6 +47,10 @@ impl Server {
             (_, State::Playing(player)) if world.is_drafting(player) && client.session.dialogue.is_none() => {
                 let (is_end, is_sound) =
                     (line.is_ok_and(|line| world.ends_draft(line)), world.has_sound_draft(player));
+                if line.is_ok_and(|line| self.withhold_from_draft(id, line)) {
+                    self.follow_input(id);
+                    return Ok(());
+                }
                 self.echo(id, line.unwrap_or_default(), true);
                 // A paste is not slowed to the rate of commands, since past the draft's size it is only skipped.
                 if !is_end {
@@ -71,6 +75,19 @@ impl Server {
         }
         self.follow_input(id);
         Ok(())
+    }
+
+    /// Keeps a line out of a draft if it may hold a password, and says whether it did.
+    fn withhold_from_draft(&mut self, id: ClientId, line: &str) -> bool {
+        let is_first = self.clients.get(id).is_some_and(|client| client.session.is_resuming_draft);
+        let is_secret = self.typist(id).is_some_and(|typist| typist.is_secret_in_draft(line, is_first));
+        if is_secret {
+            self.echo(id, MASK, false);
+            self.say(id, "change_password.withheld", "");
+        } else if let Some(client) = self.clients.get(id) {
+            client.session.is_resuming_draft = false;
+        }
+        is_secret
     }
 
     fn welcome(&mut self, id: ClientId, forwarded: Option<IpAddr>, now: Instant) {
@@ -216,6 +233,7 @@ impl Server {
         client.untouch();
         let session = &mut client.session;
         let question = session.dialogue.as_ref().and_then(|dialogue| dialogue.secret_prompt());
+        session.was_asked_secret |= question.is_some();
         let waiting = session.pager.as_ref().map_or(0, |pager| pager.waiting());
         let prompt = match (question, client.state()) {
             (_, State::Closing) => return,

@@ -25,6 +25,10 @@ pub struct Session {
     pub takes_echoes: bool,
     pub awaits_echo: bool,
     pub is_hiding: bool,
+    /// A secret prompt has been sent since the client's last line from a field that was not hidden.
+    pub was_asked_secret: bool,
+    /// They have come back to a draft, and have not yet added to it.
+    pub is_resuming_draft: bool,
     /// As of their last command.
     pub preferences: Preferences,
     pub has_prompt: bool,

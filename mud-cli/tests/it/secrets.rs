@@ -53,6 +53,14 @@ fn no_way_of_typing_a_password_in_the_game_keeps_it() {
         "look; login Alice hunter3",
         "say hello; password hunter3",
         "hunter2 two",
+        "look; hunter2 two",
+        "hunter2 two;look",
+        "look; hunter2 two; look",
+        "hunter2 two hunter3",
+        "look, password hunter3",
+        "look and password hunter3",
+        "n password hunter3",
+        "account password hunter3",
         "Alice hunter2 two",
         "logn Alice hunter2 two",
         "shout\r\nhunter2 two",
@@ -130,6 +138,38 @@ fn a_password_that_is_typed_again_after_a_refusal_is_still_a_password() {
 }
 
 #[test]
+fn a_password_that_starts_like_a_login_can_be_tried_again() {
+    let folder = Folder::new(HARBOUR);
+    assert!(folder.run("account world --name Alice", "connect the dots\n").ok);
+    let server = folder.serve("--guests");
+    for next in ["connect the dots", "connect Alice connect the dots", "connect Bob"] {
+        let mut client = server.connect();
+        client.ask("Alice\r\nconnect the dot", "do not match");
+        assert!(!client.ask(next, "Exits: ").contains("do not match"));
+    }
+}
+
+#[test]
+fn a_draft_that_is_resumed_takes_no_password() {
+    let folder = Folder::new(
+        "room 'hall' {}
+         extend 'player' { post = function(self, _, text) self:tell('Posted: ' .. (text:gsub('\\n', '/'))) end }
+         command 'write' { 'write', perform = function(act) act.actor:ask_lines(act.actor, 'post') act:reply 'Go on.' end }",
+    );
+    let server = folder.serve(RECORDED);
+    server.enter("create Alice hunter22").ask("write", "Go on.");
+    let mut alice = server.enter("login Alice hunter22");
+    for line in
+        ["login Alice hunter22", "connect alice hunter2", "password hunter33", "passwd hunter33", "hunter22"]
+    {
+        alice.ask(line, "may hold a password");
+    }
+    let text = "password = 1\r\npassword rules\r\nconnect the dots";
+    alice.ask(&format!("{text}\r\n."), &format!("Posted: {}", text.replace("\r\n", "/")));
+    assert_kept_nowhere(&folder, &server.stop().err, "hunter");
+}
+
+#[test]
 fn a_new_password_has_eight_characters_and_is_not_the_name() {
     let folder = Folder::new(HARBOUR);
     for (password, why) in [("seven77", "at least 8"), ("MAUDELINE", "name"), ("", "at least 8")] {
@@ -180,8 +220,8 @@ fn a_new_name_may_not_pass_for_staff_or_an_npc() {
     maud.ask("spawn npc\r\nset npc name = Old Tam", "name = ");
     let mut client = server.connect();
     let staff = "Administrator MODERATOR Moderat0r Мoderator Adrnin2 Adm1n7 TheAdmin adminbob Bob_GM GMBob Staff-Ann \
-                 sys_op System Root1 Wizard 管理员 Maud_ M4ud";
-    let npcs = "Maren Mar\u{435}n Már_en Anwen SisterAnwen Abbess grey-mule OldTam Tam";
+                 sys_op System Root1 Wizard 管理员 Maud_ M4ud Maud1";
+    let npcs = "Maren Mar\u{435}n Már_en Anwen SisterAnwen Abbess grey-mule OldTam Tam Maren2 Tam7";
     for (names, why) in [(staff, "one of the staff"), (npcs, "own characters")] {
         for name in names.split_whitespace() {
             client.ask(&format!("login {name}"), why);

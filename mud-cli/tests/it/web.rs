@@ -106,6 +106,27 @@ fn a_program_plays_and_comes_back_by_its_token() {
 }
 
 #[test]
+fn a_hidden_line_is_a_command_only_just_after_a_secret_prompt() {
+    let folder = Folder::inn("");
+    let server = folder.serve("--no-save");
+    let mut alice = Program::hello(&server, &Value::Null);
+    let mut ask = |text: &str, hidden: bool, part: &str| {
+        alice.send(
+            json!({ "type": "data", "package": "Mud.Input", "data": { "text": text, "hidden": hidden } }),
+        );
+        alice.expect(part);
+    };
+    ask("create Alice hunter22", false, "Exits: ");
+    for _ in 0..2 {
+        ask("say friend and enter", true, "thrown away");
+        ask("password", false, "present password");
+        ask("", true, "Cancelled");
+        ask("say typed ahead", true, "You say");
+        ask("say in the open", false, "You say");
+    }
+}
+
+#[test]
 fn only_its_own_page_and_listed_sites_may_connect() {
     let folder = Folder::inn("origins = [\"https://game.example\"]");
     let server = folder.serve("--no-save");

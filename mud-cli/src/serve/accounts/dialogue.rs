@@ -129,8 +129,14 @@ impl Server {
             return self.typist(id).is_some_and(|typist| typist.is_command(line));
         }
         let (word, rest) = first_word(line);
+        let (name, more) = first_word(rest);
+        // A password may start with any of these words.
         match self.keywords.find(word) {
-            Some(Keyword::Login | Keyword::Create | Keyword::Encoding) => true,
+            Some(Keyword::Login) => {
+                name.is_empty() || self.accounts.get(name).is_some() || self.guests && more.is_empty()
+            }
+            Some(Keyword::Create) => true,
+            Some(Keyword::Encoding) => more.is_empty(),
             Some(Keyword::Quit | Keyword::Help) => rest.is_empty(),
             Some(Keyword::Password) | None => self.accounts.get(line).is_some(),
         }

@@ -25,9 +25,11 @@ impl Server {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         let session = &mut client.session;
         (session.takes_echoes, session.awaits_echo, session.is_hiding) = (true, true, is_hidden);
-        // Their link dropped at a hidden prompt, or they typed ahead of its answer.
+        session.was_asked_secret &= is_hidden;
         if is_hidden && session.dialogue.is_none() {
-            session.dialogue = Some(Box::new(Dialogue::Lost.or_command()));
+            // They may have typed ahead of a hidden prompt's answer. Otherwise their link dropped at one.
+            let lost = if session.was_asked_secret { Dialogue::Lost.or_command() } else { Dialogue::Lost };
+            session.dialogue = Some(Box::new(lost));
         }
         self.take_line(id, Ok(line), now)?;
         self.clients.get(id).into_iter().for_each(|client| client.session.awaits_echo = false);

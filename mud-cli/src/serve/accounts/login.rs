@@ -8,7 +8,7 @@ use mud_core::{Role, check_name};
 
 use super::names::has_invisible_letters;
 use super::passwords::{Job, Purpose};
-use super::reserved::outlines;
+use super::reserved::{likenesses, outlines};
 use super::{Dialogue, Reserved};
 use crate::host::{Step, worded};
 use crate::serve::Server;
@@ -164,6 +164,7 @@ impl Server {
             && let State::Playing(player) = client.state()
         {
             let address = disguised(client.address);
+            client.session.is_resuming_draft = self.host.engine.world().is_drafting(player);
             self.give_role(player, role)?;
             self.host.apply(Step::Address(player, address.into()), &mut self.clients)?;
             self.presence.returned(player);
@@ -209,7 +210,7 @@ impl Server {
 
     /// The staff's own names are kept from slighter likenesses than others', such as "Maud_".
     fn is_like_staff(&self, name: &str) -> bool {
-        let (looks, mut accounts) = (outlines(name), self.accounts.all.values());
+        let (looks, mut accounts) = (likenesses(name), self.accounts.all.values());
         accounts.any(|account| {
             account.role > Role::Player && outlines(&account.name).iter().any(|look| looks.contains(look))
         })

@@ -32,6 +32,11 @@ pub fn outlines(name: &str) -> [String; 2] {
     })
 }
 
+/// The outlines that a new name could be taken for: "Maud1" passes for "Maud".
+pub fn likenesses(name: &str) -> Vec<String> {
+    [name, without_number(name)].into_iter().flat_map(outlines).collect()
+}
+
 /// The parts of "The_BigGM2" are "The", "Big" and "GM".
 fn parts(name: &str) -> impl Iterator<Item = &str> {
     let letters: Vec<_> = name.char_indices().collect();
@@ -82,13 +87,13 @@ impl Reserved {
         let has_title = |outline: &String| {
             self.staff_titles.iter().any(|title| outline.starts_with(title) || outline.ends_with(title))
         };
-        let mut whole = [name, without_number(name)].into_iter().flat_map(outlines);
+        let mut whole = likenesses(name).into_iter();
         whole.any(|outline| self.staff_names.contains(&outline) || is_tag(&outline) || has_title(&outline))
             || parts(name).chain(name.split(['-', '_'])).flat_map(outlines).any(|outline| is_tag(&outline))
     }
 
     pub fn is_npc(&self, world: &World, name: &str) -> bool {
-        let outlines = outlines(name);
+        let outlines = likenesses(name);
         outlines.iter().any(|outline| self.npcs.contains(outline))
             || built_npc_names(world).flat_map(npc_outlines).any(|built| outlines.contains(&built))
     }

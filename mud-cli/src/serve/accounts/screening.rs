@@ -29,6 +29,16 @@ impl Fingerprint {
         text.len() == self.length && self.key.hash_one(text) == self.hash
     }
 
+    fn starts(&self, text: &str) -> bool {
+        text.split_at_checked(self.length)
+            .is_some_and(|(start, rest)| !rest.starts_with(char::is_alphanumeric) && self.is(start))
+    }
+
+    /// A short one that has a meaning where it is typed is likelier to be meant so.
+    fn is_unmistakably(&self, text: &str) -> bool {
+        text.len() >= MIN_PASSWORD && self.is(text)
+    }
+
     fn ends(&self, text: &str) -> bool {
         text.len()
             .checked_sub(self.length)
@@ -44,6 +54,7 @@ pub struct PasswordWords {
     pub own: Vec<String>,
     pub others: Vec<String>,
     pub leading: Vec<String>,
+    ands: Vec<String>,
 }
 
 impl PasswordWords {
@@ -54,6 +65,7 @@ impl PasswordWords {
             own: commands.flat_map(|command| command.words()).map(String::from).collect(),
             others: list("change_password.other_words"),
             leading: list("change_password.leading_words"),
+            ands: list("words.and"),
         }
     }
 
@@ -73,7 +85,13 @@ impl PasswordWords {
         self.own.iter().chain(&self.others).any(is_before_more)
     }
 
-    /// Likewise, shortened, misspelt or after words such as "change my".
+    /// Whether a command goes on as in "look and password X", which the parser does not take for a chain.
+    fn follow_and(&self, command: &str) -> bool {
+        let rest = command.trim().trim_start_matches(char::is_alphanumeric).trim_start();
+        self.ands.iter().filter_map(|and| rest.strip_prefix(and)).any(|more| self.start(&fold(more.trim())))
+    }
+
+    /// Like [`Self::start`], but shortened, misspelt or after words such as "change my".
     fn nearly_start(&self, text: &str) -> bool {
         let starts = std::iter::successors(Some(text), |text| {
             let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
@@ -106,18 +124,36 @@ impl Typist<'_> {
     /// Where the first command that may hold a password starts.
     #[inline]
     pub fn find_password(&self, line: &str) -> Option<usize> {
-        let (whole, mut is_first, mut is_asked) = (line.trim(), true, false);
+        let (whole, mut is_first, mut is_first_unknown, mut is_asked) = (line.trim(), true, true, false);
         find_command(self.world, self.player, line, |command, typed| {
-            // One comparison a line, so that an unattended session is no fast way to guess it.
+            // Few comparisons a line, so that an unattended session is no fast way to guess it.
             let is_theirs = |password: &Fingerprint| match typed {
-                Typed::Unknown | Typed::Answer => password.ends(whole),
-                _ => whole.len() >= MIN_PASSWORD && password.is(whole),
+                Typed::Unknown | Typed::Answer => {
+                    std::mem::take(&mut is_first_unknown)
+                        && (password.starts(command.trim())
+                            || password.ends(command.trim())
+                            || password.ends(whole))
+                }
+                _ => std::mem::take(&mut is_first) && password.is_unmistakably(whole),
             };
-            std::mem::take(&mut is_first) && self.password.is_some_and(is_theirs)
+            self.password.is_some_and(is_theirs)
                 || std::mem::replace(&mut is_asked, typed == Typed::Action(PASSWORD))
                 || self.holds_password(command, typed)
                 || typed == Typed::Action("alias") && self.alias_holds_password(command)
         })
+    }
+
+    /// A draft may hold any text, so only what is plainly a secret is kept from it. Someone who has just come back may
+    /// not know that they are in one, and so the first line may be a try at changing their password.
+    pub fn is_secret_in_draft(&self, line: &str, is_first: bool) -> bool {
+        let (word, rest) = first_word(line);
+        self.password.is_some_and(|password| password.is_unmistakably(line.trim()))
+            || match self.keywords.find(word) {
+                Some(Keyword::Login | Keyword::Create) => fold(first_word(rest).0) == fold(self.name),
+                _ if !is_first || rest.starts_with('=') => false,
+                Some(Keyword::Password) => true,
+                _ => self.keywords.passwords.others.iter().any(|other| *other == fold(word)),
+            }
     }
 
     /// Whether the game would make something of the line, and it is not their password.
@@ -148,13 +184,19 @@ impl Typist<'_> {
             Typed::Action(PASSWORD) => !words.is_own(command),
             Typed::Action("reset_password") => command.split_whitespace().count() > 2,
             Typed::Action("build_set" | "option") if words.start(&fold(first_word(command).1)) => true,
+            Typed::Action(_) if words.follow_and(command) => true,
             // Speech takes the rest of its line, which those who chain commands forget.
             Typed::Action(_) => command.split([';', '；']).skip(1).map(str::trim).any(|part| {
                 part.split_whitespace().count() <= 3 && (words.start(&fold(part)) || self.is_login(part))
             }),
             Typed::Choice => false,
             Typed::Answer => words.start(&fold(command)) || self.is_login(command),
-            Typed::Unknown => words.nearly_start(&fold(command)) || self.is_login(command),
+            Typed::Unknown => {
+                words.nearly_start(&fold(command))
+                    || words.start(&fold(first_word(command).1))
+                    || words.follow_and(command)
+                    || self.is_login(command)
+            }
         }
     }
 
