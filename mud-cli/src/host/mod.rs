@@ -123,7 +123,7 @@ impl Host {
         }
         (host.saver, host.save_path) =
             (store.map(|store| Saver::start(store, notify)).transpose()?, save_path);
-        migrates.then(|| host.back_up_before_migration()).transpose()?;
+        migrates.then(|| host.migrate(|_| Ok(()))).transpose()?;
         release_memory();
         let notes = notes
             .iter()
@@ -206,19 +206,21 @@ impl Host {
     pub fn finish_reload(&mut self, sink: &mut impl Sink) -> Option<Result<()>> {
         let edit = self.files.finish_loading(&self.engine)?;
         let result = edit.and_then(|(source, impact)| {
-            (!impact.migrations.is_empty()).then(|| self.back_up_before_migration()).transpose()?;
-            self.apply(Step::Reload(source), sink)
+            let reload = |host: &mut Self| host.apply(Step::Reload(source), sink);
+            if impact.migrations.is_empty() { reload(self) } else { self.migrate(reload) }
         });
         release_memory();
         Some(result)
     }
 
-    fn back_up_before_migration(&self) -> Result<()> {
+    /// Backs up the save before a migration can reach it. One that fails leaves the backups as they were.
+    fn migrate(&mut self, migration: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let backup = self.saver.as_ref().map(Saver::back_up_before_migration).transpose()?.flatten();
-        backup.inspect(|backup| {
-            warn(&format!("The game as it was before the migration is in {}.", backup.display()))
-        });
-        Ok(())
+        let result = migration(self);
+        if let Some((backup, saver)) = backup.zip(self.saver.as_ref()) {
+            saver.settle_backup(&backup, result.is_ok());
+        }
+        result
     }
 
     pub fn backups_folder(&self) -> Option<&Path> {

@@ -1,13 +1,13 @@
 //! What other threads tell the game's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use mud_script::Source;
 use notify::event::ModifyKind;
-use notify::{EventKind, RecursiveMode, Watcher};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 #[cfg(unix)]
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
@@ -31,53 +31,67 @@ pub enum Notice {
 
 pub type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
 
-/// Sends [`Notice::Edited`] when the world's files change, until the result is dropped.
+/// Sends [`Notice::Edited`] when the world's files change, until the result is dropped. The path must be absolute.
 pub fn watch(world: &Path, notify: Notify) -> Result<impl Sized + use<>> {
-    let world = world.canonicalize()?;
-    let only = world.is_file().then(|| world.clone());
-    let ((changed, changes), root) = (mpsc::channel(), world.clone());
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let matters = |event: &notify::Event| {
-            let moved = matches!(
-                event.kind,
-                EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
-            );
-            let ours = |path: &std::path::PathBuf| match &only {
-                Some(file) => path == file || Source::may_be_a_map(path),
-                None if !path.starts_with(&root) => false,
-                None => {
-                    Source::reads(path)
-                        || Source::may_be_a_map(path)
-                        || moved && (path.is_dir() || path.extension().is_none())
-                }
-            };
-            !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(ours))
-        };
-        if let Some(event) = event.ok().filter(matters) {
-            let _ = changed.send(only.is_none() && event.paths.contains(&root));
-        }
-    })?;
-    let cannot = || format!("cannot watch {}", world.display());
-    // An editor replaces a file instead of writing to it, and a deployment a folder, which only the folder above sees.
-    let above = world.parent().map_or(Ok(()), |above| watcher.watch(above, RecursiveMode::NonRecursive));
-    if world.is_file() { above } else { watcher.watch(&world, RecursiveMode::Recursive) }
-        .with_context(cannot)?;
-    let watcher = Arc::new(Mutex::new(watcher));
-    let shared = Arc::downgrade(&watcher);
+    let (world, (changed, changes)) = (world.components().collect::<PathBuf>(), mpsc::channel());
+    let watcher = watch_as_it_is(&world, changed.clone())
+        .with_context(|| format!("cannot watch {}", world.display()))?;
+    let held = Arc::new((Mutex::new(watcher), changed));
+    let shared = Arc::downgrade(&held);
     std::thread::Builder::new().name("watch".into()).spawn(move || {
         while let Ok(mut is_replaced) = changes.recv() {
             while let Ok(too) = changes.recv_timeout(SETTLE) {
                 is_replaced |= too;
             }
-            if let Some(watcher) = shared.upgrade().filter(|_| is_replaced)
-                && let Ok(mut watcher) = watcher.lock()
+            // While there is no world, the old watcher waits for one, and the reload says so.
+            if let Some((watcher, changed)) = shared.upgrade().filter(|_| is_replaced).as_deref()
+                && let (Ok(mut old), Ok(new)) = (watcher.lock(), watch_as_it_is(&world, changed.clone()))
             {
-                // Either fails while there is no folder, and then the reload says so.
-                let _ = (watcher.unwatch(&world), watcher.watch(&world, RecursiveMode::Recursive));
+                *old = new;
             }
             notify(Notice::Edited);
         }
     })?;
+    Ok(held)
+}
+
+/// Watches what the path now leads to. With each change it sends whether the path may lead elsewhere.
+fn watch_as_it_is(world: &Path, changed: mpsc::Sender<bool>) -> Result<RecommendedWatcher> {
+    let real = world.canonicalize()?;
+    // An editor replaces a file instead of writing to it, and a deployment a folder or a link on the way to one. Only the
+    // folder above sees that.
+    let links = world.ancestors().filter(|path| path.is_symlink());
+    let links = links.filter_map(|link| Some(link.parent()?.canonicalize().ok()?.join(link.file_name()?)));
+    let replaceable: Vec<_> = links.chain([real.clone()]).collect();
+    let (is_file, root, ways) = (real.is_file(), real.clone(), replaceable.clone());
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
+        let moved = matches!(
+            event.kind,
+            EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+        );
+        let ours = |path: &PathBuf| match is_file {
+            true => *path == root || Source::may_be_a_map(path),
+            false if !path.starts_with(&root) => false,
+            false => {
+                Source::reads(path)
+                    || Source::may_be_a_map(path)
+                    || moved && (path.is_dir() || path.extension().is_none())
+            }
+        };
+        let is_replaced = moved && event.paths.iter().any(|path| ways.contains(path));
+        if is_replaced || event.need_rescan() || event.paths.iter().any(ours) {
+            let _ = changed.send(is_replaced);
+        }
+    })?;
+    for above in replaceable.iter().filter_map(|path| path.parent()) {
+        // A folder that may not be listed cannot be watched, and the world's own is what matters most.
+        let _ = watcher.watch(above, RecursiveMode::NonRecursive);
+    }
+    match real.parent().filter(|_| is_file) {
+        Some(folder) => watcher.watch(folder, RecursiveMode::NonRecursive)?,
+        None => watcher.watch(&real, RecursiveMode::Recursive)?,
+    }
     Ok(watcher)
 }
 

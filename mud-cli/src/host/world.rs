@@ -46,7 +46,7 @@ pub fn built_in_world() -> Source {
 }
 
 pub struct WorldFiles {
-    /// `None` for the built-in world.
+    /// Absolute, since the working folder may be swapped too. `None` for the built-in world.
     pub path: Option<PathBuf>,
     /// What is running.
     pub source: Source,
@@ -93,7 +93,8 @@ impl WorldFiles {
 
     pub fn read(path: Option<&Path>, purpose: Purpose) -> Result<Self, Problems> {
         let source = path.map_or_else(|| Ok(built_in_world()), Source::read)?;
-        Ok(Self { path: path.map(Path::to_owned), ..Self::new(source, purpose) })
+        let path = path.map(|path| std::path::absolute(path).unwrap_or_else(|_| path.into()));
+        Ok(Self { path, ..Self::new(source, purpose) })
     }
 
     pub fn read_again(&self) -> Result<Source, Problems> {

@@ -61,19 +61,24 @@ fn local_play_holds_back_a_migration_until_its_next_start() {
 
 #[test]
 fn a_watched_server_follows_its_folder_when_that_is_replaced() {
-    let folder = Folder::new(HALL);
-    let server = folder.serve("--watch --guests --no-save");
-    let mut ann = server.enter("login Ann");
-    std::fs::create_dir(folder.path("new")).unwrap();
-    folder.write("new/world.lua", &HALL.replace("or 1", "or 2"));
-    for (from, to) in [("world", "old"), ("new", "world")] {
-        std::fs::rename(folder.path(from), folder.path(to)).unwrap();
+    let (swap, link) = ("mv world old && mv new world", "mv world old && ln -s old world");
+    for (before, world, deploy) in
+        [("", "world", swap), ("cd world", ".", swap), (link, "world/", "ln -sfn new world")]
+    {
+        let folder = Folder::new(HALL);
+        folder.write("world/world.toml", "id = 'hall'");
+        folder.shell("cp -a world new");
+        folder.write("new/world.lua", &HALL.replace("or 1", "or 2"));
+        let server =
+            Server::of(folder.spawn(before, &format!("serve {world} --port 0 --watch --guests --no-save")));
+        let mut ann = server.enter("login Ann");
+        folder.shell(deploy);
+        server.process.err.expect("Reloaded.");
+        ann.ask("gold", "Gold: 2");
+        folder.write("world/world.lua", &HALL.replace("or 1", "or 3"));
+        server.process.err.expect("Reloaded.");
+        ann.ask("gold", "Gold: 3");
     }
-    server.process.err.expect("Reloaded.");
-    ann.ask("gold", "Gold: 2");
-    folder.write("world/world.lua", &HALL.replace("or 1", "or 3"));
-    server.process.err.expect("Reloaded.");
-    ann.ask("gold", "Gold: 3");
 }
 
 #[test]

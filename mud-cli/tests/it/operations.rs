@@ -65,7 +65,7 @@ fn tls_covers_telnet_and_the_web_and_a_reload_renews_it() {
         "room 'hall' {} command 'roar' { 'roar', perform = function(act) act:tell(('x'):rep(500000)) end }",
     );
     folder.write("world/world.toml", "[server.tls]\ncertificate = 'cert.pem'\nkey = 'key.pem'");
-    assert_has(&folder.run("serve world --port 0", "").err, "cannot read the TLS certificate world/cert.pem");
+    assert_has(&folder.run("serve world --port 0", "").err, "world/cert.pem: No such file");
     let first = certify(&folder);
     let server = folder.serve("--guests");
     let address = server.address_of("over TLS");

@@ -84,11 +84,28 @@ fn a_game_whose_folder_is_deleted_goes_on_and_comes_back_to_it() {
 fn a_renamed_folder_takes_its_running_game_along() {
     let folder = Folder::new(TALLY);
     let (server, mut ann) = start(&folder);
-    folder.shell("mkdir moved && mv world moved");
+    folder.shell("mkdir moved && mv world moved && rm moved/world/serve.save-lock");
     ann.ask("add", "Tally 2.");
-    assert!(server.stop().ok);
-    folder.shell("mv moved/world .");
+    assert_has(&folder.run("serve moved/world --port 0 --no-backups", "").err, "in use by another process");
+    let ran = server.stop();
+    assert!(ran.ok && !ran.err.contains("WARN"), "{}", ran.err);
+    folder.shell("mv moved/world . && test ! -e world/serve.save-wal && test ! -e world/serve.save-shm");
+    let latest = backups(&folder).pop().unwrap();
     assert_next(&folder, 3);
+    assert!(folder.run(&format!("restore {} world", latest.display()), "").ok);
+    assert_next(&folder, 3);
+}
+
+#[test]
+fn releases_behind_one_link_share_their_backups() {
+    let folder = Folder::new(TALLY);
+    folder.write("world/world.toml", "id = 'tally'");
+    folder.shell("cp -a world two && mv world one && ln -s one world");
+    assert!(start(&folder).0.stop().ok);
+    folder.shell("ln -sfn two world");
+    let warning = folder.run("play one/../world --save one/../world/serve.save", "").err;
+    assert!(folder.run(warning.lines().find_map(|line| line.strip_prefix("  mud ")).unwrap(), "").ok);
+    assert_next(&folder, 2);
 }
 
 #[test]
@@ -96,9 +113,12 @@ fn damage_is_answered_with_commands_that_work() {
     let folder = Folder::new(TALLY);
     assert!(start(&folder).0.stop().ok);
     let good = fs::read(folder.path("world/serve.save")).unwrap();
-    for advice in ["latest backup:\n", "still sound:\n"] {
+    let row = good.windows(5).rposition(|bytes| bytes == b"tally").unwrap();
+    // The last two are in SQLite's number for its format, and in ours.
+    let (backup, salvage) = ("latest backup:\n", "still sound:\n");
+    for (at, advice) in [(row, backup), (row, salvage), (47, salvage), (61, salvage)] {
         let mut bytes = good.clone();
-        bytes[good.windows(5).rposition(|bytes| bytes == b"tally").unwrap()] ^= 1;
+        bytes[at] ^= 1;
         folder.shell("rm world/serve.save*");
         fs::write(folder.path("world/serve.save"), bytes).unwrap();
         let refusal = folder.run("serve world --port 0", "").err;
@@ -156,6 +176,13 @@ fn a_migration_is_preceded_by_a_backup() {
     let server = folder.serve("");
     migrated(2);
     server.reload();
+    // Those that fail do not push out the backups of those that took place.
+    folder.write("world/failing.lua", "migration(3, function() error 'no good' end)");
+    for _ in 0..3 {
+        server.process.signal("HUP");
+        server.process.err.expect("was not taken");
+    }
+    folder.shell("rm world/failing.lua");
     assert_has(&folder.run(&format!("restore {} world", backups(&folder)[0].display()), "").err, "in use");
     assert!(server.stop().ok);
 

@@ -2,11 +2,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use mud_core::save::{SaveError, SaveFile, Trouble};
+use mud_core::save::{SaveError, Trouble};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A backup's name starts with its time, as in `2027-01-02T174346.123Z`.
@@ -49,8 +49,11 @@ pub struct Backups {
 impl Backups {
     /// The save's own folder inside `parent`, or else among the user's data, or failing that beside the save.
     pub fn open(save: &Path, parent: Option<&Path>) -> Result<Self> {
-        let holder = std::path::absolute(save)?.with_file_name("").canonicalize()?;
-        let whole = holder.join(save.file_name().unwrap_or_default());
+        let absolute = std::path::absolute(save)?;
+        absolute.with_file_name("").metadata()?;
+        // Links are not followed, so that each release that a link is turned to has the same backups.
+        let whole = without_dots(&absolute);
+        let holder = whole.with_file_name("");
         let short = |path: &Path| -> String {
             path.file_name().unwrap_or_default().to_string_lossy().chars().take(24).collect()
         };
@@ -61,7 +64,7 @@ impl Backups {
                 .with_context(|| format!("cannot keep backups in {}", parent.display()))?,
             None => dirs::data_local_dir()
                 .and_then(|data| make_folder(&data.join("mud/backups").join(name)).ok())
-                .map_or_else(|| make_folder(&whole.with_added_extension("backups")), Ok)?,
+                .map_or_else(|| make_folder(&absolute.with_added_extension("backups")), Ok)?,
         };
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => Err(SaveError { path: save.into(), trouble: Trouble::InUse })?,
@@ -85,10 +88,17 @@ impl Backups {
         make_folder(&self.folder).map(drop)
     }
 
-    /// Makes a checked backup, and deletes those that are no longer kept.
-    pub fn make(&self, save: &Path, reason: Reason) -> Result<PathBuf> {
+    /// Has `copy` make a checked backup of the save at the path that it is given, and deletes those that are no longer
+    /// kept. For a migration, which may yet fail, that is left to [`Self::prune`].
+    pub fn make(
+        &self,
+        save: &Path,
+        reason: Reason,
+        copy: impl FnOnce(&Path) -> Result<(), SaveError>,
+    ) -> Result<PathBuf> {
         self.make_folder()?;
-        let needed = save.metadata().map_or(0, |save| 2 * save.len()) + SPARE_BYTES;
+        let alike = save.metadata().ok().or_else(|| self.latest()?.metadata().ok());
+        let needed = alike.map_or(0, |file| 2 * file.len()) + SPARE_BYTES;
         ensure!(
             free_bytes(&self.folder)? > needed,
             "the disk that holds {} is nearly full",
@@ -96,9 +106,12 @@ impl Backups {
         );
         let name = humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace(':', "")
             + reason.ending();
-        SaveFile::backup(save, &self.folder.join(&name))?;
-        self.prune(&name)?;
-        Ok(self.folder.join(name))
+        let backup = self.folder.join(name);
+        copy(&backup)?;
+        if !matches!(reason, Reason::Migration) {
+            self.prune(reason, &backup)?;
+        }
+        Ok(backup)
     }
 
     pub fn latest(&self) -> Option<PathBuf> {
@@ -108,28 +121,23 @@ impl Backups {
     /// Keeps the latest backup out of the way of a new game's, and returns it.
     pub fn end_game(&self) -> Result<Option<PathBuf>> {
         let Some(latest) = self.made_for(Reason::Routine).into_iter().next() else { return Ok(None) };
-        let kept = [&latest[..TIME], Reason::EarlierGame.ending()].concat();
-        fs::rename(self.folder.join(latest), self.folder.join(&kept))?;
-        self.prune(&kept)?;
-        Ok(Some(self.folder.join(kept)))
+        let kept = self.folder.join([&latest[..TIME], Reason::EarlierGame.ending()].concat());
+        fs::rename(self.folder.join(latest), &kept)?;
+        self.prune(Reason::EarlierGame, &kept)?;
+        Ok(Some(kept))
     }
 
     /// `newest` is kept even if the clock has been put back.
-    fn prune(&self, newest: &str) -> io::Result<()> {
-        for reason in Reason::ALL {
-            let names = self.made_for(reason);
-            let rules =
-                if matches!(reason, Reason::Routine) { &KEPT[..] } else { &[(TIME, KEPT_FOR_A_REASON)] };
-            let mut kept = vec![newest];
-            for &(period, count) in rules {
-                let periods = names.chunk_by(|one, other| one[..period] == other[..period]);
-                kept.extend(periods.take(count).map(|names| &*names[0]));
-            }
-            for name in names.iter().filter(|name| !kept.contains(&name.as_str())) {
-                fs::remove_file(self.folder.join(name))?;
-            }
+    pub fn prune(&self, reason: Reason, newest: &Path) -> io::Result<()> {
+        let names = self.made_for(reason);
+        let rules = if matches!(reason, Reason::Routine) { &KEPT[..] } else { &[(TIME, KEPT_FOR_A_REASON)] };
+        let mut kept = Vec::new();
+        for &(period, count) in rules {
+            let periods = names.chunk_by(|one, other| one[..period] == other[..period]);
+            kept.extend(periods.take(count).map(|names| &names[0]));
         }
-        Ok(())
+        let mut old = names.iter().filter(|name| !kept.contains(name) && !newest.ends_with(name));
+        old.try_for_each(|name| fs::remove_file(self.folder.join(name)))
     }
 
     /// The latest comes first. Files that someone else has put here are not among them.
@@ -149,6 +157,18 @@ impl Backups {
         let files = self.folder.read_dir().into_iter().flatten().flatten();
         files.filter_map(|file| file.file_name().into_string().ok()).collect()
     }
+}
+
+/// Takes out each `..`, with the name before it.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            name => plain.push(name),
+        }
+    }
+    plain
 }
 
 /// Also opens its lock file.

@@ -96,9 +96,23 @@ impl Saver {
         Ok(())
     }
 
-    /// Backs up what has been committed, and returns where, unless backups are off.
+    /// Backs up what has been committed, and returns where, unless backups are off. [`Self::settle_backup`] must follow.
     pub fn back_up_before_migration(&self) -> Result<Option<PathBuf>> {
         self.store.back_up(Reason::Migration).context("a migration must wait until the save can be backed up")
+    }
+
+    /// Keeps that backup in place of an older one if the migration took place, and otherwise deletes it.
+    pub fn settle_backup(&self, backup: &Path, has_migrated: bool) {
+        let result = match &self.store.backups {
+            Some(backups) if has_migrated => {
+                warn(&format!("The game as it was before the migration is in {}.", backup.display()));
+                backups.prune(Reason::Migration, backup)
+            }
+            _ => std::fs::remove_file(backup),
+        };
+        result.unwrap_or_else(|error| {
+            warn(&format!("A backup that is not needed could not be deleted: {error}"))
+        });
     }
 
     /// Checks the save and backs it up for the last time. Everything must have been committed.

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use mud_core::save::{Account, SaveError, SaveFile, Saved, Snapshot};
+use mud_core::save::{Account, SaveError, SaveFile, Saved, Snapshot, Trouble};
 
 use super::Batch;
 use super::backups::{Backups, Reason};
@@ -185,7 +185,7 @@ impl Store {
         let mut log = self.home.clone().into_os_string();
         log.push("-wal");
         if self.home.exists() && !Path::new(&log).exists() {
-            let kept = backups.make(&refuge, Reason::EarlierGame)?;
+            let kept = backups.make(&refuge, Reason::EarlierGame, |to| SaveFile::backup(&refuge, to))?;
             warn(&format!("The game that lost its folder is not this one. It is now {}.", kept.display()));
         } else {
             let aside = SaveFile::restore(&refuge, &self.home)?;
@@ -207,7 +207,8 @@ impl Store {
         self.state().is_backed_up
     }
 
-    /// Commits go on meanwhile. It reads the whole save, and raises the alarm if that is damaged.
+    /// Commits go on meanwhile, unless the save has moved with its folder. It reads the whole save, and raises the alarm
+    /// if that is damaged.
     pub fn back_up(&self, reason: Reason) -> Result<Option<PathBuf>> {
         let Some(backups) = &self.backups else { return Ok(None) };
         let save = {
@@ -215,11 +216,18 @@ impl Store {
             state.is_backed_up = true;
             if state.away_until.is_some() { backups.refuge() } else { self.home.clone() }
         };
-        backups.make(&save, reason).map(Some).map_err(|error| {
+        let copy = |to: &Path| {
+            if !save.exists()
+                && let Some(file) = &self.state().file
+            {
+                return file.backup_to(to);
+            }
+            SaveFile::backup(&save, to)
+        };
+        backups.make(&save, reason, copy).map(Some).map_err(|error| {
             let (mut state, words) = (self.state(), anyhow!("{error:#}"));
             state.is_backed_up = false;
-            if let Some(error) = error.downcast::<SaveError>().ok().filter(|error| error.trouble.is_damage())
-            {
+            if let Some(error) = error.downcast::<SaveError>().ok().filter(may_be_damage) {
                 self.lose(&mut state, error);
             }
             words
@@ -232,12 +240,15 @@ impl Store {
     }
 
     fn with_advice(&self, error: SaveError) -> anyhow::Error {
-        if !error.trouble.is_damage() {
+        if !may_be_damage(&error) {
             return error.into();
         }
         let (save, to) = (quoted(&error.path), quoted(&error.path.with_added_extension("salvaged")));
-        let salvage =
-            format!("To keep all that is still sound:\n  mud salvage {save} {to}\n  mud restore {to} {save}");
+        let doubt =
+            if error.trouble.is_damage() { "" } else { "If no later mud has had it, it is damaged. " };
+        let salvage = format!(
+            "{doubt}To keep all that is still sound:\n  mud salvage {save} {to}\n  mud restore {to} {save}"
+        );
         anyhow!("{}\n{salvage}", self.with_latest(error))
     }
 
@@ -250,6 +261,11 @@ impl Store {
             None => error.into(),
         }
     }
+}
+
+/// No checksum covers the number of the format.
+fn may_be_damage(error: &SaveError) -> bool {
+    error.trouble.is_damage() || matches!(error.trouble, Trouble::NewerFormat(_))
 }
 
 /// As a shell would take it.

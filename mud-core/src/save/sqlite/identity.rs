@@ -15,6 +15,9 @@ pub struct Identity {
     save: Held,
     log: Held,
     index: Held,
+    /// The one that the log is in, wherever that is moved to.
+    #[cfg(unix)]
+    folder: File,
 }
 
 struct Held {
@@ -27,7 +30,16 @@ impl Identity {
     /// Also locks the log.
     pub fn of(save: &Path) -> Result<Self, Trouble> {
         let [save, log, index] = [save.into(), log::path_of(save), log::index_of(save)].map(Held::open);
-        let identity = Self { save: save?, log: log?, index: index? };
+        let (save, log, index) = (save?, log?, index?);
+        #[cfg(unix)]
+        let folder = File::open(folder_of(&log.path))?;
+        let identity = Self {
+            save,
+            log,
+            index,
+            #[cfg(unix)]
+            folder,
+        };
         // Elsewhere a lock would shut out SQLite itself.
         if cfg!(unix) {
             identity.log.file.lock()?;
@@ -54,6 +66,14 @@ impl Identity {
     pub fn wrote_both(&mut self) -> Result<(), Trouble> {
         self.save.seen = self.save.look()?;
         self.wrote_log()
+    }
+
+    /// Once the save is whole by itself. SQLite misses the log if the folder has been moved.
+    #[cfg(unix)]
+    pub fn remove_log(&self) {
+        for name in [&self.log, &self.index].into_iter().filter_map(|held| held.path.file_name()) {
+            let _ = rustix::fs::unlinkat(&self.folder, name, rustix::fs::AtFlags::empty());
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The lock that keeps a second game out of a save.
 
 use std::fs::{File, TryLockError};
-use std::io::{Read, Seek, Write};
+use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::log::{self, Head};
@@ -31,13 +31,16 @@ impl Lock {
         }
     }
 
-    /// Takes it anew if its file has been deleted or replaced, and says whether it had.
+    /// Takes it anew if its file has been deleted or replaced, and says whether it did.
     pub fn keep(&mut self) -> Result<bool, Trouble> {
-        let is_lost = !identity::is_at(&self.0, &self.1)?;
-        if is_lost {
-            *self = Self::at(self.1.clone())?;
+        if identity::is_at(&self.0, &self.1)? {
+            return Ok(false);
         }
-        Ok(is_lost)
+        match Self::at(self.1.clone()) {
+            // The folder has been moved. The lock on the log still keeps others out.
+            Err(Trouble::Io(error)) if error.kind() == ErrorKind::NotFound => Ok(false),
+            other => other.map(|lock| *self = lock).map(|()| true),
+        }
     }
 
     /// It is not synced: after a power cut it may be behind the save, but never ahead.

@@ -13,6 +13,7 @@ mod trouble;
 
 use std::path::{Path, PathBuf};
 
+use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use serde::{Deserialize, Serialize};
 
@@ -134,6 +135,12 @@ impl SaveFile {
         naming(to, || copy.keep_new())
     }
 
+    /// Likewise copies this save, even if it has moved with its folder.
+    pub fn backup_to(&self, to: &Path) -> Result<(), SaveError> {
+        let copy = checked_copy_of(&self.tables.connection, &self.path, to)?;
+        naming(to, || copy.keep_new())
+    }
+
     /// Checks a backup, and copies it in place of a save that is not in use. Returns the name under which it kept that.
     pub fn restore(backup: &Path, path: &Path) -> Result<Option<PathBuf>, SaveError> {
         let copy = checked_copy(backup, path)?;
@@ -206,6 +213,8 @@ impl SaveFile {
             Err(Trouble::InUse) => Draft::of(&self.path)?.copy(&self.tables.connection)?.replace()?,
             other => other?,
         }
+        #[cfg(unix)]
+        self.identity.remove_log();
         self.lock.clear()
     }
 }
@@ -239,12 +248,15 @@ fn write_draft(path: &Path, snapshot: &Snapshot, accounts: &[Account]) -> Result
 }
 
 fn checked_copy(path: &Path, to: &Path) -> Result<Draft, SaveError> {
-    let connection = naming(path, || schema::connect_to_read(path))?;
+    checked_copy_of(&naming(path, || schema::connect_to_read(path))?, path, to)
+}
+
+fn checked_copy_of(connection: &Connection, path: &Path, to: &Path) -> Result<Draft, SaveError> {
     let draft = naming(to, || Draft::of(to))?;
     // What is wrong with the copy was wrong with the original.
     naming(path, || {
-        schema::check_pages(&connection)?;
-        let draft = draft.copy(&connection)?;
+        schema::check_pages(connection)?;
+        let draft = draft.copy(connection)?;
         let mut copy = schema::connect(draft.path())?;
         schema::upgrade_in_memory(&mut copy)?;
         Tables::check(copy)?.write_summary().map(|()| draft)

@@ -74,6 +74,8 @@ impl From<rusqlite::Error> for Trouble {
             Some(DatabaseCorrupt) => Self::Damaged(error.to_string()),
             Some(NotADatabase) => Self::NotASave,
             Some(DatabaseBusy) => Self::InUse,
+            // SQLite has no code of its own for a wrong schema format in the header.
+            _ if error.to_string().starts_with("unsupported file format") => Self::Damaged(error.to_string()),
             _ => Self::Sqlite(error),
         }
     }
