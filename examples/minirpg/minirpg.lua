@@ -4,6 +4,7 @@
 --   cargo run -p mud-examples --example minirpg_client -- 127.0.0.1:4100 Alice
 
 local LEVEL_COST, MOST_EXP, LONGEST_NAME = 100, 1000000000, 24
+local MOST_STRAYS, KEPT_STRAYS = 5000, 4500 -- Heroes that no account owns. A server allows 10,000.
 local LEVEL_UP = 100 -- The id of a push.
 
 room "lobby" { name = "Lobby", desc = "This game is played through a client of its own.", start = true }
@@ -108,3 +109,28 @@ request(9, {
     state.followed[client], who.followers[client] = who, true
   end,
 })
+
+-- Nobody can come back to a hero that was made with no account, so the oldest make room for new ones.
+
+on("close", function(closed)
+  local count = count_instances "hero"
+  if count - (state.owned or 0) <= MOST_STRAYS then return end
+  local is_open, strays = {}, {}
+  for _, client in ipairs(clients()) do
+    is_open[client] = client ~= closed
+  end
+  for _, hero in ipairs(instances "hero") do
+    if not hero.account or is_guest(hero.account) then table.insert(strays, hero) end
+  end
+  state.owned = count - #strays
+  local excess = #strays - KEPT_STRAYS
+  for _, hero in ipairs(strays) do
+    if excess > 0 and not is_open[hero.maker] then
+      for follower in pairs(hero.followers or {}) do
+        state.followed[follower] = nil
+      end
+      hero:destroy()
+      excess = excess - 1
+    end
+  end
+end)

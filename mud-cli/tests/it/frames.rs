@@ -244,3 +244,27 @@ fn what_they_make_has_a_bound_in_all_and_what_they_store_has_a_rate() {
             < 5
     );
 }
+
+#[test]
+fn the_oldest_heroes_that_nobody_can_come_back_to_make_room() {
+    let folder = Folder::new(MINIRPG);
+    folder.write("world/world.toml", "[server]\ncommands_per_second = 0");
+    let (server, hero) = (folder.serve("--frame-port 0 --no-save"), json!({ "playerName": "Ann" }));
+    let (mut staying, mut bob) = (Program::new(&server), Program::new(&server));
+    bob.ask(LOGIN, json!({ "name": "Bob", "password": "hunter22", "create": true }));
+    bob.type_line("wait");
+    let (in_use, owned) = (staying.ask(1, &hero).1, bob.ask(1, &hero).1);
+    drop(bob);
+    let mut made = Vec::new();
+    for _ in 0..22 {
+        let mut program = Program::new(&server);
+        program.0.write_all(&frame(1, &hero).repeat(500)).unwrap();
+        made.extend((0..500).map(|_| program.next()));
+        staying.ask(9, &made[0].1);
+    }
+    assert!(made.iter().all(|(id, _)| *id == 2));
+    assert_eq!(staying.error(7, &made[0].1), "bad_field");
+    for kept in [&in_use, &owned, &made[made.len() - 4000].1] {
+        assert_eq!((staying.ask(7, kept).0, staying.ask(9, kept).0), (8, 10));
+    }
+}
