@@ -122,6 +122,7 @@ end
 command "suffer" {
   perform = function(act)
     local who, effect, stacks = act.actor, common.entry("effect", act.effect), effects.stacks(act.actor, act.effect)
+    if stacks == 0 then refuse(wording "effects.absent", { name = common.title("effect", act.effect) }) end
     if effect.heal then stats.heal(who, dice.roll(effect.heal) * stacks) end
     if effect.tick then with_self(who, effect.tick, stacks) end
     if not effect.damage or not who.exists then return end
@@ -138,13 +139,15 @@ local function run(who, id, time)
   -- An earlier effect may have been the death of them, and an edit may have removed this one.
   local held, effect = who.exists and who.effects and who.effects[id], declared("effect")[id]
   if not held then return end
-  if effect and held.ticks and held.ticks <= time then
-    held.ticks = effect.every and held.ticks + math.max(1, milliseconds(effect.every))
+  if held.ticks and held.ticks <= time and not (effect and effect.every) then
+    held.ticks = nil
+  elseif held.ticks and held.ticks <= time then
+    held.ticks = held.ticks + math.max(1, milliseconds(effect.every))
     -- A script that fails or refuses must not stop the clock of all their effects.
     local done, why = pcall(who.try, who, "suffer", { effect = id, by = held.by })
     if not done then print(why) end
   end
-  if who.exists and (not effect or held.ends and held.ends <= time) then effects.remove(who, id) end
+  if who.exists and held.ends and held.ends <= time then effects.remove(who, id) end
 end
 
 common.extend_people {
@@ -157,6 +160,25 @@ common.extend_people {
     if self.exists then schedule(self, clock(self)) end
   end,
 }
+
+---Starts again the ticks that stopped while an edit had taken away an effect, or its `every`.
+---@param who Entity
+local function resume_ticks(who)
+  for id, held in pairs(who.effects) do
+    local every, time = (declared("effect")[id] or {}).every, clock(who)
+    if every and not held.ticks then
+      held.ticks = time + milliseconds(every)
+      schedule(who, time)
+    end
+  end
+end
+on("edit", function()
+  for _, kind in ipairs { "player", "npc" } do
+    for _, who in ipairs(instances(kind)) do
+      if who.effects then resume_ticks(who) end
+    end
+  end
+end)
 
 table.insert(stats.sources, function(who, add)
   if not who.effects then return end

@@ -23,11 +23,16 @@ end
 ---@param slots Slots
 ---@param names table<string, string>
 local function perform(stage, step, slots, names)
-  local audience, named = stage:is "player" and stage or stage.room, { self = stage }
-  local has_lost_any = false
+  local audience, has_lost_any = stage:is "player" and stage or stage.room, false
+  ---@type Slots
+  local named = { self = stage }
   for slot, value in pairs(slots) do
-    local is_lost = names[slot] ~= nil and not value.exists
-    named[slot], has_lost_any = is_lost and names[slot] or value, has_lost_any or is_lost
+    named[slot] = value
+  end
+  for slot, name in pairs(names) do
+    if not (slots[slot] and slots[slot].exists) then
+      named[slot], has_lost_any = name, true
+    end
   end
   if step.text and audience then audience:tell(step.text, named) end
   local speaker = step.by and the(step.by) or not step.by and stage
@@ -50,7 +55,13 @@ end
 ---@param first integer
 ---@param waits boolean?
 local function go_on(stage, id, slots, names, first, waits)
-  local steps = declared("scene")[id] or {}
+  local steps = declared("scene")[id]
+  if not steps then
+    -- An edit has taken it away, and another may bring it back.
+    if not state.paused_scenes then state.paused_scenes = {} end
+    state.paused_scenes[stage] = { id = id, slots = slots, names = names, first = first }
+    return
+  end
   for index = first, #steps do
     if not stage.exists then return end
     if steps[index].wait and (waits or index > first) then
@@ -59,6 +70,20 @@ local function go_on(stage, id, slots, names, first, waits)
     perform(stage, steps[index], slots, names)
   end
 end
+
+---@param stage Entity
+local function forget_pause(stage)
+  if state.paused_scenes then state.paused_scenes[stage] = nil end
+end
+
+on("edit", function()
+  for stage, paused in pairs(state.paused_scenes or {}) do
+    if stage.exists and declared("scene")[paused.id] then
+      stage:once("1ms", "resume_scene", paused.id, paused.slots, paused.names, paused.first)
+      forget_pause(stage)
+    end
+  end
+end)
 
 ---@param stage Entity
 ---@return boolean
@@ -72,13 +97,17 @@ function scenes.is_playing(stage) return stage:time_left "resume_scene" ~= nil e
 function scenes.play(id, stage, slots)
   common.entry("scene", id)
   if scenes.is_playing(stage) then return false end
+  forget_pause(stage)
   go_on(stage, id, slots or {}, names_in(slots or {}), 1, true)
   return true
 end
 
 ---@param stage Entity
 ---@return boolean was_playing
-function scenes.stop(stage) return stage:cancel "resume_scene" end
+function scenes.stop(stage)
+  forget_pause(stage)
+  return stage:cancel "resume_scene"
+end
 
 for _, kind in ipairs { "room", "item", "door", "npc", "player" } do
   extend(kind) { resume_scene = go_on }

@@ -77,12 +77,18 @@ extend "npc" {
     if name and self.exists then states.become(self, name) end
   end,
   ---@param self Entity
-  state_ends = function(self) states.become(self, current(self).next or "start") end,
+  state_ends = function(self)
+    if self.states then states.become(self, current(self).next or "start") end
+  end,
 }
 
 ---@param who Entity
 local function start(who)
-  if who.states and not who.dead and not (who.state and who.states[who.state]) then states.become(who, "start") end
+  if not who.states or who.dead then return end
+  local present = who.state and who.states[who.state]
+  if not present then return states.become(who, "start") end
+  -- Its time may have run out while an edit had taken the states away.
+  if present.after and not who:time_left "state_ends" then who:once(present.after, "state_ends") end
 end
 common.prepare("npc", start)
 

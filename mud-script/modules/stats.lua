@@ -157,13 +157,17 @@ function stats.spend(who, pool, amount)
 end
 
 ---@param who Entity
+---@return boolean
+local function has_earned_level(who) return who.max_xp ~= nil and who.xp >= who.max_xp end
+
+---@param who Entity
 ---@param amount integer
 function stats.gain_xp(who, amount)
   check_amount(amount)
   if not who.xp or amount == 0 then return end
   who.xp = who.xp + amount
   who:tell(wording "stats.xp", { amount = amount })
-  while who.room and who.max_xp and who.xp >= who.max_xp do
+  while who.room and has_earned_level(who) do
     local level = who.level
     who:try "level_up"
     if who.level == level then break end
@@ -172,6 +176,7 @@ end
 
 command "level_up" {
   perform = function(act)
+    if act.actor.xp and not has_earned_level(act.actor) then refuse(wording "level_up.unearned") end
     act.actor.level = act.actor.level + 1
     stats.restore(act.actor)
     act:tell(wording "level_up.done", { level = act.actor.level })

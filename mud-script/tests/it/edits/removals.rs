@@ -290,3 +290,31 @@ fn the_impact_of_an_edit_is_only_what_it_newly_takes_from_players() {
         assert_eq!(impact(game, &migrating), "");
     });
 }
+
+#[test]
+fn effects_scenes_and_states_wait_for_their_declarations() {
+    let base = "
+        local effects, scenes, npc = use 'effects', use 'scenes', use 'npc'
+        room 'hall' {} npc 'dog' { at = 'hall' } item 'bell' { at = 'hall' }
+        command 'begin' { 'begin', perform = function(act)
+          effects.apply(act.actor, 'itch') effects.apply(act.actor, 'glow')
+          scenes.play('peal', act.actor.room, { actor = act.actor, bell = the 'bell' })
+          the('bell'):destroy()
+          npc.become(the 'dog', 'asleep')
+        end }";
+    let whole = format!(
+        "{base}
+        effect 'itch' {{ duration = '1m', every = '5s', tick = function(who) who:tell 'Itch.' end }}
+        effect 'glow' {{ duration = '8s' }}
+        scene 'peal' {{ {{ wait = '2s', text = '{{Actor}} heard {{bell}}.' }} }}
+        extend 'dog' {{ states = {{ start = {{ message = 'Woof.' }}, asleep = {{ after = '3s' }} }} }}"
+    );
+    both_ways_with(&source(&whole), |game| {
+        game.send("begin");
+        game.edit(base);
+        assert_eq!(game.wait(20), "");
+        game.edit(&whole);
+        assert_eq!(game.send("effects"), "itch  40s");
+        assert_eq!(game.wait(5), "You heard bell.\nWoof.\nItch.");
+    });
+}

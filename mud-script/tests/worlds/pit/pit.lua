@@ -87,6 +87,10 @@ command "study" { "study", perform = function(act) skills.teach(act.actor, "mend
 command "bleed" { "bleed <count:number>", perform = function(act) stats.hurt(act.actor, act.count) end }
 command "waste" { "waste", perform = function(act) effects.apply(act.actor, "wasting", nil, "1s") end }
 command "cure" { "cure", perform = function(act) effects.remove(act.actor, "poison") end }
+command "cheat" {
+  "cheat <deed:word>",
+  perform = function(act) act.actor:must(act.deed, { effect = "poison" }) end,
+}
 command "melt" { "melt <item:carried>", perform = function(act) act.item:destroy() end }
 command "lose" { "lose <item:carried>", perform = function(act) act.item:move_to(act.actor.room) end }
 command "train" { "train", perform = function(act) act.actor.strength = act.actor.strength + 1 end }
