@@ -28,7 +28,10 @@ pub fn replay(options: &ReplayOptions) -> Result<()> {
             bail!(
                 "the world has changed since this was recorded ({}); pass --as-recorded to use the recording's copy of \
                  it, or --as-edited to see what happens now",
-                present.source.differences(&files.source).take(5).collect::<Vec<_>>().join(", ")
+                mud_script::internal::differences(&present.source, &files.source)
+                    .take(5)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             );
         }
     }

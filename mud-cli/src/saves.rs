@@ -48,7 +48,7 @@ impl Chore {
 }
 
 fn save_of(path: PathBuf) -> Result<PathBuf> {
-    match path.is_dir() || mud_script::Source::reads(&path) {
+    match path.is_dir() || mud_script::internal::is_world_file(&path) {
         true => default_save(Some(&path), Purpose::Serve),
         false => Ok(path),
     }

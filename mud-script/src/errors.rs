@@ -40,7 +40,7 @@ pub fn mistake(message: impl AsRef<str>) -> Error {
     raise(Fault::new(message))
 }
 
-pub fn note_missing(lua: &Lua, global: String) {
+pub fn remember_missing(lua: &Lua, global: String) {
     MISSING.set(Some((global, Some(caller(lua)))));
 }
 
@@ -103,7 +103,7 @@ pub fn to_halt(lua: &Lua, error: &Error) -> Halt {
 }
 
 /// An error in loading, as a problem. One that has no line yet is at the line that is running, if any.
-pub fn describe(lua: &Lua, error: &Error) -> Problem {
+pub fn to_problem(lua: &Lua, error: &Error) -> Problem {
     match to_halt(lua, error) {
         Halt::Fault(fault) => problem(&fault.at(known_caller(lua), "")),
         other => Problem::new(other.to_string(), None),
@@ -172,12 +172,8 @@ fn explain(lua: &Lua, message: &str, origin: Option<&Origin>) -> String {
     }
     let missing = MISSING.take().filter(|(_, read_at)| read_at.as_ref() == origin && message.contains("nil"));
     let Some((global, _)) = missing else { return message.into() };
-    let known: Vec<String> = backend::contents(&lua.globals())
-        .pairs::<String, mlua::Value>()
-        .flatten()
-        .map(|(name, _)| name)
-        .collect();
-    format!("{message}: {}", no_such_global(&global, known.iter().map(String::as_str)))
+    let known = backend::named_entries(&lua.globals());
+    format!("{message}: {}", no_such_global(&global, known.iter().map(|(name, _)| name.as_str())))
 }
 
 pub fn no_such_global<'a>(global: &str, known: impl IntoIterator<Item = &'a str>) -> String {

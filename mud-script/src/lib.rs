@@ -23,6 +23,14 @@
 //! assert_eq!(text.as_str(), "You ring the bell.");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load a world from disk | [`load()`] |
+//! | Load one from memory, or on top of a host's own rules | [`Source`] |
+//! | Load it again quickly after an edit | [`Loader`] |
+//! | Find all its mistakes at once | [`check()`] |
+//! | Run its transcripts | [`test()`] |
 
 mod backend;
 #[cfg(feature = "luau")]
@@ -38,17 +46,23 @@ mod settings;
 mod source;
 mod testing;
 
-pub use bridge::{ACT_METHODS, ENTITY_METHODS};
 pub use check::{Report, check};
 pub use load::Loader;
-pub use mlua;
-pub use modules::{MODULES, Module};
-pub use settings::SETTINGS_FILE;
-pub use source::{Source, read_text};
-pub use testing::{test, transcripts};
+pub use source::Source;
+pub use testing::test;
 
-/// The whole Lua API as annotations, for the Lua language server.
-pub const TYPES: &str = include_str!("../types/mud.lua");
+/// What only the project's other crates and its tests need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bridge::act::METHODS as ACT_METHODS;
+    pub use crate::bridge::entity::METHODS as ENTITY_METHODS;
+    pub use crate::modules::MODULES;
+    pub use crate::source::{differences, is_world_file, may_be_a_map, read_text};
+    pub use crate::testing::transcripts;
+
+    /// The whole Lua API as annotations, for the Lua language server.
+    pub const TYPES: &str = include_str!("../types/mud.lua");
+}
 
 /// Loads the world in a `.lua` file or a folder.
 pub fn load(path: impl AsRef<std::path::Path>) -> Result<mud_core::Rules, mud_core::Problems> {

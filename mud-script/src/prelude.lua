@@ -250,8 +250,8 @@ end
 for _, word in ipairs { "room", "grid", "item", "container", "door", "npc", "extend", "command" } do
   globals[word] = function(id, fields)
     local declaration = native.declare(word, id)
-    if fields ~= nil then return native.describe(declaration, fields) end
-    return function(later) return native.describe(declaration, later) end
+    if fields ~= nil then return native.fill_in(declaration, fields) end
+    return function(later) return native.fill_in(declaration, later) end
   end
 end
 

@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use mud_core::script::Watchdog;
 use mud_core::{Fault, Halt, Limits};
 use rand::RngExt;
 
-use crate::bridge::{self, frame, lock};
+use crate::bridge::{self, Exports, context, lock};
 use crate::errors::{self, mistake, raise};
 use crate::{backend, load, raw};
 
@@ -36,15 +35,13 @@ impl Sandbox {
         let libraries = StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | backend::LIBRARY;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         lua.set_memory_limit(LOADING_MEMORY)?;
-        let native = lua.create_table()?;
-        bridge::install(&lua, &native)?;
-        load::install(&lua, &native)?;
-        install(&lua, &native)?;
-        backend::install(&lua, &native)?;
-        let [setup, prelude] = COMPILED
-            .each_ref()
-            .map(|code| lua.load(code).set_mode(ChunkMode::Binary).set_name(format!("={PRELUDE}")));
-        let (run, freeze) = prelude.call((&native, setup.call::<Function>(&native)?))?;
+        let (globals, native) = (Exports { lua: &lua, table: lua.globals() }, Exports::new(&lua)?);
+        bridge::install(&globals, &native)?;
+        load::install(&globals, &native)?;
+        install(&globals, &native)?;
+        backend::install(&native)?;
+        let [setup, prelude] = COMPILED.each_ref().map(|code| backend::from_bytecode(&lua, PRELUDE, code));
+        let (run, freeze) = prelude?.call((&native.table, setup?.call::<Function>(&native.table)?))?;
         backend::count_steps(&lua)?;
         Ok(Self { lua, run, freeze })
     }
@@ -62,7 +59,7 @@ impl Sandbox {
 /// Charges the running command or, before there is one, the loading.
 #[inline]
 pub fn spend(steps: u64) -> Result<(), Fault> {
-    frame::try_with(|frame| frame.game.spend(steps)).unwrap_or_else(|| load::spend(steps))
+    context::try_with(|context| context.game.spend(steps)).unwrap_or_else(|| load::spend(steps))
 }
 
 /// When the command began, and how long its thread had waited for other engines by then.
@@ -88,23 +85,20 @@ impl Watchdog for Stopwatch {
 }
 
 /// What the prelude needs from Rust to close Lua's gaps.
-fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    native.set("spend", lua.create_function(|_, steps: f64| spend(steps as u64).map_err(raise))?)?;
-    native.set("upvalues", lua.create_function(raw::upvalues)?)?;
-    native.set(
-        "missing",
-        lua.create_function(|lua, (_, name): (Value, Value)| {
-            errors::note_missing(
-                lua,
-                name.as_string().map(|name| name.to_string_lossy()).unwrap_or_default(),
-            );
-            Ok(Value::Nil)
-        })?,
-    )?;
-    native.set("seal", lua.create_function(|lua, table: Table| backend::seal(lua, &table))?)?;
-    let pcall: Function = lua.globals().get("pcall")?;
-    lua.globals().set("pcall", lua.create_function(move |lua, args| protected_call(lua, &pcall, args))?)?;
-    lua.globals().get::<Table>("math")?.set("random", lua.create_function(|_, bounds| random(bounds))?)
+fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> {
+    native.add("spend", |_, steps: f64| spend(steps as u64).map_err(raise))?;
+    native.add("upvalues", raw::upvalues)?;
+    native.add("missing", |lua, (_, name): (Value, Value)| {
+        errors::remember_missing(
+            lua,
+            name.as_string().map(|name| name.to_string_lossy()).unwrap_or_default(),
+        );
+        Ok(Value::Nil)
+    })?;
+    native.add("seal", |lua, table: Table| backend::seal(lua, &table))?;
+    let pcall: Function = globals.table.get("pcall")?;
+    globals.add("pcall", move |lua, args| protected_call(lua, &pcall, args))?;
+    Exports { lua: globals.lua, table: globals.table.get("math")? }.add("random", |_, bounds| random(bounds))
 }
 
 /// `pcall` is a savepoint, and lets refusals, stops and overruns through.
@@ -121,7 +115,7 @@ fn protected_call(lua: &Lua, pcall: &Function, args: MultiValue) -> mlua::Result
             _ => Err(Fault::new("").into()),
         }
     };
-    match frame::in_savepoint(call) {
+    match context::in_savepoint(call) {
         Ok(()) => {}
         Err(Halt::Fault(fault)) if !fault.is_overrun() => {
             if let Some(error @ Value::Error(_)) = results.get_mut(1) {
@@ -146,6 +140,6 @@ fn random(bounds: (Option<f64>, Option<f64>)) -> mlua::Result<Value> {
         Some(range) => Value::Integer(rng.random_range(range)),
         None => Value::Number(rng.random()),
     };
-    frame::try_with(|frame| roll(frame.game.rng()))
+    context::try_with(|context| roll(context.game.rng()))
         .map_or_else(|| load::with(|loading| Ok(roll(&mut loading.rng))), Ok)
 }

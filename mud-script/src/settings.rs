@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use crate::Source;
 
 /// The file at the top of a world that holds its settings.
-pub const SETTINGS_FILE: &str = "world.toml";
+pub(crate) const SETTINGS_FILE: &str = "world.toml";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,7 +20,7 @@ struct Settings {
     styles: BTreeMap<String, String>,
     limits: Option<Limits>,
     bots: Option<mud_core::bots::Limits>,
-    messages: BTreeMap<String, Wording>,
+    messages: BTreeMap<String, Messages>,
     /// The host's.
     #[serde(rename = "server")]
     _server: IgnoredAny,
@@ -29,7 +29,7 @@ struct Settings {
 /// `"take.done" = ".."` and `take.done = ".."` mean the same.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a message must be text, as in take.done = \"Got it.\"")]
-enum Wording {
+enum Messages {
     One(String),
     Section(BTreeMap<String, String>),
 }
@@ -64,10 +64,10 @@ impl Source {
         for (name, look) in &settings.styles {
             rules.style(name, look, Some(origin.clone()));
         }
-        for (key, wording) in settings.messages {
-            let entries = match wording {
-                Wording::One(text) => vec![(key, text)],
-                Wording::Section(texts) => {
+        for (key, messages) in settings.messages {
+            let entries = match messages {
+                Messages::One(text) => vec![(key, text)],
+                Messages::Section(texts) => {
                     texts.into_iter().map(|(name, text)| (format!("{key}.{name}"), text)).collect()
                 }
             };

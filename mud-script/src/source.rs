@@ -60,13 +60,13 @@ impl Source {
             let file = match &entry {
                 Ok(entry)
                     if entry.file_type().is_file()
-                        && (Self::reads(entry.path())
+                        && (is_world_file(entry.path())
                             || entry.depth() > 0 && ends_in(entry.path(), &ONLY_MAPS)) =>
                 {
                     entry.path()
                 }
                 // A link to nowhere, or a save's scratch file that has just gone, is no concern of ours.
-                Err(error) if error.path().is_none_or(|path| Self::reads(path) || path.is_dir()) => {
+                Err(error) if error.path().is_none_or(|path| is_world_file(path) || path.is_dir()) => {
                     return Err(problem(path, error).into());
                 }
                 _ => continue,
@@ -75,7 +75,7 @@ impl Source {
                 file.strip_prefix(root).unwrap_or(file).iter().map(|part| part.to_string_lossy()).collect();
             source = source.with(&parts.join("/"), &read_text(file).map_err(|why| problem(file, &why))?);
         }
-        if !source.files.keys().any(|path| Self::reads(Path::new(path))) {
+        if !source.files.keys().any(|path| is_world_file(Path::new(path))) {
             return Err(
                 problem(path, &"a world is a .lua file, or a folder with .lua or .toml files in it").into()
             );
@@ -104,7 +104,7 @@ impl Source {
                 text[..end]
                     .rsplit(['\n', char::from(text.as_bytes()[end])])
                     .next()
-                    .filter(|name| Self::may_be_a_map(Path::new(name)))
+                    .filter(|name| may_be_a_map(Path::new(name)))
             });
         let folders = [path.rsplit_once('/').map(|(folder, _)| folder), area_of(path), Some("")];
         // Tiled's JSON escapes slashes, and all letters but English ones.
@@ -114,26 +114,9 @@ impl Source {
         names.flat_map(paths).flatten().collect()
     }
 
-    /// Whether a file of this name is part of a world that names it.
-    pub fn may_be_a_map(path: &Path) -> bool {
-        ends_in(path, &MAP_FILES) || ends_in(path, &ONLY_MAPS)
-    }
-
-    /// Whether a file of this name would be part of a world.
-    pub fn reads(path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        (is_lua(&name) || name.ends_with(".toml")) && !name.starts_with('.') && !NOT_OURS.contains(&&*name)
-    }
-
     /// The text of one file.
     pub fn file(&self, path: &str) -> Option<&str> {
         self.files.get(path).map(String::as_str)
-    }
-
-    /// The paths of the files that are not the same in both.
-    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        let edited = self.files.keys().filter(|path| self.file(path) != other.file(path));
-        edited.chain(other.files.keys().filter(|path| self.file(path).is_none())).map(String::as_str)
     }
 
     /// A number that changes when any file does.
@@ -155,6 +138,23 @@ impl Source {
     pub fn load_with(&self, rules: &mut RulesBuilder) -> Result<Rules, Problems> {
         Loader::default().load(self, rules)
     }
+}
+
+/// The paths of the files that are not the same in both.
+pub fn differences<'a>(one: &'a Source, other: &'a Source) -> impl Iterator<Item = &'a str> {
+    let edited = one.files.keys().filter(|path| one.file(path) != other.file(path));
+    edited.chain(other.files.keys().filter(|path| one.file(path).is_none())).map(String::as_str)
+}
+
+/// Whether a file of this name would be part of a world.
+pub fn is_world_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    (is_lua(&name) || name.ends_with(".toml")) && !name.starts_with('.') && !NOT_OURS.contains(&&*name)
+}
+
+/// Whether a file of this name is part of a world that names it.
+pub fn may_be_a_map(path: &Path) -> bool {
+    ends_in(path, &MAP_FILES) || ends_in(path, &ONLY_MAPS)
 }
 
 pub(crate) fn is_lua(path: &str) -> bool {

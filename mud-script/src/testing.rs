@@ -19,7 +19,9 @@ pub fn transcripts(world: impl AsRef<Path>) -> Vec<PathBuf> {
     files.map(walkdir::DirEntry::into_path).filter(is_text).collect()
 }
 
-/// Runs each of a world's [`transcripts`] three ways, for a `#[test]` to unwrap. It fails if there are none.
+/// Runs a world's transcripts, which are the `.txt` files in its `tests` folder, for a `#[test]` to unwrap.
+///
+/// It fails if there are none.
 ///
 /// ```
 /// mud_script::test("../examples/cloak")?;

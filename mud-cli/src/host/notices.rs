@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use mud_script::Source;
+use mud_script::internal::{is_world_file, may_be_a_map};
 use notify::event::ModifyKind;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 #[cfg(unix)]
@@ -71,11 +71,11 @@ fn watch_as_it_is(world: &Path, changed: mpsc::Sender<bool>) -> Result<Recommend
             EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
         );
         let ours = |path: &PathBuf| match is_file {
-            true => *path == root || Source::may_be_a_map(path),
+            true => *path == root || may_be_a_map(path),
             false if !path.starts_with(&root) => false,
             false => {
-                Source::reads(path)
-                    || Source::may_be_a_map(path)
+                is_world_file(path)
+                    || may_be_a_map(path)
                     || moved && (path.is_dir() || path.extension().is_none())
             }
         };

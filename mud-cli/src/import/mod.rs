@@ -79,7 +79,7 @@ fn notices(source: &Path) -> Vec<PathBuf> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         ["readme", "licen", "credit", "copying"].iter().any(|word| name.contains(word))
             && path.is_file()
-            && !mud_script::Source::reads(path)
+            && !mud_script::internal::is_world_file(path)
             && !name.ends_with(".are")
     };
     fs::read_dir(source).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_notice).collect()

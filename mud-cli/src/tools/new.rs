@@ -22,10 +22,11 @@ pub fn new(folder: &Path) -> Result<()> {
         ("tests/kettle.txt", include_str!("../../template/tests/kettle.txt")),
         (".gitignore", super::GITIGNORE),
         (".luarc.json", include_str!("../../template/luarc.json")),
-        (".types/mud.lua", mud_script::TYPES),
+        (".types/mud.lua", mud_script::internal::TYPES),
     ];
-    let modules =
-        mud_script::MODULES.iter().map(|module| (format!(".types/{}.lua", module.name), module.code));
+    let modules = mud_script::internal::MODULES
+        .iter()
+        .map(|module| (format!(".types/{}.lua", module.name), module.code));
     for (name, text) in files.map(|(name, text)| (name.to_owned(), text)).into_iter().chain(modules) {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))

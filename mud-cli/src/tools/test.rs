@@ -55,7 +55,7 @@ pub fn test(options: &Options) -> Result<()> {
         return explore(options, rules);
     }
     let files = if options.files.is_empty() {
-        mud_script::transcripts(&options.world)
+        mud_script::internal::transcripts(&options.world)
     } else {
         options.files.clone()
     };
@@ -65,7 +65,7 @@ pub fn test(options: &Options) -> Result<()> {
     );
     let (progress, mut texts, mut failed) = (progress(files.len() as u64), Vec::new(), 0);
     for file in files.iter().progress_with(progress.clone()) {
-        let mut text = mud_script::read_text(file)
+        let mut text = mud_script::internal::read_text(file)
             .map_err(|why| anyhow::anyhow!("cannot read {}: {why}", file.display()))?;
         let mut verdict = "ok";
         if options.update {

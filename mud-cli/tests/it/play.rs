@@ -25,7 +25,7 @@ fn with_no_arguments_the_built_in_world_plays_and_is_saved() {
 #[test]
 fn the_built_in_world_is_all_of_its_folder_and_has_nothing_to_report() {
     let (built_in, folder) = (mud_cli::built_in_world(), mud_script::Source::read("world").unwrap());
-    assert_eq!(Vec::from_iter(built_in.differences(&folder)), [""; 0]);
+    assert_eq!(Vec::from_iter(mud_script::internal::differences(&built_in, &folder)), [""; 0]);
     assert_eq!(mud_script::check(&built_in, &mut mud_core::Rules::builder()).problems.to_string(), "");
 }
 

@@ -7,7 +7,7 @@ use mlua::{Function, HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 
 use mud_core::bots::{Cause, Job, Runner, Trouble, Verdict};
 
-use super::ShortCut;
+use crate::bridge::Exports;
 use crate::errors::{self, raise};
 use crate::sandbox::spend;
 
@@ -55,38 +55,20 @@ pub fn begin_call(lua: &Lua) -> mlua::Result<()> {
     lua.inspect_stack(0, |_| Ok(())).unwrap_or_else(|| count_steps(lua))
 }
 
-/// Lua 5.4 raises errors by a long jump, which must not pass over a short cut, so there are none.
-pub fn with_short_cut<const N: usize>(
-    _: &Lua,
-    usual: Function,
-    _known: Option<Table>,
-    _: impl ShortCut<N>,
-) -> mlua::Result<Function> {
-    Ok(usual)
-}
-
 /// What `lua54.lua` needs from Rust.
-pub fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    let sealed = lua.create_table()?;
-    lua.set_named_registry_value(SEALED, &sealed)?;
-    native.set(
-        "sealed_as",
-        lua.create_function(move |_, entries: Table| sealed.raw_get::<Option<Table>>(entries))?,
-    )?;
-    native.set("contents", lua.create_function(|_, table: Table| Ok(contents(&table).into_owned()))?)?;
-    native.set("metatable_of", lua.create_function(|_, table: Table| Ok(table.metatable()))?)?;
-    native.set("address", lua.create_function(|_, value: mlua::Value| Ok(value.to_pointer().addr()))?)?;
-    native.set(
-        "guard_with",
-        lua.create_function(|lua, (write, length): (Function, Function)| {
-            lua.set_named_registry_value(
-                GUARDS,
-                [("__newindex", write), ("__len", length)]
-                    .into_iter()
-                    .collect::<std::collections::BTreeMap<_, _>>(),
-            )
-        })?,
-    )
+pub fn install(native: &Exports<'_>) -> mlua::Result<()> {
+    let sealed = native.lua.create_table()?;
+    native.lua.set_named_registry_value(SEALED, &sealed)?;
+    native.add("sealed_as", move |_, entries: Table| sealed.raw_get::<Option<Table>>(entries))?;
+    native.add("contents", |_, table: Table| Ok(contents(&table).into_owned()))?;
+    native.add("metatable_of", |_, table: Table| Ok(table.metatable()))?;
+    native.add("address", |_, value: mlua::Value| Ok(value.to_pointer().addr()))?;
+    native.add("guard_with", |lua, (write, length): (Function, Function)| {
+        lua.set_named_registry_value(
+            GUARDS,
+            lua.create_table_from([("__newindex", write), ("__len", length)])?,
+        )
+    })
 }
 
 /// Makes a table read-only, and returns its metatable.
@@ -143,21 +125,6 @@ fn sealed(lua: &Lua) -> mlua::Result<Table> {
 
 fn copy(from: &Table, to: &Table) -> mlua::Result<()> {
     from.for_each(|key: mlua::Value, value: mlua::Value| to.raw_set(key, value))
-}
-
-/// There is no quick way.
-pub fn copy_in(_: &Lua, _: &mud_core::Value) -> mlua::Result<Option<mlua::Value>> {
-    Ok(None)
-}
-
-/// There is no quick way.
-pub fn copy_out(
-    _: &Lua,
-    _: &Table,
-    _levels: usize,
-    _: impl FnMut(usize),
-) -> mlua::Result<Option<mud_core::Table>> {
-    Ok(None)
 }
 
 /// Turns down the jobs that a save from Luau may still have.

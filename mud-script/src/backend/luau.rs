@@ -2,12 +2,12 @@
 
 use mlua::chunk::Compiler;
 use mlua::{Lua, StdLib, Table, VmState};
+use mud_core::Fault;
 
 pub use crate::bots::Bots;
+use crate::bridge::Exports;
 use crate::errors::{self, raise};
-pub use crate::raw::short_cuts::with_short_cut;
-pub use crate::raw::tables::copy_out;
-use crate::sandbox::{Sandbox, spend};
+use crate::sandbox::spend;
 
 pub const SETUP: &str = include_str!("luau.lua");
 pub const RUNS_BOTS: bool = true;
@@ -32,24 +32,45 @@ pub fn compile(_name: &str, code: &str) -> mlua::Result<Vec<u8>> {
     Compiler::new().compile(code)
 }
 
+/// What a VM's steps are counted against.
+pub trait Budget {
+    type Overrun;
+
+    /// Counts one. Once that has failed, it fails every time.
+    fn step() -> Result<(), Self::Overrun>;
+
+    /// The error that stops the running code.
+    fn stop(lua: &Lua, overrun: Self::Overrun) -> mlua::Error;
+}
+
+pub fn count_steps_against<B: Budget>(lua: &Lua) -> mlua::Result<()> {
+    lua.set_interrupt(|lua| B::step().map(|()| VmState::Continue).map_err(|overrun| B::stop(lua, overrun)));
+    if super::fast::is_on() { crate::raw::interrupts::count_steps::<B>(lua) } else { Ok(()) }
+}
+
+struct WorldBudget;
+
+impl Budget for WorldBudget {
+    type Overrun = Fault;
+
+    #[inline]
+    fn step() -> Result<(), Fault> {
+        spend(1)
+    }
+
+    fn stop(lua: &Lua, overrun: Fault) -> mlua::Error {
+        raise(overrun.at(errors::known_caller(lua), ""))
+    }
+}
+
 pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
-    lua.set_interrupt(|lua| {
-        spend(1).map(|()| VmState::Continue).map_err(|fault| raise(fault.at(errors::known_caller(lua), "")))
-    });
-    crate::raw::short_cuts::count_steps_directly::<Sandbox>(lua)
+    count_steps_against::<WorldBudget>(lua)
 }
 
 /// Each step is counted as it is taken, so nothing is left over from the last call.
 #[inline]
 pub fn begin_call(_: &Lua) -> mlua::Result<()> {
     Ok(())
-}
-
-impl crate::raw::short_cuts::Steps for Sandbox {
-    #[inline]
-    fn take() -> bool {
-        spend(1).is_ok()
-    }
 }
 
 /// Makes a table read-only, and returns its metatable.
@@ -70,12 +91,6 @@ pub fn contents(table: &Table) -> std::borrow::Cow<'_, Table> {
 }
 
 /// It needs nothing more from Rust.
-pub fn install(_: &Lua, _native: &Table) -> mlua::Result<()> {
+pub fn install(_native: &Exports<'_>) -> mlua::Result<()> {
     Ok(())
-}
-
-/// Copies a value into Lua quickly, if it can.
-#[inline]
-pub fn copy_in(lua: &Lua, value: &mud_core::Value) -> mlua::Result<Option<mlua::Value>> {
-    crate::raw::tables::copy_in(lua, value, crate::raw::tables::Wording::Exact)
 }

@@ -8,60 +8,18 @@ compile_error!("choose a Lua, with the feature `luau` or `lua54`");
 #[cfg_attr(feature = "luau", path = "luau.rs")]
 #[cfg_attr(not(feature = "luau"), path = "lua54.rs")]
 mod chosen;
+pub mod fast;
 
 pub use chosen::*;
-use mud_core::{Entity, Value};
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, Table};
 
-/// An argument of a short cut.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "only Luau takes short cuts"))]
-#[repr(u64)]
-pub enum Quick<'a> {
-    Nil,
-    Bool(bool),
-    Number(f64),
-    /// Short, so that copying it is not worth a step.
-    Text(&'a str),
-    Entity(Entity),
-    /// Its address.
-    Table(usize),
-    Other,
+/// The function that [`compile`] made this bytecode of. `name` is its file in Lua's messages.
+pub fn from_bytecode(lua: &Lua, name: &str, bytecode: &[u8]) -> mlua::Result<Function> {
+    lua.load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={name}")).into_function()
 }
 
-impl Quick<'_> {
-    /// As the world holds it, unless it is a table or needs the usual way.
-    #[inline(always)]
-    pub fn value(self) -> Option<Value> {
-        Some(match self {
-            Self::Nil => Value::Nil,
-            Self::Bool(flag) => flag.into(),
-            Self::Number(number) if f64::from(number as i32).to_bits() == number.to_bits() => {
-                (number as i32).into()
-            }
-            Self::Number(number) if number.fract().abs() > 0.0 => number.into(),
-            Self::Text(text) => text.into(),
-            Self::Entity(entity) => entity.into(),
-            Self::Number(_) | Self::Table(_) | Self::Other => return None,
-        })
-    }
+/// The entries of a table that have names.
+pub fn named_entries(table: &Table) -> Vec<(String, mlua::Value)> {
+    contents(table).pairs().flatten().collect()
 }
-
-/// The result of a short cut.
-#[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "only Luau takes short cuts"))]
-pub enum Reply {
-    /// Anything but a table or a function.
-    Data(Value),
-    Table(mlua::Table),
-    /// What this VM's registry holds under a [`mlua::RegistryKey::id`].
-    Registered(i32),
-}
-
-impl Reply {
-    pub const NOTHING: Self = Self::Data(Value::Nil);
-}
-
-/// Gives the result of a call from its first `N` arguments, or `None` to leave it to the usual function. It must be a
-/// function, or a closure that captures nothing.
-pub trait ShortCut<const N: usize>: Fn(&mlua::Lua, [Quick<'_>; N]) -> Option<Reply> + Copy {}
-
-impl<const N: usize, F: Fn(&mlua::Lua, [Quick<'_>; N]) -> Option<Reply> + Copy> ShortCut<N> for F {}

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use mud_core::bots::{Cause, Limits, Trouble};
 
-use crate::raw::short_cuts::Steps;
+use crate::backend::Budget;
 
 /// Reading the clock costs several steps.
 const TICKS_TO_A_LOOK: u32 = 16;
@@ -26,11 +26,23 @@ thread_local! {
 
 pub struct Meter;
 
-impl Steps for Meter {
+impl Budget for Meter {
+    type Overrun = ();
+
     #[inline]
-    fn take() -> bool {
+    fn step() -> Result<(), ()> {
         STEPS_LEFT.set(STEPS_LEFT.get().saturating_sub(1));
-        has_time()
+        if has_time() { Ok(()) } else { Err(()) }
+    }
+
+    fn stop(lua: &mlua::Lua, (): ()) -> mlua::Error {
+        stop(Cause::Steps);
+        with(|running| {
+            if let Some(trouble @ Trouble { line: None, .. }) = &mut running.stopped {
+                trouble.line = crate::errors::known_caller(lua).map(|origin| origin.line);
+            }
+        });
+        mlua::Error::runtime("the bot has been stopped")
     }
 }
 
@@ -78,15 +90,6 @@ pub fn stop(cause: Cause) {
             Trouble::new(cause, message)
         });
     });
-}
-
-/// Notes where it was stopped, unless that is known.
-pub fn stopped_at(line: impl FnOnce() -> Option<u32>) {
-    stop(Cause::Steps);
-    if with(|running| running.stopped.as_ref().is_some_and(|trouble| trouble.line.is_none())) {
-        let line = line();
-        with(|running| running.stopped.iter_mut().for_each(|trouble| trouble.line = line));
-    }
 }
 
 /// The limit that the job has passed, if any.

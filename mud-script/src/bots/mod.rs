@@ -1,6 +1,5 @@
 //! Runs code that players wrote, each bot in a Lua of its own that has nothing of the world in it.
 
-mod data;
 pub(crate) mod meter;
 mod vm;
 

@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
-use mlua::chunk::{ChunkMode, Compiler};
+use mlua::chunk::Compiler;
 use mlua::{Error, Function, Lua, LuaOptions, LuaString, StdLib, Table};
 use mud_core::Value;
 use mud_core::bots::{Answer, Cause, Job, Trouble};
 use mud_core::text::printable;
 
-use super::data::copy_out;
 use super::meter::{self, Meter};
+use crate::backend::{count_steps_against, from_bytecode};
+use crate::bridge::convert::{Allow, TextForm, Unfit, from_lua_with, to_lua, to_lua_with};
 use crate::load::scopes::PARSER_STACK;
-use crate::raw::tables::{Wording, copy_in};
 use crate::sandbox::PRELUDE;
 use crate::{errors, raw};
 
@@ -19,12 +19,14 @@ use crate::{errors, raw};
 const FILE: &str = "bot.lua";
 /// A VM that has grown past this is not kept for the next job.
 const SMALL: usize = 1 << 20;
+/// How deep a bot's tables may nest. It leaves a world room to store an answer inside tables of its own.
+const LEVELS: usize = 16;
 
-/// In a coroutine, a call of these goes straight to Luau's own, past our fences, unless the source assigns to them.
+/// In a coroutine, a call of these goes straight to Luau's own, past our sandbox, unless the source assigns to them.
 const OUR_PCALL: &str = "if false then pcall, xpcall = nil, nil end ";
 
-static FENCES: LazyLock<Vec<u8>> =
-    LazyLock::new(|| Compiler::new().compile(include_str!("fences.lua")).expect("our own Lua compiles"));
+static SANDBOX: LazyLock<Vec<u8>> =
+    LazyLock::new(|| Compiler::new().compile(include_str!("sandbox.lua")).expect("our own Lua compiles"));
 
 pub struct Vm {
     lua: Lua,
@@ -60,9 +62,6 @@ impl Vm {
         let libraries =
             StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH | StdLib::BIT | StdLib::COROUTINE;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
-        let load = |code, name| {
-            lua.load(code).set_mode(ChunkMode::Binary).set_name(format!("={name}")).into_function()
-        };
         let stop = |cause| {
             lua.create_function(move |_, ()| {
                 meter::stop(cause);
@@ -73,18 +72,17 @@ impl Vm {
             meter::print(&text.as_bytes());
             Ok(())
         })?;
-        let caller: Function =
-            load(&FENCES[..], PRELUDE)?.call((stop(Cause::Steps)?, stop(Cause::Memory)?, print))?;
+        let caller: Function = from_bytecode(&lua, PRELUDE, &SANDBOX)?.call((
+            stop(Cause::Steps)?,
+            stop(Cause::Memory)?,
+            print,
+        ))?;
         // From here on the library is read-only, and the globals are a table over it that each job empties.
         lua.sandbox(true)?;
-        lua.set_interrupt(|lua| {
-            meter::stopped_at(|| errors::known_caller(lua).map(|origin| origin.line));
-            Err(Error::runtime("the bot has been stopped"))
-        });
-        raw::short_cuts::count_steps_directly::<Meter>(&lua)?;
-        raw::short_cuts::watch_long_strings(&lua)?;
+        count_steps_against::<Meter>(&lua)?;
+        raw::interrupts::watch_long_strings(&lua)?;
         let bare = lua.used_memory();
-        let call = caller.call((load(bytecode, FILE)?, lua.globals()))?;
+        let call = caller.call((from_bytecode(&lua, FILE, bytecode)?, lua.globals()))?;
         Ok(Self { lua, call, bare })
     }
 
@@ -98,8 +96,8 @@ impl Vm {
             return Err(overrun);
         }
         let (value, memory) = results?;
-        let value = copy_out(&value, "its answer", job.limits.output)?;
-        let memory = copy_out(&mlua::Value::Table(memory), "`memory`", job.limits.remembered)?;
+        let value = self.copy_out(&value, "its answer", job.limits.output)?;
+        let memory = self.copy_out(&mlua::Value::Table(memory), "`memory`", job.limits.remembered)?;
         let is_empty = memory.as_table().is_some_and(mud_core::Table::is_empty);
         Ok(Answer { value, memory: if is_empty { Value::Nil } else { memory } })
     }
@@ -107,9 +105,25 @@ impl Vm {
     fn call(&self, job: &Job) -> mlua::Result<(mlua::Value, Table)> {
         let lua = &self.lua;
         lua.set_memory_limit(self.bare.saturating_add(job.limits.memory))?;
-        let (input, memory) =
-            (copy_in(lua, &job.input, Wording::Shown)?, copy_in(lua, &job.memory, Wording::Exact)?);
+        let (input, memory) = (to_lua_with(lua, &job.input, TextForm::Printable)?, to_lua(lua, &job.memory)?);
         self.call.call((job.function.as_deref(), input, memory, job.seed >> 1))
+    }
+
+    /// Copies what the bot hands back. `what` names it for its author.
+    fn copy_out(&self, value: &mlua::Value, what: &str, bytes: usize) -> Result<Value, Trouble> {
+        from_lua_with(&self.lua, value, Allow::PlainData { bytes, levels: LEVELS }, 0).map_err(|error| {
+            let unfit = match error.downcast_ref() {
+                Some(Unfit::Size) => {
+                    return Trouble::new(Cause::Size, format!("{what} holds more than {bytes} bytes"));
+                }
+                Some(Unfit::Text) => "text that is not UTF-8".into(),
+                Some(Unfit::Depth) => format!("itself, or tables more than {LEVELS} deep"),
+                Some(Unfit::Key(_)) => "a key that is not text, a whole number or a boolean".into(),
+                Some(Unfit::Type(name)) => format!("a {name}"),
+                None => "a table that cannot be read".into(),
+            };
+            Trouble::new(Cause::Error, format!("{what} must be plain data, and holds {unfit}"))
+        })
     }
 }
 

@@ -1,12 +1,13 @@
 //! The administrators' `lua` command. What it runs has the same sandbox and limits as any script.
 
-use mlua::chunk::ChunkMode;
 use mlua::{Lua, MultiValue};
 use mud_core::text::printable;
 use mud_core::{Command, Message, Role};
 
-use super::convert::{Handle, from_lua};
-use super::{frame, function};
+use super::arguments::Handle;
+use super::convert::from_lua;
+use super::{context, function};
+use crate::backend;
 use crate::errors::{mistake, raise};
 use crate::load::scopes::PARSER_STACK;
 
@@ -16,24 +17,24 @@ pub fn command(lua: &Lua) -> mlua::Result<Command> {
 }
 
 fn run(lua: &Lua, (): ()) -> mlua::Result<()> {
-    let (me, here, text) = frame::with(|frame| {
-        let act = frame.act()?;
+    let (me, here, text) = context::with(|context| {
+        let act = context.act()?;
         Ok((act.actor(), act.here().map_err(raise)?, act.text("text").map_err(raise)?))
     })?;
     let compile =
-        |start| crate::backend::compile("lua", &format!("local me, here = ... {start}{}", printable(&text)));
+        |start| backend::compile("lua", &format!("local me, here = ... {start}{}", printable(&text)));
     let bytecode = stacker::grow(PARSER_STACK, || compile("return ").or_else(|_| compile("")));
     let bytecode = bytecode.map_err(|error| mistake(error.to_string()))?;
     let results: MultiValue =
-        lua.load(&bytecode).set_mode(ChunkMode::Binary).set_name("=lua").call((Handle(me), Handle(here)))?;
+        backend::from_bytecode(lua, "lua", &bytecode)?.call((Handle(me), Handle(here)))?;
     let mut lines = Vec::new();
     for result in &results {
         lines.push(match from_lua(lua, result) {
-            Ok(value) => frame::with(|frame| Ok(frame.game.show(&value)))?,
+            Ok(value) => context::with_game(|game| Ok(game.show(&value)))?,
             Err(_) => result.type_name().into(),
         });
     }
     let text = lines.join(", ");
     let reply = if results.is_empty() { Message::key("build_lua.done") } else { Message::plain(&text) };
-    frame::with(|frame| frame.act()?.reply(reply).map_err(raise))
+    context::with(|context| context.act()?.reply(reply).map_err(raise))
 }

@@ -1,189 +1,209 @@
-//! Values, from either side to the other.
+//! The one converter between Lua's values and the engine's.
 
-use std::ops::Deref;
+use std::borrow::Cow;
 
-use mlua::{FromLua, IntoLua, LightUserData, Lua};
-use mud_core::text::Arg;
-use mud_core::{Entity, Key, MAX_NESTING, Message, Str, Table, Value};
+use mlua::{IntoLua, Lua};
+use mud_core::text::printable;
+use mud_core::{Fault, Key, MAX_NESTING, Table, Value};
 
-use super::{function, views};
-use crate::backend::{contents, copy_in, copy_out};
-use crate::errors::{mistake, raise};
+use super::arguments::Handle;
+use super::{function, proxies};
+use crate::backend::contents;
+use crate::backend::fast::{self, Item};
+use crate::errors::raise;
 use crate::sandbox::spend;
 
 /// Copying this many bytes costs one step, which bounds what a script can pile up outside its own memory.
-const BYTES_PER_STEP: usize = 32;
+pub const BYTES_PER_STEP: usize = 32;
+/// Steps are paid in batches of about this many.
+const STEPS_ON_CREDIT: usize = 256;
+/// What a key or a value counts as in plain data, beside its text.
+const SLOT_BYTES: usize = 8;
 
-/// An entity in Lua: a light userdata that holds its id. It costs no allocation, equals every other handle to the
-/// same entity, and hashes alike in every run, so `pairs` over entity keys repeats.
+/// What a copy out of Lua may hold, and how its size is limited.
 #[derive(Clone, Copy)]
-pub struct Handle(pub Entity);
+pub enum Allow {
+    /// All that a world can store, paid for in steps.
+    Storable,
+    /// No functions or stored tables, and only this many bytes and levels of tables.
+    #[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "it is for bots"))]
+    PlainData { bytes: usize, levels: usize },
+}
 
-impl Handle {
-    pub fn of(value: &mlua::Value) -> Option<Entity> {
-        Entity::from_id(value.as_light_userdata()?.0.addr() as u64)
+/// Why a value cannot be copied, in words for a world's author.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    #[error("this text is not valid UTF-8; was it cut inside a letter?")]
+    Text,
+    #[error("a stored table cannot hold itself, be a key, or nest more than {MAX_NESTING} deep")]
+    Depth,
+    #[error("{}", .0.message())]
+    Key(Fault),
+    #[error("a {0} cannot be stored")]
+    Type(&'static str),
+    #[error("this is too large")]
+    Size,
+}
+
+impl From<Unfit> for mlua::Error {
+    fn from(why: Unfit) -> Self {
+        Self::external(why)
     }
 }
 
-impl IntoLua for Handle {
-    fn into_lua(self, _: &Lua) -> mlua::Result<mlua::Value> {
-        Ok(mlua::Value::LightUserData(LightUserData(std::ptr::without_provenance_mut(self.0.id() as usize))))
-    }
+/// Copies a value out of a world's Lua. It must not be called while the context is borrowed.
+pub fn from_lua(lua: &Lua, value: &mlua::Value) -> mlua::Result<Value> {
+    from_lua_with(lua, value, Allow::Storable, 0)
 }
 
-impl FromLua for Handle {
-    fn from_lua(value: mlua::Value, _: &Lua) -> mlua::Result<Self> {
-        Self::of(&value).map(Self).ok_or_else(|| match value {
-            mlua::Value::String(_) => {
-                mistake("expected an entity, not text; write the \"id\" to get one, and call its methods with a colon")
-            }
-            other => mistake(format!("expected an entity, not {}", other.type_name())),
-        })
-    }
+/// Likewise, for a value that will be `depth` tables deep. It runs no Lua code.
+pub fn from_lua_with(lua: &Lua, value: &mlua::Value, allow: Allow, depth: usize) -> mlua::Result<Value> {
+    let mut reader = Reader::new(lua, allow);
+    let copy = reader.value(value, depth);
+    reader.pay().and(copy)
 }
 
-/// An argument that must be text.
-pub struct Text(pub Str);
-
-impl Deref for Text {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
+/// Copies a declaration's entries, in the order of their keys. Each is a value in its own right.
+pub fn entries_from_lua(lua: &Lua, table: &mlua::Table) -> mlua::Result<Vec<(Key, Value)>> {
+    let mut reader = Reader::new(lua, Allow::Storable);
+    let read = reader.read_entries(table, 0);
+    reader.pay().and(read)?;
+    reader.entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+    Ok(reader.entries)
 }
 
-impl FromLua for Text {
-    fn from_lua(value: mlua::Value, _: &Lua) -> mlua::Result<Self> {
-        match value {
+struct Reader<'a> {
+    lua: &'a Lua,
+    allow: Allow,
+    /// The steps that are not yet paid for, or the bytes of plain data.
+    cost: usize,
+    /// Those read so far, of each table that is being copied.
+    entries: Vec<(Key, Value)>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(lua: &'a Lua, allow: Allow) -> Self {
+        let cost = if let Allow::PlainData { .. } = allow { SLOT_BYTES } else { 0 };
+        Self { lua, allow, cost, entries: Vec::new() }
+    }
+
+    fn value(&mut self, value: &mlua::Value, depth: usize) -> mlua::Result<Value> {
+        let is_storable = matches!(self.allow, Allow::Storable);
+        Ok(match value {
+            mlua::Value::Nil => Value::Nil,
+            mlua::Value::Boolean(flag) => Value::Bool(*flag),
+            mlua::Value::Integer(number) => Value::Int(*number),
+            mlua::Value::Number(number) => Value::Float(*number),
             mlua::Value::String(text) => {
                 let bytes = text.as_bytes();
-                charge(1 + bytes.len() / BYTES_PER_STEP)?;
-                Ok(Self(String::from_utf8_lossy(&bytes).as_ref().into()))
+                self.count(0, bytes.len())?;
+                str::from_utf8(&bytes).map_err(|_| Unfit::Text)?.into()
             }
-            mlua::Value::Integer(_) | mlua::Value::Number(_) => Ok(Self(value.to_string()?.into())),
-            other => Err(mistake(format!("expected text, not {}", other.type_name()))),
-        }
-    }
-}
-
-/// An optional table of named values: an action's slots, or a template's.
-pub struct Slots(pub Vec<(Str, Value)>);
-
-impl FromLua for Slots {
-    fn from_lua(value: mlua::Value, lua: &Lua) -> mlua::Result<Self> {
-        let named = |(key, value): (&Key, &Value)| {
-            if let Key::Text(name) = key { Some((name.clone(), value.clone())) } else { None }
-        };
-        let slots = match from_lua(lua, &value)? {
-            Value::Nil => Some(Vec::new()),
-            other => other.as_table().and_then(|table| table.iter().map(named).collect()),
-        };
-        slots.map(Self).ok_or_else(|| mistake("expected a table of named slots, such as { item = lamp }"))
-    }
-}
-
-impl Slots {
-    /// Passes `body` the template with these slots filled. A list of entities reads as "a lamp and two keys".
-    pub fn fill<T>(&self, template: &str, body: impl FnOnce(Message<'_>) -> T) -> T {
-        let entities =
-            |value: &Value| value.as_table()?.values().map(Value::as_entity).collect::<Option<Vec<_>>>();
-        let lists: Vec<_> = self.0.iter().map(|(_, value)| entities(value)).collect();
-        let args = self.0.iter().zip(&lists).filter_map(|((name, value), list)| {
-            Some((name, list.as_deref().map(Arg::Things).or(Arg::of(value))?))
-        });
-        body(args.fold(Message::new(template), |message, (name, arg)| message.with(name, arg)))
-    }
-}
-
-fn charge(steps: usize) -> mlua::Result<()> {
-    if steps == 0 { Ok(()) } else { spend(steps as u64).map_err(raise) }
-}
-
-/// Copies a Lua value. It must not be called while the frame is taken.
-pub fn from_lua(lua: &Lua, value: &mlua::Value) -> mlua::Result<Value> {
-    from_lua_at(lua, value, 0)
-}
-
-/// Likewise, for a value that will be `depth` tables deep.
-pub fn from_lua_at(lua: &Lua, value: &mlua::Value, depth: usize) -> mlua::Result<Value> {
-    Ok(match value {
-        mlua::Value::Nil => Value::Nil,
-        mlua::Value::Boolean(flag) => Value::Bool(*flag),
-        mlua::Value::Integer(number) => Value::Int(*number),
-        mlua::Value::Number(number) => Value::Float(*number),
-        mlua::Value::LightUserData(_) => Handle::of(value).into(),
-        mlua::Value::String(text) => {
-            let text = text
-                .to_str()
-                .map_err(|_| mistake("this text is not valid UTF-8; was it cut inside a letter?"))?;
-            charge(text.len() / BYTES_PER_STEP)?;
-            (*text).into()
-        }
-        mlua::Value::Function(code) => function::wrap(lua, code)?.into(),
-        mlua::Value::Table(table) if contents(table).has_metatable() => {
-            let stored = views::value_of(lua, table)?;
-            measure(&stored, depth)?;
-            stored
-        }
-        mlua::Value::Table(table) => {
-            check_depth(depth)?;
-            let table = &*contents(table);
-            if let Some(copy) = plain_copy(lua, table, MAX_NESTING - depth)? {
-                return Ok(copy.into());
+            mlua::Value::LightUserData(_) if is_storable => Handle::of(value).into(),
+            mlua::Value::Function(code) if is_storable => function::wrap(self.lua, code)?.into(),
+            mlua::Value::Table(table) if is_storable && contents(table).has_metatable() => {
+                let stored = proxies::value_of(self.lua, table)?;
+                self.count_stored(&stored, depth)?;
+                stored
             }
-            let mut copy = Table::new();
-            table.for_each(|key: mlua::Value, value: mlua::Value| {
-                charge(2)?;
-                let key = Key::try_from(from_lua_at(lua, &key, MAX_NESTING)?).map_err(raise)?;
-                copy.insert(key, from_lua_at(lua, &value, depth + 1)?);
-                Ok(())
-            })?;
-            copy.into()
+            mlua::Value::Table(table) => {
+                let first = self.entries.len();
+                self.read_entries(&contents(table), self.deeper(depth)?)?;
+                self.entries.drain(first..).collect::<Table>().into()
+            }
+            other => return Err(Unfit::Type(other.type_name()).into()),
+        })
+    }
+
+    fn read_entries(&mut self, table: &mlua::Table, depth: usize) -> mlua::Result<()> {
+        let key_depth = if let Allow::Storable = self.allow { MAX_NESTING } else { depth };
+        self.entries.reserve(8);
+        fast::for_each(self.lua, table, |key, value| {
+            let key = Key::try_from(self.item(key, key_depth)?).map_err(Unfit::Key)?;
+            let value = self.item(value, depth)?;
+            self.entries.push((key, value));
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn item(&mut self, item: Item, depth: usize) -> mlua::Result<Value> {
+        match item {
+            Item::Copied(value) => self.count(1, value.as_str().map_or(0, str::len)).map(|()| value),
+            Item::InLua(value) => self.count(1, 0).and_then(|()| self.value(&value, depth)),
         }
-        other => return Err(mistake(format!("a {} cannot be stored", other.type_name()))),
-    })
-}
+    }
 
-/// The quick way to copy a table, if it is small, at most `levels` deep, and holds only data.
-pub fn plain_copy(lua: &Lua, table: &mlua::Table, levels: usize) -> mlua::Result<Option<Table>> {
-    let mut steps = 0;
-    let copy = copy_out(lua, table, levels, |bytes| steps += 1 + bytes / BYTES_PER_STEP)?;
-    copy.map(|copy| charge(steps).map(|()| copy)).transpose()
-}
+    /// A stored table is shared and not copied, but it counts all the same.
+    fn count_stored(&mut self, value: &Value, depth: usize) -> mlua::Result<()> {
+        let Value::Table(table) = value else { return Ok(()) };
+        let depth = self.deeper(depth)?;
+        table.values().try_for_each(|value| self.count(1, 0).and_then(|()| self.count_stored(value, depth)))
+    }
 
-fn check_depth(depth: usize) -> mlua::Result<()> {
-    match depth < MAX_NESTING {
-        true => Ok(()),
-        false => Err(mistake(format!(
-            "a stored table cannot hold itself, be a key, or nest more than {MAX_NESTING} deep"
-        ))),
+    fn deeper(&self, depth: usize) -> Result<usize, Unfit> {
+        let levels = if let Allow::PlainData { levels, .. } = self.allow { levels } else { MAX_NESTING };
+        if depth < levels { Ok(depth + 1) } else { Err(Unfit::Depth) }
+    }
+
+    /// Counts keys or values, and bytes of text.
+    #[inline(always)]
+    fn count(&mut self, slots: usize, text: usize) -> mlua::Result<()> {
+        let (cost, most) = match self.allow {
+            Allow::Storable => (slots + text / BYTES_PER_STEP, STEPS_ON_CREDIT),
+            Allow::PlainData { bytes, .. } => (slots * SLOT_BYTES + text, bytes),
+        };
+        self.cost += cost;
+        if self.cost > most { self.pay() } else { Ok(()) }
+    }
+
+    fn pay(&mut self) -> mlua::Result<()> {
+        match self.allow {
+            Allow::Storable if self.cost > 0 => spend(std::mem::take(&mut self.cost) as u64).map_err(raise),
+            Allow::PlainData { bytes, .. } if self.cost > bytes => Err(Unfit::Size.into()),
+            _ => Ok(()),
+        }
     }
 }
 
-fn measure(value: &Value, depth: usize) -> mlua::Result<()> {
-    let Value::Table(table) = value else { return Ok(()) };
-    check_depth(depth)?;
-    table.values().try_for_each(|value| charge(1).and_then(|()| measure(value, depth + 1)))
+/// How text goes into Lua.
+#[derive(Clone, Copy)]
+pub enum TextForm {
+    Exact,
+    /// As players would read it.
+    #[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "it is for bots"))]
+    Printable,
+}
+
+impl TextForm {
+    fn of(self, text: &str) -> Cow<'_, str> {
+        if let Self::Printable = self { printable(text) } else { text.into() }
+    }
 }
 
 /// Copies a value into Lua. A table becomes a plain one, with no tie to the world.
 pub fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
+    to_lua_with(lua, value, TextForm::Exact)
+}
+
+pub fn to_lua_with(lua: &Lua, value: &Value, form: TextForm) -> mlua::Result<mlua::Value> {
     match value {
         Value::Nil => Ok(mlua::Value::Nil),
         Value::Bool(flag) => Ok(mlua::Value::Boolean(*flag)),
         Value::Int(number) => Ok(mlua::Value::Integer(*number)),
         Value::Float(number) => Ok(mlua::Value::Number(*number)),
-        Value::Text(text) => text.as_str().into_lua(lua),
+        Value::Text(text) => (*form.of(text)).into_lua(lua),
         Value::Entity(entity) => Handle(*entity).into_lua(lua),
         Value::Function(code) => function::unwrap(lua, code).map(mlua::Value::Function),
         Value::Table(table) => {
-            if let Some(copy) = copy_in(lua, value)? {
-                return Ok(copy);
+            let is_unchanged =
+                |text: &str| matches!(form.of(text), Cow::Borrowed(same) if same.len() == text.len());
+            if let Some(copy) = fast::create_table(lua, table, is_unchanged)? {
+                return Ok(mlua::Value::Table(copy));
             }
             let copy = lua.create_table()?;
             for (key, value) in table.iter() {
-                copy.raw_set(to_lua(lua, &key.clone().into())?, to_lua(lua, value)?)?;
+                copy.raw_set(to_lua_with(lua, &key.clone().into(), form)?, to_lua_with(lua, value, form)?)?;
             }
             Ok(mlua::Value::Table(copy))
         }

@@ -4,10 +4,11 @@ use mlua::{Lua, MultiValue, RegistryKey};
 use mud_core::script::{Call, Function, Script};
 use mud_core::{Fault, Game, Halt, Origin, Outcome, Value};
 
-use super::convert::{Handle, from_lua, to_lua};
-use super::frame::{self, Frame};
+use super::arguments::{Data, Handle, Rest};
+use super::context::{self, Context, with_game};
+use super::convert::{from_lua, to_lua};
 use super::lock::Lock;
-use super::{shared, views};
+use super::{proxies, shared};
 use crate::errors::{mistake, raise, to_halt};
 use crate::load;
 use crate::source::is_lua;
@@ -19,7 +20,7 @@ struct LuaFunction {
     key: RegistryKey,
     lock: Lock,
     /// Its result is always wanted.
-    answers: bool,
+    needs_result: bool,
 }
 
 impl LuaFunction {
@@ -32,9 +33,9 @@ impl LuaFunction {
     ) -> Outcome<Value> {
         let lua = &self.lua;
         let _held = self.lock.take();
-        let _views = views::Scope::open(game);
+        let _proxies = proxies::Scope::open(game);
         let is_hook = action.is_some();
-        let result = Frame { game, action, this }.lend(|| {
+        let result = Context { game, action, this }.lend(|| {
             crate::backend::begin_call(lua)?;
             let function: mlua::Function = lua.registry_value(&self.key)?;
             let act = is_hook.then(|| shared(lua).act.clone());
@@ -71,7 +72,7 @@ impl LuaFunction {
 
 impl Script for LuaFunction {
     fn call(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
-        self.run(game, call, self.answers)
+        self.run(game, call, self.needs_result)
     }
 
     fn evaluate(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
@@ -91,11 +92,11 @@ pub fn wrap(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
 }
 
 /// Like [`wrap`], for a function whose result goes to a client.
-pub fn wrap_answering(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
+pub fn wrap_needing_result(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
     keep(lua, function, true)
 }
 
-fn keep(lua: &Lua, function: &mlua::Function, answers: bool) -> mlua::Result<Function> {
+fn keep(lua: &Lua, function: &mlua::Function, needs_result: bool) -> mlua::Result<Function> {
     if !load::is_loading() {
         return Err(mistake(
             "a function cannot be stored, because it could not be saved; make it a method of the definition and store its name",
@@ -103,7 +104,7 @@ fn keep(lua: &Lua, function: &mlua::Function, answers: bool) -> mlua::Result<Fun
     }
     load::with(|loading| loading.functions.raw_push(function))?;
     let (key, lock) = (lua.create_registry_value(function)?, shared(lua).lock.clone());
-    Ok(Function::script(LuaFunction { lua: lua.clone(), key, lock, answers }))
+    Ok(Function::script(LuaFunction { lua: lua.clone(), key, lock, needs_result }))
 }
 
 /// Where a function is kept, if it is this VM's.
@@ -117,24 +118,17 @@ pub fn unwrap(lua: &Lua, function: &Function) -> mlua::Result<mlua::Function> {
         return lua.registry_value(key);
     }
     let function = function.clone();
-    lua.create_function(move |lua, (this, args): (Handle, MultiValue)| {
-        let args = args.iter().map(|arg| from_lua(lua, arg)).collect::<mlua::Result<Vec<_>>>()?;
-        let call = |frame: Frame<'_>| {
-            frame
-                .game
-                .invoke(&function, Call { this: Some(this.0), action: frame.action, args: &args })
-                .map_err(raise)
-        };
-        to_lua(lua, &frame::with(call)?)
+    lua.create_function(move |_, (Handle(this), Rest(args))| {
+        context::with(|Context { game, action, .. }| {
+            game.invoke(&function, Call { this: Some(this), action, args: &args }).map(Data).map_err(raise)
+        })
     })
 }
 
 /// Makes a host's function a global.
-pub fn offer(lua: &Lua, name: &str, function: Function) -> mlua::Result<()> {
-    let global = lua.create_function(move |lua, args: MultiValue| {
-        let args = args.iter().map(|arg| from_lua(lua, arg)).collect::<mlua::Result<Vec<_>>>()?;
-        let call = Call { args: &args, ..Call::default() };
-        to_lua(lua, &frame::with(|frame| frame.game.invoke(&function, call).map_err(raise))?)
+pub fn add_global(lua: &Lua, name: &str, function: Function) -> mlua::Result<()> {
+    let global = lua.create_function(move |_, Rest(args)| {
+        with_game(|game| game.invoke(&function, Call { args: &args, ..Call::default() }).map(Data))
     })?;
     lua.globals().raw_set(name, global)
 }

@@ -1,51 +1,68 @@
 //! What scripts see of the running game.
 
-mod act;
-mod bots;
+pub(crate) mod act;
+pub(crate) mod arguments;
 pub(crate) mod console;
-mod convert;
+pub(crate) mod context;
+pub(crate) mod convert;
 mod declared;
-mod entity;
-pub(crate) mod frame;
-mod function;
+pub(crate) mod entity;
+pub(crate) mod function;
 mod globals;
 pub(crate) mod lock;
+pub(crate) mod methods;
+mod proxies;
 mod requests;
 mod space;
-mod views;
 mod words;
 
-use mlua::{Lua, Table};
-use mud_core::{Rules, Str};
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
+use mud_core::{Fault, Rules, Str};
 
-pub use act::METHODS as ACT_METHODS;
-pub(crate) use convert::{Text, from_lua, plain_copy};
-pub use entity::METHODS as ENTITY_METHODS;
-pub(crate) use entity::{built_in_names, is_built_in};
-pub(crate) use function::offer;
-
-use crate::errors::{innermost, raise};
+use crate::errors::innermost;
 use crate::source::area_of;
+
+/// A table in which Rust's functions are given to Lua.
+pub(crate) struct Exports<'a> {
+    pub lua: &'a Lua,
+    pub table: Table,
+}
+
+impl<'a> Exports<'a> {
+    pub fn new(lua: &'a Lua) -> mlua::Result<Self> {
+        Ok(Self { lua, table: lua.create_table()? })
+    }
+
+    pub fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        function: impl Fn(&Lua, A) -> mlua::Result<R> + Send + 'static,
+    ) -> mlua::Result<()> {
+        self.table.raw_set(name, self.lua.create_function(function)?)
+    }
+}
 
 /// The objects that each VM has one of.
 struct Shared {
     act: Table,
     state: Table,
-    view_meta: Table,
+    proxy_meta: Table,
     lock: lock::Lock,
 }
 
-pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    let (view_meta, state) = (views::metatable(lua, native)?, lua.create_table()?);
-    state.set_metatable(Some(view_meta.clone()))?;
-    lua.globals().set("state", &state)?;
-    lua.set_app_data(Shared { act: act::object(lua)?, state, view_meta, lock: Default::default() });
+/// `native` is for what only the prelude may call.
+pub(crate) fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> {
+    let lua = globals.lua;
+    let (proxy_meta, state) = (proxies::metatable(native)?, lua.create_table()?);
+    state.set_metatable(Some(proxy_meta.clone()))?;
+    globals.table.set("state", &state)?;
+    lua.set_app_data(Shared { act: act::object(lua)?, state, proxy_meta, lock: Default::default() });
     entity::install(lua)?;
-    declared::install(lua)?;
-    words::install(lua)?;
-    requests::install(lua)?;
-    space::install(lua)?;
-    globals::install(lua)
+    declared::install(globals)?;
+    words::install(globals)?;
+    requests::install(globals)?;
+    space::install(globals)?;
+    globals::install(globals)
 }
 
 fn shared(lua: &Lua) -> mlua::AppDataRef<'_, Shared> {
@@ -53,8 +70,8 @@ fn shared(lua: &Lua) -> mlua::AppDataRef<'_, Shared> {
 }
 
 /// The full id that the running line of script means by `id`.
-fn resolve(lua: &Lua, rules: &Rules, id: &str) -> mlua::Result<Str> {
+fn resolve(lua: &Lua, rules: &Rules, id: &str) -> Result<Str, Fault> {
     // Finding the line is slow, and seldom matters. A module's ids are those at the top.
     let file = rules.depends_on_area(id).then(|| innermost(lua)).flatten().map(|origin| origin.file);
-    rules.resolve(id, file.as_deref().and_then(area_of)).cloned().map_err(raise)
+    rules.resolve(id, file.as_deref().and_then(area_of)).cloned()
 }

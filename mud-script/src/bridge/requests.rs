@@ -5,35 +5,30 @@ use mud_core::Value;
 use mud_core::requests::{Client, Recipient, Request, Schema};
 use mud_core::text::did_you_mean;
 
-use super::convert::{Handle, Text, from_lua};
-use super::{frame, function};
-use crate::errors::{caller, mistake, raise};
+use super::arguments::{Data, Handle, Text};
+use super::context::with_game;
+use super::convert::from_lua;
+use super::{Exports, function};
+use crate::errors::{caller, mistake};
 use crate::load;
 
 const FIELDS: [&str; 4] = ["fields", "response", "login", "perform"];
 
-pub fn install(lua: &Lua) -> mlua::Result<()> {
-    let globals = lua.globals();
-    globals.set("request", lua.create_function(declare)?)?;
-    globals.set(
-        "push",
-        lua.create_function(|lua, (to, id, message): (mlua::Value, mlua::Value, mlua::Value)| {
-            let to =
-                Handle::of(&to).map(Recipient::Player).or(to.as_i64().map(Client).map(Recipient::Client));
-            let to = to.ok_or_else(|| mistake("a push goes to a player, or to a client's number"))?;
-            let (id, message) = (message_id(&id, "a push's id")?, from_lua(lua, &message)?);
-            frame::with(|frame| frame.game.push(to, id, &message).map_err(raise))
-        })?,
-    )?;
-    globals.set(
-        "clients",
-        lua.create_function(|_, ()| {
-            frame::with(|frame| {
-                let open: Vec<_> = frame.game.clients().map(|Client(number)| number).collect();
-                frame.game.spend(open.len() as u64 / 4).map(|()| open).map_err(raise)
-            })
-        })?,
-    )
+pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
+    globals.add("request", declare)?;
+    globals.add("push", |_, (to, id, Data(message)): (mlua::Value, mlua::Value, Data)| {
+        let to = Handle::of(&to).map(Recipient::Player).or(to.as_i64().map(Client).map(Recipient::Client));
+        let to = to.ok_or_else(|| mistake("a push goes to a player, or to a client's number"))?;
+        let id = message_id(&id, "a push's id")?;
+        with_game(|game| Ok(game.push(to, id, &message)?))
+    })?;
+    globals.add("clients", |_, ()| {
+        with_game(|game| {
+            let open: Vec<_> = game.clients().map(|Client(number)| number).collect();
+            game.spend(open.len() as u64 / 4)?;
+            Ok(open)
+        })
+    })
 }
 
 fn message_id(id: &mlua::Value, what: &str) -> mlua::Result<u32> {
@@ -44,7 +39,7 @@ fn declare(lua: &Lua, (id, table): (mlua::Value, Option<Table>)) -> mlua::Result
     let id = message_id(&id, "a request's id")?;
     let table = table
         .ok_or_else(|| mistake("write request(1, { response = 2, perform = function(fields) ... end })"))?;
-    load::note_unquoted()?;
+    load::report_unquoted()?;
     table.for_each(|Text(name), _: mlua::Value| match FIELDS.contains(&&*name) {
         true => Ok(()),
         false => Err(mistake(format!("a request has no `{name}`{}", did_you_mean(&name, FIELDS)))),
@@ -53,7 +48,7 @@ fn declare(lua: &Lua, (id, table): (mlua::Value, Option<Table>)) -> mlua::Result
     let mlua::Value::Function(perform) = table.get("perform")? else {
         return Err(mistake("a request's `perform` must be a function"));
     };
-    let request = Request::declared(id, response, function::wrap_answering(lua, &perform)?, caller(lua));
+    let request = Request::declared(id, response, function::wrap_needing_result(lua, &perform)?, caller(lua));
     let request = match from_lua(lua, &table.get("login")?)? {
         Value::Nil => request,
         Value::Bool(login) => request.login(login),

@@ -3,64 +3,39 @@
 use mlua::{IntoLuaMulti, Lua};
 use mud_core::space::View;
 use mud_core::text::did_you_mean;
-use mud_core::{Destination, Entity, Halt, Key, Str, Value};
+use mud_core::{Destination, Halt, Key, Str, Value};
 
-use super::convert::{Handle, Slots, Text, from_lua};
-use super::entity::list;
-use super::frame::{self, Frame};
-use super::resolve;
+use super::arguments::{Data, Handle, Slots, Text};
+use super::context::{self, Context, with_game};
+use super::globals::{list, the};
+use super::{Exports, resolve};
 use crate::errors::{mistake, raise};
 
-pub fn install(lua: &Lua) -> mlua::Result<()> {
-    let globals = lua.globals();
-    globals.set("cell", lua.create_function(cell)?)?;
-    globals.set("path", lua.create_function(path)?)?;
-    globals.set("travel", lua.create_function(travel)?)?;
-    globals.set("sketch", lua.create_function(sketch)?)?;
-    globals.set(
-        "copy",
-        lua.create_function(|lua, (id, Slots(fields)): (Text, Slots)| {
-            let fields: Vec<_> = fields.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
-            frame::with(|Frame { game, .. }| {
-                game.copy(&resolve(lua, game.rules(), &id)?, &fields).map(Handle).map_err(raise)
-            })
-        })?,
-    )?;
-    globals.set(
-        "copy_of",
-        lua.create_function(|_, Handle(place)| {
-            frame::with(|frame| Ok(frame.game.copy_of(place).map(Handle)))
-        })?,
-    )?;
-    globals.set(
-        "has_seen",
-        lua.create_function(|_, (Handle(player), Handle(place))| {
-            frame::with(|frame| Ok(frame.game.has_seen(player, place)))
-        })?,
-    )
+pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
+    globals.add("cell", cell)?;
+    globals.add("path", path)?;
+    globals.add("travel", travel)?;
+    globals.add("sketch", sketch)?;
+    globals.add("copy", |lua, (Text(id), Slots(fields))| {
+        let fields: Vec<_> = fields.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        with_game(|game| Ok(Handle(game.copy(&resolve(lua, game.rules(), &id)?, &fields)?)))
+    })?;
+    globals.add("copy_of", |_, Handle(place)| with_game(|game| Ok(game.copy_of(place).map(Handle))))?;
+    globals.add("has_seen", |_, (Handle(player), Handle(place))| {
+        with_game(|game| Ok(game.has_seen(player, place)))
+    })
 }
 
-/// The one instance of a definition, as the running code means it: in a private copy, that copy's own.
-pub fn the(lua: &Lua, frame: &Frame<'_>, id: &str) -> mlua::Result<Option<Entity>> {
-    let id = resolve(lua, frame.game.rules(), id)?;
-    match frame.this.or(frame.action.as_ref().map(|action| action.actor())) {
-        Some(near) => frame.game.the_near(&id, near),
-        None => frame.game.the(&id),
-    }
-    .map_err(raise)
-}
-
-fn cell(lua: &Lua, (grid, x, y): (mlua::Value, f64, f64)) -> mlua::Result<Option<Handle>> {
+fn cell(lua: &Lua, (Data(grid), x, y): (Data, f64, f64)) -> mlua::Result<Option<Handle>> {
     if x.fract() != 0. || y.fract() != 0. {
         return Err(mistake(format!("a cell's x and y are whole numbers, not {x} and {y}")));
     }
-    let grid = from_lua(lua, &grid)?;
-    frame::with(|frame| {
-        let entity = if let Value::Text(id) = &grid { the(lua, &frame, id)? } else { grid.as_entity() };
-        let found = entity.filter(|&entity| frame.game.grid_size(entity).is_some());
+    context::with(|context| {
+        let entity = if let Value::Text(id) = &grid { the(lua, &context, id)? } else { grid.as_entity() };
+        let found = entity.filter(|&entity| context.game.grid_size(entity).is_some());
         let found = found
             .ok_or_else(|| mistake(format!("`cell` takes a grid or its id first, and {grid} is not one")))?;
-        Ok(frame.game.cell(found, x as u32, y as u32).filter(|_| x >= 0. && y >= 0.).map(Handle))
+        Ok(context.game.cell(found, x as u32, y as u32).filter(|_| x >= 0. && y >= 0.).map(Handle))
     })
 }
 
@@ -69,7 +44,7 @@ fn path(
     (Handle(from), Handle(to), options): (Handle, Handle, Slots),
 ) -> mlua::Result<mlua::MultiValue> {
     let [walker, is_depth_first] = pick("path", options, ["walker", "depth_first"])?;
-    frame::with(|Frame { game, .. }| {
+    context::with(|Context { game, .. }| {
         let walker = walker
             .as_entity()
             .or(Some(from).filter(|&from| game.kind(from).is_some_and(mud_core::Kind::is_person)));
@@ -78,17 +53,17 @@ fn path(
             return game.path(from, to, walker).map_err(raise)?.map(listed).transpose()?.into_lua_multi(lua);
         }
         let walk = game.depth_first(from, to, walker).map_err(raise)?;
-        (walk.way.map(listed).transpose()?, list(lua, game, walk.visits, None)?).into_lua_multi(lua)
+        (walk.way.map(listed).transpose()?, list(game, walk.visits, None).map_err(raise)?).into_lua_multi(lua)
     })
 }
 
 fn travel(_: &Lua, (Handle(walker), place): (Handle, Option<Handle>)) -> mlua::Result<bool> {
-    frame::with(|Frame { game, .. }| {
-        let Some(Handle(place)) = place else { return game.halt(walker).map_err(raise) };
+    with_game(|game| {
+        let Some(Handle(place)) = place else { return Ok(game.halt(walker)?) };
         match game.attempt(|game| game.travel(walker, Destination::Place(place))) {
             Ok(()) => Ok(true),
             Err(Halt::Refused(_) | Halt::Stopped) => Ok(false),
-            Err(fault) => Err(raise(fault)),
+            Err(fault) => Err(fault),
         }
     })
 }
@@ -106,9 +81,9 @@ fn sketch(_: &Lua, (Handle(viewer), options): (Handle, Slots)) -> mlua::Result<S
         };
         view.marks.insert(place, glyph.clone());
     }
-    frame::with(|Frame { game, .. }| {
+    with_game(|game| {
         let sketch = game.sketch(viewer, &view);
-        game.spend(8 * sketch.rows.iter().map(|row| row.len() as u64).sum::<u64>()).map_err(raise)?;
+        game.spend(8 * sketch.rows.iter().map(|row| row.len() as u64).sum::<u64>())?;
         Ok(sketch.template())
     })
 }

@@ -1,9 +1,9 @@
 //! Finds every problem in a world at once, in functions that have not run too.
 
-mod judge;
 mod modules;
-mod survey;
-mod unread;
+mod names;
+mod unloaded;
+mod verify;
 
 use std::sync::Arc;
 
@@ -12,9 +12,9 @@ use mud_core::{Engine, Output, Problem, Problems, Rules, RulesBuilder, Severity}
 
 use crate::source::area_of;
 use crate::{Loader, Source, errors};
-use judge::Judge;
-use survey::{Survey, Use};
-use unread::Unread;
+use names::{Names, Use};
+use unloaded::Unloaded;
+use verify::Verifier;
 
 /// In functions. Each suggestion costs a pass over all the ids.
 const MAX_ERRORS: usize = 200;
@@ -31,33 +31,33 @@ pub struct Report {
 
 /// Checks a world. `rules` may hold a host's own components and commands.
 pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
-    let (mut problems, mut loader, mut survey) = (Vec::new(), Loader::default(), Survey::default());
-    let sandbox = loader.declare(source, rules, &mut problems, &mut |path, ast| survey.add_file(path, ast));
-    let unread = Unread::of(source, problems.iter().chain(rules.reported().iter()), &loader.unfinished);
+    let (mut problems, mut loader, mut names) = (Vec::new(), Loader::default(), Names::default());
+    let sandbox = loader.declare(source, rules, &mut problems, &mut |path, ast| names.add_file(path, ast));
+    let unloaded = Unloaded::of(source, problems.iter().chain(rules.reported().iter()), &loader.unfinished);
     let (rules, unlinked) = rules.build_leniently();
-    problems.extend(unlinked.iter().filter(|problem| !unread.explains(problem, rules.as_ref())).cloned());
+    problems.extend(unlinked.iter().filter(|problem| !unloaded.explains(problem, rules.as_ref())).cloned());
 
     let rules = rules.map(Arc::new);
     if let Some((rules, sandbox)) = rules.as_ref().zip(sandbox) {
-        loader.modules.iter().for_each(|module| survey.add_module(module));
-        let judge = Judge::new(rules, &survey, &sandbox.lua, &unread);
-        let certain = survey
+        loader.modules.iter().for_each(|module| names.add_module(module));
+        let verifier = Verifier::new(rules, &names, &sandbox.lua, &unloaded);
+        let certain = names
             .uses
             .iter()
-            .filter(|found| found.through.as_ref().is_none_or(|method| !survey.own_methods.contains(method)));
+            .filter(|found| found.through.as_ref().is_none_or(|method| !names.own_methods.contains(method)));
         let mut errors = 0;
         for Use { usage, name, origin, .. } in certain {
-            let Some(problem) = judge.judge(usage, name, area_of(&origin.file)) else { continue };
+            let Some(problem) = verifier.verify(usage, name, area_of(&origin.file)) else { continue };
             errors += usize::from(problem.severity == Severity::Error);
             problems.push(problem.at(origin.clone()).about(name));
             if errors == MAX_ERRORS {
                 break;
             }
         }
-        let in_code = |name: &str| survey.mentioned.contains(name) || unread.words.contains(name);
+        let in_code = |name: &str| names.mentioned.contains(name) || unloaded.words.contains(name);
         problems.extend(rules.lint(in_code));
         problems.extend(start(rules, in_code, problems.is_empty()));
-        if unread.texts.is_empty() {
+        if unloaded.texts.is_empty() {
             problems.extend(modules::lint(rules, &loader.modules, in_code));
         }
     }

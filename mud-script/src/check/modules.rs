@@ -3,7 +3,7 @@
 use mud_core::text::nearest;
 use mud_core::{Problem, Rules, Value};
 
-use crate::Module;
+use crate::modules::Module;
 
 /// Properties that do nothing without a module.
 const NEEDS: [(&str, &str); 7] = [

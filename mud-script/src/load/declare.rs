@@ -2,12 +2,12 @@
 
 use mlua::{Lua, Table};
 use mud_core::text::did_you_mean;
-use mud_core::{
-    Command, Definition, Event, Key, Kind, MAX_NESTING, Phase, Problem, RulesBuilder, Str, Value,
-};
+use mud_core::{Command, Definition, Event, Key, Kind, Phase, Problem, RulesBuilder, Str, Value};
 
 use super::{is_loading, with};
-use crate::bridge::{Text, from_lua, plain_copy};
+use crate::bridge::arguments::{Data, Text};
+use crate::bridge::convert::entries_from_lua;
+use crate::bridge::{Exports, entity};
 use crate::errors::{self, caller, mistake, raise, take_missing};
 use crate::sandbox::spend;
 use crate::source::area_of;
@@ -30,87 +30,54 @@ impl Declaration {
     }
 }
 
-pub fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    native.set("declare", lua.create_function(declare)?)?;
-    native.set(
-        "describe",
-        lua.create_function(|lua, args| match describe(lua, args) {
-            Err(error) if is_loading() && spend(0).is_ok() => note(errors::describe(lua, &error)),
-            other => other,
-        })?,
-    )?;
-    native.set("loading", lua.create_function(|_, ()| Ok(is_loading()))?)?;
-    native.set("find_file", lua.create_function(find_file)?)?;
-    native.set(
-        "enter_file",
-        lua.create_function(|_, file: Text| {
-            with(|loading| Ok(std::mem::replace(&mut loading.file, file.0).to_string()))
-        })?,
-    )?;
+pub fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> {
+    native.add("declare", declare)?;
+    native.add("fill_in", |lua, args| match fill_in(lua, args) {
+        Err(error) if is_loading() && spend(0).is_ok() => report(errors::to_problem(lua, &error)),
+        other => other,
+    })?;
+    native.add("loading", |_, ()| Ok(is_loading()))?;
+    native.add("find_file", find_file)?;
+    native.add("enter_file", |_, Text(file)| {
+        with(|loading| Ok(std::mem::replace(&mut loading.file, file).to_string()))
+    })?;
 
-    let globals = lua.globals();
     for phase in [Phase::Before, Phase::Instead, Phase::After] {
-        globals.set(
-            phase.word(),
-            lua.create_function(move |lua, (action, hook): (Text, mlua::Value)| {
-                let hook = function(lua, hook)?;
-                add(|rules| rules.hook_function(phase, &action, hook, caller(lua)))
-            })?,
-        )?;
+        globals.add(phase.word(), move |lua, (Text(action), Data(hook))| {
+            let hook = function(hook)?;
+            add(|rules| rules.hook_function(phase, &action, hook, caller(lua)))
+        })?;
     }
-    globals.set(
-        "on",
-        lua.create_function(|lua, (name, handler): (Text, mlua::Value)| {
-            let (_, event) = Event::ALL.into_iter().find(|(known, _)| *known == &*name).ok_or_else(|| {
-                let names = Event::ALL.map(|(name, _)| name);
-                mistake(format!(
-                    "`on` takes {}, not \"{}\"{}",
-                    names.join(", "),
-                    &*name,
-                    did_you_mean(&name, names)
-                ))
-            })?;
-            let handler = function(lua, handler)?;
-            add(|rules| rules.on(event, handler))
-        })?,
-    )?;
-    globals.set(
-        "migration",
-        lua.create_function(|lua, (number, migration): (mlua::Value, mlua::Value)| {
-            let number = number
-                .as_u32()
-                .filter(|&number| number > 0)
-                .ok_or_else(|| mistake("migrations are numbered from 1"))?;
-            let migration = function(lua, migration)?;
-            add(|rules| rules.migration(number, migration, caller(lua)))
-        })?,
-    )?;
-    globals.set(
-        "language",
-        lua.create_function(|lua, language: Text| add(|rules| rules.language(&language, Some(caller(lua)))))?,
-    )?;
-    globals.set(
-        "styles",
-        lua.create_function(|lua, styles: Table| {
-            styles
-                .for_each(|name: Text, look: Text| add(|rules| rules.style(&name, &look, Some(caller(lua)))))
-        })?,
-    )?;
-    globals.set(
-        "help",
-        lua.create_function(|lua, topics: Table| {
-            topics.for_each(|names: Text, text: Text| add(|rules| rules.help(&names, &text, caller(lua))))
-        })?,
-    )?;
-    globals.set(
-        "messages",
-        lua.create_function(|lua, messages: Table| {
-            messages.for_each(|key: Text, text: Text| add(|rules| rules.message_at(&key, &text, caller(lua))))
-        })?,
-    )
+    globals.add("on", on)?;
+    globals.add("migration", |lua, (number, Data(migration)): (mlua::Value, Data)| {
+        let number = number.as_u32().filter(|&number| number > 0);
+        let number = number.ok_or_else(|| mistake("migrations are numbered from 1"))?;
+        let migration = function(migration)?;
+        add(|rules| rules.migration(number, migration, caller(lua)))
+    })?;
+    globals
+        .add("language", |lua, Text(language)| add(|rules| rules.language(&language, Some(caller(lua)))))?;
+    globals.add("styles", |lua, styles: Table| {
+        styles.for_each(|Text(name), Text(look)| add(|rules| rules.style(&name, &look, Some(caller(lua)))))
+    })?;
+    globals.add("help", |lua, topics: Table| {
+        topics.for_each(|Text(names), Text(text)| add(|rules| rules.help(&names, &text, caller(lua))))
+    })?;
+    globals.add("messages", |lua, messages: Table| {
+        messages.for_each(|Text(key), Text(text)| add(|rules| rules.message_at(&key, &text, caller(lua))))
+    })
 }
 
-fn note(problem: Problem) -> mlua::Result<()> {
+fn on(_: &Lua, (Text(name), Data(handler)): (Text, Data)) -> mlua::Result<()> {
+    let (_, event) = Event::ALL.into_iter().find(|(known, _)| *known == name).ok_or_else(|| {
+        let names = Event::ALL.map(|(name, _)| name);
+        mistake(format!("`on` takes {}, not \"{name}\"{}", names.join(", "), did_you_mean(&name, names)))
+    })?;
+    let handler = function(handler)?;
+    add(|rules| rules.on(event, handler))
+}
+
+fn report(problem: Problem) -> mlua::Result<()> {
     with(|loading| {
         loading.problems.push(problem);
         Ok(())
@@ -118,10 +85,10 @@ fn note(problem: Problem) -> mlua::Result<()> {
 }
 
 /// Lua drops a nil field without a word, so `at = hall` would load as no `at` at all.
-pub(crate) fn note_unquoted() -> mlua::Result<()> {
+pub(crate) fn report_unquoted() -> mlua::Result<()> {
     let Some((global, origin)) = take_missing() else { return Ok(()) };
     let why = format!("`{global}` is not defined; if it is an id or text, write \"{global}\" in quotes");
-    note(Problem::new(why, origin))
+    report(Problem::new(why, origin))
 }
 
 pub(crate) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> mlua::Result<()> {
@@ -131,55 +98,51 @@ pub(crate) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> 
     })
 }
 
-fn function(lua: &Lua, value: mlua::Value) -> mlua::Result<mud_core::script::Function> {
+fn function(value: Value) -> mlua::Result<mud_core::script::Function> {
     spend(20).map_err(raise)?;
-    match from_lua(lua, &value)? {
+    match value {
         Value::Function(function) => Ok(function),
         other => Err(mistake(format!("expected a function, not {other}"))),
     }
 }
 
-fn declare(lua: &Lua, (word, id): (Text, mlua::Value)) -> mlua::Result<usize> {
-    spend(20).map_err(raise)?;
-    let Value::Text(id) = from_lua(lua, &id)? else {
-        return Err(mistake(format!("`{0}` needs an id first, as in {0} \"my_id\" {{ ... }}", &*word)));
+/// The id that must follow a word such as `room`.
+pub(super) fn id_after(word: &str, id: Value) -> mlua::Result<Str> {
+    let Value::Text(id) = id else {
+        return Err(mistake(format!("`{word}` needs an id first, as in {word} \"my_id\" {{ ... }}")));
     };
+    Ok(id)
+}
+
+fn declare(lua: &Lua, (word, Data(id)): (Text, Data)) -> mlua::Result<usize> {
+    spend(20).map_err(raise)?;
+    let id = id_after(&word, id)?;
     take_missing();
     with(|loading| {
-        let origin = loading.origin(lua);
+        let (origin, area) = (loading.origin(lua), loading.area());
         let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == &*word);
         loading.declarations.push(match &*word {
             "command" if origin.is_module() => {
                 Declaration::Command(Command::declared(&id, origin).standard().into())
             }
-            "command" => Declaration::Command(
-                Command::declared(&id, origin).area(area_of(&loading.file).map(Str::from)).into(),
-            ),
-            _ => Declaration::Definition(
-                Definition::new(kind, &id, origin).area(area_of(&loading.file).map(Str::from)),
-            ),
+            "command" => Declaration::Command(Command::declared(&id, origin).area(area).into()),
+            _ => Declaration::Definition(Definition::new(kind, &id, origin).area(area)),
         });
         Ok(loading.declarations.len() - 1)
     })
 }
 
-fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()> {
+fn fill_in(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()> {
     let table =
         table.as_table().ok_or_else(|| mistake("an id must be followed by a table of fields in braces"))?;
-    note_unquoted()?;
-    let copy = plain_copy(lua, table, MAX_NESTING + 1)?;
-    let (mut listed, mut fields) =
-        (Vec::new(), Vec::with_capacity(copy.iter().flat_map(|copy| copy.iter()).count()));
-    let mut add = |key, value| match key {
-        Key::Text(name) => fields.push((name, value)),
-        key => listed.push((key, value)),
-    };
-    match copy {
-        Some(copy) => copy.iter().for_each(|(key, value)| add(key.clone(), value.clone())),
-        None => table.for_each(|key: mlua::Value, value: mlua::Value| {
-            add(Key::try_from(from_lua(lua, &key)?).map_err(raise)?, from_lua(lua, &value)?);
-            Ok(())
-        })?,
+    report_unquoted()?;
+    let entries = entries_from_lua(lua, table)?;
+    let (mut listed, mut fields) = (Vec::new(), Vec::with_capacity(entries.len()));
+    for (key, value) in entries {
+        match key {
+            Key::Text(name) => fields.push((name, value)),
+            _ => listed.push(value),
+        }
     }
     let is_grid = with(|loading| {
         Ok(
@@ -188,23 +151,19 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
     })?;
     let tile = if is_grid { table.raw_get("map")? } else { mlua::Value::Nil };
     let map = tile.as_function().map(|tile| super::maps::draw(lua, tile, &fields)).transpose()?;
-    listed.sort_by(|(a, _), (b, _)| a.cmp(b));
     with(|loading| {
         let declaration = &mut loading.declarations[index];
         *declaration = match std::mem::replace(declaration, Declaration::Taken) {
             Declaration::Command(command) => {
-                Declaration::Command(describe_command(*command, listed, fields)?.into())
+                Declaration::Command(fill_in_command(*command, listed, fields)?.into())
             }
             Declaration::Definition(definition) => {
-                if let Some((_, stray)) = listed.first() {
+                if let Some(stray) = listed.first() {
                     return Err(mistake(format!(
                         "{stray} is not the value of any field; write name = ... before it"
                     )));
                 }
-                if let Some((name, _)) = fields
-                    .iter()
-                    .find(|(name, value)| crate::bridge::is_built_in(name, value) && name != "exits")
-                {
+                if let Some((name, _)) = fields.iter().find(|(name, value)| entity::is_taken(name, value)) {
                     return Err(mistake(format!(
                         "every entity already has `{name}`; choose another name for this field"
                     )));
@@ -217,12 +176,12 @@ fn describe(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()>
     })
 }
 
-fn describe_command(
+fn fill_in_command(
     mut command: Command,
-    patterns: Vec<(Key, Value)>,
+    patterns: Vec<Value>,
     fields: Vec<(Str, Value)>,
 ) -> mlua::Result<Command> {
-    for (_, pattern) in patterns {
+    for pattern in patterns {
         let why = || {
             mistake(format!(
                 "a pattern is text, not {pattern}; the command's code goes in perform = function(act)"
@@ -268,12 +227,8 @@ fn find_file(lua: &Lua, (name, files): (Text, Table)) -> mlua::Result<String> {
             return Ok(path);
         }
     }
-    let known: Vec<String> = crate::backend::contents(&files)
-        .pairs::<String, mlua::Value>()
-        .flatten()
-        .map(|(path, _)| path)
-        .collect();
-    let hint = did_you_mean(&name, known.iter().map(|path| path.trim_end_matches(".lua")));
+    let known = crate::backend::named_entries(&files);
+    let hint = did_you_mean(&name, known.iter().map(|(path, _)| path.trim_end_matches(".lua")));
     Err(mistake(format!(
         "the world has no file {name}.lua; only a world that is a folder can have several{hint}"
     )))

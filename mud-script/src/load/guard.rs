@@ -1,7 +1,7 @@
 //! Catches state kept in a captured local, which no rollback, reload or save could see.
 //!
-//! Lua has no hook for that, so each assignment to a local of an enclosing function gets a check put before it,
-//! on the same line. The check passes for locals that were made in play, since those die with their command.
+//! Lua has no hook for that, so each assignment to a local of an enclosing function gets a guard put before it,
+//! on the same line. The guard passes for locals that were made in play, since those die with their command.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use full_moon::ast::{Ast, Var};
 
 use super::scopes::{Listener, Scopes, name, walk};
 
-/// The source with its checks, if it needs any.
+/// The source with its guards, if it needs any.
 pub fn guard(ast: &Ast, text: &str) -> Option<String> {
     let mut found = Insertions::default();
     walk(ast, &mut found);
@@ -25,7 +25,7 @@ pub fn guard(ast: &Ast, text: &str) -> Option<String> {
     Some(guarded + &text[copied..])
 }
 
-/// By offset; a function's own flag goes before a check at the same place.
+/// By offset; a function's own flag goes before a guard at the same place.
 #[derive(Default)]
 struct Insertions(BTreeMap<(usize, bool), String>);
 

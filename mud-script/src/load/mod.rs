@@ -10,19 +10,21 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use full_moon::ast::Ast;
-use mlua::chunk::ChunkMode;
 use mlua::{Lua, Table};
 use mud_core::{Fault, Origin, Problem, Problems, Rules, RulesBuilder, Str};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-pub(crate) use declare::{add, note_unquoted};
+pub(crate) use declare::{add, report_unquoted};
 
+use crate::Source;
 use crate::backend;
+use crate::bridge::{Exports, console, function};
 use crate::errors::{self, mistake};
+use crate::modules::Module;
 use crate::sandbox::{Sandbox, Stopwatch};
+use crate::settings::SETTINGS_FILE;
 use crate::source::{area_of, is_lua, is_toml};
-use crate::{Module, SETTINGS_FILE, Source};
 
 /// Loading may take this many commands' worth of steps: by default, enough to declare a million things.
 const STEPS_SCALE: u64 = 60;
@@ -50,11 +52,15 @@ impl Loading {
         let in_module = Origin { file: self.file.clone(), line: 0 }.is_module();
         in_module.then(|| errors::innermost(lua)).flatten().unwrap_or_else(|| errors::caller(lua))
     }
+
+    fn area(&self) -> Option<Str> {
+        area_of(&self.file).map(Str::from)
+    }
 }
 
-pub(crate) fn install(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    declare::install(lua, native)?;
-    library::install(lua, native)
+pub(crate) fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> {
+    declare::install(globals, native)?;
+    library::install(globals, native)
 }
 
 scoped_tls_hkt::scoped_thread_local!(static mut LOADING: Loading);
@@ -74,10 +80,7 @@ pub(crate) fn with<T>(body: impl FnOnce(&mut Loading) -> mlua::Result<T>) -> mlu
 
 pub(crate) fn print(line: &str) -> mlua::Result<()> {
     spend(100).map_err(errors::raise)?;
-    with(|loading| {
-        loading.rules.log(line);
-        Ok(())
-    })
+    add(|rules| rules.log(line))
 }
 
 pub(crate) fn spend(steps: u64) -> Result<(), Fault> {
@@ -187,7 +190,7 @@ impl Loader {
         let lua: &Lua = &sandbox.lua;
         for (name, function, origin) in rules.functions() {
             if lua.globals().raw_get::<mlua::Value>(name)?.is_nil() {
-                crate::bridge::offer(lua, name, function.clone())?;
+                function::add_global(lua, name, function.clone())?;
             } else {
                 let why = format!("scripts already have a `{name}`; give this function another name");
                 problems.push(Problem::new(why, Some(origin.clone())));
@@ -198,9 +201,7 @@ impl Loader {
         // The top of the world goes first, so that areas can use its helpers.
         paths.sort_by_key(|&path| (area_of(path), path));
         for &path in &paths {
-            let chunk =
-                lua.load(&self.compiled[path].1).set_mode(ChunkMode::Binary).set_name(format!("={path}"));
-            chunks.set(path, chunk.into_function()?)?;
+            chunks.set(path, backend::from_bytecode(lua, path, &self.compiled[path].1)?)?;
         }
         let mut loading = Loading {
             steps_left: rules.limits().steps.saturating_mul(STEPS_SCALE),
@@ -214,14 +215,12 @@ impl Loader {
             modules: Vec::new(),
         };
         LOADING.set(&mut loading, || {
-            let console = crate::bridge::console::command(lua)?;
-            LOADING.with(|loading| {
-                loading.rules.command(console);
-            });
+            let console = console::command(lua)?;
+            add(|rules| rules.command(console))?;
             for path in paths {
                 let Err(error) = sandbox.run.call::<()>((path, &chunks)) else { continue };
                 self.unfinished.push(path.into());
-                let problem = errors::describe(lua, &error);
+                let problem = errors::to_problem(lua, &error);
                 // A file that requires a broken one fails in the same place.
                 problems.extend((!problems.contains(&problem)).then_some(problem));
                 if spend(0).is_err() {

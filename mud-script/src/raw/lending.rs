@@ -1,16 +1,16 @@
-//! Keeps the frame where Lua's calls back can reach it. They do so several times for each line of script, and a
-//! library's scoped thread-local took a tenth of that time.
+//! Keeps the [`Context`] where Lua's calls back can reach it. They do so several times for each line of script, and a
+//! library's scoped thread-local takes a tenth of that time.
 
 use std::cell::Cell;
 use std::ptr::NonNull;
 
-use crate::bridge::frame::Frame;
+use crate::bridge::context::Context;
 
-type Lent = Option<NonNull<Frame<'static>>>;
+type Lent = Option<NonNull<Context<'static>>>;
 
 thread_local!(static LENT: Cell<Lent> = const { Cell::new(None) });
 
-/// Puts back what was lent before, even after a panic or an error of Lua's.
+/// Puts back what was lent before, even after a panic. No error of Lua's passes it, since mlua catches those first.
 struct Restore(Lent);
 
 impl Drop for Restore {
@@ -21,17 +21,21 @@ impl Drop for Restore {
 }
 
 #[inline]
-pub fn lend<T>(mut frame: Frame<'_>, body: impl FnOnce() -> T) -> T {
-    let _restore = Restore(LENT.replace(Some(NonNull::from(&mut frame).cast())));
+pub fn lend<T>(mut context: Context<'_>, body: impl FnOnce() -> T) -> T {
+    let _restore = Restore(LENT.replace(Some(NonNull::from(&mut context).cast())));
     body()
 }
 
-/// Takes the frame out for as long as `body` runs. It gets `None` if there is none, or it is already out.
+/// Takes the context out for as long as `body` runs. It gets `None` if there is none, or it is already out.
 #[inline]
-pub fn borrow<T>(body: impl FnOnce(Option<Frame<'_>>) -> T) -> T {
+pub fn borrow<T>(body: impl FnOnce(Option<Context<'_>>) -> T) -> T {
     let restore = Restore(LENT.take());
-    // SAFETY: the pointer is set only while `lend` holds the frame on this thread, and nobody else can take it until
+    // SAFETY: the pointer is set only while `lend` holds the context on this thread, and nobody else can take it until
     // `restore` is dropped. `body` must accept any lifetime, so it cannot keep the borrow.
-    let frame = restore.0.map(|mut frame| unsafe { frame.as_mut() });
-    body(frame.map(|frame| Frame { game: frame.game, action: frame.action.as_deref_mut(), this: frame.this }))
+    let context = restore.0.map(|mut context| unsafe { context.as_mut() });
+    body(context.map(|context| Context {
+        game: context.game,
+        action: context.action.as_deref_mut(),
+        this: context.this,
+    }))
 }

@@ -1,9 +1,25 @@
-//! All of this crate's `unsafe`: what mlua has no call for, and short cuts for the commonest calls from Lua.
+//! All of this crate's `unsafe`: what mlua has no call for, and the [fast paths](crate::backend::fast).
+//!
+//! A Lua error may skip Rust's destructors. So wherever a call here can raise one, nothing that needs dropping is
+//! alive between that call and the protected call that catches it. No panic may unwind into Lua either.
+//!
+//! `Cargo.toml` pins mlua to one version, because this module relies on two things that mlua does not promise:
+//!
+//! - `Lua::exec_raw_lua` is hidden from its docs. It is the only way to move mlua's values to and from the stack
+//!   without a protected call, which allocates. Its `push` and `pop` must raise no error while the stack has room.
+//! - `Lua::set_interrupt` must put one function, the same for every VM, in Luau's callbacks, and leave it there.
+//!
+//! To raise the version, confirm both in mlua's source, and run `.ci/sanitize`.
 #![allow(unsafe_code)]
+#![deny(clippy::undocumented_unsafe_blocks)]
 
+#[cfg(feature = "luau")]
+pub mod calls;
+#[cfg(feature = "luau")]
+pub mod interrupts;
 pub mod lending;
 #[cfg(feature = "luau")]
-pub mod short_cuts;
+mod stack;
 #[cfg(feature = "luau")]
 pub mod tables;
 

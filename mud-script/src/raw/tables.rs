@@ -1,125 +1,125 @@
-//! Short cuts for copying tables of plain data, which through mlua cost several locks and references for each entry.
+//! Walks and builds tables on Luau's stack.
 
 use std::ffi::c_int;
 
 use mlua::{Lua, ffi};
-use mud_core::text::printable;
-use mud_core::{Key, Table, Value};
+use mud_core::Value;
 
-use super::short_cuts::{push, read};
-use crate::backend::Quick;
+use super::stack::{push, read};
+use crate::backend::fast::{Borrowed, Item};
 
-/// A table with more entries than this, in all, is left to the usual way, which charges as it goes.
-const MOST_ENTRIES: usize = 512;
+/// Longer text is not copied until it has been charged for.
 const LONGEST_TEXT: usize = 4096;
+/// A larger table is left to mlua, where Lua's limit on memory holds from the start.
+const LONGEST_PLAN: usize = 1 << 16;
 
-/// How text goes into Lua.
-#[derive(Clone, Copy)]
-pub enum Wording {
-    /// As players would read it.
-    Shown,
-    Exact,
-}
+/// Puts the top of the stack back, after an early return or a panic too.
+struct Restore(*mut ffi::lua_State, c_int);
 
-/// Copies a value into Lua, unless it holds a function.
-pub fn copy_in(lua: &Lua, value: &Value, wording: Wording) -> mlua::Result<Option<mlua::Value>> {
-    unsafe fn whole(state: *mut ffi::lua_State, value: &Value, wording: Wording) -> bool {
-        // SAFETY: room is made for the table and an entry before they are pushed.
-        unsafe {
-            match (value, wording) {
-                (Value::Text(text), Wording::Shown) if *printable(text) != **text => {
-                    push(state, &(*printable(text)).into())
-                }
-                (Value::Table(table), _) => {
-                    ffi::luaL_checkstack(state, 3, std::ptr::null());
-                    let listed = table.len();
-                    ffi::lua_createtable(
-                        state,
-                        listed as c_int,
-                        table.iter().count().saturating_sub(listed) as c_int,
-                    );
-                    table.iter().all(|(key, value)| {
-                        let is_whole =
-                            whole(state, &key.clone().into(), wording) && whole(state, value, wording);
-                        if is_whole {
-                            ffi::lua_rawset(state, -3);
-                        }
-                        is_whole
-                    })
-                }
-                _ => push(state, value),
-            }
-        }
+impl Drop for Restore {
+    fn drop(&mut self) {
+        // SAFETY: `for_each` drops this while the VM is locked, and has only pushed. Popping raises no error.
+        unsafe { ffi::lua_settop(self.0, self.1) }
     }
-
-    let mut is_whole = false;
-    // SAFETY: `exec_raw` protects the call, and takes the first of whatever is left on the stack.
-    let copy = unsafe { lua.exec_raw((), |state| is_whole = whole(state, value, wording)) }?;
-    Ok(Some(copy).filter(|_| is_whole))
 }
 
-/// Copies a small table that holds only plain data and short text, at most `levels` deep. `text` hears of each key
-/// and value, and how many bytes of text it is.
-pub fn copy_out(
+/// See [`crate::backend::fast::for_each`].
+#[inline]
+pub fn for_each(
     lua: &Lua,
     table: &mlua::Table,
-    levels: usize,
-    text: impl FnMut(usize),
-) -> mlua::Result<Option<Table>> {
-    // SAFETY: the VM is locked, the table is pushed where there is room for it, and the stack is put back. Reading
-    // raises no error, so it needs no protected call.
+    mut each: impl FnMut(Item, Item) -> mlua::Result<()>,
+) -> mlua::Result<()> {
+    // SAFETY: the VM is locked, and there is room for the table, an entry and what mlua needs to pop it. Nothing here
+    // raises an error, and `each` can reach Lua only through mlua, which catches errors and leaves the stack as it
+    // was. Text is copied before it is popped. `lua_rawiter` keeps within the table, however that changes.
     lua.exec_raw_lua(|lua| unsafe {
-        let (state, top) = (lua.state(), ffi::lua_gettop(lua.state()));
-        if ffi::lua_checkstack(state, 1) == 0 {
-            return Ok(None);
+        let state = lua.state();
+        let _restore = Restore(state, ffi::lua_gettop(state));
+        if ffi::lua_checkstack(state, 4) == 0 {
+            return Err(mlua::Error::StackError);
         }
         lua.push(table)?;
-        let copy = Copier { left: MOST_ENTRIES, entries: Vec::with_capacity(16), text }.table(state, levels);
-        ffi::lua_settop(state, top);
-        Ok(copy)
+        let pop = || match read(state, -1, LONGEST_TEXT).to_value() {
+            Some(value) => {
+                ffi::lua_pop(state, 1);
+                Ok(Item::Copied(value))
+            }
+            None => lua.pop().map(Item::InLua),
+        };
+        let mut position = ffi::lua_rawiter(state, -1, 0);
+        while position >= 0 {
+            let (value, key) = (pop()?, pop()?);
+            each(key, value)?;
+            position = ffi::lua_rawiter(state, -1, position);
+        }
+        Ok(())
     })
 }
 
-struct Copier<F> {
-    left: usize,
-    /// Those read so far, of each table that is being copied.
-    entries: Vec<(Key, Value)>,
-    text: F,
+/// One operation in building a table. It is `Copy`, so it needs no dropping.
+#[derive(Clone, Copy)]
+enum Op<'a> {
+    Push(Borrowed<'a>),
+    /// Pushes a table, with room for this many in its list and this many others.
+    NewTable(c_int, c_int),
+    /// Pops a key and a value into the table beneath them.
+    Set,
 }
 
-impl<F: FnMut(usize)> Copier<F> {
-    /// # Safety
-    /// A table must be on top of the stack. Unless the result is `None`, the stack is as it was.
-    unsafe fn table(&mut self, state: *mut ffi::lua_State, levels: usize) -> Option<Table> {
-        let (levels, first, mut place) = (levels.checked_sub(1)?, self.entries.len(), 0);
-        // SAFETY: room is made for a key and a value, which stay on the stack while they are read.
-        unsafe {
-            if ffi::lua_checkstack(state, 2) == 0 || ffi::lua_getmetatable(state, -1) != 0 {
-                return None;
-            }
-            loop {
-                place = ffi::lua_rawiter(state, -1, place);
-                if place < 0 {
-                    return Some(self.entries.drain(first..).collect());
-                }
-                self.left = self.left.checked_sub(1)?;
-                let key = Key::try_from(self.single(read(state, -2, LONGEST_TEXT))?).ok()?;
-                let value = match read(state, -1, LONGEST_TEXT) {
-                    Quick::Table(_) => {
-                        (self.text)(0);
-                        self.table(state, levels)?.into()
+/// See [`crate::backend::fast::create_table`].
+pub fn create_table(
+    lua: &Lua,
+    table: &mud_core::Table,
+    accepts: impl Fn(&str) -> bool,
+) -> mlua::Result<Option<mlua::Table>> {
+    // Walking a table can allocate, so that is over before anything can raise an error.
+    let mut ops = Vec::with_capacity(32);
+    if plan(table, &accepts, &mut ops).is_none() {
+        return Ok(None);
+    }
+    // SAFETY: `exec_raw` protects the call, which only borrows `ops`. Each table makes room for itself and an entry,
+    // and `plan` puts each `Set` after a table, a key and a value.
+    unsafe {
+        lua.exec_raw((), |state| {
+            for &op in &ops {
+                match op {
+                    Op::Push(value) => push(state, value),
+                    Op::NewTable(listed, others) => {
+                        ffi::luaL_checkstack(state, 3, std::ptr::null());
+                        ffi::lua_createtable(state, listed, others);
                     }
-                    other => self.single(other)?,
-                };
-                self.entries.push((key, value));
-                ffi::lua_pop(state, 2);
+                    Op::Set => ffi::lua_rawset(state, -3),
+                }
             }
-        }
+        })
     }
+}
 
-    #[inline(always)]
-    fn single(&mut self, quick: Quick<'_>) -> Option<Value> {
-        (self.text)(if let Quick::Text(text) = quick { text.len() } else { 0 });
-        quick.value()
+fn plan<'a>(
+    table: &'a mud_core::Table,
+    accepts: &impl Fn(&str) -> bool,
+    ops: &mut Vec<Op<'a>>,
+) -> Option<()> {
+    let single = |value| match value {
+        Borrowed::Other => None,
+        Borrowed::Text(text) if !accepts(text) => None,
+        _ => Some(Op::Push(value)),
+    };
+    let (start, mut count) = (ops.len(), 0);
+    ops.push(Op::NewTable(0, 0));
+    for (key, value) in table.iter() {
+        ops.push(single(key.into())?);
+        match value {
+            _ if ops.len() > LONGEST_PLAN => return None,
+            Value::Table(inner) => plan(inner, accepts, ops)?,
+            _ => ops.push(single(value.into())?),
+        }
+        ops.push(Op::Set);
+        count += 1;
     }
+    // With holes, the length can be far more than the count.
+    let listed = table.len().min(count);
+    ops[start] = Op::NewTable(listed as c_int, (count - listed) as c_int);
+    Some(())
 }

@@ -100,6 +100,15 @@ fn each_limit_is_named_with_the_line_at_which_it_was_passed() {
             "function next_move() return '\\255' end",
             "its answer must be plain data, and holds text that is not UTF-8",
         ),
+        ("function next_move() memory.a = memory end", "holds itself, or tables more than 16 deep"),
+        (
+            "function next_move() return { [{}] = 1 } end",
+            "holds a key that is not text, a whole number or a boolean",
+        ),
+        (
+            "function next_move() return { { print } } end",
+            "its answer must be plain data, and holds a function",
+        ),
         ("\u{1b}Lua\u{6}\u{3}\u{0}", "error, line 1"),
     ] {
         assert_has(&play.adopt(source).poke(), told);
@@ -144,6 +153,15 @@ fn only_memory_outlives_a_move_and_it_outlives_a_restart_exactly() {
     assert_eq!([play.poke(), play.poke()], ["111{#alert}", "112{#alert}"]);
     play.engine = Engine::restore(crate::source(KENNEL).load().unwrap(), play.engine.snapshot()).unwrap();
     assert_eq!(play.poke(), "113{#alert}");
+}
+
+#[test]
+fn a_bot_is_handed_text_as_players_would_read_it() {
+    let mut play = Play::kennel("milliseconds = 600000");
+    play.adopt("function next_move(input) return input.a[1] == 'bc' end");
+    let input = mud_core::Table::from_iter([("a\u{7}", mud_core::Table::list(["b\u{7}c"]))]);
+    let verdict = play.job(input.into()).run();
+    assert_eq!(play.judged(&verdict), "true");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use mud_core::{Rules, Severity, transcript};
 use mud_script::Source;
+use mud_script::internal::{ACT_METHODS, ENTITY_METHODS, TYPES};
 
 use crate::Play;
 
@@ -64,8 +65,7 @@ fn with_a_room(lua: &str) -> Source {
 #[test]
 fn the_stubs_the_manual_and_the_real_api_agree() {
     let stubbed = |owner: &str| -> BTreeSet<_> {
-        let names =
-            mud_script::TYPES.lines().filter_map(|line| line.strip_prefix("function ")?.split('(').next());
+        let names = TYPES.lines().filter_map(|line| line.strip_prefix("function ")?.split('(').next());
         names.filter_map(|name| name.strip_prefix(owner)).filter(|name| !name.contains(':')).collect()
     };
     let listed = Play::running(
@@ -73,7 +73,7 @@ fn the_stubs_the_manual_and_the_real_api_agree() {
         "for name, value in pairs(_G) do if type(value) == 'function' then print(name) end end",
     )
     .send("run");
-    let lua = mud_script::mlua::Lua::new();
+    let lua = mlua::Lua::new();
     let standard = lua.globals();
     let globals: BTreeSet<_> = listed
         .lines()
@@ -89,13 +89,12 @@ fn the_stubs_the_manual_and_the_real_api_agree() {
         assert!(forms.iter().any(|form| manual.contains(form)), "the manual lacks `{name}`");
     }
     let reference = page("docs/lua.md");
-    for (owner, written, real) in [
-        ("Entity:", ["`e:", "`player:"], mud_script::ENTITY_METHODS.as_slice()),
-        ("Act:", ["`act:"; 2], &mud_script::ACT_METHODS),
-    ] {
+    for (owner, written, real) in
+        [("Entity:", ["`e:", "`player:"], ENTITY_METHODS), ("Act:", ["`act:"; 2], ACT_METHODS)]
+    {
         let described = written.iter().flat_map(|start| reference.split(start).skip(1));
         let described: BTreeSet<_> = described.filter_map(|rest| rest.split(['(', ' ']).next()).collect();
         assert_eq!(described, stubbed(owner));
-        assert_eq!(described, real.iter().copied().collect());
+        assert_eq!(described, real.iter().map(|method| method.name).collect());
     }
 }

@@ -5,6 +5,7 @@ mod bad_worlds;
 mod bots;
 mod components;
 mod conservation;
+mod converting;
 mod docs;
 mod edits;
 mod embedding;
@@ -69,6 +70,15 @@ impl Play {
         self.engine.input(self.alice, line).unwrap();
         self.read()
     }
+}
+
+/// The fast paths are on or off for a whole process, so this runs the other tests in a new one.
+#[test]
+#[cfg(all(feature = "luau", debug_assertions))]
+#[ignore = "it takes as long as all the others, so .ci/run asks for it"]
+fn all_pass_without_fast_paths() {
+    let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
+    assert!(tests.arg("--quiet").env("MUD_NO_FAST_PATHS", "1").status().unwrap().success());
 }
 
 #[track_caller]

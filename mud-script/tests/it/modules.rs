@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use mud_core::Rules;
-use mud_script::{MODULES, Source};
+use mud_script::Source;
+use mud_script::internal::MODULES;
 
 use crate::{Play, assert_has, source};
 

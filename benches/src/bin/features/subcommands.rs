@@ -159,7 +159,7 @@ impl Desk {
 
     fn lua(&self, rooms: usize) -> Result<&Self> {
         let source = written(rooms);
-        for file in source.differences(&Source::new("")) {
+        for file in mud_script::internal::differences(&source, &Source::new("")) {
             self.write(&format!("world/{file}"), source.file(file).unwrap_or_default())?;
         }
         Ok(self)

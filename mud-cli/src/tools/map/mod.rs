@@ -10,7 +10,6 @@ use anyhow::{Context, Result, bail};
 use mud_core::space::opposite;
 use mud_core::text::printable;
 use mud_core::{Engine, Entity, Exit, World};
-use mud_script::Source;
 
 use crate::host::{Purpose, WorldFiles};
 
@@ -39,7 +38,7 @@ pub struct Options {
 pub fn map(options: &Options) -> Result<()> {
     let engine = Engine::new(WorldFiles::read(Some(&options.world), Purpose::Serve)?.load()?, 0)?;
     let format = match (options.format, &options.output) {
-        (_, Some(path)) if Source::reads(path) => {
+        (_, Some(path)) if mud_script::internal::is_world_file(path) => {
             bail!("{} would be part of a world; choose another name", path.display())
         }
         (None, Some(path)) => {

@@ -6,16 +6,16 @@ use foldhash::HashMap;
 use mud_core::{Entity, Fault, Game, Key, MAX_NESTING, Str, Value};
 use smallvec::SmallVec;
 
-pub type ViewId = usize;
+pub type ProxyId = usize;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Place {
     Property(Entity, Str),
     Exits(Entity),
-    Entry(ViewId, Key),
+    Entry(ProxyId, Key),
 }
 
-pub struct View {
+pub struct Proxy {
     pub table: mlua::Table,
     /// As in Lua, one table can be in several places. That lasts until the call ends.
     pub places: SmallVec<[Place; 1]>,
@@ -24,24 +24,24 @@ pub struct View {
 }
 
 #[derive(Default)]
-pub struct Views {
-    pub all: Vec<View>,
-    pub by_table: HashMap<usize, ViewId>,
-    pub by_place: HashMap<Place, ViewId>,
+pub struct Proxies {
+    pub all: Vec<Proxy>,
+    pub by_table: HashMap<usize, ProxyId>,
+    pub by_place: HashMap<Place, ProxyId>,
 }
 
-/// The address of the game that the views are of, and a number that no other scope has had.
+/// The address of the game that the proxies are of, and a number that no other scope has had.
 type Owner = (usize, u64);
 
 thread_local! {
     /// Most calls touch no table, and never make one of these.
-    static VIEWS: RefCell<Option<Box<Views>>> = const { RefCell::new(None) };
+    static PROXIES: RefCell<Option<Box<Proxies>>> = const { RefCell::new(None) };
     static OWNER: Cell<Owner> = const { Cell::new((0, 0)) };
     static SCOPES: Cell<u64> = const { Cell::new(0) };
 }
 
-/// Keeps the views until the outermost call into Lua returns.
-pub struct Scope(Option<(Owner, Option<Box<Views>>)>);
+/// Keeps the proxies until the outermost call into Lua returns.
+pub struct Scope(Option<(Owner, Option<Box<Proxies>>)>);
 
 impl Scope {
     #[inline]
@@ -49,7 +49,7 @@ impl Scope {
         let address = std::ptr::from_ref(game).addr();
         Self((OWNER.get().0 != address).then(|| {
             SCOPES.set(SCOPES.get() + 1);
-            (OWNER.replace((address, SCOPES.get())), VIEWS.take())
+            (OWNER.replace((address, SCOPES.get())), PROXIES.take())
         }))
     }
 }
@@ -57,58 +57,58 @@ impl Scope {
 impl Drop for Scope {
     #[inline]
     fn drop(&mut self) {
-        if let Some((owner, views)) = self.0.take() {
+        if let Some((owner, proxies)) = self.0.take() {
             OWNER.set(owner);
-            VIEWS.set(views);
+            PROXIES.set(proxies);
         }
     }
 }
 
 #[inline]
-pub fn with<T>(body: impl FnOnce(&mut Views) -> T) -> T {
-    VIEWS.with_borrow_mut(|views| body(views.get_or_insert_default()))
+pub fn with<T>(body: impl FnOnce(&mut Proxies) -> T) -> T {
+    PROXIES.with_borrow_mut(|proxies| body(proxies.get_or_insert_default()))
 }
 
 #[inline]
 pub fn any() -> bool {
-    VIEWS.with_borrow(Option::is_some)
+    PROXIES.with_borrow(Option::is_some)
 }
 
-/// Gives `place` back to the view that had it, if the game is rolled back while these views last.
-pub fn restore_on_rollback(game: &mut Game, place: Place, view: Option<ViewId>) {
+/// Gives `place` back to the proxy that had it, if the game is rolled back while these proxies last.
+pub fn restore_on_rollback(game: &mut Game, place: Place, proxy: Option<ProxyId>) {
     let owner = OWNER.get();
     game.on_rollback(move || {
         if OWNER.get() == owner {
-            with(|views| views.occupy(place, view));
+            with(|proxies| proxies.occupy(place, proxy));
         }
     });
 }
 
-impl Views {
-    pub fn add(&mut self, table: mlua::Table, loose: Value) -> ViewId {
+impl Proxies {
+    pub fn add(&mut self, table: mlua::Table, loose: Value) -> ProxyId {
         self.by_table.insert(table.to_pointer().addr(), self.all.len());
-        self.all.push(View { table, places: SmallVec::new(), loose });
+        self.all.push(Proxy { table, places: SmallVec::new(), loose });
         self.all.len() - 1
     }
 
-    /// Makes `view` the one at `place`.
-    pub fn occupy(&mut self, place: Place, view: Option<ViewId>) {
+    /// Makes `proxy` the one at `place`.
+    pub fn occupy(&mut self, place: Place, proxy: Option<ProxyId>) {
         if let Some(old) = self.by_place.remove(&place) {
             self.all[old].places.retain(|other| *other != place);
         }
-        if let Some(view) = view {
-            self.all[view].places.push(place.clone());
-            self.by_place.insert(place, view);
+        if let Some(proxy) = proxy {
+            self.all[proxy].places.push(place.clone());
+            self.by_place.insert(place, proxy);
         }
     }
 
     /// How many tables deep a place is at most, and whether it is in the world. It is a fault for it to be `inside`
-    /// that view.
+    /// that proxy.
     pub fn locate(
         &self,
         game: &mut Game,
         place: &Place,
-        inside: Option<ViewId>,
+        inside: Option<ProxyId>,
     ) -> Result<(usize, bool), Fault> {
         let (mut deepest, mut in_world) = (0, false);
         let mut waiting: SmallVec<[_; 2]> = smallvec::smallvec![(place, 0)];
@@ -116,27 +116,33 @@ impl Views {
             game.spend(1)?;
             match *place {
                 Place::Property(..) | Place::Exits(_) => in_world = true,
-                Place::Entry(view, _) if Some(view) == inside || depth > MAX_NESTING => {
+                Place::Entry(proxy, _) if Some(proxy) == inside || depth > MAX_NESTING => {
                     return Err(holds_itself());
                 }
-                Place::Entry(view, _) => {
+                Place::Entry(proxy, _) => {
                     deepest = deepest.max(depth + 1);
-                    waiting.extend(self.all[view].places.iter().map(|outer| (outer, depth + 1)));
+                    waiting.extend(self.all[proxy].places.iter().map(|outer| (outer, depth + 1)));
                 }
             }
         }
         Ok((deepest, in_world))
     }
 
-    /// Writes an entry of a view's table, at the end of `path`, in every place where that table is.
-    pub fn store(&mut self, game: &mut Game, view: ViewId, path: &[Key], value: &Value) -> Result<(), Fault> {
+    /// Writes an entry of a proxy's table, at the end of `path`, in every place where that table is.
+    pub fn store(
+        &mut self,
+        game: &mut Game,
+        proxy: ProxyId,
+        path: &[Key],
+        value: &Value,
+    ) -> Result<(), Fault> {
         game.spend(1)?;
-        let View { places, loose, .. } = &mut self.all[view];
+        let Proxy { places, loose, .. } = &mut self.all[proxy];
         if places.is_empty() {
             *loose = std::mem::take(loose).with(path, value.clone());
         }
         for index in 0..places.len() {
-            match (&self.all[view].places[index], path, value) {
+            match (&self.all[proxy].places[index], path, value) {
                 (Place::Property(entity, name), ..) => game.set_at(*entity, name, path, value.clone())?,
                 (Place::Exits(room), [Key::Text(direction)], Value::Nil | Value::Entity(_)) => {
                     game.set_exit(*room, direction, value.as_entity())?
@@ -162,16 +168,16 @@ impl Views {
 
     fn read_within(&self, game: &mut Game, place: &Place, levels: usize) -> Result<Value, Fault> {
         game.spend(1)?;
-        let (view, key) = match place {
+        let (proxy, key) = match place {
             Place::Property(entity, name) => return Ok(game.get(*entity, name)),
             Place::Exits(room) => {
                 return Ok(Value::Table(game.exits(*room).map(|exit| (exit.direction, exit.to)).collect()));
             }
-            Place::Entry(view, key) => (&self.all[*view], key),
+            Place::Entry(proxy, key) => (&self.all[*proxy], key),
         };
         let entry = |table: &Value| table.at(std::slice::from_ref(key)).clone();
-        Ok(match (view.places.first(), key) {
-            (None, _) => entry(&view.loose),
+        Ok(match (proxy.places.first(), key) {
+            (None, _) => entry(&proxy.loose),
             (Some(Place::Exits(room)), Key::Text(word)) => {
                 game.exit(*room, &game.rules().exit_name(word)?).map(|exit| exit.to).into()
             }
@@ -181,9 +187,9 @@ impl Views {
         })
     }
 
-    pub fn entries(&self, game: &mut Game, view: ViewId) -> Result<Value, Fault> {
-        let view = &self.all[view];
-        view.places.first().map_or_else(|| Ok(view.loose.clone()), |place| self.read(game, place))
+    pub fn entries(&self, game: &mut Game, proxy: ProxyId) -> Result<Value, Fault> {
+        let proxy = &self.all[proxy];
+        proxy.places.first().map_or_else(|| Ok(proxy.loose.clone()), |place| self.read(game, place))
     }
 }
 

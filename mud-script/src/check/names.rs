@@ -8,8 +8,10 @@ use full_moon::tokenizer::{TokenReference, TokenType};
 use mud_core::{Kind, Origin, Str};
 
 use super::modules::entry_argument;
-use crate::Module;
+use crate::bridge::methods::Takes;
+use crate::bridge::{act, entity};
 use crate::load::scopes::{Listener, PARSER_STACK, Scopes, name, parse, walk};
+use crate::modules::Module;
 
 /// What a name is used as.
 pub enum Usage {
@@ -42,7 +44,7 @@ pub struct Use {
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Names {
     file: Str,
     pub uses: Vec<Use>,
     /// Functions that the scripts put in tables of their own. A call by such a name may not be to the engine.
@@ -53,14 +55,14 @@ pub struct Survey {
     pub slots: HashSet<String>,
     /// Every text and field that a function mentions.
     pub mentioned: HashSet<String>,
-    around: Vec<Context>,
+    around: Vec<Enclosing>,
     /// The module that each of this file's locals holds.
     modules: HashMap<String, String>,
 }
 
 /// What a call or a field tells of the code inside it.
 #[derive(Clone, Default)]
-struct Context {
+struct Enclosing {
     definition: Option<String>,
     action: Option<String>,
     /// Its keys are actions.
@@ -74,7 +76,7 @@ enum Argument<'a> {
     Other,
 }
 
-impl Listener for Survey {
+impl Listener for Names {
     fn assign(&mut self, scopes: &Scopes, _: usize, target: &Var) {
         let target = match target {
             Var::Expression(target) => target,
@@ -96,12 +98,13 @@ impl Listener for Survey {
 
     fn variable(&mut self, scopes: &Scopes, variable: &TokenReference, may_be_nil: bool) {
         if !scopes.functions.is_empty() && scopes.depth_of(&name(variable)).is_none() {
-            self.note(Usage::Global { may_be_nil }, variable);
+            self.add_use(Usage::Global { may_be_nil }, variable);
         }
     }
 
     fn chain(&mut self, scopes: &Scopes, prefix: &Prefix, suffixes: &[&Suffix]) {
-        let mut context = Context { holds_hooks: false, ..self.around.last().cloned().unwrap_or_default() };
+        let mut enclosing =
+            Enclosing { holds_hooks: false, ..self.around.last().cloned().unwrap_or_default() };
         self.module_call(scopes, prefix, suffixes);
         for (index, suffix) in suffixes.iter().enumerate() {
             let owner = root(prefix).filter(|_| index == 0);
@@ -110,16 +113,21 @@ impl Listener for Survey {
             let owner = owner.filter(|owner| scopes.is_parameter(owner));
             match suffix {
                 Suffix::Call(Call::AnonymousCall(args)) => {
-                    self.call(global.as_deref().unwrap_or_default(), &arguments(args), scopes, &mut context);
+                    self.call(
+                        global.as_deref().unwrap_or_default(),
+                        &arguments(args),
+                        scopes,
+                        &mut enclosing,
+                    );
                 }
                 _ if scopes.functions.is_empty() => {}
                 Suffix::Index(Index::Dot { name: field, .. }) => {
-                    self.note(Usage::Field(global.or(owner.filter(|owner| owner == "act"))), field);
+                    self.add_use(Usage::Field(global.or(owner.filter(|owner| owner == "act"))), field);
                 }
                 Suffix::Call(Call::MethodCall(call)) => {
-                    self.note(Usage::Call, call.name());
+                    self.add_use(Usage::Call, call.name());
                     let (method, first) = (name(call.name()), self.uses.len());
-                    self.method_call(owner.as_deref(), &method, &arguments(call.args()), &context);
+                    self.method_call(owner.as_deref(), &method, &arguments(call.args()), &enclosing);
                     for found in self.uses[first..].iter_mut().filter(|_| owner.as_deref() != Some("act")) {
                         found.through = Some(method.clone());
                     }
@@ -127,19 +135,20 @@ impl Listener for Survey {
                 _ => {}
             }
         }
-        self.around.push(context);
+        self.around.push(enclosing);
     }
 
     fn field(&mut self, _: &Scopes, field: &Field) {
-        let (mut context, key) = (self.around.last().cloned().unwrap_or_default(), entry(field).0);
-        if context.holds_hooks {
-            context.action = key.as_ref().and_then(|key| key.split('.').next()).map(str::to_owned);
+        let (mut enclosing, key) = (self.around.last().cloned().unwrap_or_default(), entry(field).0);
+        if enclosing.holds_hooks {
+            enclosing.action = key.as_ref().and_then(|key| key.split('.').next()).map(str::to_owned);
         }
-        let is_own = context.definition.is_none() && matches!(entry(field).1, Some(Expression::Function(_)));
-        self.own_methods.extend(key.clone().filter(|_| is_own && !context.holds_hooks));
-        context.holds_hooks = matches!(key.as_deref(), Some("before" | "instead" | "after" | "witness"));
+        let is_own =
+            enclosing.definition.is_none() && matches!(entry(field).1, Some(Expression::Function(_)));
+        self.own_methods.extend(key.clone().filter(|_| is_own && !enclosing.holds_hooks));
+        enclosing.holds_hooks = matches!(key.as_deref(), Some("before" | "instead" | "after" | "witness"));
         self.set.extend(key);
-        self.around.push(context);
+        self.around.push(enclosing);
     }
 
     fn end(&mut self) {
@@ -149,7 +158,7 @@ impl Listener for Survey {
     fn expression(&mut self, scopes: &Scopes, expression: &Expression) {
         if let Expression::String(token) = expression {
             // At the top of a file, only a local's tables are code; the rest is declarations.
-            let is_declared = self.around.last().is_some_and(|context| context.definition.is_some());
+            let is_declared = self.around.last().is_some_and(|enclosing| enclosing.definition.is_some());
             self.mentioned.extend((!scopes.functions.is_empty() || !is_declared).then(|| text(token)));
         }
     }
@@ -172,7 +181,7 @@ impl Listener for Survey {
     }
 }
 
-impl Survey {
+impl Names {
     pub fn add_file(&mut self, path: &str, ast: &Ast) {
         (self.file, self.modules) = (path.into(), HashMap::default());
         walk(ast, self);
@@ -188,7 +197,7 @@ impl Survey {
         self.slots.extend(provided.slots);
     }
 
-    /// Notes the id in a call such as `quest.start(player, "id")` or `use("quest").start(player, "id")`.
+    /// Adds the id in a call such as `quest.start(player, "id")` or `use("quest").start(player, "id")`.
     fn module_call(&mut self, scopes: &Scopes, prefix: &Prefix, suffixes: &[&Suffix]) -> Option<()> {
         let (module, rest) = match used(prefix, suffixes.first().copied()) {
             Some(module) => (module, &suffixes[1..]),
@@ -202,64 +211,76 @@ impl Survey {
             && let (registry, position) = entry_argument(&module, &name(function))?
             && let Argument::Text(id) = arguments(args).get(position)?
         {
-            self.note(Usage::Entry(registry), id);
+            self.add_use(Usage::Entry(registry), id);
         }
         Some(())
     }
 
-    fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, context: &mut Context) {
+    fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, enclosing: &mut Enclosing) {
         let first = if let Some(Argument::Text(first)) = args.first() { Some(*first) } else { None };
         match (function, first) {
             ("the" | "spawn" | "instances" | "count_instances" | "cell" | "copy" | "defined", Some(id)) => {
-                self.note(Usage::Id, id)
+                self.add_use(Usage::Id, id)
             }
-            ("wording", Some(key)) if args.len() == 1 => self.note(Usage::Wording, key),
-            ("refuse", _) => self.template(args, context),
+            ("wording", Some(key)) if args.len() == 1 => self.add_use(Usage::Wording, key),
+            ("refuse", _) => self.template(args, enclosing),
             ("command" | "before" | "instead" | "after", _) => {
-                *context = Context { action: first.map(text), ..Context::default() };
+                *enclosing = Enclosing { action: first.map(text), ..Enclosing::default() };
             }
             _ if function == "extend" || Kind::DECLARED.iter().any(|kind| kind.word() == function) => {
-                *context =
-                    Context { definition: Some(first.map(text).unwrap_or_default()), ..Context::default() };
+                *enclosing = Enclosing {
+                    definition: Some(first.map(text).unwrap_or_default()),
+                    ..Enclosing::default()
+                };
             }
             _ => self.mentioned.extend(first.map(text).filter(|_| !scopes.functions.is_empty())),
         }
     }
 
-    fn method_call(&mut self, owner: Option<&str>, method: &str, args: &[Argument<'_>], context: &Context) {
-        let on = || Usage::Method(context.definition.clone().filter(|_| owner == Some("self")));
-        if let ("once" | "every", [Argument::Text(delay), ..]) = (method, args) {
-            self.note(Usage::Delay, delay);
+    fn method_call(
+        &mut self,
+        owner: Option<&str>,
+        method: &str,
+        args: &[Argument<'_>],
+        enclosing: &Enclosing,
+    ) {
+        let on = || Usage::Method(enclosing.definition.clone().filter(|_| owner == Some("self")));
+        let Some(method) = entity::METHODS.iter().chain(act::METHODS).find(|known| known.name == method)
+        else {
+            return;
+        };
+        if let (Takes::Timer, [Argument::Text(delay), ..]) = (method.takes, args) {
+            self.add_use(Usage::Delay, delay);
         }
-        match (method, args) {
-            ("is" | "holds" | "contents", [Argument::Text(id)]) => self.note(Usage::Id, id),
-            ("once" | "every" | "ask", [_, Argument::Text(method), ..])
-            | ("cancel" | "time_left", [Argument::Text(method)]) => self.note(on(), method),
-            ("ask", [_, Argument::Table(answers)]) => {
+        match (method.takes, args) {
+            (Takes::Id, [Argument::Text(id)]) => self.add_use(Usage::Id, id),
+            (Takes::Timer | Takes::Answers, [_, Argument::Text(method), ..])
+            | (Takes::MethodName, [Argument::Text(method)]) => self.add_use(on(), method),
+            (Takes::Answers, [_, Argument::Table(answers)]) => {
                 for field in answers.fields() {
                     if let Some(Expression::String(method)) = entry(field).1 {
-                        self.note(on(), method);
+                        self.add_use(on(), method);
                     }
                 }
             }
-            ("must" | "try", [Argument::Text(action), rest @ ..]) => {
-                self.note(Usage::Action, action);
+            (Takes::Action, [Argument::Text(action), rest @ ..]) => {
+                self.add_use(Usage::Action, action);
                 self.slots.extend(keys(rest).into_iter().flatten());
             }
-            ("tell" | "reply" | "stop" | "draw", _) => self.template(args, context),
+            (Takes::Template, _) => self.template(args, enclosing),
             _ => {}
         }
     }
 
-    fn template(&mut self, args: &[Argument<'_>], context: &Context) {
+    fn template(&mut self, args: &[Argument<'_>], enclosing: &Enclosing) {
         if let [Argument::Text(template), rest @ ..] = args
             && let Some(slots) = keys(rest).filter(|_| !text(template).contains("\\u"))
         {
-            self.note(Usage::Template(context.action.clone(), slots), template);
+            self.add_use(Usage::Template(enclosing.action.clone(), slots), template);
         }
     }
 
-    fn note(&mut self, usage: Usage, token: &TokenReference) {
+    fn add_use(&mut self, usage: Usage, token: &TokenReference) {
         let line = token.token().start_position().line() as u32;
         self.mentioned.insert(text(token));
         let origin = Origin { file: self.file.clone(), line };

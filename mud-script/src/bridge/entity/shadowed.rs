@@ -1,4 +1,4 @@
-//! Built-in methods that a world has hidden behind a field of the same name.
+//! Built-in methods that a world has shadowed with a field of the same name.
 //!
 //! `tower.keys` then reads the field, and `tower:keys()` must still reach the method, since modules count on it. Lua
 //! looks both up alike, so it is the attempt to call the field's value that leads on to the method.
@@ -10,7 +10,7 @@ use mlua::{Function, Lua, MultiValue, Table};
 use mud_core::{Entity, Value, World};
 
 use super::{METHODS, is_method};
-use crate::bridge::convert::Handle;
+use crate::bridge::arguments::Handle;
 use crate::errors::mistake;
 use crate::sandbox::PRELUDE;
 
@@ -18,8 +18,12 @@ use crate::sandbox::PRELUDE;
 struct AnyDefined(OnceLock<bool>);
 
 thread_local! {
-    /// Tells apart two hidden methods whose fields have one value.
+    /// Tells apart two shadowed methods whose fields have one value.
     static LAST_READ: Cell<Option<&'static str>> = const { Cell::new(None) };
+}
+
+fn names() -> impl Iterator<Item = &'static str> {
+    METHODS.iter().map(|method| method.name)
 }
 
 /// The entity's field with the name of this method. Each call of a method asks, so nil is quick to find.
@@ -33,7 +37,7 @@ pub fn field(lua: &Lua, world: &World, entity: Entity, method: &str) -> Value {
     }
     let value = world.get(entity, method);
     if !value.is_nil() {
-        LAST_READ.set(METHODS.into_iter().find(|&name| name == method));
+        LAST_READ.set(names().find(|&name| name == method));
     }
     value
 }
@@ -47,7 +51,7 @@ pub fn install(lua: &Lua, methods: Table, metatables: [Table; 2]) -> mlua::Resul
         .into_function()?;
     let call =
         lua.create_function(move |_, (value, this, mut args): (mlua::Value, mlua::Value, MultiValue)| {
-            for name in LAST_READ.take().into_iter().chain(METHODS).filter(|_| Handle::of(&this).is_some()) {
+            for name in LAST_READ.take().into_iter().chain(names()).filter(|_| Handle::of(&this).is_some()) {
                 if read.call::<mlua::Value>((&this, name))? == value {
                     args.push_front(this.clone());
                     return methods.get::<Function>(name)?.call::<MultiValue>(args);

@@ -6,7 +6,7 @@ use mud_core::{Kind, Problem, Rules};
 use crate::Source;
 use crate::source::area_of;
 
-pub struct Unread<'a> {
+pub struct Unloaded<'a> {
     /// The files with a mistake in the reading, which may have cost them a declaration.
     flawed: Vec<&'a str>,
     /// Those that did not run to their end, and their words.
@@ -14,7 +14,7 @@ pub struct Unread<'a> {
     pub words: HashSet<&'a str>,
 }
 
-impl<'a> Unread<'a> {
+impl<'a> Unloaded<'a> {
     pub fn of<'b>(
         source: &'a Source,
         mistakes: impl Iterator<Item = &'b Problem>,

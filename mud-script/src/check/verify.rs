@@ -5,19 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use mud_core::text::{did_you_mean, nearest};
 use mud_core::{Problem, Rules, Value};
 
-use super::survey::{Survey, Usage};
-use super::unread::Unread;
-use crate::backend::contents;
-use crate::bridge::{ACT_METHODS, built_in_names};
+use super::names::{Names, Usage};
+use super::unloaded::Unloaded;
+use crate::backend::{contents, named_entries};
+use crate::bridge::{act, entity};
 use crate::errors;
 
 /// Each global, with the fields of those that are tables.
 type Globals = BTreeMap<String, Vec<String>>;
 
-pub struct Judge<'a> {
+pub struct Verifier<'a> {
     rules: &'a Rules,
-    survey: &'a Survey,
-    unread: &'a Unread<'a>,
+    names: &'a Names,
+    unloaded: &'a Unloaded<'a>,
     globals: Globals,
     /// Those of every action.
     slots: Vec<&'a str>,
@@ -25,18 +25,19 @@ pub struct Judge<'a> {
     fields: BTreeSet<&'a str>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(rules: &'a Rules, survey: &'a Survey, lua: &mlua::Lua, unread: &'a Unread<'a>) -> Self {
+impl<'a> Verifier<'a> {
+    pub fn new(rules: &'a Rules, names: &'a Names, lua: &mlua::Lua, unloaded: &'a Unloaded<'a>) -> Self {
         let slots = rules.commands().flat_map(|command| rules.slots_of(command.name()).unwrap_or_default());
         let slots = Vec::from_iter(BTreeSet::from_iter(slots));
-        let set = survey.set.iter().map(String::as_str);
+        let set = names.set.iter().map(String::as_str);
+        let methods = entity::METHODS.iter().chain(act::METHODS).map(|method| method.name);
         let fields =
-            rules.properties().chain(built_in_names()).chain(ACT_METHODS).chain(["actor", "action", "owner"]);
+            rules.properties().chain(methods).chain(entity::FIELDS).chain(act::FIELDS).chain(["owner"]);
         let fields = fields.chain(set).chain(slots.iter().copied()).collect();
-        Self { rules, survey, unread, globals: globals_of(lua), slots, fields }
+        Self { rules, names, unloaded, globals: globals_of(lua), slots, fields }
     }
 
-    pub fn judge(&self, usage: &Usage, name: &str, area: Option<&str>) -> Option<Problem> {
+    pub fn verify(&self, usage: &Usage, name: &str, area: Option<&str>) -> Option<Problem> {
         let error = |message: String| Some(Problem::new(message, None));
         let library = |owner: &str| self.globals.get(owner).filter(|fields| !fields.is_empty());
         let known = |name| self.fields.contains(name);
@@ -44,7 +45,7 @@ impl<'a> Judge<'a> {
         match usage {
             Usage::Global { .. } if self.globals.contains_key(name) => None,
             Usage::Global { .. }
-                if self.unread.texts.iter().any(|text| {
+                if self.unloaded.texts.iter().any(|text| {
                     text.contains(&format!("function {name}")) || text.contains(&format!("\n{name} ="))
                 }) =>
             {
@@ -73,12 +74,14 @@ impl<'a> Judge<'a> {
             Usage::Call if known(name) || library("string")?.iter().any(|method| method == name) => None,
             Usage::Call => error(format!("nothing has a method `{name}`{}", did_you_mean(name, fields()))),
             Usage::Id => error(self.rules.resolve(name, area).err()?.message().into())
-                .filter(|_| !self.unread.declares(name)),
+                .filter(|_| !self.unloaded.declares(name)),
             Usage::Entry(registry) => error(self.rules.entry_origin(registry, name).err()?)
-                .filter(|_| !self.unread.words.contains(name)),
+                .filter(|_| !self.unloaded.words.contains(name)),
             Usage::Wording => error(self.rules.wording(name).err()?.message().into()),
-            Usage::Action => error(self.rules.slots_of(name).err()?).filter(|_| !self.unread.declares(name)),
-            Usage::Method(_) if !self.unread.texts.is_empty() && self.survey.set.contains(name) => None,
+            Usage::Action => {
+                error(self.rules.slots_of(name).err()?).filter(|_| !self.unloaded.declares(name))
+            }
+            Usage::Method(_) if !self.unloaded.texts.is_empty() && self.names.set.contains(name) => None,
             Usage::Method(id) => {
                 let id = id.as_ref().and_then(|id| self.rules.resolve(id, area).ok());
                 error(self.rules.check_method(id.map(|id| id.as_str()), name).err()?)
@@ -98,19 +101,14 @@ impl<'a> Judge<'a> {
     fn slots_for(&self, action: Option<&str>) -> Vec<&'a str> {
         let own =
             action.and_then(|action| self.rules.slots_of(action).ok()).unwrap_or_else(|| self.slots.clone());
-        own.into_iter()
-            .chain(self.survey.slots.iter().map(String::as_str))
-            .chain(["actor", "owner"])
-            .collect()
+        own.into_iter().chain(self.names.slots.iter().map(String::as_str)).chain(["actor", "owner"]).collect()
     }
 }
 
 fn globals_of(lua: &mlua::Lua) -> Globals {
-    let keys =
-        |table: &mlua::Table| contents(table).pairs::<String, mlua::Value>().flatten().collect::<Vec<_>>();
     let fields = |value: mlua::Value| {
         let plain = value.as_table().filter(|table| !contents(table).has_metatable());
-        plain.map(keys).unwrap_or_default().into_iter().map(|(name, _)| name).collect()
+        plain.map(named_entries).unwrap_or_default().into_iter().map(|(name, _)| name).collect()
     };
-    keys(&lua.globals()).into_iter().map(|(name, value)| (name, fields(value))).collect()
+    named_entries(&lua.globals()).into_iter().map(|(name, value)| (name, fields(value))).collect()
 }

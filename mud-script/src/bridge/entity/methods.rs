@@ -1,0 +1,170 @@
+//! The methods that every entity has.
+
+use std::time::Duration;
+
+use mlua::Lua;
+use mud_core::{Action, Answers, Entity, Fault, Game, Halt, Key, Message, Outcome, Value, World};
+
+use crate::backend::fast::{Borrowed, Reply};
+use crate::bridge::arguments::{Data, Handle, Rest, Slots, Text};
+use crate::bridge::context::{self, Context, with_game};
+use crate::bridge::globals::list;
+use crate::bridge::methods::methods;
+use crate::bridge::resolve;
+use crate::errors::{mistake, raise};
+
+methods! {
+    /// The methods that every entity has in Lua.
+    "contents", Id, contents;
+    "holds", Id, holds;
+    "is", Id, is, fast: fast_is;
+    "move_to", Other, |_, (Handle(thing), Handle(holder))| with_game(|game| game.move_to(thing, holder));
+    "destroy", Other, |_, Handle(thing)| with_game(|game| game.destroy(thing));
+    "tell", Template, tell;
+    "say", Other, say;
+    "must", Action, |_, args| with_game(|game| perform(game, args));
+    "try", Action, try_to;
+    "ask", Answers, ask;
+    "ask_lines", Other, ask_lines;
+    "give_bot", Other, give_bot;
+    "ask_bot", Other, ask_bot;
+    "once", Timer, |lua, args| start_timer(lua, World::once, args);
+    "every", Timer, |lua, args| start_timer(lua, World::every, args);
+    "cancel", MethodName, |_, (Handle(entity), Text(method))| with_game(|game| Ok(game.cancel(entity, &method)));
+    "time_left", MethodName, time_left;
+    "send", Other, send;
+    "keys", Other, keys;
+    "draw", Template, draw;
+    "bell", Other, |_, Handle(player)| with_game(|game| Ok(game.bell(player)?));
+}
+
+fn contents(lua: &Lua, (Handle(holder), id): (Handle, Option<Text>)) -> mlua::Result<Vec<Handle>> {
+    with_game(|game| {
+        let id = id.map(|id| resolve(lua, game.rules(), &id)).transpose()?;
+        list(game, game.contents(holder).collect(), id.as_deref())
+    })
+}
+
+fn holds(lua: &Lua, (Handle(holder), thing): (Handle, mlua::Value)) -> mlua::Result<bool> {
+    context::with(|Context { game, .. }| match thing {
+        mlua::Value::Nil => Ok(false),
+        mlua::Value::String(id) => {
+            let id = resolve(lua, game.rules(), &id.to_str()?).map_err(raise)?;
+            Ok(game.descendants(holder).any(|thing| game.is(thing, &id)))
+        }
+        other => Ok(game.holds(holder, lua.unpack::<Handle>(other)?.0)),
+    })
+}
+
+fn is(lua: &Lua, (Handle(entity), Text(id)): (Handle, Text)) -> mlua::Result<bool> {
+    with_game(|game| Ok(game.is(entity, &resolve(lua, game.rules(), &id)?)))
+}
+
+fn fast_is(_: &Lua, args: [Borrowed<'_>; 2]) -> Option<Reply> {
+    let [Borrowed::Entity(entity), Borrowed::Text(id)] = args else { return None };
+    context::try_with(|Context { game, .. }| {
+        let (rules, is) = (game.rules(), game.is(entity, id));
+        (!rules.depends_on_area(id) && (is || rules.resolve(id, None).is_ok_and(|full| full == id)))
+            .then_some(Reply::Data(is.into()))
+    })?
+}
+
+fn tell(_: &Lua, (Handle(audience), template, slots): (Handle, Text, Slots)) -> mlua::Result<()> {
+    slots.narrate(&template, |game, message| game.tell(audience, message))
+}
+
+fn draw(_: &Lua, (Handle(player), template, slots): (Handle, Text, Slots)) -> mlua::Result<()> {
+    slots.narrate(&template, |game, message| game.draw(player, message))
+}
+
+fn say(_: &Lua, (Handle(speaker), Text(text)): (Handle, Text)) -> mlua::Result<()> {
+    with_game(|game| game.must(Action::new(speaker, "say").with("text", text)))
+}
+
+fn perform(game: &mut Game, (Handle(actor), name, Slots(slots)): (Handle, Text, Slots)) -> Outcome {
+    let action = Action::new(actor, &name);
+    game.must(slots.into_iter().fold(action, |action, (slot, value)| action.with(&slot, value)))
+}
+
+fn try_to(_: &Lua, args: (Handle, Text, Slots)) -> mlua::Result<(bool, Option<String>)> {
+    with_game(|game| match perform(game, args) {
+        Ok(()) => Ok((true, None)),
+        Err(Halt::Refused(why)) => Ok((false, Some(mud_core::text::verbatim(&why).into_owned()))),
+        Err(Halt::Stopped) => Ok((false, None)),
+        Err(fault) => Err(fault),
+    })
+}
+
+fn ask(_: &Lua, (Handle(asker), Handle(player), Data(answers)): (Handle, Handle, Data)) -> mlua::Result<()> {
+    with_game(|game| {
+        if let Value::Text(method) = &answers {
+            return Ok(game.ask(asker, player, Answers::Any(method))?);
+        }
+        let pairs = text_pairs(&answers).ok_or_else(|| {
+            Fault::new("`ask` takes answers and the names of methods, as in { yes = \"hire\" }")
+        })?;
+        Ok(game.ask(asker, player, Answers::OneOf(&borrowed(&pairs)))?)
+    })
+}
+
+fn ask_lines(_: &Lua, (Handle(asker), Handle(player), method): (Handle, Handle, Text)) -> mlua::Result<()> {
+    with_game(|game| Ok(game.ask_lines(asker, player, &method)?))
+}
+
+fn give_bot(
+    _: &Lua,
+    (Handle(entity), source, owner): (Handle, Option<Text>, Option<Handle>),
+) -> mlua::Result<()> {
+    with_game(|game| match source.is_none() || crate::backend::RUNS_BOTS {
+        true => Ok(game.give_bot(entity, source.as_deref(), owner.map(|Handle(owner)| owner))?),
+        false => game.refuse(Message::key("engine.no_bots")),
+    })
+}
+
+fn ask_bot(_: &Lua, args: (Handle, Option<Text>, Data, Text)) -> mlua::Result<()> {
+    let (Handle(entity), function, Data(input), method) = args;
+    with_game(|game| Ok(game.ask_bot(entity, function.as_deref(), input, &method)?))
+}
+
+type StartTimer = fn(&mut World, Entity, Duration, &str, &[Value]) -> Result<(), Fault>;
+
+fn start_timer(
+    lua: &Lua,
+    start: StartTimer,
+    (Handle(entity), Data(delay), method, Rest(args)): (Handle, Data, mlua::Value, Rest),
+) -> mlua::Result<()> {
+    if method.is_function() {
+        return Err(mistake("a timer takes the name of a method, not a function, so that it can be saved"));
+    }
+    let (delay, Text(method)) = (delay.to_duration().map_err(raise)?, lua.unpack(method)?);
+    with_game(|game| Ok(start(game, entity, delay, &method, &args)?))
+}
+
+fn time_left(_: &Lua, (Handle(entity), Text(method)): (Handle, Text)) -> mlua::Result<Option<f64>> {
+    with_game(|game| Ok(game.time_left(entity, &method).map(|left| left.as_secs_f64())))
+}
+
+fn send(_: &Lua, (Handle(player), package, Data(value)): (Handle, Text, Data)) -> mlua::Result<()> {
+    with_game(|game| Ok(game.send(player, &package, value)?))
+}
+
+fn keys(_: &Lua, (Handle(player), Data(keys)): (Handle, Data)) -> mlua::Result<()> {
+    let keys = if keys.is_nil() { Some(Vec::new()) } else { text_pairs(&keys) };
+    let keys = keys
+        .ok_or_else(|| mistake("`keys` takes keys and the lines that they type, as in { up = \"north\" }"))?;
+    with_game(|game| Ok(game.set_keys(player, &borrowed(&keys))?))
+}
+
+/// The entries of a table of texts, whose keys are texts or whole numbers.
+fn text_pairs(table: &Value) -> Option<Vec<(String, &str)>> {
+    let name = |key: &Key| match key {
+        Key::Text(name) => Some(name.to_string()),
+        Key::Int(number) => Some(number.to_string()),
+        _ => None,
+    };
+    table.as_table()?.iter().map(|(key, text)| name(key).zip(text.as_str())).collect()
+}
+
+fn borrowed<'a>(pairs: &'a [(String, &str)]) -> Vec<(&'a str, &'a str)> {
+    pairs.iter().map(|(key, text)| (key.as_str(), *text)).collect()
+}
