@@ -5,7 +5,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use mud_core::Role;
-use mud_core::save::{Account, SaveFile, Saved};
+use mud_core::save::{HostRow, SaveFile, Saved};
 use mud_fuzz::game::played;
 
 /// A save with records, a journal and an account, and what it holds.
@@ -16,8 +16,8 @@ static WHOLE: LazyLock<(Vec<u8>, Saved)> = LazyLock::new(|| {
     let (mut file, _) = SaveFile::open(&path, play.save()).unwrap();
     for line in ["take all", "drop all"] {
         play.type_lines(line, |_| {});
-        let account = Account { name: "Alice".into(), hash: line.into(), role: Role::Player };
-        file.commit(play.engine.take_changes().unwrap(), &[account]).unwrap();
+        let row = HostRow { key: "Alice".into(), data: line.into() };
+        file.commit(play.engine.take_changes().unwrap(), &[row]).unwrap();
     }
     drop(file);
     (fs::read(&path).unwrap(), SaveFile::read(&path).unwrap())
@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|damage: (Option<u8>, Vec<Write<'_>>)| {
     let path = folder.path().join("damaged.save");
     fs::write(&path, &bytes).unwrap();
     if let Ok(read) = SaveFile::read(&path) {
-        assert!(read.snapshot == held.snapshot && read.accounts == held.accounts);
+        assert!(read.snapshot == held.snapshot && read.host_rows == held.host_rows);
     }
     assert!(fs::read(&path).unwrap() == bytes);
 });

@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use mud_core::text::printable;
-use mud_core::{Problems, Role};
+use mud_core::Role;
 
-use crate::host::Log;
+use crate::log::{Log, inform};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,7 +63,7 @@ enum Command {
     )]
     Replay(ReplayOptions),
     #[command(flatten)]
-    Chore(crate::saves::Chore),
+    Save(crate::saves::Command),
     /// Print a script that completes these commands in your shell
     #[command(after_help = "Example:\n  source <(mud completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -228,7 +227,7 @@ pub fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "mud", &mut script);
             std::io::stdout().write_all(&script).map_err(Into::into)
         }
-        Command::Chore(chore) => chore.run(),
+        Command::Save(command) => command.run(),
     };
     Log::finish();
     match result {
@@ -241,15 +240,7 @@ pub fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        Err(error) => crate::host::note(&describe(&error)),
+        Err(error) => inform(&mud_host::describe(&*error)),
     }
     ExitCode::FAILURE
-}
-
-/// An error as the user reads it.
-pub(crate) fn describe(error: &anyhow::Error) -> String {
-    match error.downcast_ref::<Problems>() {
-        Some(problems) => problems.to_string(),
-        None => printable(&format!("error: {error:#}")).into_owned(),
-    }
 }

@@ -8,23 +8,26 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod account;
 mod args;
-mod host;
 #[cfg(feature = "import")]
 mod import;
+mod log;
 mod play;
 mod replay;
 mod saves;
 mod serve;
 mod tools;
+mod world;
 
+pub use account::account;
 pub use args::{AccountOptions, GameOptions, PlayOptions, ReplayOptions, ServeOptions, main};
-pub use host::built_in_world;
 #[cfg(feature = "import")]
 pub use import::{ImportOptions, import};
 pub use play::play;
 pub use replay::replay;
-pub use serve::{Server, account, serve};
+pub use serve::{Server, serve};
+pub use world::built_in_world;
 
 /// Runs the manual's samples.
 #[cfg(doctest)]

@@ -6,25 +6,25 @@ use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
 use mud_core::requests::Recipient;
 use mud_core::text::{fold, printable};
-use mud_core::{Engine, Entity, Output};
+use mud_core::{Entity, Output};
+use mud_host::{Recording, Replay, Sink, Step, WorldFiles};
 
 use crate::ReplayOptions;
-use crate::host::{Entry, Reader, Referee, Sink, Step, WorldFiles, note};
+use crate::log::inform;
+use crate::world::{self, PLAY, SERVE};
 
 /// Prints a recorded game again, and checks each step against the digest of what was first shown.
 pub fn replay(options: &ReplayOptions) -> Result<()> {
-    let (start, steps) = Reader::open(&options.file)?;
-    let mut files = WorldFiles::new(start.source.into_owned(), start.purpose);
+    let recording = Recording::open(&options.file)?;
+    let profile = [PLAY, SERVE].into_iter().find(|profile| profile.name == recording.profile());
+    let profile =
+        profile.with_context(|| format!("{} was recorded by another program", options.file.display()))?;
+    let mut files = WorldFiles::new(recording.source().clone(), profile);
     if !options.as_recorded {
-        let present = WorldFiles::read(options.world.as_deref(), start.purpose)?;
-        let fingerprint = present.source.fingerprint();
-        // The world may have been edited while it was recorded.
-        let is_present = |(_, entry): (_, Entry<'_>)| matches!(entry.step, Step::Reload(source) if source.fingerprint() == fingerprint);
+        let present = world::read(options.world.as_deref(), profile)?;
         if options.as_edited {
             files = present;
-        } else if files.source.fingerprint() != fingerprint
-            && !Reader::open(&options.file)?.1.map_while(Result::ok).any(is_present)
-        {
+        } else if !recording.has_source(&present.source)? {
             bail!(
                 "the world has changed since this was recorded ({}); pass --as-recorded to use the recording's copy of \
                  it, or --as-edited to see what happens now",
@@ -35,38 +35,24 @@ pub fn replay(options: &ReplayOptions) -> Result<()> {
             );
         }
     }
-    let mut engine = Engine::restore_saving(files.load()?, start.snapshot.into_owned())?;
-    let watchdog = engine.world().rules().watchdog().filter(|_| options.as_edited);
-    let swap_notes = Referee::install(&mut engine, watchdog);
+    let mut replay = Replay::new(recording, files, options.as_edited)?;
     let mut printer =
         Printer { only: options.player.as_deref().map(|name| fold(name).into_owned()), ..Printer::default() };
     let (mut out, mut last, mut differs) = (BufWriter::new(std::io::stdout().lock()), None, false);
-    // An edited world may make more or fewer things, and so give its players other ids.
-    let mut ids = HashMap::default();
-    for step in steps.take(options.until.unwrap_or(usize::MAX)) {
-        let (number, Entry { mut step, player, digest, stopped }) = step?;
-        if options.as_edited && matches!(step, Step::Reload(_)) {
-            continue;
-        }
-        swap_notes(if options.as_edited { Vec::new() } else { stopped });
-        if let Some(player) = step.player_mut() {
-            *player = ids.get(player).copied().unwrap_or(*player);
-        }
-        let joined = step
-            .apply(&mut engine, &mut files)
-            .with_context(|| format!("step {number} cannot be replayed"))?;
-        ids.extend(player.zip(joined));
-        last = printer.step(number, &step, joined).or(last);
-        if Entry::drain(&mut engine, &mut printer) != digest && !std::mem::replace(&mut differs, true) {
+    for number in 1..=options.until.unwrap_or(usize::MAX) {
+        let applied = |printer: &mut Printer, step: &Step<'_>, joined| {
+            last = printer.step(number, step, joined).or(last.take());
+        };
+        let Some(is_same) = replay.step(&mut printer, applied)? else { break };
+        if !is_same && !std::mem::replace(&mut differs, true) {
             out.flush()?;
             ensure!(
                 options.as_edited,
                 "step {number} did not go as it was recorded; was that by another version of mud?"
             );
-            note(&format!("From step {number}, the game may differ from the recording."));
+            inform(&format!("From step {number}, the game may differ from the recording."));
         }
         out.write_all(std::mem::take(&mut printer.text).as_bytes())?;
-        engine.take_changes();
     }
     out.flush()?;
     drop(out);
@@ -79,9 +65,7 @@ pub fn replay(options: &ReplayOptions) -> Result<()> {
     if options.until.is_none() {
         return Ok(());
     }
-    engine.set_watchdog(engine.world().rules().watchdog());
-    engine.interrupt_jobs();
-    crate::play::take_over(engine, files, options.player.clone().or(last))
+    crate::play::take_over(replay, options.player.clone().or(last))
 }
 
 #[derive(Default)]
@@ -116,7 +100,7 @@ impl Printer {
 }
 
 impl Sink for Printer {
-    fn take(&mut self, output: Output<'_>) {
+    fn send(&mut self, output: Output<'_>) {
         let (name, text) = match output {
             Output::Text { to, text } => (self.names.get(&to).map_or("?", String::as_str), text.to_string()),
             Output::Frame { to, id, json } if self.only.is_none() => {

@@ -4,13 +4,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use mud_core::save::{SaveError, SaveFile};
+use mud_core::save::{Loss, SaveFile};
 use mud_core::text::printable;
 
-use crate::host::{Backups, Purpose, default_save, note};
+use crate::log::inform;
+use crate::world::SERVE;
 
 #[derive(clap::Subcommand)]
-pub enum Chore {
+pub enum Command {
     /// Copy a save, even while its game runs
     #[command(after_help = "Example:\n  mud backup cottage monday.save")]
     Backup {
@@ -37,50 +38,49 @@ pub enum Chore {
     },
 }
 
-impl Chore {
+impl Command {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::Backup { save, to } => backup(save_of(save)?, to),
-            Self::Restore { backup, save } => restore(backup, save_of(save)?),
-            Self::Salvage { save, to } => salvage(save_of(save)?, to),
+            Self::Backup { save, to } => backup(save_of(save), to),
+            Self::Restore { backup, save } => restore(backup, save_of(save)),
+            Self::Salvage { save, to } => salvage(save_of(save), to),
         }
     }
 }
 
-fn save_of(path: PathBuf) -> Result<PathBuf> {
-    match path.is_dir() || mud_script::internal::is_world_file(&path) {
-        true => default_save(Some(&path), Purpose::Serve),
-        false => Ok(path),
-    }
+fn save_of(path: PathBuf) -> PathBuf {
+    if path.is_dir() || mud_script::internal::is_world_file(&path) { SERVE.save_of(&path) } else { path }
 }
 
 fn backup(save: PathBuf, to: PathBuf) -> Result<()> {
     SaveFile::backup(&save, &to)?;
-    note(&format!("Copied {} to {}.", save.display(), to.display()));
+    inform(&format!("Copied {} to {}.", save.display(), to.display()));
     Ok(())
 }
 
 fn restore(backup: PathBuf, save: PathBuf) -> Result<()> {
     ensure!(!backup.is_dir(), "{} is a folder; name the backup first, and then the save", backup.display());
-    // A game that is running would put its own save back.
-    let _no_game = match Backups::open(&save, None) {
-        Err(error) if error.is::<SaveError>() => return Err(error),
-        other => other,
-    };
-    let aside = SaveFile::restore(&backup, &save)?;
-    note(&format!("Restored {} from {}.", save.display(), backup.display()));
-    aside.inspect(|aside| note(&format!("What was there is now {}.", aside.display())));
+    let aside = mud_host::restore(&backup, &save)?;
+    inform(&format!("Restored {} from {}.", save.display(), backup.display()));
+    aside.inspect(|aside| inform(&format!("What was there is now {}.", aside.display())));
     Ok(())
 }
 
 fn salvage(save: PathBuf, to: PathBuf) -> Result<()> {
     let report = SaveFile::salvage(&save, &to)?;
     let mut out = std::io::stdout().lock();
-    writeln!(out, "Wrote {}. Entities: {}. Accounts: {}.", to.display(), report.entities, report.accounts)?;
+    writeln!(out, "Wrote {}. Entities: {}. Accounts: {}.", to.display(), report.entities, report.host_rows)?;
     if report.mended > 0 {
         writeln!(out, "Rows with one wrong bit, now mended: {}.", report.mended)?;
     }
     writeln!(out, "{}", if report.lost.is_empty() { "Nothing was lost." } else { "What was lost:" })?;
-    report.lost.iter().try_for_each(|loss| writeln!(out, "- {}", printable(loss)))?;
+    for loss in report.lost {
+        let sentence = match loss {
+            Loss::Game(sentence) => sentence,
+            Loss::HostRows(count) => format!("Accounts: {count}. `mud account` can make them again."),
+            Loss::Namesakes(names) => format!("The characters of these accounts, if they had any: {names}."),
+        };
+        writeln!(out, "- {}", printable(&sentence))?;
+    }
     Ok(())
 }

@@ -11,10 +11,10 @@ macro_rules! opaque {
 }
 
 #[cfg(feature = "sqlite")]
-use crate::save::{Account, SaveFile};
+use crate::save::{HostRow, SaveFile};
 use crate::transcript::Explorer;
 use crate::{Act, CommandInfo, Game, RulesBuilder, World};
 
 opaque!(Act<'_>, CommandInfo<'_>, Explorer, Game, RulesBuilder, World);
 #[cfg(feature = "sqlite")]
-opaque!(Account, SaveFile);
+opaque!(HostRow, SaveFile);

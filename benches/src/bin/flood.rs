@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use mud_benches::process::cpu_time;
 use mud_benches::server::{Result, Server, program, scratch};
-use mud_core::wire::{Frames, reserved};
+use mud_core::wire::Frames;
+use mud_server::frame_ids;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 use tungstenite::protocol::frame::Frame;
@@ -100,7 +101,7 @@ impl Link {
         match self {
             Self::Telnet | Self::Gmcp => bytes.extend(text.bytes()),
             Self::Frames => Frames::write(
-                reserved::LINE,
+                frame_ids::LINE,
                 json!({ "text": text.trim() }).to_string().as_bytes(),
                 &mut bytes,
             ),

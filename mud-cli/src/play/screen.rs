@@ -5,9 +5,11 @@ use std::io::{self, Write};
 use anyhow::Result;
 use mud_core::text::{Colours, Look, Theme};
 use mud_core::{Action, Entity, Output, Preferences};
+use mud_host::Sink;
+use mud_server::Board;
 
 use super::keyboard::Printer;
-use crate::host::{Board, Sink, note};
+use crate::log::inform;
 
 /// Longer lines are hard to read, however wide the window.
 const WIDEST: u16 = 100;
@@ -15,7 +17,7 @@ const WIDEST: u16 = 100;
 pub struct Screen {
     /// `None` once they have left.
     pub player: Option<Entity>,
-    pub requests: Vec<Action>,
+    pub host_actions: Vec<Action>,
     pub theme: Theme,
     pub preferences: Preferences,
     pub board: Board,
@@ -28,7 +30,7 @@ impl Screen {
     pub fn new(printer: Option<Printer>, theme: Theme) -> Self {
         Self {
             player: None,
-            requests: Vec::new(),
+            host_actions: Vec::new(),
             theme,
             board: Board::default(),
             printer,
@@ -42,7 +44,7 @@ impl Screen {
     pub fn aside(&mut self, text: &str) {
         match self.printer {
             Some(_) => self.board.show(text, false, &mut self.text),
-            None => note(text),
+            None => inform(text),
         }
     }
 
@@ -87,7 +89,7 @@ fn colours() -> Colours {
 }
 
 impl Sink for Screen {
-    fn take(&mut self, output: Output<'_>) {
+    fn send(&mut self, output: Output<'_>) {
         match output {
             Output::Text { to, text } if Some(to) == self.player => {
                 let size = self.printer.as_ref().and_then(|_| terminal_size::terminal_size());
@@ -109,7 +111,7 @@ impl Sink for Screen {
             Output::Bell(to) if Some(to) == self.player && self.printer.is_some() => self.text.push('\x07'),
             Output::Left(player) if Some(player) == self.player => self.player = None,
             Output::Request(action) if Some(action.actor()) == self.player => {
-                self.requests.push(action.clone())
+                self.host_actions.push(action.clone())
             }
             Output::Log(line) => self.aside(line),
             Output::Fault(fault) => self.aside(&format!("{fault:#}")),

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use mud_core::text::printable;
-use mud_core::{Engine, Rules, transcript};
+use mud_core::{Engine, transcript};
 use mud_script::{Loader, Source};
 
 pub struct Script {
@@ -55,7 +55,7 @@ impl Script {
 
     /// The replies are those of the world as it now is, so that the test passes.
     pub fn write(self, source: &Source) -> Result<()> {
-        let rules = Arc::new(Loader::default().load(source, &mut Rules::builder())?);
+        let rules = Arc::new(Loader::default().load(source, &mut crate::world::PLAIN.rules())?);
         let steps = self.turns.into_iter().fold(self.opening, |steps, (turn, _)| steps + &turn);
         let text = transcript::update(&steps, || Arc::clone(&rules));
         let folder = self.path.parent().map_or(Ok(()), std::fs::create_dir_all);

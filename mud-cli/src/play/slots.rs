@@ -8,6 +8,8 @@ use mud_core::text::fold;
 /// The key of a message, and its `{text}`.
 pub type Reply = (&'static str, String);
 
+pub const FAILED: &str = "save.failed";
+
 pub fn save(game: Option<&Path>, name: &str, snapshot: &Snapshot) -> Result<(), Reply> {
     SaveFile::write(&path(game, name)?, snapshot).map_err(failed)
 }
@@ -26,7 +28,7 @@ pub fn restore(game: Option<&Path>, name: &str) -> Result<Snapshot, Reply> {
 }
 
 pub fn failed(error: impl std::fmt::Display) -> Reply {
-    ("save.failed", format!("{error:#}"))
+    (FAILED, format!("{error:#}"))
 }
 
 /// `play.save` has `play.save.NAME.save`.

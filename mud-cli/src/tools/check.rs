@@ -10,7 +10,7 @@ use mud_script::Source;
 use serde_json::json;
 
 use super::counted;
-use crate::host::Purpose;
+use crate::world::SERVE;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -28,9 +28,9 @@ pub struct Options {
 pub fn check(options: &Options) -> Result<()> {
     let (mut problems, rules) = match Source::read(&options.world) {
         Ok(source) => {
-            let report = mud_script::check(&source, &mut Purpose::Serve.rules());
+            let report = mud_script::check(&source, &mut SERVE.rules());
             let mut problems = Vec::from_iter(report.problems.iter().cloned());
-            let wrong = crate::serve::Settings::of(&source).err().unwrap_or_default();
+            let wrong = mud_server::check_settings(&source).err().unwrap_or_default();
             problems.extend(
                 wrong
                     .iter()

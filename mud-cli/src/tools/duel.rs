@@ -12,7 +12,7 @@ use mud_script::Source;
 use serde::Serialize;
 
 use super::counted;
-use crate::host::note;
+use crate::log::inform;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -100,7 +100,7 @@ fn run_jobs(engine: &mut Engine) -> Result<()> {
         for output in engine.output() {
             match output {
                 Output::Job(job) => jobs.push_back(job.clone()),
-                Output::Log(line) => note(line),
+                Output::Log(line) => inform(line),
                 Output::Fault(fault) => bail!("{fault:#}"),
                 _ => {}
             }

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use mud_core::save::{SaveError, SaveFile, Trouble};
 use mud_core::{Engine, building};
+use mud_host::{Error, Host, WorldFiles};
 
 use crate::GameOptions;
-use crate::host::{Host, Purpose, WorldFiles, default_save, note};
+use crate::log::inform;
+use crate::world::{PLAY, SERVE};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,14 +25,13 @@ pub struct Options {
 }
 
 pub fn export(Options { world, save }: &Options) -> Result<()> {
-    let mut files = WorldFiles::read(Some(world), Purpose::Serve)?;
+    let mut files = WorldFiles::read(world, SERVE)?;
     ensure!(
         world.is_dir(),
         "only a world that is a folder can take another file; move {} into one",
         world.display()
     );
-    let usual = [Purpose::Play, Purpose::Serve]
-        .map(|purpose| default_save(Some(world), purpose).ok().filter(|save| save.exists()));
+    let usual = [PLAY, SERVE].map(|profile| Some(profile.save_of(world)).filter(|save| save.exists()));
     let save = match (save, &usual) {
         (Some(save), _) | (None, [Some(save), None] | [None, Some(save)]) => save,
         (None, [None, None]) => {
@@ -40,9 +41,9 @@ pub fn export(Options { world, save }: &Options) -> Result<()> {
     };
     let engine = Engine::restore(files.load()?, SaveFile::read(save)?.snapshot)?;
     let export = building::export(engine.world());
-    export.left_out.iter().for_each(|what| note(&format!("Left out: {what}.")));
+    export.left_out.iter().for_each(|what| inform(&format!("Left out: {what}.")));
     if export.toml.is_empty() {
-        note("Nothing has been built that the world's files do not have.");
+        inform("Nothing has been built that the world's files do not have.");
         return Ok(());
     }
     // After the last one, since a later file overrides an earlier.
@@ -53,23 +54,18 @@ pub fn export(Options { world, save }: &Options) -> Result<()> {
         format!("# Built in the game. Edit it, or move its parts to other files.\n\n{}", export.toml),
     );
     files.source = files.source.with(&name, &text);
-    files.load().inspect_err(|_| note("Nothing was written, because the world would not load with it:"))?;
+    files.load().inspect_err(|_| inform("Nothing was written, because the world would not load with it:"))?;
     let path = world.join(name);
     let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
     written.with_context(|| format!("cannot write {}", path.display()))?;
-    note(&format!("Wrote {}.", path.display()));
+    inform(&format!("Wrote {}.", path.display()));
     // The save must meet the file as it was written, or it would take an edit of it for something else.
     let game = GameOptions { save: Some(save.clone()), ..GameOptions::default() };
-    match Host::with_files(files, &game, Arc::new(|_| ())) {
-        Ok((mut host, _)) => host.save_now(),
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|SaveError { trouble, .. }| matches!(trouble, Trouble::InUse)) =>
-        {
-            note("The game is running. Let it reload before you edit that file.");
-            Ok(())
+    match Host::open(files, &game.for_host(SERVE)?, Arc::new(|_| ())) {
+        Err(Error::Save(SaveError { trouble: Trouble::InUse, .. }, _)) => {
+            inform("The game is running. Let it reload before you edit that file.")
         }
-        Err(error) => Err(error),
+        opened => opened?.0.save_now()?,
     }
+    Ok(())
 }

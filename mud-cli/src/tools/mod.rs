@@ -12,9 +12,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Subcommand;
 
-/// Keeps a world's saves out of its repository.
-pub(crate) const GITIGNORE: &str = "*.save\n*.save-*\n*.save.*\n";
-
 #[derive(Subcommand)]
 pub enum Tool {
     /// Start a world, with a test and settings for your editor

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::host::note;
+use crate::log::inform;
 
 pub fn new(folder: &Path) -> Result<()> {
     let cannot = || format!("cannot make a world in {}", folder.display());
@@ -20,7 +20,7 @@ pub fn new(folder: &Path) -> Result<()> {
         ("world.toml", &*include_str!("../../template/world.toml").replace("\"cottage\"", &name.to_string())),
         ("world.lua", include_str!("../../template/world.lua")),
         ("tests/kettle.txt", include_str!("../../template/tests/kettle.txt")),
-        (".gitignore", super::GITIGNORE),
+        (".gitignore", "*.save\n*.save-*\n*.save.*\n"),
         (".luarc.json", include_str!("../../template/luarc.json")),
         (".types/mud.lua", mud_script::internal::TYPES),
     ];
@@ -33,7 +33,7 @@ pub fn new(folder: &Path) -> Result<()> {
             .and_then(|()| fs::write(&path, text))
             .with_context(cannot)?;
     }
-    note(&format!(
+    inform(&format!(
         "Made a world in {}. In that folder, try `mud play .`, `mud check` and `mud test`.",
         folder.display()
     ));

@@ -14,7 +14,7 @@ use mud_script::{Loader, Source};
 use similar::TextDiff;
 
 use super::counted;
-use crate::host::Purpose;
+use crate::world::{PLAIN, SERVE};
 
 const STEPS_PER_GAME: usize = 300;
 /// Of what no transcript reaches.
@@ -46,10 +46,8 @@ pub struct Options {
 
 pub fn test(options: &Options) -> Result<()> {
     let (source, mut loader) = (Source::read(&options.world)?, Loader::default());
-    let mut load = || {
-        let mut rules = if options.hosted { Purpose::Serve.rules() } else { Rules::builder() };
-        loader.load(&source, &mut rules).map(Arc::new)
-    };
+    let profile = if options.hosted { SERVE } else { PLAIN };
+    let mut load = || loader.load(&source, &mut profile.rules()).map(Arc::new);
     let rules = load()?;
     if options.explore {
         return explore(options, rules);

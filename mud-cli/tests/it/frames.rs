@@ -3,7 +3,8 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use mud_core::wire::{Frames, reserved::*};
+use mud_core::wire::Frames;
+use mud_server::frame_ids::*;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Server, assert_has, connect};

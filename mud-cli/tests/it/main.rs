@@ -3,6 +3,7 @@
 
 mod accounts;
 mod arena;
+mod catalogues;
 mod client;
 mod community;
 mod crash;

@@ -1,4 +1,4 @@
-//! The web port as a program uses it. A real browser is in `web/play.test.js`.
+//! The web port as a program uses it. A real browser is in `server/web/play.test.js`.
 #![cfg(feature = "web")]
 
 use std::net::TcpStream;
@@ -70,7 +70,7 @@ fn the_page_and_its_files_are_served() {
     let server = folder.serve("--no-save");
     let address = server.address_of("web client");
     assert_has(&get(&address, "/"), "default-src 'self'");
-    for file in std::fs::read_dir("web/client").unwrap().map(Result::unwrap) {
+    for file in std::fs::read_dir("server/web/client").unwrap().map(Result::unwrap) {
         let served = get(&address, &format!("/{}?v=1", file.file_name().display()));
         assert!(served.ends_with(&std::fs::read_to_string(file.path()).unwrap()), "{served}");
     }

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use impact::Impact;
 #[cfg(feature = "sqlite")]
-pub use sqlite::{Account, Salvaged, SaveError, SaveFile, Saved, Trouble};
+pub use sqlite::{HostRow, Loss, Salvaged, SaveError, SaveFile, Saved, Trouble};
 
 use crate::rules::WORLD;
 use crate::world::{Place, Props, Timer};

@@ -2,26 +2,12 @@
 
 const HEAD: usize = 8;
 
-/// The ids that no world may use.
+/// The ids that no world may use. Those above `ERROR` are for hosts.
 pub mod reserved {
     /// The lowest of them.
     pub const FIRST: u32 = 0xFFFF_0000;
     /// From the server, in place of any response: `code`, `message` and the `request`'s id.
     pub const ERROR: u32 = FIRST;
-    /// From the client: `name`, and for an account `password` and perhaps `create`.
-    pub const LOGIN: u32 = FIRST + 1;
-    /// The response to [`LOGIN`]: `playerId` and `name`.
-    pub const LOGGED_IN: u32 = FIRST + 2;
-    /// From the client: the `text` of a command line.
-    pub const LINE: u32 = FIRST + 3;
-    /// The response to [`LINE`] and [`DATA`], which follows their output.
-    pub const DONE: u32 = FIRST + 4;
-    /// From the server: `text` for the player to read, and its `spans`.
-    pub const OUTPUT: u32 = FIRST + 5;
-    /// From the server: the prompt's `text`, and whether the next line is `secret`.
-    pub const PROMPT: u32 = FIRST + 6;
-    /// Either way: a GMCP `package` and its `data`.
-    pub const DATA: u32 = FIRST + 7;
 }
 
 /// A frame that claims more than the limit. Nothing after it can be read.

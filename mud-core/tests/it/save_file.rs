@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use mud_core::save::{Account, FORMAT, SaveFile, Snapshot, Trouble};
+use mud_core::save::{FORMAT, HostRow, SaveFile, Snapshot, Trouble};
 use mud_core::{Definition, Engine, Entity, Rules, Table, Value};
 
 use crate::{Fuel, rules};
@@ -55,7 +55,7 @@ fn play(path: &Path) -> (SaveFile, Engine) {
         .unwrap();
     file.commit(
         engine.take_changes().unwrap(),
-        &[Account { name: "Alice".into(), hash: "hash".into(), role: mud_core::Role::Admin }],
+        &[HostRow { key: "Alice".into(), data: b"\x04hash\x02".into() }],
     )
     .unwrap();
     for _ in 0..2 {
@@ -66,8 +66,8 @@ fn play(path: &Path) -> (SaveFile, Engine) {
 }
 
 fn assert_whole(path: &Path) {
-    let accounts = SaveFile::read(path).unwrap().accounts;
-    assert!(accounts == [Account { name: "Alice".into(), hash: "hash".into(), role: mud_core::Role::Admin }]);
+    let host_rows = SaveFile::read(path).unwrap().host_rows;
+    assert!(host_rows == [HostRow { key: "Alice".into(), data: b"\x04hash\x02".into() }]);
     let (_, engine) = open(path).unwrap();
     let world = engine.world();
     let (alice, chest) = (engine.player_named("alice").unwrap(), world.the("chest").unwrap().unwrap());
@@ -279,13 +279,13 @@ fn a_save_that_is_disturbed_refuses_commits_and_can_be_written_again() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.save");
         let mut game = play(&path);
-        let (snapshot, accounts) = (game.1.snapshot(), SaveFile::read(&path).unwrap().accounts);
+        let (snapshot, host_rows) = (game.1.snapshot(), SaveFile::read(&path).unwrap().host_rows);
         game.0.check().unwrap();
         mishap(&path);
         assert!(game.0.check().is_err() && rename_alice(&mut game).unwrap_err().needs_new_file());
         drop(game);
         let there = fs::read(&path).ok();
-        let (file, aside) = SaveFile::create(&path, &snapshot, &accounts).unwrap();
+        let (file, aside) = SaveFile::create(&path, &snapshot, &host_rows).unwrap();
         assert!(aside.map(|aside| fs::read(aside).unwrap()) == there);
         drop(file);
         assert_whole(&path);
@@ -359,7 +359,7 @@ fn salvage_keeps_what_is_sound_and_owns_up_to_any_loss() {
         let report = SaveFile::salvage(&path, &to).unwrap();
         let saved = SaveFile::read(&to).unwrap();
         assert!(
-            !report.lost.is_empty() || saved.snapshot == whole.snapshot && saved.accounts == whole.accounts
+            !report.lost.is_empty() || saved.snapshot == whole.snapshot && saved.host_rows == whole.host_rows
         );
         if !report.lost.is_empty() {
             open(&to).unwrap().1.connect("Alice").unwrap();
@@ -369,7 +369,7 @@ fn salvage_keeps_what_is_sound_and_owns_up_to_any_loss() {
         report
     };
     let all = salvage(&good);
-    assert_eq!((all.lost.len(), all.mended, all.accounts), (0, 0, 1));
+    assert_eq!((all.lost.len(), all.mended, all.host_rows), (0, 0, 1));
 
     let mut mended = 0;
     for at in (0..100).step_by(16).chain((100..good.len()).step_by(good.len() / 20)) {

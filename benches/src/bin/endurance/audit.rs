@@ -40,9 +40,9 @@ pub fn audit(save: &Path, players: usize) -> Result<Census> {
     let saved = SaveFile::read(save)?;
     let Snapshot { records } = serde_json::from_slice(&serde_json::to_vec(&saved.snapshot)?)?;
     let all = |definition| records.values().filter(move |record| record.definition == definition);
-    if [saved.accounts.len(), all("player").count()] != [players; 2] {
+    if [saved.host_rows.len(), all("player").count()] != [players; 2] {
         return Err(
-            format!("{} accounts have {} players", saved.accounts.len(), all("player").count()).into()
+            format!("{} accounts have {} players", saved.host_rows.len(), all("player").count()).into()
         );
     }
     for (id, record) in &records {

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use flate2::write::ZlibDecoder;
-use mud_core::wire::{Frames, reserved};
+use mud_core::wire::Frames;
+use mud_server::frame_ids;
 use serde_json::json;
 use tungstenite::WebSocket;
 
@@ -150,7 +151,7 @@ impl Client {
             Interface::Frames => {
                 let (mut login, mut frame) = (json!({ "name": name }), Vec::new());
                 password.inspect(|&password| login["password"] = password.into());
-                Frames::write(reserved::LOGIN, login.to_string().as_bytes(), &mut frame);
+                Frames::write(frame_ids::LOGIN, login.to_string().as_bytes(), &mut frame);
                 Wire::Frames(connect(ports.frames, &frame)?)
             }
             _ => Wire::Telnet(Box::new(connect(ports.telnet, b"")?)),
@@ -198,7 +199,11 @@ impl Client {
                 }
                 (Wire::Frames(_), Some(json)) => Frames::write(1, json.as_bytes(), &mut bytes),
                 (Wire::Frames(_), None) => {
-                    Frames::write(reserved::LINE, json!({ "text": line }).to_string().as_bytes(), &mut bytes);
+                    Frames::write(
+                        frame_ids::LINE,
+                        json!({ "text": line }).to_string().as_bytes(),
+                        &mut bytes,
+                    );
                 }
                 _ => writeln!(bytes, "{line}")?,
             }

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, bail};
 use mud_core::space::opposite;
 use mud_core::text::printable;
 use mud_core::{Engine, Entity, Exit, World};
+use mud_host::WorldFiles;
 
-use crate::host::{Purpose, WorldFiles};
+use crate::world::SERVE;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -36,7 +37,7 @@ pub struct Options {
 }
 
 pub fn map(options: &Options) -> Result<()> {
-    let engine = Engine::new(WorldFiles::read(Some(&options.world), Purpose::Serve)?.load()?, 0)?;
+    let engine = Engine::new(WorldFiles::read(&options.world, SERVE)?.load()?, 0)?;
     let format = match (options.format, &options.output) {
         (_, Some(path)) if mud_script::internal::is_world_file(path) => {
             bail!("{} would be part of a world; choose another name", path.display())

@@ -2,7 +2,8 @@
 
 use std::io::{Read, Write};
 
-use mud_core::wire::{Frames, reserved};
+use mud_core::wire::Frames;
+use mud_server::frame_ids;
 
 use crate::support::{Folder, assert_has, connect};
 
@@ -81,12 +82,12 @@ fn a_framed_line_is_done_after_its_last_command() {
     let server = folder.serve("--guests --frame-port 0");
     let (mut stream, mut bytes) = (connect(&server.address_of("Framed messages")), Vec::new());
     for line in ["login Ann", "count;count;count", "count;quit;count"] {
-        Frames::write(reserved::LINE, format!(r#"{{"text":"{line}"}}"#).as_bytes(), &mut bytes);
+        Frames::write(frame_ids::LINE, format!(r#"{{"text":"{line}"}}"#).as_bytes(), &mut bytes);
     }
     stream.write_all(&std::mem::take(&mut bytes)).and_then(|()| stream.read_to_end(&mut bytes)).unwrap();
     let mut order = String::new();
     let note = |id, json: &[u8]| match id {
-        reserved::DONE => order.push('.'),
+        frame_ids::DONE => order.push('.'),
         _ => order.extend(String::from_utf8_lossy(json).contains("Count").then_some('c')),
     };
     Frames::new(1 << 20).feed(&bytes, note).unwrap();

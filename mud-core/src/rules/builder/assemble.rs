@@ -90,6 +90,9 @@ impl RulesBuilder {
             }
         }
         for (key, template, origin) in self.messages.drain(..) {
+            if !self.denies_unknown_messages && self.catalogue.is_foreign(&key) {
+                continue;
+            }
             if let Err(why) = self.catalogue.reword(&key, &template) {
                 problems.push(Problem::new(why, Some(origin)).about(key.rsplit('.').next().unwrap_or(&key)));
             }

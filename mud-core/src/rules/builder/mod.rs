@@ -36,6 +36,7 @@ pub struct RulesBuilder {
     catalogue: Catalogue,
     /// Libraries' own entries: each a language and TOML.
     supplements: Vec<(Str, Str)>,
+    denies_unknown_messages: bool,
     pub(super) shapes: Shapes,
     help: Vec<(Str, Str, Origin)>,
     theme: Theme,
@@ -70,6 +71,7 @@ impl Default for RulesBuilder {
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
             supplements: Vec::new(),
+            denies_unknown_messages: false,
             shapes: Shapes {
                 registries: [
                     (socials::REGISTRY.into(), "any".into()),
@@ -232,6 +234,13 @@ impl RulesBuilder {
     /// for any that another language lacks.
     pub fn catalogue(&mut self, language: &str, toml: &str) -> &mut Self {
         self.supplements.push((language.into(), toml.into()));
+        self
+    }
+
+    /// Makes it an error to reword any message that is in no catalogue. Otherwise a world may reword those of another
+    /// host, such as a server's `login.welcome`, to no effect.
+    pub fn deny_unknown_messages(&mut self) -> &mut Self {
+        self.denies_unknown_messages = true;
         self
     }
 

@@ -15,13 +15,11 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 use rusqlite::config::DbConfig;
-use serde::{Deserialize, Serialize};
 
-pub use salvage::Salvaged;
+pub use salvage::{Loss, Salvaged};
 pub use trouble::{SaveError, Trouble};
 
 use super::{Changes, Snapshot};
-use crate::Role;
 use files::Draft;
 use identity::Identity;
 use lock::Lock;
@@ -30,15 +28,13 @@ use tables::Tables;
 /// The log is copied into the file after this many commits, which is a few megabytes, and after each fold.
 const COMMITS_IN_A_LOG: u64 = 512;
 
-/// What a player logs in with. It is kept beside the world, and is in no snapshot.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Account {
-    /// The player's name.
-    pub name: String,
-    /// A hash of the password.
-    pub hash: String,
-    /// What the player is given when they log in.
-    pub role: Role,
+/// Something that a host keeps beside the game, such as a player's account. It is in no snapshot.
+#[derive(Clone, PartialEq, Eq)]
+pub struct HostRow {
+    /// A later row replaces one with the same key, whatever its case.
+    pub key: String,
+    /// Whatever the host likes.
+    pub data: Vec<u8>,
 }
 
 /// What a save file holds.
@@ -47,7 +43,7 @@ pub struct Saved {
     /// The game.
     pub snapshot: Snapshot,
     /// In the order that they were made.
-    pub accounts: Vec<Account>,
+    pub host_rows: Vec<HostRow>,
 }
 
 /// An open save, which no other process can open. It starts no thread: call it from one that may wait for the disk.
@@ -89,15 +85,15 @@ impl SaveFile {
     /// Writes a game out as a new save, and opens that. Returns the name under which it kept what was there before.
     ///
     /// This is how a running game goes on when [its file has been lost](Trouble::needs_new_file): drop the old
-    /// `SaveFile`, pass a fresh snapshot with every account, and throw away the changes that it already holds.
+    /// `SaveFile`, pass a fresh snapshot with every host row, and throw away the changes that it already holds.
     pub fn create(
         path: &Path,
         snapshot: &Snapshot,
-        accounts: &[Account],
+        host_rows: &[HostRow],
     ) -> Result<(Self, Option<PathBuf>), SaveError> {
         naming(path, || {
             let lock = Lock::take(path)?;
-            let (draft, aside) = (write_draft(path, snapshot, accounts)?, files::keep_aside(path)?);
+            let (draft, aside) = (write_draft(path, snapshot, host_rows)?, files::keep_aside(path)?);
             draft.replace()?;
             Ok((Self::start(path, Tables::check(schema::connect(path)?)?, lock)?, aside))
         })
@@ -153,7 +149,7 @@ impl SaveFile {
     /// Writes all that a damaged save still holds to a file that does not exist yet, and says what was lost.
     pub fn salvage(path: &Path, to: &Path) -> Result<Salvaged, SaveError> {
         let (saved, report) = naming(path, || salvage::salvage(path))?;
-        naming(to, || write_draft(to, &saved.snapshot, &saved.accounts)?.keep_new().map(|()| report))
+        naming(to, || write_draft(to, &saved.snapshot, &saved.host_rows)?.keep_new().map(|()| report))
     }
 
     /// Renames a save, so that the next [`open`](Self::open) starts over. Returns its new name, if there was one.
@@ -169,21 +165,21 @@ impl SaveFile {
         })
     }
 
-    /// Writes changes and new or changed accounts, all or none, and returns once they are on the disk, in the file
+    /// Writes changes and new or changed host rows, all or none, and returns once they are on the disk, in the file
     /// that is at the save's path. After a failure it accepts nothing more, because what follows would build on what
     /// was lost.
-    pub fn commit(&mut self, changes: Changes, accounts: &[Account]) -> Result<(), SaveError> {
+    pub fn commit(&mut self, changes: Changes, host_rows: &[HostRow]) -> Result<(), SaveError> {
         let result = match std::mem::replace(&mut self.failed, true) {
             true => Err(std::io::Error::other("an earlier write failed").into()),
-            false => self.write_commit(changes, accounts),
+            false => self.write_commit(changes, host_rows),
         };
         self.failed = result.is_err();
         naming(&self.path, || result)
     }
 
-    fn write_commit(&mut self, changes: Changes, accounts: &[Account]) -> Result<(), Trouble> {
+    fn write_commit(&mut self, changes: Changes, host_rows: &[HostRow]) -> Result<(), Trouble> {
         self.identity.check()?;
-        self.tables.commit(changes, accounts)?;
+        self.tables.commit(changes, host_rows)?;
         self.identity.wrote_log()?;
         if self.tables.has_folded() || self.tables.commits().is_multiple_of(COMMITS_IN_A_LOG) {
             self.generation = log::renew(&self.tables.connection)?.unwrap_or(self.generation);
@@ -242,9 +238,9 @@ fn adopt(Snapshot { header, .. }: &mut Snapshot, blank: &Snapshot) -> Result<(),
     }
 }
 
-fn write_draft(path: &Path, snapshot: &Snapshot, accounts: &[Account]) -> Result<Draft, Trouble> {
+fn write_draft(path: &Path, snapshot: &Snapshot, host_rows: &[HostRow]) -> Result<Draft, Trouble> {
     let draft = Draft::of(path)?;
-    Tables::fill(schema::create(draft.path())?, snapshot, accounts).map(|()| draft)
+    Tables::fill(schema::create(draft.path())?, snapshot, host_rows).map(|()| draft)
 }
 
 fn checked_copy(path: &Path, to: &Path) -> Result<Draft, SaveError> {

@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Trouble;
+use super::{HostRow, Trouble};
 
 const CRC_POLYNOMIAL: u32 = 0xedb8_8320;
 
@@ -51,6 +51,32 @@ pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, Trouble> {
     postcard::to_stdvec(value).map_err(|error| std::io::Error::other(error).into())
 }
 
+/// What a row can hold.
+pub trait Decode: Sized {
+    fn decode(data: &[u8]) -> Option<Self>;
+}
+
+impl<T: DeserializeOwned> Decode for T {
+    fn decode(data: &[u8]) -> Option<Self> {
+        let (value, rest) = postcard::take_from_bytes(data).ok()?;
+        // `()` stands for a row that is only checked.
+        (rest.is_empty() || size_of::<T>() == 0).then_some(value)
+    }
+}
+
+impl Decode for HostRow {
+    fn decode(data: &[u8]) -> Option<Self> {
+        postcard::take_from_bytes(data).ok().map(|(key, rest)| Self { key, data: rest.into() })
+    }
+}
+
+impl HostRow {
+    /// The key in postcard, and then the data as it is.
+    pub(super) fn encode(&self) -> Result<Vec<u8>, Trouble> {
+        Ok([&encode(&self.key)?[..], &self.data].concat())
+    }
+}
+
 fn checksum(id: u64, data: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(id as u32 ^ (id >> 32) as u32);
     hasher.update(data);
@@ -58,12 +84,9 @@ fn checksum(id: u64, data: &[u8]) -> u32 {
 }
 
 /// A row's value and its checksum, if it is sound and holds just a `T`.
-pub fn decode<T: DeserializeOwned>(id: u64, row: &[u8]) -> Option<(T, u32)> {
+pub fn decode<T: Decode>(id: u64, row: &[u8]) -> Option<(T, u32)> {
     let (data, stored) = row.split_last_chunk().map(|(data, &stored)| (data, u32::from_le_bytes(stored)))?;
-    let (value, rest) =
-        postcard::take_from_bytes(Some(data).filter(|data| checksum(id, data) == stored)?).ok()?;
-    // `()` stands for a row that is only checked.
-    (rest.is_empty() || size_of::<T>() == 0).then_some((value, stored))
+    Some((T::decode(Some(data).filter(|data| checksum(id, data) == stored)?)?, stored))
 }
 
 /// If one bit of a row is wrong, puts it right and says so. Each bit changes the checksum in a way of its own.
@@ -86,8 +109,9 @@ impl Rows {
     pub const SUMMARY: Self = rows!("summary", 2);
     pub const RECORDS: Self = rows!("records", 3);
     pub const JOURNAL: Self = rows!("journal", 4);
-    pub const ACCOUNTS: Self = rows!("accounts", 5);
-    pub const ALL: [Self; 4] = [Self::SUMMARY, Self::RECORDS, Self::JOURNAL, Self::ACCOUNTS];
+    /// Format 1 names it for what a server keeps there.
+    pub const HOST: Self = rows!("accounts", 5);
+    pub const ALL: [Self; 4] = [Self::SUMMARY, Self::RECORDS, Self::JOURNAL, Self::HOST];
 
     pub fn put(
         &self,
@@ -104,7 +128,7 @@ impl Rows {
     }
 
     /// Reads a row that is about to be replaced or deleted, and takes it out of the tally.
-    pub fn take<T: DeserializeOwned>(
+    pub fn take<T: Decode>(
         &self,
         connection: &Connection,
         id: u64,
@@ -127,7 +151,7 @@ impl Rows {
 
     /// Every row by id, and their size in bytes. They must match the tally. If that was taken at the id `last`, more
     /// may follow on from there, and are added to it.
-    pub fn all<T: DeserializeOwned>(
+    pub fn all<T: Decode>(
         &self,
         connection: &Connection,
         tally: &mut Tally,
@@ -156,7 +180,7 @@ impl Rows {
         }
     }
 
-    fn decode<T: DeserializeOwned>(&self, id: u64, row: &[u8]) -> Result<(T, u32), Trouble> {
+    fn decode<T: Decode>(&self, id: u64, row: &[u8]) -> Result<(T, u32), Trouble> {
         decode(id, row)
             .ok_or_else(|| Trouble::Damaged(format!("row {id} of its {} fails its checksum", self.name)))
     }

@@ -6,12 +6,11 @@ use std::path::Path;
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-use serde::de::DeserializeOwned;
 
 use super::pages::Pages;
-use super::rows::{self, Rows, Tally};
+use super::rows::{self, Decode, Rows, Tally};
 use super::tables::{IDS_IN_A_ROW, Summary, row_of};
-use super::{Account, Saved, Trouble, lock};
+use super::{HostRow, Saved, Trouble, lock};
 use crate::Entity;
 use crate::rules::WORLD;
 use crate::save::{Changes, Header, Record, Snapshot};
@@ -26,12 +25,23 @@ const ID_MARGIN: u64 = 1 << 20;
 pub struct Salvaged {
     /// How many entities were kept.
     pub entities: usize,
-    /// How many accounts were kept.
-    pub accounts: usize,
+    /// How many host rows were kept.
+    pub host_rows: usize,
     /// How many rows had one wrong bit, which their checksums pointed to.
     pub mended: usize,
-    /// What was lost, in a sentence each.
-    pub lost: Vec<String>,
+    /// What was lost.
+    pub lost: Vec<Loss>,
+}
+
+/// Something that a damaged save no longer holds.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Loss {
+    /// A part of the game, in a sentence.
+    Game(String),
+    /// So many host rows.
+    HostRows(u64),
+    /// The entities, if there were any, that were named by the keys of host rows. It lists those keys.
+    Namesakes(String),
 }
 
 /// The sound rows of one table.
@@ -42,7 +52,7 @@ struct Found<T> {
     broken: BTreeSet<u64>,
 }
 
-impl<T: DeserializeOwned> Found<T> {
+impl<T: Decode> Found<T> {
     fn among(pages: &Pages, numbers: &BTreeSet<u32>, fits: &impl Fn(u64, &T) -> bool) -> Self {
         let mut found = Self { rows: BTreeMap::new(), broken: BTreeSet::new() };
         for (id, mut row) in pages.rows(numbers) {
@@ -98,28 +108,30 @@ pub fn salvage(path: &Path) -> Result<(Saved, Salvaged), Trouble> {
     let summary = summary.into_values(&mut report).next();
     let summary = summary.as_ref();
     let folded = summary.map(|summary| summary.commits.saturating_sub(summary.journal.count));
-    let tallies = [summary.map(|summary| summary.records), summary.map(|summary| summary.accounts)];
+    let tallies = [summary.map(|summary| summary.records), summary.map(|summary| summary.host_rows)];
 
     let records = Found::of(&pages, &Rows::RECORDS, tallies[0], |id, row: &Vec<(Entity, Record)>| {
         !row.is_empty() && row.iter().all(|&(entity, _)| row_of(entity) == id)
     });
-    let accounts = Found::<Account>::of(&pages, &Rows::ACCOUNTS, tallies[1], |_, _| true);
+    let host_rows = Found::<HostRow>::of(&pages, &Rows::HOST, tallies[1], |_, row| !is_the_engines(row));
     let journal = Found::<Changes>::of(&pages, &Rows::JOURNAL, None, |id, _| id > folded.unwrap_or(0));
-    if summary.is_none() && records.rows.is_empty() && accounts.rows.is_empty() && journal.rows.is_empty() {
+    if summary.is_none() && records.rows.is_empty() && host_rows.rows.is_empty() && journal.rows.is_empty() {
         return Err(Trouble::NotASave);
     }
 
     if summary.is_none() {
-        report.lost.push("The summary, so other losses may have gone unnoticed.".into());
+        report.lost.push(Loss::Game("The summary, so other losses may have gone unnoticed.".into()));
     }
     if let missing @ 1.. = records.missing(tallies[0]) {
         let ids = records.broken.iter().map(|row| row.wrapping_mul(IDS_IN_A_ROW));
         let ids = list(ids.map(|first| format!("{first} to {}", first.saturating_add(IDS_IN_A_ROW - 1))));
         let which = if ids.is_empty() { ids } else { format!(", among them those numbered {ids}") };
-        report.lost.push(format!("Up to {} entities{which}.", missing.saturating_mul(IDS_IN_A_ROW)));
+        report
+            .lost
+            .push(Loss::Game(format!("Up to {} entities{which}.", missing.saturating_mul(IDS_IN_A_ROW))));
     }
-    if let missing @ 1.. = accounts.missing(tallies[1]) {
-        report.lost.push(format!("Accounts: {missing}. `mud account` can make them again."));
+    if let missing @ 1.. = host_rows.missing(tallies[1]) {
+        report.lost.push(Loss::HostRows(missing));
     }
     let known = journal.rows.keys().chain(&journal.broken).copied();
     let first = folded.or(known.clone().min().map(|first| first.saturating_sub(1))).unwrap_or(0);
@@ -127,21 +139,29 @@ pub fn salvage(path: &Path) -> Result<(Saved, Salvaged), Trouble> {
     let last = last.chain(known.filter(|&id| journal.rows.contains_key(&id.wrapping_sub(1))));
     let span = last.chain(lock::commits_made(path)).max().unwrap_or(0).saturating_sub(first);
     if let missing @ 1.. = span.saturating_sub(journal.rows.len() as u64) {
-        report.lost.push(format!(
+        report.lost.push(Loss::Game(format!(
             "The changes of {missing} of the last {span} commits. What those made, moved or destroyed is as it was before."
-        ));
+        )));
     }
 
     let records = records.into_values(&mut report).flatten().collect();
-    let accounts = accounts.into_values(&mut report).collect();
+    let host_rows = host_rows.into_values(&mut report).collect();
     let header = summary.map_or_else(|| guess_header(&records), |summary| summary.header.clone());
-    let mut saved = Saved { snapshot: Snapshot::new(header, records), accounts };
+    let mut saved = Saved { snapshot: Snapshot::new(header, records), host_rows };
     journal.into_values(&mut report).for_each(|changes| saved.snapshot.apply(changes));
     if !report.lost.is_empty() {
         repair(&mut saved, &mut report.lost);
     }
-    (report.entities, report.accounts) = (saved.snapshot.records.len(), saved.accounts.len());
+    (report.entities, report.host_rows) = (saved.snapshot.records.len(), saved.host_rows.len());
     Ok((saved, report))
+}
+
+/// A row from a stray page may be of any table, and most would pass for a key and some bytes.
+fn is_the_engines(row: &HostRow) -> bool {
+    let data = row.encode().unwrap_or_default();
+    <Vec<(Entity, Record)>>::decode(&data).is_some()
+        || Changes::decode(&data).is_some()
+        || Summary::decode(&data).is_some()
 }
 
 /// It names no world, so the first to open the save takes it.
@@ -160,10 +180,10 @@ fn guess_header(records: &BTreeMap<Entity, Record>) -> Header {
 }
 
 /// Makes what is left fit together, and says what the losses come to.
-fn repair(Saved { snapshot, accounts }: &mut Saved, lost: &mut Vec<String>) {
+fn repair(Saved { snapshot, host_rows }: &mut Saved, lost: &mut Vec<Loss>) {
     let Snapshot { header, records, .. } = snapshot;
     records.entry(Entity::WORLD).or_insert_with(|| {
-        lost.push("The world's own `state`. Its start-up code will run again.".into());
+        lost.push(Loss::Game("The world's own `state`. Its start-up code will run again.".into()));
         Record::new(WORLD.into(), false)
     });
     let highest = records.keys().rfind(|entity| !entity.is_cell()).map_or(0, |entity| entity.id());
@@ -186,14 +206,16 @@ fn repair(Saved { snapshot, accounts }: &mut Saved, lost: &mut Vec<String>) {
     let unheld = records.values().filter(|record| record.place.holder.is_some_and(is_lost));
     let unheld = list(unheld.map(|record| format!("\"{}\"", record.definition)));
     if !unheld.is_empty() {
-        lost.push(format!("The places of these, which go back to their `at` or to the start: {unheld}."));
+        lost.push(Loss::Game(format!(
+            "The places of these, which go back to their `at` or to the start: {unheld}."
+        )));
     }
     let names: BTreeSet<_> =
         records.values().filter_map(|record| Some(fold(record.props.get("name")?.as_str()?))).collect();
-    let without = accounts.iter().filter(|account| !names.contains(&fold(&account.name)));
-    let without = list(without.map(|account| account.name.clone()));
+    let without = host_rows.iter().filter(|row| !names.contains(&fold(&row.key)));
+    let without = list(without.map(|row| row.key.clone()));
     if !without.is_empty() {
-        lost.push(format!("The characters of these accounts, if they had any: {without}."));
+        lost.push(Loss::Namesakes(without));
     }
 }
 

@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use rusqlite::Connection;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::rows::{self, Rows, Tally};
-use super::{Account, Saved, Trouble, schema};
+use super::rows::{self, Decode, Rows, Tally};
+use super::{HostRow, Saved, Trouble, schema};
 use crate::Entity;
 use crate::save::{Change, Changes, Header, Record, Snapshot};
 use crate::text::fold;
@@ -35,7 +34,7 @@ pub struct Summary {
     pub commits: u64,
     pub records: Tally,
     pub journal: Tally,
-    pub accounts: Tally,
+    pub host_rows: Tally,
 }
 
 pub struct Tables {
@@ -47,16 +46,16 @@ pub struct Tables {
     unfolded_bytes: usize,
     /// Rises to the size of the largest row, so that rewriting it never costs more than the journal did.
     fold_bytes: usize,
-    account_rows: HashMap<String, u64>,
+    host_row_ids: HashMap<String, u64>,
 }
 
 impl Tables {
-    /// Writes a game into empty tables. Of two accounts with one name, the later counts.
-    pub fn fill(connection: Connection, snapshot: &Snapshot, accounts: &[Account]) -> Result<(), Trouble> {
+    /// Writes a game into empty tables. Of two host rows with one key, the later counts.
+    pub fn fill(connection: Connection, snapshot: &Snapshot, host_rows: &[HostRow]) -> Result<(), Trouble> {
         let (header, none) = (snapshot.header.clone(), Tally::default());
         let mut tables = Self::new(
             connection,
-            Summary { header, commits: 0, records: none, journal: none, accounts: none },
+            Summary { header, commits: 0, records: none, journal: none, host_rows: none },
         );
         tables.connection.execute_batch("BEGIN")?;
         for row in Vec::from_iter(&snapshot.records).chunk_by(|one, other| row_of(*one.0) == row_of(*other.0))
@@ -68,28 +67,28 @@ impl Tables {
                 &mut tables.summary.records,
             )?;
         }
-        tables.finish_writing(accounts)
+        tables.finish_writing(host_rows)
     }
 
     fn new(connection: Connection, summary: Summary) -> Self {
-        let account_rows = HashMap::default();
+        let host_row_ids = HashMap::default();
         Self {
             connection,
             summary,
             unfolded: Vec::new(),
             unfolded_bytes: 0,
             fold_bytes: FOLD_BYTES,
-            account_rows,
+            host_row_ids,
         }
     }
 
     /// Reads and checks every row.
     pub fn read(connection: Connection) -> Result<(Self, Saved), Trouble> {
-        let (tables, records, accounts) = Self::read_as::<Vec<(Entity, Record)>>(connection)?;
+        let (tables, records, host_rows) = Self::read_as::<Vec<(Entity, Record)>>(connection)?;
         let header = tables.summary.header.clone();
         let mut snapshot = Snapshot::new(header.clone(), records.into_iter().flatten().collect());
         snapshot.apply(Changes { header, changes: tables.unfolded.clone() });
-        Ok((tables, Saved { snapshot, accounts }))
+        Ok((tables, Saved { snapshot, host_rows }))
     }
 
     /// Checks every row, without holding the game in memory.
@@ -97,28 +96,25 @@ impl Tables {
         Ok(Self::read_as::<()>(connection)?.0)
     }
 
-    fn read_as<R: DeserializeOwned>(
-        mut connection: Connection,
-    ) -> Result<(Self, Vec<R>, Vec<Account>), Trouble> {
+    fn read_as<R: Decode>(mut connection: Connection) -> Result<(Self, Vec<R>, Vec<HostRow>), Trouble> {
         let reading = connection.transaction()?;
         schema::check(&reading)?;
         let summary: Option<Summary> = Rows::SUMMARY.take(&reading, 1, &mut Tally::default())?;
         let mut summary = summary.ok_or_else(|| Trouble::Damaged("its summary is missing".into()))?;
         let (records, _) = Rows::RECORDS.all::<R>(&reading, &mut summary.records, None)?;
-        let (accounts, _) = Rows::ACCOUNTS.all::<Account>(&reading, &mut summary.accounts, None)?;
+        let (host_rows, _) = Rows::HOST.all::<HostRow>(&reading, &mut summary.host_rows, None)?;
         let (journal, unfolded_bytes) =
             Rows::JOURNAL.all::<Changes>(&reading, &mut summary.journal, Some(summary.commits))?;
         drop(reading);
 
-        let account_rows =
-            accounts.iter().map(|(row, account)| (fold(&account.name).into_owned(), *row)).collect();
-        let mut tables = Self { unfolded_bytes, account_rows, ..Self::new(connection, summary) };
+        let host_row_ids = host_rows.iter().map(|(id, row)| (fold(&row.key).into_owned(), *id)).collect();
+        let mut tables = Self { unfolded_bytes, host_row_ids, ..Self::new(connection, summary) };
         for (commit, Changes { header, changes }) in journal {
             (tables.summary.commits, tables.summary.header) = (commit, header);
             tables.unfolded.extend(changes);
         }
-        let accounts = accounts.into_iter().map(|(_, account)| account).collect();
-        Ok((tables, records.into_iter().map(|(_, row)| row).collect(), accounts))
+        let host_rows = host_rows.into_iter().map(|(_, row)| row).collect();
+        Ok((tables, records.into_iter().map(|(_, row)| row).collect(), host_rows))
     }
 
     pub fn commits(&self) -> u64 {
@@ -130,7 +126,7 @@ impl Tables {
         self.unfolded_bytes == 0
     }
 
-    pub fn commit(&mut self, changes: Changes, accounts: &[Account]) -> Result<(), Trouble> {
+    pub fn commit(&mut self, changes: Changes, host_rows: &[HostRow]) -> Result<(), Trouble> {
         // A change takes two bytes or more, so very many need not be encoded to find that they will not fit.
         let room = self.fold_bytes.saturating_sub(self.unfolded_bytes);
         let entry = (changes.changes.len() * 2 <= room).then(|| rows::encode(&changes)).transpose()?;
@@ -142,20 +138,20 @@ impl Tables {
             false => self.unfolded.extend(changes.changes),
         }
         match entry {
-            Some(entry) if accounts.is_empty() => self.append(entry),
+            Some(entry) if host_rows.is_empty() => self.append(entry),
             _ => {
                 self.connection.execute_batch("BEGIN IMMEDIATE")?;
                 match entry {
                     Some(entry) => self.append(entry),
                     None => self.fold(),
                 }?;
-                self.finish_writing(accounts)
+                self.finish_writing(host_rows)
             }
         }
     }
 
-    fn finish_writing(&mut self, accounts: &[Account]) -> Result<(), Trouble> {
-        accounts.iter().try_for_each(|account| self.write_account(account))?;
+    fn finish_writing(&mut self, host_rows: &[HostRow]) -> Result<(), Trouble> {
+        host_rows.iter().try_for_each(|row| self.write_host_row(row))?;
         self.write_summary()?;
         Ok(self.connection.execute_batch("COMMIT")?)
     }
@@ -169,11 +165,11 @@ impl Tables {
         Rows::JOURNAL.put(&self.connection, self.summary.commits, entry, &mut self.summary.journal)
     }
 
-    fn write_account(&mut self, account: &Account) -> Result<(), Trouble> {
-        let tally = &mut self.summary.accounts;
-        let row = *self.account_rows.entry(fold(&account.name).into_owned()).or_insert(tally.count + 1);
-        Rows::ACCOUNTS.take::<Account>(&self.connection, row, tally)?;
-        Rows::ACCOUNTS.put(&self.connection, row, rows::encode(account)?, tally)
+    fn write_host_row(&mut self, row: &HostRow) -> Result<(), Trouble> {
+        let tally = &mut self.summary.host_rows;
+        let id = *self.host_row_ids.entry(fold(&row.key).into_owned()).or_insert(tally.count + 1);
+        Rows::HOST.take::<HostRow>(&self.connection, id, tally)?;
+        Rows::HOST.put(&self.connection, id, row.encode()?, tally)
     }
 
     fn fold(&mut self) -> Result<(), Trouble> {

@@ -13,10 +13,10 @@ use crate::Str;
 use crate::text::{did_you_mean, printable};
 
 static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
-    Catalogue::read("en", concat!(include_str!("en.toml"), include_str!("hosting.en.toml")))
+    Catalogue::read("en", concat!(include_str!("en.toml"), include_str!("community.en.toml")))
 });
 static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| {
-    Catalogue::read("zh", concat!(include_str!("zh.toml"), include_str!("hosting.zh.toml")))
+    Catalogue::read("zh", concat!(include_str!("zh.toml"), include_str!("community.zh.toml")))
 });
 
 #[derive(Clone)]
@@ -86,6 +86,15 @@ impl Catalogue {
     #[inline]
     pub fn text(&self, key: &str) -> &str {
         self.entries.get(key).map_or("", |entry| &entry.text)
+    }
+
+    /// Whether a key may be in a catalogue that has not been added: its section is unknown, and it is no slip.
+    pub fn is_foreign(&self, key: &str) -> bool {
+        let Some(section) = key.find('.').map(|dot| &key[..=dot]) else { return false };
+        // A slip is seldom in the first letter: "save.help" is not meant for "wave.help".
+        let is_meant =
+            |known: &str| known.chars().next() == key.chars().next() && strsim::osa_distance(key, known) <= 1;
+        !self.entries.keys().any(|known| known.starts_with(section) || is_meant(known))
     }
 
     pub fn reword(&mut self, key: &str, text: &str) -> Result<(), String> {

@@ -1,0 +1,99 @@
+//! Mobs, as NPCs of the `combat` and `npc` modules.
+
+use super::Converter;
+use super::index::{Index, Sort};
+use super::shops::Shops;
+use crate::data::{Data, Fields};
+use crate::model::{Area, Dice, Mob};
+use crate::report::Report;
+
+/// The percentage of its health at which a wimpy mob runs.
+const WIMPY: i64 = 25;
+/// Each of the `combat` module's blows, and the attacks that are nearest to it.
+const BLOWS: [(&str, &str); 8] = [
+    ("slash", "slash slice cleave chop"),
+    ("stab", "stab pierce thrust peck"),
+    ("crush", "crush pound bludgeon smash beating charge thwack peckb"),
+    ("bite", "bite chomp shbite flbite frbite acbite"),
+    ("claw", "claw scratch maul"),
+    ("sting", "sting"),
+    ("whip", "whip thrash"),
+    ("blast", "blast magic wrath divine flame chill shock drain"),
+];
+
+/// Sets the blow that is nearest to an attack, and keeps the attack's own name if that is another.
+pub fn set_blow(attack: &str, fields: &mut Fields, kept: &mut Fields) {
+    let blow = BLOWS.into_iter().find(|(_, attacks)| attacks.split(' ').any(|known| known == attack));
+    let blow = blow.map_or("", |(blow, _)| blow);
+    fields.note("blow", blow);
+    if ![blow, "hit", "none"].contains(&attack) {
+        kept.set("attack", attack);
+    }
+}
+
+/// Moves special procedures and programs to their mobs.
+pub fn attach(areas: &mut [Area], index: &Index, report: &mut Report) {
+    for number in 0..areas.len() {
+        for attachment in std::mem::take(&mut areas[number].attachments) {
+            match index.find(Sort::Mob, attachment.mob) {
+                Some((area, at)) => drop(areas[area].mobs[at].kept.push(attachment.field, attachment.value)),
+                None => {
+                    let why = Sort::Mob.absent(attachment.mob);
+                    report.warn(&attachment.place, format!("{why}, so this entry is left out"));
+                }
+            }
+        }
+    }
+}
+
+impl Converter<'_> {
+    pub(super) fn mob(&mut self, mut mob: Mob, shops: &mut Shops) -> (String, Fields) {
+        let (mut kept, flags) = (mob.kept, &mut mob.flags);
+        let mut fields = self.names(&mob.names, &mut kept);
+        fields.note("desc", self.wording.sentence(&mob.desc)).set("pronouns", mob.pronouns);
+
+        let place = &mob.place;
+        self.note_bars([&mob.names.keywords], place, &mut kept);
+        let level = self.within("level", mob.level, [1, 1000], place, &mut kept);
+        fields.set("level", level);
+        match self.dice("health", mob.health, 1, place, &mut kept) {
+            Data::Int(health) => fields.set("max_hp", health),
+            rolled => fields.set("hit_dice", rolled),
+        };
+        // A weapon takes the place of the dice, and the bonus stays.
+        let damage = self.dice("damage", Dice { bonus: 0, ..mob.damage }, 0, place, &mut kept);
+        fields.set("damage", damage).note("bonus_damage", mob.damage.bonus);
+        set_blow(mob.attack.as_deref().unwrap_or("hit"), &mut fields, &mut kept);
+        fields.note("accuracy", mob.to_hit).note("armour", 10 - mob.armour_class);
+        // tbaMUD's own rule, for the dialects that have no such field.
+        fields
+            .set(
+                "xp_reward",
+                self.amount("experience", mob.experience.unwrap_or(100 * level * level), place, &mut kept),
+            )
+            .note("money", self.amount("money", mob.money, place, &mut kept));
+
+        let (wanders, stays) = (!flags.take("sentinel") && mob.is_standing, flags.take("stay_area"));
+        fields.note("wander", wanders).note("roams", wanders && !stays);
+        // Those who cannot be attacked start no fights either.
+        let is_peaceful = flags.take("no_kill");
+        if !is_peaceful && !shops.contains_key(&mob.vnum) {
+            // One that is also wimpy attacks only those who sleep, which nobody here does.
+            fields.note("aggressive", !flags.has("wimpy") && flags.take("aggressive"));
+            fields.note(
+                "assists",
+                Vec::from_iter(flags.take("helps_its_like").then(|| Sort::Mob.id(mob.vnum))),
+            );
+            fields.note("assists", flags.take("helper"));
+        }
+        fields.note("peaceful", is_peaceful).note("scavenges", flags.take("scavenger"));
+        fields.note("wimpy", if flags.take("wimpy") { WIMPY } else { 0 });
+        flags.take("npc");
+        if let Some(shops) = shops.remove(&mob.vnum) {
+            fields.set("shop", self.shop(shops, &mut kept));
+        }
+        kept.note("flags", mob.flags);
+        self.report.keep(kept, &mut fields);
+        (format!("npc.{}", Sort::Mob.id(mob.vnum)), fields)
+    }
+}

@@ -1,0 +1,100 @@
+//! The commands by which players look after their own connection and password.
+
+use mud_core::text::fold;
+use mud_core::wire::Encoding;
+use mud_core::{Act, Action, Entity, Message, Outcome, Value, World};
+
+use super::slot;
+use crate::net::{Client, ClientId};
+use crate::pager::Pager;
+use crate::words::choices;
+use crate::{Result, Server};
+
+const PAGE: &str = "$page";
+const NO_GO_AHEAD: &str = "$no_go_ahead";
+const PAGE_LINES: std::ops::RangeInclusive<i64> = 3..=500;
+
+pub fn change_password(server: &mut Server, id: ClientId, _: &Action) -> Result<()> {
+    server.change_password(id);
+    Ok(())
+}
+
+pub fn encoding(server: &mut Server, id: ClientId, action: &Action) -> Result<()> {
+    server.set_encoding(id, slot(action, "text"));
+    Ok(())
+}
+
+pub fn apply_choices(server: &mut Server, id: ClientId, action: &Action) -> Result<()> {
+    server.take_up_choices(id, action.actor());
+    Ok(())
+}
+
+/// The lines to a page that a player has asked for; 0 is as many as their window has.
+fn page_lines(world: &World, player: Entity) -> Option<usize> {
+    world.note(player, PAGE).as_int().map(|lines| lines as usize)
+}
+
+fn wants_go_ahead(world: &World, player: Entity) -> bool {
+    !world.note(player, NO_GO_AHEAD).is_true()
+}
+
+/// The slot `text`, if it says on or off.
+fn switch(act: &Act<'_>) -> Option<bool> {
+    let word = fold(act.slot("text").as_str()?);
+    let mut switches = [("server.on_words", true), ("server.off_words", false)].into_iter();
+    switches.find(|(key, _)| choices(act, key).iter().any(|known| *known == word)).map(|(_, on)| on)
+}
+
+pub fn page(act: &mut Act<'_>) -> Outcome {
+    let number = act
+        .slot("text")
+        .as_str()
+        .and_then(|text| text.parse().ok())
+        .filter(|lines| PAGE_LINES.contains(lines));
+    let (lines, key) = match (switch(act), number) {
+        (Some(false), _) => (Value::Nil, "set_paging.off"),
+        (Some(true), _) => (Value::Int(0), "set_paging.on"),
+        (None, Some(lines)) => (Value::Int(lines), "set_paging.on"),
+        (None, None) => return act.refuse(Message::key("set_paging.usage")),
+    };
+    choose(act, PAGE, lines, key)
+}
+
+pub fn go_ahead(act: &mut Act<'_>) -> Outcome {
+    match switch(act) {
+        Some(true) => choose(act, NO_GO_AHEAD, Value::Nil, "go_ahead.on"),
+        Some(false) => choose(act, NO_GO_AHEAD, true.into(), "go_ahead.off"),
+        None => act.refuse(Message::key("go_ahead.usage")),
+    }
+}
+
+fn choose(act: &mut Act<'_>, note: &str, value: Value, reply: &str) -> Outcome {
+    let actor = act.actor();
+    act.set_note(actor, note, value)?;
+    act.reply(Message::key(reply))?;
+    act.request()
+}
+
+impl Server {
+    /// Sets up the connection as its player has chosen.
+    pub(crate) fn take_up_choices(&mut self, id: ClientId, player: Entity) {
+        let (world, Some(client)) = (self.host.world(), self.clients.get(id)) else { return };
+        if let Some(telnet) = client.telnet() {
+            telnet.go_ahead = wants_go_ahead(world, player);
+            client.session.pager = page_lines(world, player).map(|lines| Box::new(Pager::new(lines)));
+        }
+    }
+
+    pub(crate) fn set_encoding(&mut self, id: ClientId, name: &str) {
+        let Some(telnet) = self.clients.get(id).and_then(Client::telnet) else {
+            return self.say(id, "encoding.done", Encoding::Utf8.name());
+        };
+        match Encoding::named(name).or(name.is_empty().then_some(telnet.encoding)) {
+            Some(encoding) => {
+                telnet.encoding = encoding;
+                self.say(id, "encoding.done", encoding.name());
+            }
+            None => self.say(id, "encoding.unknown", &Encoding::ALL.map(Encoding::name).join(", ")),
+        }
+    }
+}

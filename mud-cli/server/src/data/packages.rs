@@ -1,0 +1,149 @@
+//! The packages that a client sends.
+
+use std::time::Instant;
+
+use crate::Result;
+use mud_core::Value;
+use serde_json::{Map, Value as Json, json};
+
+use super::{Feed, feed, view};
+use crate::Server;
+use crate::net::{ClientId, State};
+use crate::words::choices;
+use mud_host::{Step, message_text};
+
+/// A client that lists its modules gets these only if it names them. Mudlet reads others that it does not name.
+const ON_REQUEST: [&str; 2] = ["char", "room"];
+const MAX_MODULES: usize = 64;
+/// The web client's own words, under `web.` in the catalogue.
+const LABELS: [&str; 20] = [
+    "language",
+    "connected",
+    "connecting",
+    "closed",
+    "reconnect",
+    "panes",
+    "log",
+    "latest",
+    "exits",
+    "command",
+    "send",
+    "hidden",
+    "map",
+    "vitals",
+    "here",
+    "inventory",
+    "hp",
+    "mp",
+    "mv",
+    "xp",
+];
+
+impl Server {
+    pub(crate) fn take_package(
+        &mut self,
+        id: ClientId,
+        package: &str,
+        text: &str,
+        now: Instant,
+    ) -> Result<()> {
+        let Some(state) = self.clients.get(id).map(|client| client.state()) else { return Ok(()) };
+        let Ok(data) = serde_json::from_str::<Json>(if text.is_empty() { "null" } else { text }) else {
+            tracing::debug!(client = id.serial, "Dropped a package that was not JSON");
+            return Ok(());
+        };
+        let name = package.to_ascii_lowercase();
+        match (&*name, state) {
+            ("core.ping", _) => drop(self.clients.with(id, |client| client.data("Core.Ping", ""))),
+            ("core.supports.set" | "core.supports.add" | "core.supports.remove", _) => {
+                self.take_modules(id, &name, &data)
+            }
+            ("mud.hello", _) => self.take_hello(id, data["token"].as_str())?,
+            ("mud.input", _) => {
+                let line = data["text"].as_str().unwrap_or_default();
+                self.take_echoed_line(id, line, data["hidden"] == true, now)?
+            }
+            ("char.login" | "char.login.credentials", State::LoggingIn) => {
+                self.take_credentials(id, &data, now)?
+            }
+            ("char.items.inv" | "char.items.room", _) => {
+                let list = if name.ends_with("inv") { view::CARRIED } else { view::AROUND };
+                self.clients.with(id, |client| feed(client).sent[list] = 0);
+                self.refresh(id);
+            }
+            // These may hold credentials, and so never reach the game.
+            _ if ["core.", "mud.", "char.login"].iter().any(|own| name.starts_with(own)) => {}
+            (_, State::Playing(player)) => {
+                // Its depth is checked here, because a recording must be able to hold it.
+                let Ok(value) = Value::from_json(&data.to_string()) else { return Ok(()) };
+                self.host.apply(Step::Data(player, package.into(), value), &mut self.clients)?;
+                self.stir();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn take_modules(&mut self, id: ClientId, package: &str, list: &Json) {
+        let named =
+            list.as_array().into_iter().flatten().filter_map(|entry| entry.as_str()?.split(' ').next());
+        let modules: Vec<_> = named.take(MAX_MODULES).map(str::to_ascii_lowercase).collect();
+        let is_removal = package.ends_with("remove");
+        self.clients.with(id, |client| {
+            let Feed { unwanted, sent, .. } = feed(client);
+            if package.ends_with("set") {
+                *unwanted = ON_REQUEST.map(String::from).into();
+            }
+            if is_removal {
+                unwanted.extend(modules.iter().cloned());
+                unwanted.truncate(MAX_MODULES);
+                return;
+            }
+            unwanted
+                .retain(|old| !modules.iter().any(|new| new == old || new.split('.').next() == Some(old)));
+            *sent = Default::default();
+            if client.state() == State::LoggingIn && modules.iter().any(|module| module == "char.login") {
+                client.data("Char.Login.Default", r#"{"type":["password-credentials"]}"#);
+            }
+        });
+        self.refresh(id);
+    }
+
+    fn take_hello(&mut self, id: ClientId, token: Option<&str>) -> Result<()> {
+        let world = self.host.world();
+        let label = |name: &str| (name.into(), message_text(world, &format!("web.{name}"), "").into());
+        let labels: Map<_, _> = LABELS.map(label).into_iter().collect();
+        let resumed = token.is_some_and(|token| self.presence.redeem(token).is_some());
+        let passwords = &self.keywords.passwords;
+        let words = json!({
+            "login": (["login.login_words", "login.create_words"].map(|key| choices(world, key)).concat()),
+            "password": ([&passwords.own[..], &passwords.others].concat()),
+        });
+        let hello =
+            json!({ "name": world.rules().name(), "labels": labels, "resumed": resumed, "words": words });
+        let state = self.clients.with(id, |client| {
+            feed(client).wants_token = true;
+            client.data("Mud.Hello", &hello.to_string());
+            client.state()
+        });
+        if let (Some(token), Some(State::LoggingIn)) = (token, state) {
+            self.resume(id, token)?;
+            self.follow_input(id);
+        }
+        Ok(())
+    }
+
+    fn take_credentials(&mut self, id: ClientId, data: &Json, now: Instant) -> Result<()> {
+        // A client with nothing saved sends neither, and its player logs in by typing.
+        let Some(account) = data["account"].as_str().or(data["name"].as_str()) else { return Ok(()) };
+        // An account has one character, so "account:character" needs only its first part.
+        let name = account.split(':').next().unwrap_or_default();
+        self.clients.with(id, |client| feed(client).awaits_login = true);
+        match data["password"].as_str().unwrap_or_default().trim() {
+            "" if self.guests => self.visit(id, name)?,
+            password => self.check_login(id, name, password, now),
+        }
+        self.follow_input(id);
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! What a framed client sends: the reserved messages, which are the server's, and the world's own requests.
+
+use std::time::Instant;
+
+use crate::Result;
+use crate::frame_ids;
+use mud_core::Entity;
+use mud_core::requests::{Allowance, Growth, Rejection};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::net::{Client, ClientId, State};
+use crate::{Server, data};
+use mud_host::Step;
+
+/// A password must reach its hash as it was sent, so these are not read as a world's requests are.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Login {
+    name: String,
+    password: Option<String>,
+    #[serde(default)]
+    create: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Line {
+    text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Package {
+    package: String,
+    data: Option<serde_json::Value>,
+}
+
+fn read<T: DeserializeOwned>(json: &str) -> Result<T, Rejection> {
+    serde_json::from_str(json)
+        .map_err(|error| Rejection::new(if error.is_data() { "bad_field" } else { "bad_json" }, error))
+}
+
+/// Answers a login frame, if that is how the client is logging in, and says whether it was.
+pub fn answer_login(client: &mut Client, outcome: Result<Entity, &str>) -> bool {
+    let is_owed = std::mem::take(&mut client.session.awaits_login_frame);
+    match outcome {
+        _ if !is_owed => {}
+        Ok(player) => {
+            let json = json!({ "playerId": player.id(), "name": client.session.name });
+            client.frame(frame_ids::LOGGED_IN, &json.to_string());
+        }
+        Err(why) => client.frame(frame_ids::ERROR, &Rejection::new("refused", why).to_json(frame_ids::LOGIN)),
+    }
+    is_owed
+}
+
+impl Server {
+    pub(crate) fn take_frame(
+        &mut self,
+        id: ClientId,
+        kind: u32,
+        json: Result<String, Rejection>,
+        now: Instant,
+    ) -> Result<()> {
+        let taken = json.and_then(|json| {
+            Ok(match kind {
+                frame_ids::LOGIN => self.take_login(id, &read(&json)?, now),
+                frame_ids::LINE => self.take_framed_line(id, &read(&json)?, now),
+                frame_ids::DATA => self.take_framed_package(id, read(&json)?, now),
+                _ => self.take_request(id, kind, &json, now),
+            })
+        });
+        taken.unwrap_or_else(|rejection| {
+            self.clients.with(id, |client| client.frame(frame_ids::ERROR, &rejection.to_json(kind)));
+            Ok(())
+        })
+    }
+
+    /// Tells the game of the framed clients that have gone.
+    pub(crate) fn see_to_closed(&mut self) -> Result<()> {
+        while let Some(client) = self.clients.closed.pop() {
+            self.host.apply(Step::Close(client), &mut self.clients)?;
+            self.stir();
+        }
+        Ok(())
+    }
+
+    fn take_request(&mut self, id: ClientId, kind: u32, json: &str, now: Instant) -> Result<()> {
+        let Some(client) = self.clients.get(id) else { return Ok(()) };
+        let player = if let State::Playing(player) = client.state() { Some(player) } else { None };
+        let has_account = player.is_some() && self.accounts.get(&client.session.name).is_some();
+        let (known, address, world) = (client.session.number, client.address, self.host.world());
+        // A world that serves those who have not logged in must not have them put out for that.
+        if client.has_deadline() && world.rules().is_open_request(kind) {
+            self.clients.set_deadline(id, None);
+        }
+        let number = match known {
+            Some(number) => number,
+            None => {
+                self.host.apply(Step::Open, &mut self.clients)?;
+                let Some(number) = self.host.world().newest_client() else { return Ok(()) };
+                self.clients.set_number(id, number);
+                number
+            }
+        };
+        if has_account {
+            return self.run_command(Step::Request(number, player, kind, json.into(), Allowance::default()));
+        }
+        let before = Growth::of(self.host.world());
+        let allowance = self.accounts.anonymous.allowance(address, &self.settings, now);
+        self.run_command(Step::Request(number, player, kind, json.into(), allowance))?;
+        let growth = Growth::of(self.host.world()).since(before);
+        self.accounts.anonymous.charge(address, growth, &self.settings, now);
+        Ok(())
+    }
+
+    fn take_login(&mut self, id: ClientId, login: &Login, now: Instant) -> Result<()> {
+        let Some(client) = self.clients.get(id) else { return Ok(()) };
+        client.session.awaits_login_frame = true;
+        match (login.password.as_deref().unwrap_or_default().trim(), login.create) {
+            _ if client.state() != State::LoggingIn => self.refuse(id, "login.already", ""),
+            ("", true) => self.refuse(id, "login.needs_password", ""),
+            (password, true) => self.create(id, &login.name, password.into(), now),
+            ("", false) if self.guests => self.visit(id, &login.name)?,
+            (password, false) => self.check_login(id, &login.name, password, now),
+        }
+        self.follow_input(id);
+        Ok(())
+    }
+
+    fn take_framed_line(&mut self, id: ClientId, line: &Line, now: Instant) -> Result<()> {
+        self.clients.with(id, |client| client.session.awaits_done = true);
+        self.take_line(id, Ok(&line.text), now)?;
+        self.clients.with(id, Client::finish_line);
+        Ok(())
+    }
+
+    fn take_framed_package(
+        &mut self,
+        id: ClientId,
+        Package { package, data }: Package,
+        now: Instant,
+    ) -> Result<()> {
+        let is_first = self.clients.with(id, |client| {
+            client.session.awaits_done = true;
+            let is_first = client.session.feed.is_none();
+            data::start_packages(client);
+            is_first
+        });
+        if is_first == Some(true) {
+            self.start_feed(id);
+        }
+        self.take_package(id, &package, &data.map(|data| data.to_string()).unwrap_or_default(), now)?;
+        self.clients.with(id, Client::finish_line);
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! Serves a mud world by telnet, TLS, the web and framed messages, with accounts.
+//!
+//! ```
+//! use mud_host::WorldFiles;
+//! use mud_server::{Options, Server};
+//!
+//! let source = mud_script::Source::new("yard").with("yard.lua", "room 'yard' {}");
+//! let server = Server::open(WorldFiles::new(source, mud_server::PROFILE), &Options { port: 0, ..Options::default() })?;
+//! println!("telnet is on {}", server.address());
+//! std::thread::spawn(server.stopper());
+//! server.run()?;
+//! # Ok::<(), mud_server::Error>(())
+//! ```
+
+mod accounts;
+mod board;
+mod chains;
+mod commands;
+mod data;
+pub mod frame_ids;
+mod frames;
+#[cfg(any(feature = "metrics", feature = "web"))]
+mod http;
+mod input;
+mod keys;
+#[cfg(feature = "metrics")]
+mod metrics;
+mod net;
+mod pager;
+mod presence;
+mod reloading;
+mod rounds;
+mod server;
+mod session;
+mod settings;
+mod words;
+
+pub use accounts::Account;
+pub use board::Board;
+pub use commands::{PROFILE, add_words};
+pub use server::{Error, Options, Server, serve};
+pub use settings::check_settings;
+
+type Result<T, E = Error> = std::result::Result<T, E>;
