@@ -149,7 +149,10 @@ impl Typist<'_> {
         let (word, rest) = first_word(line);
         self.password.is_some_and(|password| password.is_unmistakably(line.trim()))
             || match self.keywords.find(word) {
-                Some(Keyword::Login | Keyword::Create) => fold(first_word(rest).0) == fold(self.name),
+                Some(Keyword::Login | Keyword::Create) => {
+                    // A guest has no password to give away.
+                    (is_first || self.password.is_some()) && fold(first_word(rest).0) == fold(self.name)
+                }
                 _ if !is_first || rest.starts_with('=') => false,
                 Some(Keyword::Password) => true,
                 _ => self.keywords.passwords.others.iter().any(|other| *other == fold(word)),
