@@ -2,8 +2,9 @@
 
 use std::io::Read;
 
+use mud_core::{text};
+use mud_core::input::{MAX_LINE};
 use mud_core::wire::{BadLine, Heard, Lines, Telnet, Terminal};
-use mud_core::{MAX_LINE, text};
 
 pub const IAC: u8 = 255;
 pub const DO: u8 = 253;

@@ -48,7 +48,7 @@ fn list(options: &AccountOptions) -> Result<()> {
 /// From the terminal, twice and unseen, or else as one line of the input.
 fn read_password(name: &str) -> Result<String> {
     if !std::io::stdin().is_terminal() {
-        let start = std::io::stdin().lock().take(mud_core::MAX_LINE as u64);
+        let start = std::io::stdin().lock().take(mud_core::input::MAX_LINE as u64);
         return Ok(start.lines().next().context("give the password as a line of the input")??);
     }
     let password = rpassword::prompt_password(format!("New password for {name}: "))?;

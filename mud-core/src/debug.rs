@@ -10,11 +10,16 @@ macro_rules! opaque {
     )*};
 }
 
+#[cfg(feature = "bots")]
+use crate::bots::Settings;
+use crate::input::CommandInfo;
 #[cfg(feature = "sqlite")]
 use crate::save::{HostRow, SaveFile};
 use crate::transcript::Explorer;
-use crate::{Act, CommandInfo, Game, RulesBuilder, World};
+use crate::{Act, Game, RulesBuilder, World};
 
 opaque!(Act<'_>, CommandInfo<'_>, Explorer, Game, RulesBuilder, World);
+#[cfg(feature = "bots")]
+opaque!(Settings);
 #[cfg(feature = "sqlite")]
 opaque!(HostRow, SaveFile);

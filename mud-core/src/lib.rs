@@ -34,43 +34,89 @@
 //! | Keep it | [`Snapshot`], [`save`] |
 #![forbid(unsafe_code)]
 
-mod action;
-pub mod bots;
-pub mod building;
-mod check;
-pub mod community;
-mod debug;
-mod engine;
-mod error;
-mod fixed_step;
-mod game;
-mod input;
-mod parse;
-pub mod requests;
-mod rules;
-pub mod save;
-pub mod script;
-pub mod space;
-mod stdlib;
-mod suggest;
+// The layers. Each uses only those before it.
+mod base;
+
+mod maps;
 pub mod text;
-pub mod transcript;
-mod value;
-pub mod wire;
+
+mod rules;
+
 mod world;
 
-pub use action::{Act, Action};
-pub use check::Counts;
-pub use engine::{Engine, MAX_LINE};
-pub use error::{Error, Fault, Halt, Outcome};
-pub use fixed_step::FixedStep;
-pub use game::{Answers, Destination, Game, Stats, check_name};
-pub use input::{MAX_COMMANDS, MAX_DRAFT, Typed, find_command};
+pub mod perception;
+
+mod parse;
+
+mod game;
+
+pub mod save;
+
+mod engine;
+
+mod features;
+
+mod debug;
+#[doc(hidden)]
+pub mod internal;
+
+pub use base::{
+    Action, Component, Entity, Fault, Halt, Key, Limits, Note, Origin, Outcome, Role, Str, Table, Value,
+};
+pub use engine::{Engine, FixedStep};
+#[cfg(feature = "bots")]
+pub use features::bots;
+pub use features::{building, community, transcript, wire};
+pub use game::{Act, Error, Game, Output, Stats};
 pub use rules::{
-    Allow, Command, CommandInfo, Definition, Entry, Event, Kind, Origin, Passage, Phase, Problem, Problems,
-    Rules, RulesBuilder, Severity,
+    Allow, Command, Definition, Event, Flag, Kind, Phase, Problem, Problems, Rules, RulesBuilder, Severity,
 };
 pub use save::Snapshot;
-pub use text::{Message, Output};
-pub use value::{Key, MAX_NESTING, Str, Table, Value};
-pub use world::{Component, Entity, Exit, Flag, Limits, Preferences, Role, World, WorldEvent};
+pub use text::Message;
+pub use world::{World, WorldEvent};
+
+/// What players may type, and what the game is waiting for from them.
+pub mod input {
+    pub use crate::base::{MAX_DRAFT, MAX_LINE};
+    pub use crate::game::{Answers, MAX_COMMANDS, check_name, is_drafting, key_line, keys};
+    pub use crate::rules::CommandInfo;
+}
+
+/// Messages for clients that are not terminals: requests, each a transaction with one response, and pushes.
+pub mod requests {
+    pub use crate::game::{Recipient, clients};
+    pub use crate::rules::{Asked, Client, Request, Schema};
+}
+
+/// Game code, whatever language it is written in. A scripting back end implements [`Script`](script::Script).
+pub mod script {
+    pub use crate::base::{Call, Function, MAX_NESTING, NoteValue, Script, Watchdog};
+}
+
+/// Exits, grids of cells and their maps, paths, travel, and private copies of places.
+///
+/// A grid is one entity. Each of its cells has an [`Entity`] id and acts as a room, but takes up memory only while
+/// something is in it or set on it.
+///
+/// ```
+/// use mud_core::{Definition, Engine, Rules, space};
+///
+/// let cave = Definition::grid("cave").set("start", true).set("map", ".#.\n...");
+/// let mut engine = Engine::new(Rules::builder().define(cave).build()?, 0)?;
+/// let way = engine.transact(|game| {
+///     let cave = game.the("cave")?.expect("nothing has destroyed it");
+///     let (from, to) = (game.cell(cave, 0, 0).unwrap(), game.cell(cave, 2, 0).unwrap());
+///     space::path(game, from, to, None)
+/// })?;
+/// assert_eq!(way.unwrap(), ["south", "east", "east", "north"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod space {
+    pub use crate::base::{MAX_SIDE, offset, opposite};
+    pub use crate::features::copies::{copy, share_copies_by};
+    pub use crate::features::paths::{Walk, depth_first, path};
+    pub use crate::features::sketch::{Mark, Sketch, View, sketch};
+    pub use crate::features::travel::{Destination, stop_travelling, travel};
+    pub use crate::maps::{Flips, Layer, MapError, Object, Tile, TileMap};
+    pub use crate::world::Exit;
+}

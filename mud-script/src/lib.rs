@@ -37,6 +37,7 @@ mod backend;
 mod bots;
 mod bridge;
 mod check;
+mod conventions;
 mod errors;
 mod load;
 mod modules;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use mud_core::internal::Scripting;
 use mud_core::{Limits, Origin, Problem, Problems, RulesBuilder};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -55,7 +56,7 @@ impl Source {
             *rules.limits() = limits;
         }
         if let Some(limits) = settings.bots {
-            *rules.bot_limits() = limits;
+            mud_core::bots::settings(rules).limits = limits;
         }
         let origin = Origin { file: SETTINGS_FILE.into(), line: 1 };
         if let Some(language) = &settings.language {

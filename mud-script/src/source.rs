@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use mud_core::space::{MAP_FILES, joined};
+use mud_core::internal::{MAP_FILES, joined};
 use mud_core::{Problem, Problems, Rules, RulesBuilder, Value};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use mud_core::requests::{Allowance, Client};
+use mud_core::internal::{Allowance, Hosting};
+use mud_core::requests::Client;
 use mud_core::save::Snapshot;
 use mud_core::text::style;
 use mud_core::wire::BadLine;
@@ -78,7 +79,9 @@ impl<'a> Step<'a> {
     pub fn typed(player: Entity, line: Result<&'a str, BadLine>) -> Self {
         match line {
             Ok(line) => Self::Input(player, line.into()),
-            Err(bad) => Self::Unreadable(player, bad.key().into(), mud_core::MAX_LINE.to_string().into()),
+            Err(bad) => {
+                Self::Unreadable(player, bad.key().into(), mud_core::input::MAX_LINE.to_string().into())
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use mud_core::Entity;
+use mud_core::internal::Hosting;
 
 use crate::Server;
 use crate::net::{Client, ClientId, State};

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::Result;
 use crate::frame_ids;
 use mud_core::Entity;
-use mud_core::requests::{Allowance, Growth, Rejection};
+use mud_core::internal::{Allowance, Growth, Rejection, is_open_request, newest_client};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -93,14 +93,14 @@ impl Server {
         let has_account = player.is_some() && self.accounts.get(&client.session.name).is_some();
         let (known, address, world) = (client.session.number, client.address, self.host.world());
         // A world that serves those who have not logged in must not have them put out for that.
-        if client.has_deadline() && world.rules().is_open_request(kind) {
+        if client.has_deadline() && is_open_request(world.rules(), kind) {
             self.clients.set_deadline(id, None);
         }
         let number = match known {
             Some(number) => number,
             None => {
                 self.host.apply(Step::Open, &mut self.clients)?;
-                let Some(number) = self.host.world().newest_client() else { return Ok(()) };
+                let Some(number) = newest_client(self.host.world()) else { return Ok(()) };
                 self.clients.set_number(id, number);
                 number
             }

@@ -5,6 +5,8 @@ use std::time::Instant;
 
 use crate::Result;
 use mud_core::Entity;
+use mud_core::input::is_drafting;
+use mud_core::internal::{ends_draft, has_sound_draft};
 use mud_core::text::fold;
 use mud_core::wire::{BadLine, Telnet};
 
@@ -44,9 +46,11 @@ impl Server {
         let world = self.host.world();
         match (line, client.state()) {
             // A draft takes every line, even one that starts like the server's own commands.
-            (_, State::Playing(player)) if world.is_drafting(player) && client.session.dialogue.is_none() => {
+            (_, State::Playing(player))
+                if is_drafting(world, player) && client.session.dialogue.is_none() =>
+            {
                 let (is_end, is_sound) =
-                    (line.is_ok_and(|line| world.ends_draft(line)), world.has_sound_draft(player));
+                    (line.is_ok_and(|line| ends_draft(world, line)), has_sound_draft(world, player));
                 if line.is_ok_and(|line| self.withhold_from_draft(id, line)) {
                     self.follow_input(id);
                     return Ok(());
@@ -242,7 +246,7 @@ impl Server {
             (Some(key), _) => Some(message_text(world, key, "")),
             _ if waiting > 0 => Some(message_text(world, "set_paging.more", &waiting.to_string())),
             (_, State::Playing(player)) => {
-                let prompt = world.prompt(player);
+                let prompt = mud_core::perception::prompt(world, player);
                 client.session.has_prompt = prompt.is_some();
                 prompt
             }

@@ -8,12 +8,14 @@ use serde_json::{Map, Value as Json};
 use crate::Server;
 use crate::net::{ClientId, State};
 
+use mud_core::input::{key_line, keys};
+
 impl Server {
     pub(crate) fn take_key(&mut self, id: ClientId, key: &str, now: Instant) -> Result<()> {
         let Some(State::Playing(player)) = self.clients.get(id).map(|client| client.state()) else {
             return Ok(());
         };
-        match self.host.world().key_line(player, key).map(String::from) {
+        match key_line(self.host.world(), player, key).map(String::from) {
             Some(line) => self.take_line(id, Ok(&line), now),
             None => Ok(()),
         }
@@ -24,7 +26,7 @@ impl Server {
     pub(crate) fn follow_keys(&mut self, id: ClientId) -> bool {
         let (world, Some(client)) = (self.host.world(), self.clients.get(id)) else { return false };
         let State::Playing(player) = client.state() else { return false };
-        let keys = world.keys(player).filter(|_| client.session.dialogue.is_none());
+        let keys = keys(world, player).filter(|_| client.session.dialogue.is_none());
         if keys.is_none() && client.session.keys.is_empty() {
             return false;
         }

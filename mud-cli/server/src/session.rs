@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use mud_core::{Preferences, Str};
+use mud_core::Str;
+use mud_core::text::Preferences;
 
 use crate::Board;
 use crate::accounts::{Dialogue, Fingerprint};

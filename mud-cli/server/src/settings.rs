@@ -5,9 +5,10 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mud_core::requests::Allowance;
+use mud_core::Problems;
+use mud_core::input::MAX_LINE;
+use mud_core::internal::Allowance;
 use mud_core::wire::Encoding;
-use mud_core::{MAX_LINE, Problems};
 use mud_script::Source;
 use serde::{Deserialize, Deserializer};
 

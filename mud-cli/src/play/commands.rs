@@ -13,7 +13,7 @@ type InGame = fn(&mut Act<'_>) -> Outcome;
 /// Takes the name of a save. If it goes through, the player reads the command's `done`.
 type OnHost = fn(&mut Session, &str) -> Result<(), Reply>;
 
-const PASS_ON: InGame = |act| act.request();
+const PASS_ON: InGame = |act| act.pass_to_host();
 
 const COMMANDS: &[(&str, InGame, OnHost)] = &[
     ("undo", PASS_ON, undo),
@@ -54,7 +54,7 @@ fn may_restart(act: &mut Act<'_>) -> Outcome {
     let actor = act.actor();
     match () {
         () if !act.has(actor, Flag::Ended) => act.refuse(Message::key("restart.not_over")),
-        () if mud_core::building::export(act).toml.is_empty() => act.request(),
+        () if mud_core::building::export(act).toml.is_empty() => act.pass_to_host(),
         () => act.restart(actor),
     }
 }

@@ -16,6 +16,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use mud_core::input::key_line;
 use mud_core::save::Snapshot;
 use mud_core::wire::{BadLine, Lines};
 use mud_core::{Entity, Role};
@@ -47,7 +48,7 @@ enum Event {
 /// Plays until the player quits or the input ends.
 pub fn play(options: &PlayOptions) -> Result<()> {
     let name = options.name.as_deref();
-    name.map(mud_core::check_name).transpose()?;
+    name.map(mud_core::input::check_name).transpose()?;
     let (events, inbox) = channel();
     let (mut game, seed) =
         (options.game.clone(), options.game.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1000));
@@ -166,7 +167,9 @@ impl Session {
         let mut lines = Lines::default();
         let (mut wants_input, mut stopping) = (true, false);
         while !stopping && self.screen.player.is_some() {
-            self.keyboard.set_prompt(self.screen.player.and_then(|player| self.host.world().prompt(player)));
+            self.keyboard.set_prompt(
+                self.screen.player.and_then(|player| mud_core::perception::prompt(self.host.world(), player)),
+            );
             self.show()?;
             if std::mem::take(&mut wants_input) {
                 self.keyboard.ask();
@@ -216,7 +219,8 @@ impl Session {
             self.host.save_now()?;
         }
         let world = self.host.world();
-        let has_keys = self.screen.player.is_some_and(|player| world.keys(player).is_some());
+        let has_keys =
+            self.screen.player.is_some_and(|player| mud_core::input::keys(world, player).is_some());
         self.keyboard.want_keys(has_keys);
         let hint = world.rules().message(if self.keyboard.is_typing() { "keys.typing" } else { "keys.hint" });
         self.screen.pin(has_keys.then_some(hint));
@@ -225,7 +229,7 @@ impl Session {
 
     fn take_key(&mut self, key: &str) -> Result<()> {
         let Some(player) = self.screen.player else { return Ok(()) };
-        match self.host.world().key_line(player, key).map(String::from) {
+        match key_line(self.host.world(), player, key).map(String::from) {
             Some(line) => self.turn(player, Ok(&line)),
             None => Ok(()),
         }

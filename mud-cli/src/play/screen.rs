@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use mud_core::text::{Colours, Look, Theme};
-use mud_core::{Action, Entity, Output, Preferences};
+use mud_core::text::{Colours, Look, Preferences, Theme};
+use mud_core::{Action, Entity, Output};
 use mud_host::Sink;
 use mud_server::Board;
 
@@ -110,7 +110,7 @@ impl Sink for Screen {
             Output::Keys { to, any: false } if Some(to) == self.player => self.board.close(&mut self.text),
             Output::Bell(to) if Some(to) == self.player && self.printer.is_some() => self.text.push('\x07'),
             Output::Left(player) if Some(player) == self.player => self.player = None,
-            Output::Request(action) if Some(action.actor()) == self.player => {
+            Output::HostAction(action) if Some(action.actor()) == self.player => {
                 self.host_actions.push(action.clone())
             }
             Output::Log(line) => self.aside(line),

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use mud_core::internal::{count_with, counts};
 use mud_core::save::SaveFile;
 use mud_core::{Problem, Rules, Severity};
 use mud_script::Source;
@@ -44,10 +45,12 @@ pub fn check(options: &Options) -> Result<()> {
     if let Some((save, rules)) = options.save.as_ref().zip(rules.as_ref()) {
         problems.extend(orphans(save, rules)?);
     }
-    let counts = rules.map(|rules| rules.counts()).unwrap_or_default();
+    let (counts, shops) = rules.map(|rules| (counts(&rules), count_with(&rules, "shop"))).unwrap_or_default();
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     if options.json {
+        let mut all_counts = json!(counts);
+        all_counts["shops"] = shops.into();
         let entry = |Problem { origin, severity, message, .. }: &Problem| {
             let (file, line) = origin.as_ref().map(|origin| (origin.file.as_str(), origin.line)).unzip();
             json!({ "file": file, "line": line, "severity": severity, "message": message })
@@ -55,7 +58,7 @@ pub fn check(options: &Options) -> Result<()> {
         writeln!(
             out,
             "{}",
-            json!({ "counts": counts, "problems": Vec::from_iter(problems.iter().map(entry)) })
+            json!({ "counts": all_counts, "problems": Vec::from_iter(problems.iter().map(entry)) })
         )?;
     } else {
         problems.iter().try_for_each(|problem| writeln!(out, "{problem}\n"))?;

@@ -3,23 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
-use super::copies::CLOSE;
+use super::Game;
 use super::stock::STOCK;
-use super::travel::ROUTE;
+use crate::base::{Entity, Fault, Halt, Str, printable};
 use crate::world::{MAX_FAULTS, Timer};
-use crate::{Engine, Entity, Fault, Game, Halt, Str};
 
 /// What firing a timer costs against the cap on one `advance`, beside its script's steps.
 const FIRING_STEPS: u64 = 100;
-
-impl Engine {
-    /// Like [`advance`](Self::advance), and asks `go_on` after each timer whether there is time for another. A host
-    /// with a real clock uses it to keep slow timers from holding up players. The same answers give the same game.
-    #[inline]
-    pub fn advance_while(&mut self, elapsed: Duration, go_on: impl FnMut() -> bool) {
-        self.game.advance(elapsed, go_on);
-    }
-}
 
 impl Game {
     /// Fires what falls due, but stops after about one command's worth of steps, so that players get a turn.
@@ -41,12 +31,12 @@ impl Game {
             let def = self.node(entity).map(|node| node.def);
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.fire(entity, &method, &timer))) {
                 // The host may go on, and one timer must not then hold up the clock or the rest.
-                self.note_firing(entity, &method, &timer, timer.faults + 1);
+                self.count_faults(entity, &method, &timer, timer.faults + 1);
                 self.set_clock(time);
                 resume_unwind(panic);
             }
             let cost = FIRING_STEPS + self.budget.steps_used();
-            def.into_iter().for_each(|def| self.note_timer_cost(def, &method, cost));
+            def.into_iter().for_each(|def| self.record_timer_cost(def, &method, cost));
             steps += cost;
             if !go_on() {
                 break;
@@ -61,16 +51,17 @@ impl Game {
     #[cold]
     fn warn(&mut self, warning: &str) {
         self.outbox.begin();
-        self.outbox.log(Ok(format!("Warning: {}", crate::text::printable(warning))));
+        self.outbox.log(Ok(format!("Warning: {}", printable(warning))));
     }
 
     fn fire(&mut self, entity: Entity, method: &Str, timer: &Timer) {
         self.stats.last = method.clone();
-        let outcome = self.transaction(None, |game| match method.as_str() {
-            CLOSE => game.deeper(|game| game.close_if_empty(entity)),
-            ROUTE => game.deeper(|game| game.travel_on(entity, &timer.args)),
-            _ if method.starts_with(STOCK) => game.deeper(|game| game.restock(entity, method)),
-            _ => game.call_for_effect(entity, method, &timer.args),
+        let outcome = self.transaction(None, |game| {
+            match game.rules.extensions.timers.iter().find(|(name, _)| *method == *name) {
+                Some(&(_, handler)) => game.deeper(|game| handler(game, entity, &timer.args)),
+                None if STOCK.suffix(method).is_some() => game.deeper(|game| game.restock(entity, method)),
+                None => game.call_for_effect(entity, method, &timer.args),
+            }
         });
         let faults = if let Err(Halt::Fault(fault)) = outcome {
             self.report(fault);
@@ -78,11 +69,11 @@ impl Game {
         } else {
             0
         };
-        self.note_firing(entity, method, timer, faults);
+        self.count_faults(entity, method, timer, faults);
     }
 
     /// Keeps count of a timer's faults in a row.
-    fn note_firing(&mut self, entity: Entity, method: &Str, timer: &Timer, faults: u8) {
+    fn count_faults(&mut self, entity: Entity, method: &Str, timer: &Timer, faults: u8) {
         if let Some(next) =
             self.timer(entity, method).filter(|next| next.order == timer.order && next.faults != faults)
         {

@@ -1,28 +1,29 @@
 //! Games played by single keys. A key only types a command, so any client can play, and recordings hold lines.
 
-use crate::text::did_you_mean;
-use crate::{Entity, Fault, Flag, Game, Message, Str, Table, World};
+use super::{Game, is_drafting};
+use crate::base::{Entity, Fault, Note, Str, Table, did_you_mean, printable};
+use crate::rules::Flag;
+use crate::text::Message;
+use crate::world::World;
 
-const KEYS: &str = "$keys";
+const KEYS: Note<Table> = Note::new("$keys");
 /// The keys that are not a character.
 const NAMED: [&str; 6] = ["up", "down", "left", "right", "space", "tab"];
 
-impl World {
-    /// The keys that the player's client should send at once, each with the line that it types. There are none
-    /// for a player who has asked for lines only, or is writing a draft.
-    #[inline]
-    pub fn keys(&self, player: Entity) -> Option<impl Iterator<Item = (&str, &str)>> {
-        let keys = self.note(player, KEYS).as_table()?;
-        let is_wanted = !self.has(player, Flag::ScreenReader)
-            && !self.preferences(player).lines_only
-            && !self.is_drafting(player);
-        is_wanted.then(|| keys.iter().filter_map(|(key, line)| key.as_str().zip(line.as_str())))
-    }
+/// The keys that the player's client should send at once, each with the line that it types. There are none
+/// for a player who has asked for lines only, or is writing a draft.
+#[inline]
+pub fn keys(world: &World, player: Entity) -> Option<impl Iterator<Item = (&str, &str)>> {
+    let keys = world.note(player, KEYS)?;
+    let is_wanted = !world.has(player, Flag::ScreenReader)
+        && !world.preferences(player).lines_only
+        && !is_drafting(world, player);
+    is_wanted.then(|| keys.iter().filter_map(|(key, line)| key.as_str().zip(line.as_str())))
+}
 
-    /// The line that a key types. Letters are the same in either case.
-    pub fn key_line(&self, player: Entity, key: &str) -> Option<&str> {
-        self.keys(player)?.find(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, line)| line)
-    }
+/// The line that a key types. Letters are the same in either case.
+pub fn key_line<'a>(world: &'a World, player: Entity, key: &str) -> Option<&'a str> {
+    keys(world, player)?.find(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, line)| line)
 }
 
 impl Game {
@@ -37,10 +38,10 @@ impl Game {
                 did_you_mean(key, NAMED)
             )));
         }
-        if !self.is_playing(player) || keys.is_empty() && self.note(player, KEYS).is_nil() {
+        if !self.is_playing(player) || keys.is_empty() && !self.has_note(player, KEYS) {
             return Ok(());
         }
-        let line = |line: &str| crate::text::printable(line).replace('\n', " ");
+        let line = |line: &str| printable(line).replace('\n', " ");
         let table: Table =
             keys.iter().map(|(key, typed)| (Str::from(key.to_ascii_lowercase()), line(typed))).collect();
         self.set_note(player, KEYS, Some(table).filter(|table| !table.is_empty()))?;

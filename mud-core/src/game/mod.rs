@@ -1,38 +1,61 @@
 //! The world together with its rules' reactions: what game code is handed.
 
+mod act;
+mod carrying;
 mod clock;
-mod copies;
+mod error;
+mod frames;
 mod grids;
+mod input;
+#[cfg(feature = "bots")]
+mod job;
 mod keys;
-mod load;
-mod notices;
-mod placing;
+mod outbox;
+mod output;
+mod pipeline;
 mod presence;
+mod probe;
 mod prompts;
-mod reconcile;
+mod reach;
 mod stock;
 mod story;
 mod telling;
 mod things;
-mod travel;
+use std::sync::Arc;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+pub use act::Act;
+pub use error::Error;
+pub(crate) use frames::{CLIENTS, LAST_CLIENT, has_client};
+pub use frames::{clients, newest_client};
+pub(crate) use grids::{CORNER, corner_note};
+pub use input::{MAX_COMMANDS, Typed, ends_draft, find_command, has_sound_draft, is_drafting};
+pub(crate) use input::{Memories, Portion, aliases, awaiting_draft, draft};
+#[cfg(feature = "bots")]
+pub use job::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
+pub use keys::{key_line, keys};
+pub(crate) use outbox::OutboxMark;
+pub use output::{Output, Recipient};
 pub use presence::check_name;
+pub(crate) use probe::Probe;
 pub use prompts::Answers;
+pub(crate) use prompts::open_question;
 pub(crate) use stock::STOCK;
 pub(crate) use things::GONE;
-pub use travel::Destination;
 
-use crate::script::{Call, Function, Run};
-use crate::text::{Outbox, OutboxMark, style};
-use crate::world::{Mark, check_components};
-use crate::{Entity, Fault, Halt, Message, Outcome, Str, Value, World};
+use crate::base::{Action, Call, Entity, Fault, Function, Halt, Outcome, Role, Run, Str, Value, printable};
+use crate::text::{Message, style};
+use crate::world::{Mark, World, check_components};
+use outbox::Outbox;
 
 /// Hooks in one command that may overrun the budget and have it refilled for the next.
 const FORGIVEN: u8 = 4;
+
+/// Setting up a world may take this many commands' worth of budget at a time.
+const SETUP_SCALE: u64 = 100;
 
 /// A game in the middle of a transaction. It dereferences to the [`World`], and adds all that runs hooks or
 /// tells players.
@@ -41,10 +64,10 @@ pub struct Game {
     pub(crate) outbox: Outbox,
     /// Whose command is running, and so who reads a refusal.
     reader: Option<Entity>,
-    pub(crate) memories: crate::input::Memories,
+    pub(crate) memories: Memories,
     forgiven: u8,
     pub(crate) stats: Stats,
-    pub(crate) probe: Option<Box<crate::building::probe::Probe>>,
+    pub(crate) probe: Option<Box<probe::Probe>>,
 }
 
 /// Counts of what has happened since the engine was made, for a host's metrics. They are not saved.
@@ -77,7 +100,7 @@ impl Game {
     }
 
     /// Performs an action and takes it all back.
-    pub(crate) fn rehearse(&mut self, action: crate::Action) -> Outcome {
+    pub(crate) fn rehearse(&mut self, action: Action) -> Outcome {
         let (mark, put_back) = (self.world.mark(), self.world.counters());
         let kept = (
             std::mem::take(&mut self.outbox),
@@ -85,7 +108,7 @@ impl Game {
             std::mem::take(&mut self.memories),
         );
         (self.reader, self.forgiven) = (Some(action.actor()), 0);
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.checked(|game| game.must(action))));
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.checked(|game| game.perform(action))));
         self.world.rollback(mark);
         put_back(&mut self.world);
         self.world.vacated.clear();
@@ -102,7 +125,7 @@ impl Game {
     }
 
     /// Like [`Game::attempt`], with any refusal worded for someone else than the player whose command it is.
-    pub fn on_behalf_of<T>(
+    pub(crate) fn on_behalf_of<T>(
         &mut self,
         reader: Entity,
         body: impl FnOnce(&mut Self) -> Outcome<T>,
@@ -154,7 +177,7 @@ impl Game {
     /// Writes a line to the host's log. A rollback does not take it back.
     pub fn log(&mut self, line: &str) -> Result<(), Fault> {
         self.budget.output(line.len() + 64)?;
-        self.outbox.log(Ok(crate::text::printable(line).into_owned()));
+        self.outbox.log(Ok(printable(line).into_owned()));
         Ok(())
     }
 
@@ -175,11 +198,8 @@ impl Game {
             }
             (Err(Halt::Fault(fault)), Some(reader)) => {
                 self.report(fault.clone());
-                let detail = if self.role(reader) >= crate::Role::Builder {
-                    format!("{fault:#}")
-                } else {
-                    String::new()
-                };
+                let detail =
+                    if self.role(reader) >= Role::Builder { format!("{fault:#}") } else { String::new() };
                 self.tell(reader, Message::key("engine.fault").style(style::ALERT))
                     .and(self.tell(reader, Message::plain(&detail).style(style::HINT)))
             }
@@ -189,7 +209,7 @@ impl Game {
         if !self.world.vacated.is_empty() {
             let closing = self.savepoint();
             let closed = self.undoing_a_panic(mark, |game| {
-                game.close_vacated();
+                game.see_to_vacated();
                 check_components(game).map_err(Halt::Fault)
             });
             self.settle(closing, &closed);
@@ -199,6 +219,27 @@ impl Game {
         }
         self.world.commit();
         outcome
+    }
+
+    #[cold]
+    fn see_to_vacated(&mut self) {
+        while let Some(copy) = self.world.vacated.pop() {
+            for handler in &Arc::clone(&self.rules).extensions.vacated {
+                // The command may have used up its budget, and a large copy needs one of its own.
+                if let Err(Halt::Fault(fault)) = self.set_up(|game| game.attempt(|game| handler(game, copy)))
+                {
+                    self.report(fault);
+                }
+            }
+        }
+    }
+
+    /// Runs `body` with a budget that is large enough to set a world up.
+    pub(crate) fn set_up(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.deeper(|game| {
+            game.budget.refill(SETUP_SCALE);
+            body(game)
+        })
     }
 
     /// Runs a hook whose failure must not undo what set it off.

@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::parse::fold;
-use crate::rules::Happening;
-use crate::save::displaced::{displace, displaced_from, forget_displacement};
-use crate::script::Call;
-use crate::world::Place;
-use crate::{Entity, Error, Event, Fault, Game, Kind, Message, Outcome, Value};
+use super::error::Error;
+use super::{Game, draft};
+use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value, fold};
+use crate::perception::look_around;
+use crate::rules::{Event, Happening, Kind};
+use crate::text::Message;
+use crate::world::{ACCOUNT, COPY, GUEST, Place, displace, displaced_from, forget_displacement};
 
-const ACCOUNT: &str = "$account";
-const GUEST: &str = "$guest";
-const LAST_ROOM: &str = "$room";
+const LAST_ROOM: Note<Entity> = Note::new("$room");
 /// Where to come back to before all else: the thing that they were in, or the place that an edit had taken from them.
-const LAST_HOLDER: &str = "$holder";
+const LAST_HOLDER: Note<Entity> = Note::new("$holder");
 /// Where to come back to, if the last room was in a private copy that has closed since.
-const LAST_SHARED_ROOM: &str = "$shared_room";
+const LAST_SHARED_ROOM: Note<Entity> = Note::new("$shared_room");
 
 /// Checks that a player may have this name.
 pub fn check_name(name: &str) -> Result<(), Error> {
@@ -39,11 +38,6 @@ pub fn check_name(name: &str) -> Result<(), Error> {
 }
 
 impl Game {
-    /// Whether a player is one who is not kept when they leave.
-    pub fn is_guest(&self, player: Entity) -> bool {
-        self.note(player, GUEST).is_true()
-    }
-
     /// Takes a player out of the game. No hook can prevent it.
     pub fn disconnect(&mut self, player: Entity) -> Outcome {
         self.take_out(player, &[])
@@ -58,9 +52,9 @@ impl Game {
         let Some(room) = self.room(player) else { return Ok(()) };
         let guest = self.is_guest(player);
         self.shed_belongings(player, guest)?;
-        self.note_memory(player);
+        self.store_memory(player);
         self.set_keys(player, &[])?;
-        self.halt(player)?;
+        Arc::clone(&self.rules).extensions.leaving.iter().try_for_each(|handler| handler(self, player))?;
         let outside = self.outside_of(player);
         self.set_note(player, LAST_SHARED_ROOM, outside)?;
         let inside =
@@ -86,7 +80,7 @@ impl Game {
                 at != thing && !self.holds(player, at) && !self.holds(thing, at) && !self.is_away(at)
             };
             // One from a private copy belongs in that copy.
-            let copy = self.note(thing, crate::Flag::Copied.name()).as_entity();
+            let copy = self.note(thing, COPY);
             let home = at.map(|at| {
                 copy.map_or(self.instance(at), |root| self.local_instance(root, at)).filter(is_free)
             });
@@ -123,16 +117,16 @@ impl Game {
     /// Puts an absent player where they left the game, or as near to that as can be.
     fn bring_in(&mut self, player: Entity) -> Result<(), Fault> {
         let [holder, room, shared_room] =
-            [LAST_HOLDER, LAST_ROOM, LAST_SHARED_ROOM].map(|note| self.note(player, note).as_entity());
+            [LAST_HOLDER, LAST_ROOM, LAST_SHARED_ROOM].map(|note| self.note(player, note));
         let is_in_the_game =
             |&place: &Entity| self.kind(place) != Some(Kind::Door) && self.room(place).is_some();
         let mut places =
-            [holder, room, shared_room].into_iter().flatten().filter_map(|place| self.footing(place));
+            [holder, room, shared_room].into_iter().flatten().filter_map(|place| self.nearest_open(place));
         let place = places.find(is_in_the_game).unwrap_or(self.start());
         let room_of_place = self.room(place).unwrap_or(place);
         self.tell(room_of_place, Message::key("engine.arrived").with("actor", player))?;
         let is_walled_in =
-            |last: Entity| last.is_cell() && self.footing(last).is_some_and(|open| open != last);
+            |last: Entity| last.is_cell() && self.nearest_open(last).is_some_and(|open| open != last);
         match holder.or(room).filter(|&last| self.is_dormant(last) || is_walled_in(last)) {
             Some(lost) => {
                 displace(self, player, Place { holder: Some(lost), ..Place::default() }, place, false)
@@ -151,7 +145,7 @@ impl Game {
             let player = known.map_or_else(|| game.new_player(name, guest), Ok)?;
             game.reader = Some(player);
             known.into_iter().for_each(|player| game.forget_question(player));
-            let draft = game.draft(player).cloned();
+            let draft = draft(game, player).cloned();
             if game.holder(player).is_none() {
                 game.bring_in(player)?;
                 game.isolate(|game| game.fill_stock(player));
@@ -160,8 +154,8 @@ impl Game {
                 }
                 game.raise(Event::Login, player, &[]);
             }
-            game.note_room(player);
-            game.look_around(player)?;
+            game.record_visit(player);
+            look_around(game, player)?;
             game.isolate(|game| game.show_room(player));
             if let Some(draft) = draft {
                 game.keep_draft(player, draft)?;
@@ -172,9 +166,9 @@ impl Game {
         Ok(self.transaction(None, connect)?)
     }
 
-    pub(super) fn index_accounts(&mut self, players: impl Iterator<Item = Entity>) {
+    pub(crate) fn index_accounts(&mut self, players: impl Iterator<Item = Entity>) {
         for player in players {
-            if let Some(name) = self.note(player, ACCOUNT).as_str().map(|name| fold(name).as_ref().into()) {
+            if let Some(name) = self.note(player, ACCOUNT).map(|name| fold(name).as_ref().into()) {
                 self.accounts.insert(name, player);
             }
         }
@@ -184,7 +178,7 @@ impl Game {
         let def = self.rules.lookup(Kind::Player.word())?;
         let player = self.create(def)?;
         self.set(player, "name", name)?;
-        self.set_note(player, ACCOUNT, name)?;
+        self.set_note(player, ACCOUNT, Str::from(name))?;
         self.set_note(player, GUEST, guest.then_some(true))?;
         // Guests leave their entries behind; sweeping only when the map is full keeps that cheap.
         if self.accounts.len() == self.accounts.capacity() {

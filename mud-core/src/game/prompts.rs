@@ -1,10 +1,12 @@
 //! Questions that wait for a player's answer. Like timers, they are data.
 
-use crate::parse::{Line, fold, words};
-use crate::text::style;
-use crate::{Entity, Fault, Game, Key, Kind, Message, Str, Table, Value, World};
+use super::Game;
+use crate::base::{Entity, Fault, Key, Line, Note, Str, Table, Value, fold, words};
+use crate::rules::Kind;
+use crate::text::{Message, style};
+use crate::world::World;
 
-const PROMPT: &str = "$prompt";
+const PROMPT: Note<Table> = Note::new("$prompt");
 
 /// What a question accepts, and which of the asker's methods gets `(player, answer)`.
 #[derive(Debug, Clone, Copy)]
@@ -23,17 +25,12 @@ pub(crate) struct Answer {
     pub took_all: bool,
 }
 
-impl World {
-    pub(crate) fn has_method(&self, entity: Entity, method: &str) -> bool {
-        matches!(self.prop(entity, method), Value::Function(_))
-    }
-}
-
-/// Who asked the player's open question, with each method that an answer may call.
-pub(super) fn awaiting_answer(world: &World, player: Entity) -> impl Iterator<Item = (Entity, &str)> {
-    let [asker, answers] = [1, 2].map(|index| world.note(player, PROMPT).at(&[Key::Int(index)]));
-    let methods = answers.as_table().into_iter().flat_map(Table::values).chain([answers]);
-    methods.filter_map(|method| asker.as_entity().zip(method.as_str()))
+/// Who has asked the player a question, and what it takes: a method by each answer, or the one that takes any line.
+#[inline]
+pub(crate) fn open_question(world: &World, player: Entity) -> Option<(Entity, &Value)> {
+    let question = world.note(player, PROMPT)?;
+    let asker = question.get(&Key::Int(1)).as_entity().filter(|&asker| world.exists(asker))?;
+    Some((asker, question.get(&Key::Int(2))))
 }
 
 impl Game {
@@ -64,22 +61,23 @@ impl Game {
 
     /// What would answer the player's open question.
     pub(crate) fn open_answers(&self, player: Entity) -> Vec<Value> {
-        match self.note(player, PROMPT).at(&[Key::Int(2)]) {
-            Value::Table(answers) => answers.iter().map(|(answer, _)| answer.clone().into()).collect(),
+        match open_question(self, player) {
+            Some((_, Value::Table(answers))) => {
+                answers.iter().map(|(answer, _)| answer.clone().into()).collect()
+            }
             _ => Vec::new(),
         }
     }
 
     /// If the line or its first command answers the player's open question, uses that up and commits.
     pub(crate) fn take_answer(&mut self, player: Entity, command: &str, line: &str) -> Option<Answer> {
-        let prompt = self.note(player, PROMPT).as_table()?;
-        let asker = prompt.get(&Key::Int(1)).as_entity().filter(|&asker| self.exists(asker))?;
+        let (asker, takes) = open_question(self, player)?;
         let (typed, folded) = (Line::new(command), fold(command));
         let commands = &self.rules.commands;
         let patterns =
             typed.words.first().and_then(|word| commands.by_word.get(&*word.text)).into_iter().flatten();
         let mut verbs = patterns.map(|&(id, _)| &commands.verbs[id]);
-        let (method, text, took_all) = match prompt.get(&Key::Int(2)) {
+        let (method, text, took_all) = match takes {
             Value::Table(answers) => {
                 let spoken = usize::from(verbs.any(|verb| verb.name == "say"));
                 let is_said = |answer: &&Str| {
@@ -112,7 +110,7 @@ impl Game {
             if !is_awaited {
                 game.tell(player, Message::key("engine.question_gone").style(style::HINT))?;
             }
-            Ok(game.set_note(player, PROMPT, Value::Nil)?)
+            Ok(game.set_note(player, PROMPT, None)?)
         };
         self.transaction(None, close).ok()?;
         is_awaited.then_some(answer)

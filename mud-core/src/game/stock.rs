@@ -2,23 +2,16 @@
 
 use std::sync::Arc;
 
-use ecow::eco_format;
-
-use crate::rules::Stock;
-use crate::{Entity, Game, Kind, Outcome, Value};
+use super::Game;
+use crate::base::{Entity, Note, Outcome};
+use crate::rules::{Kind, Stock};
 
 /// Starts the name of both the note that an entry has been filled and the timer that tops it up.
-pub(crate) const STOCK: &str = "$stock:";
+pub(crate) const STOCK: Note<bool> = Note::new("$stock:");
 
 impl Game {
-    /// Whether someone begins with all that their definition gives them. A world denies that to guests with
-    /// `outfit_guests = false`, since anyone can be a new guest again and again, and hand over what each was given.
-    pub fn is_outfitted(&self, who: Entity) -> bool {
-        !self.is_guest(who) || self.prop(who, "outfit_guests") != &Value::Bool(false)
-    }
-
     /// Fills the entries that never have been, and makes the timers match the definition.
-    pub(super) fn fill_stock(&mut self, holder: Entity) -> Outcome {
+    pub(crate) fn fill_stock(&mut self, holder: Entity) -> Outcome {
         if self.kind(holder) == Some(Kind::Grid) {
             return self.fill_grid(holder);
         }
@@ -27,21 +20,22 @@ impl Game {
         else {
             return Ok(());
         };
-        if !self.is_outfitted(holder) {
+        if self.rules.extensions.is_stocked.is_some_and(|is_stocked| !is_stocked(self, holder)) {
             return Ok(());
         }
         let rules = Arc::clone(&self.rules);
         for stock in rules.stock(def) {
-            let name = eco_format!("{STOCK}{}", rules[stock.def].id);
-            if self.note(holder, &name).is_nil() {
-                self.set_note(holder, &name, true)?;
+            let note = STOCK.of(&rules[stock.def].id);
+            let name = note.as_str();
+            if !self.has_note(holder, note.clone()) {
+                self.set_note(holder, note.clone(), true)?;
                 self.top_up(holder, stock)?;
             }
             let running =
-                self.timer(holder, &name).and_then(|timer| timer.every).map(std::time::Duration::from_nanos);
+                self.timer(holder, name).and_then(|timer| timer.every).map(std::time::Duration::from_nanos);
             match stock.every {
                 Some(every) if running != Some(every) && self.exists(holder) => {
-                    self.start_timer(holder, every, true, &name, &[])?
+                    self.start_timer(holder, every, true, name, &[])?
                 }
                 _ => {}
             }
@@ -55,7 +49,7 @@ impl Game {
         let entries = self.node(holder).map_or(&[][..], |node| rules.stock(node.def));
         match entries
             .iter()
-            .find(|stock| stock.every.is_some() && name.strip_prefix(STOCK) == Some(&rules[stock.def].id))
+            .find(|stock| stock.every.is_some() && STOCK.suffix(name) == Some(&rules[stock.def].id))
         {
             Some(stock) => self.top_up(holder, stock),
             // The entry has been edited away.

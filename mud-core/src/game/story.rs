@@ -1,20 +1,23 @@
 //! Score and endings. Both are each player's own.
 
-use crate::text::style;
-use crate::{Entity, Event, Fault, Flag, Game, Message, Outcome, Value};
+use super::Game;
+use crate::base::{Entity, Fault, Note, Outcome, Table};
+use crate::rules::{Event, Flag};
+use crate::text::{Message, style};
 
-const AWARDED: &str = "$awarded";
+const ENDED: Note<bool> = Note::new(Flag::Ended.name());
+const AWARDED: Note<Table> = Note::new("$awarded");
 
 impl Game {
     /// Adds to the player's `score` and tells them. With a `deed`, each player is paid for it only once.
     /// Returns whether they were paid.
     pub fn award(&mut self, player: Entity, points: i64, deed: Option<&str>) -> Result<bool, Fault> {
         if let Some(deed) = deed {
-            if self.note(player, AWARDED).at(&[deed.into()]).is_true() {
+            if self.note_entry(player, AWARDED, deed).is_true() {
                 return Ok(false);
             }
             self.budget.store(deed.len())?;
-            self.set_entry(player, AWARDED, deed.into(), true.into())?;
+            self.set_note_entry(player, AWARDED, deed, true)?;
         }
         let score = self.get(player, "score").as_int().unwrap_or(0);
         self.set(player, "score", score.saturating_add(points))?;
@@ -30,10 +33,10 @@ impl Game {
         }
         self.tell(player, Message::key("ending.banner").with("text", words).style(style::TITLE))?;
         if !self.get(player, "score").is_nil() || !self.get(player, "max_score").is_nil() {
-            self.perform(crate::Action::new(player, "score"))?;
+            self.show_command(player, "score")?;
         }
         self.tell(player, Message::key("ending.over").style(style::HINT))?;
-        Ok(self.set_note(player, Flag::Ended.name(), true)?)
+        Ok(self.set_note(player, ENDED, true)?)
     }
 
     /// Has a player begin again: they leave their belongings, lose their score, and go to the start.
@@ -41,9 +44,8 @@ impl Game {
         self.shed_belongings(player, true)?;
         let score = self.node(player).map(|node| self.rules.default(node.def, "score").clone());
         self.set(player, "score", score)?;
-        [AWARDED, Flag::Ended.name()]
-            .into_iter()
-            .try_for_each(|note| self.set_note(player, note, Value::Nil))?;
+        self.set_note(player, AWARDED, None)?;
+        self.set_note(player, ENDED, None)?;
         self.move_and(player, self.start(), |game| {
             game.raise(Event::Restart, player, &[]);
             game.show_room(player)

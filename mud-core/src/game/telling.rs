@@ -2,43 +2,11 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
-use crate::text::{Viewpoint, printable, style};
-use crate::{Entity, Fault, Flag, Game, Halt, Kind, Message, Outcome, Value, World};
-
-impl World {
-    /// The players in a place, or on both sides of a door, oldest first.
-    #[inline]
-    pub fn listeners(&self, place: Entity) -> SmallVec<[Entity; 8]> {
-        let mut players = SmallVec::new();
-        let mut add = |place| {
-            self.notables(place)
-                .filter(|node| node.kind == Kind::Player)
-                .for_each(|node| players.push(node.entity))
-        };
-        match self.kind(place) {
-            Some(Kind::Door) => self.sides(place).for_each(add),
-            Some(Kind::Grid) => self.made_cells(place).for_each(add),
-            _ => add(place),
-        }
-        players
-    }
-
-    #[inline]
-    fn viewpoint(&self, reader: Entity, message: &Message<'_>) -> Viewpoint {
-        self.viewpoint_by(self.is_in_the_dark(reader), reader, message)
-    }
-
-    #[inline(always)]
-    fn viewpoint_by(&self, in_the_dark: bool, reader: Entity, message: &Message<'_>) -> Viewpoint {
-        Viewpoint {
-            reader: Some(reader).filter(|&reader| in_the_dark || message.concerns(reader)),
-            in_the_dark,
-            screen_reader: self.has(reader, Flag::ScreenReader),
-        }
-    }
-}
+use super::Game;
+use crate::base::{Entity, Fault, Halt, Outcome, Value, printable};
+use crate::perception::{Viewpoint, is_in_the_dark, render, viewpoint, viewpoint_by};
+use crate::rules::Kind;
+use crate::text::{Message, style};
 
 impl Game {
     /// Tells a player, everyone in a room or container, or everyone on both sides of a door.
@@ -58,8 +26,8 @@ impl Game {
     }
 
     /// Tells a player that their light has gone, or shows them what it has come back to.
-    pub fn show_light(&mut self, player: Entity) -> Outcome {
-        match self.is_in_the_dark(player) {
+    pub(crate) fn show_light(&mut self, player: Entity) -> Outcome {
+        match is_in_the_dark(self, player) {
             true => Ok(self.tell(player, Message::key("look.dark"))?),
             false => self.show_room(player),
         }
@@ -90,9 +58,9 @@ impl Game {
         message: impl Into<Message<'m>>,
     ) -> Result<String, Fault> {
         let (mark, message) = (self.outbox.mark(), message.into());
-        let viewpoint = reader.map(|reader| self.viewpoint(reader, &message)).unwrap_or_default();
-        let runs = self.outbox.render(&self.world, &message, viewpoint, style::PLAIN)?;
-        let text = self.outbox.text(runs).as_str().to_owned();
+        let viewpoint = reader.map(|reader| viewpoint(self, reader, &message)).unwrap_or_default();
+        let runs = render(&mut self.outbox.buffer, &self.world, &message, viewpoint, style::PLAIN)?;
+        let text = self.outbox.buffer.text(runs).as_str().to_owned();
         self.outbox.rollback(mark);
         self.budget.output(text.len())?;
         Ok(text)
@@ -120,9 +88,9 @@ impl Game {
             let holder = self.holder(reader);
             let in_the_dark = match light {
                 Some((last, is_dark)) if last == holder => is_dark,
-                _ => light.insert((holder, self.is_in_the_dark(reader))).1,
+                _ => light.insert((holder, is_in_the_dark(self, reader))).1,
             };
-            let viewpoint = self.viewpoint_by(in_the_dark, reader, message);
+            let viewpoint = viewpoint_by(self, in_the_dark, reader, message);
             let is_bystander = viewpoint == Viewpoint::default();
             match &for_bystanders {
                 Some(text) if is_bystander => self.outbox.send(reader, text.clone()),
@@ -139,7 +107,7 @@ impl Game {
     #[inline]
     pub(crate) fn deliver_one(&mut self, reader: Entity, message: &Message<'_>) -> Result<(), Fault> {
         if self.is_playing(reader) {
-            self.deliver_own(reader, self.viewpoint(reader, message), message)?;
+            self.deliver_own(reader, viewpoint(self, reader, message), message)?;
         }
         Ok(())
     }
@@ -151,10 +119,13 @@ impl Game {
         viewpoint: Viewpoint,
         message: &Message<'_>,
     ) -> Result<Range<usize>, Fault> {
-        let (before, usual) =
-            (self.outbox.bytes(), if Some(reader) == message.actor() { style::OWN } else { style::PLAIN });
-        let text = self.outbox.render(&self.world, message, viewpoint, message.style.unwrap_or(usual))?;
+        let (before, usual) = (
+            self.outbox.buffer.text.len(),
+            if Some(reader) == message.actor() { style::OWN } else { style::PLAIN },
+        );
+        let text =
+            render(&mut self.outbox.buffer, &self.world, message, viewpoint, message.style.unwrap_or(usual))?;
         self.outbox.send(reader, text.clone());
-        self.world.budget.output(self.outbox.bytes() - before).map(|()| text)
+        self.world.budget.output(self.outbox.buffer.text.len() - before).map(|()| text)
     }
 }

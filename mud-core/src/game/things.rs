@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::rules::{DefId, Happening, Trigger};
-use crate::script::Call;
-use crate::{Action, Entity, Fault, Game, Kind, Message, Outcome, Str, Value};
+use super::Game;
+use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value};
+use crate::perception::look_around;
+use crate::rules::{DefId, Happening, Kind, Trigger};
+use crate::text::Message;
 
 /// Starts the name of the world's note that a thing which exists once was destroyed.
-pub(crate) const GONE: &str = "$gone:";
+pub(crate) const GONE: Note<bool> = Note::new("$gone:");
 
 impl Game {
     /// Makes a thing from a template, inside `holder`. A room takes no holder.
@@ -39,7 +41,7 @@ impl Game {
     }
 
     /// Like [`Game::move_to`], running `narrate` between the move and its `leave` and `enter` hooks.
-    pub fn move_and(
+    pub(crate) fn move_and(
         &mut self,
         thing: Entity,
         holder: Entity,
@@ -63,9 +65,9 @@ impl Game {
         self.put(thing, Some(holder), false)?;
         if self.kind(thing) == Some(Kind::Player) {
             self.stats.room_changes += u64::from(self.kind(holder) == Some(Kind::Room));
-            self.look_around(thing)?;
+            look_around(self, thing)?;
         }
-        self.note_room(thing);
+        self.record_visit(thing);
         narrate(self)?;
         if from != holder {
             self.happen(from, Happening::Leave, &[thing.into(), holder.into()])?;
@@ -80,8 +82,10 @@ impl Game {
         if entity.is_cell() {
             return Err(Fault::new("a cell cannot be destroyed; set its `tile`").into());
         }
-        if !self.note(entity, crate::world::MEMBERS).is_nil() {
-            return self.close(entity);
+        for handler in &Arc::clone(&self.rules).extensions.destroying {
+            if handler(self, entity)? {
+                return Ok(());
+            }
         }
         if self.kind(entity) == Some(Kind::Player)
             || entity == self.charted(self.start())
@@ -106,7 +110,7 @@ impl Game {
     /// Shows a player where they are.
     pub fn show_room(&mut self, player: Entity) -> Outcome {
         match self.kind(player) {
-            Some(Kind::Player) if self.room(player).is_some() => self.perform(Action::new(player, "look")),
+            Some(Kind::Player) if self.room(player).is_some() => self.show_command(player, "look"),
             _ => Ok(()),
         }
     }
@@ -133,19 +137,19 @@ impl Game {
     }
 
     /// Destroys without hooks.
-    pub(super) fn erase(&mut self, entity: Entity) -> Result<(), Fault> {
+    pub(crate) fn erase(&mut self, entity: Entity) -> Result<(), Fault> {
         for doomed in self.doomed(entity).into_iter().rev() {
             self.spend(2)?;
             if self.node(doomed).is_some_and(|node| node.placed) {
-                let tombstone = format!("{GONE}{}", self.definition(doomed).map_or("", |id| id));
-                self.set_note(Entity::WORLD, &tombstone, true)?;
+                let tombstone = GONE.of(self.definition(doomed).map_or("", |id| id));
+                self.set_note(Entity::WORLD, tombstone, true)?;
             }
             self.delete(doomed)?;
         }
         Ok(())
     }
 
-    pub(super) fn happen(&mut self, entity: Entity, happening: Happening, args: &[Value]) -> Outcome {
+    pub(crate) fn happen(&mut self, entity: Entity, happening: Happening, args: &[Value]) -> Outcome {
         if !self.rules.happens[happening as usize] {
             return Ok(());
         }
@@ -160,7 +164,7 @@ impl Game {
     }
 
     /// The entity, if it is a player, and the outermost players inside it.
-    pub(super) fn players_in(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+    pub(crate) fn players_in(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let inside = self.parts(entity).flat_map(|part| self.walk(part, |node| node.kind != Kind::Player));
         self.node(entity)
             .into_iter()
@@ -170,7 +174,7 @@ impl Game {
     }
 
     /// All that would go with the entity, each holder before what it holds.
-    pub(super) fn doomed(&self, entity: Entity) -> SmallVec<[Entity; 4]> {
+    pub(crate) fn doomed(&self, entity: Entity) -> SmallVec<[Entity; 4]> {
         let inside =
             |part| self.walk(part, |node| node.kind != Kind::Player).filter(|node| node.kind != Kind::Player);
         self.parts(entity)

@@ -2,76 +2,78 @@
 
 use smallvec::SmallVec;
 
-use super::{Line, Meaning, Word, Words};
-use crate::{Role, Rules};
+use crate::base::{Line, Role, Word, Words};
+use crate::rules::Rules;
+use crate::text::Meaning;
 
-impl Rules {
-    /// The first command of some text, and the rest. One that takes free text, as speech does, has all of it.
-    pub(crate) fn first_command<'a>(&self, text: &'a str, role: impl Fn() -> Role) -> (Line<'a>, &'a str) {
-        let (mut words, mut line) = (Words::new(text), Line { text, words: SmallVec::new() });
-        // A separator may be more than one word, so it is looked for a little behind.
-        const AHEAD: usize = 3;
-        let (mut checked, mut is_spoken) = (0, None);
-        loop {
-            let more = words.next().map(|word| line.words.push(word)).is_some();
-            while checked + if more { AHEAD } else { 0 } < line.words.len() && is_spoken != Some(true) {
-                let separator = self.separator(&line, checked);
-                if let Some(rest) = separator.filter(|_| {
-                    !*is_spoken.get_or_insert_with(|| {
-                        self.commands.takes_text(&line.words, role()) && !self.stops_short(&line, checked)
-                    })
-                }) {
-                    line.words.truncate(checked);
-                    // "take it, and then go"
-                    while line
-                        .words
-                        .last()
-                        .is_some_and(|last| self.lexicon.length(std::slice::from_ref(last), Meaning::And) > 0)
-                    {
-                        line.words.pop();
-                    }
-                    line.text = &text[..line.words.last().map_or(0, |word| word.end)];
-                    return (line, text[rest..].trim_start());
+/// The first command of some text, and the rest. One that takes free text, as speech does, has all of it.
+pub(crate) fn first_command<'a>(
+    rules: &Rules,
+    text: &'a str,
+    role: impl Fn() -> Role,
+) -> (Line<'a>, &'a str) {
+    let (mut words, mut line) = (Words::new(text), Line { text, words: SmallVec::new() });
+    // A separator may be more than one word, so it is looked for a little behind.
+    const AHEAD: usize = 3;
+    let (mut checked, mut is_spoken) = (0, None);
+    loop {
+        let more = words.next().map(|word| line.words.push(word)).is_some();
+        while checked + if more { AHEAD } else { 0 } < line.words.len() && is_spoken != Some(true) {
+            let next = separator(rules, &line, checked);
+            if let Some(rest) = next.filter(|_| {
+                !*is_spoken.get_or_insert_with(|| {
+                    rules.commands.takes_text(&line.words, role()) && !stops_short(rules, &line, checked)
+                })
+            }) {
+                line.words.truncate(checked);
+                // "take it, and then go"
+                while line
+                    .words
+                    .last()
+                    .is_some_and(|last| rules.lexicon.length(std::slice::from_ref(last), Meaning::And) > 0)
+                {
+                    line.words.pop();
                 }
-                checked += 1;
+                line.text = &text[..line.words.last().map_or(0, |word| word.end)];
+                return (line, text[rest..].trim_start());
             }
-            if !more {
-                return (line, "");
-            }
+            checked += 1;
+        }
+        if !more {
+            return (line, "");
         }
     }
+}
 
-    /// Whether the word at `index` is a semicolon between a bare verb and another command, as in "shout; tell bo hi".
-    fn stops_short(&self, line: &Line<'_>, index: usize) -> bool {
-        let (verb, [semicolon, next @ ..]) = line.words.split_at(index) else { return false };
-        let patterns = |words: &[Word]| {
-            let all = words.first().and_then(|word| self.commands.by_word.get(&*word.text));
-            all.into_iter().flatten().map(|&(id, index)| &self.commands.verbs[id].patterns[index])
-        };
-        // With a mark after it, it is a wink.
-        semicolon.text == ";"
-            && line.typed(index + 1..index + 1).is_empty()
-            && patterns(verb).any(|pattern| pattern.takes_text() && pattern.has_words_for(verb))
-            && patterns(next).any(|pattern| pattern.starts(next))
-    }
+/// Whether the word at `index` is a semicolon between a bare verb and another command, as in "shout; tell bo hi".
+fn stops_short(rules: &Rules, line: &Line<'_>, index: usize) -> bool {
+    let (verb, [semicolon, next @ ..]) = line.words.split_at(index) else { return false };
+    let patterns = |words: &[Word]| {
+        let all = words.first().and_then(|word| rules.commands.by_word.get(&*word.text));
+        all.into_iter().flatten().map(|&(id, index)| &rules.commands.verbs[id].patterns[index])
+    };
+    // With a mark after it, it is a wink.
+    semicolon.text == ";"
+        && line.typed(index + 1..index + 1).is_empty()
+        && patterns(verb).any(|pattern| pattern.takes_text() && pattern.has_words_for(verb))
+        && patterns(next).any(|pattern| pattern.starts(next))
+}
 
-    /// If the word at `index` ends the command before it, where the next starts.
-    #[inline]
-    fn separator(&self, line: &Line<'_>, index: usize) -> Option<usize> {
-        let words = &line.words[index..];
-        let length = self.lexicon.length(words, Meaning::Then);
-        if length > 0 {
-            return Some(words[length - 1].end);
-        }
-        // A full stop also ends "Mr", so it counts only before a verb or a direction.
-        let gap = &line.text[line.words[index.checked_sub(1)?].end..words[0].start];
-        let is_command = || {
-            self.commands.by_word.contains_key(&*words[0].text)
-                || self.directions.compass(&words[0].text).is_some()
-        };
-        (gap != " " && gap.contains(['.', '。']) && !words[0].quoted && is_command())
-            .then_some(words[0].start)
+/// If the word at `index` ends the command before it, where the next starts.
+#[inline]
+fn separator(rules: &Rules, line: &Line<'_>, index: usize) -> Option<usize> {
+    let words = &line.words[index..];
+    let length = rules.lexicon.length(words, Meaning::Then);
+    if length > 0 {
+        return Some(words[length - 1].end);
     }
+    // A full stop also ends "Mr", so it counts only before a verb or a direction.
+    let gap = &line.text[line.words[index.checked_sub(1)?].end..words[0].start];
+    let is_command = || {
+        rules.commands.by_word.contains_key(&*words[0].text)
+            || rules.directions.compass(&words[0].text).is_some()
+    };
+    (gap != " " && gap.contains(['.', '。']) && !words[0].quoted && is_command()).then_some(words[0].start)
 }
 
 /// The steps of "3n2e": a count, if any, and a one-letter direction each. With no digit at all it is a word.

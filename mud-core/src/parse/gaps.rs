@@ -1,9 +1,8 @@
 //! Commands that lack a noun: "take", "put the coin", "put in the bag".
 
-use super::pattern::{Pattern, SlotKind, SlotSpec, Token};
 use super::{Division, Failure, Parser, Reading};
-use crate::rules::CommandId;
-use crate::{Entity, Str, Value};
+use crate::base::{Entity, Str, Value};
+use crate::rules::{CommandId, Pattern, SlotKind, SlotSpec, Token};
 
 /// What to ask for, and where the answer goes.
 pub(crate) struct Gap {

@@ -1,30 +1,25 @@
 //! From one typed command to an action: every reading of it is tried, and the likeliest wins.
 
+mod candidates;
 mod chains;
 mod gaps;
-mod lexicon;
+mod names;
 mod nouns;
-mod pattern;
 mod readings;
-mod scope;
-mod vocabulary;
-mod words;
 
 use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub(crate) use chains::speedwalk;
-pub(crate) use gaps::Gap;
-pub(crate) use lexicon::{Lexicon, Meaning};
-pub(crate) use pattern::{Pattern, Slot, SlotKind, SlotSpec};
-pub(crate) use vocabulary::{Fit, Vocabulary};
-pub(crate) use words::{Line, Word, Words, phrase};
-pub use words::{fold, words};
+pub(crate) use chains::{first_command, speedwalk};
+pub(crate) use names::fit_name;
+pub use names::match_name;
 
+use crate::base::{Action, Entity, Line, Str};
 use crate::rules::CommandId;
-use crate::{Action, Entity, Str, World};
+use crate::world::World;
+use gaps::Gap;
 
 /// What all the commands of one line may cost to parse, where trying one word of a pattern costs 1.
 pub(crate) const EFFORT: usize = 12_000;

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::pattern::{SlotKind, SlotSpec};
-use super::scope::{Candidate, Candidates, Within};
-use super::vocabulary::Fit;
-use super::{Failure, Meaning, Parser, Word};
-use crate::{Entity, Flag, Kind};
+use super::candidates::{Candidate, Candidates};
+use super::{Failure, Parser};
+use crate::base::{Entity, Word};
+use crate::perception::{Within, scope, surroundings};
+use crate::rules::{Flag, Kind, SlotKind, SlotSpec};
+use crate::text::{Fit, Meaning};
 
 /// The choices that one question offers.
 const MAX_CHOICES: usize = 12;
@@ -202,7 +203,7 @@ impl Parser<'_> {
         let meant = match meaning {
             Meaning::Me => return Some(Ok(Found::exactly(smallvec![self.actor]))),
             Meaning::Here => {
-                return Some(Ok(Found::exactly(self.world.surroundings(self.actor).into_iter().collect())));
+                return Some(Ok(Found::exactly(surroundings(self.world, self.actor).into_iter().collect())));
             }
             Meaning::It => self.memory.it.as_slice(),
             Meaning::Him => self.memory.him.as_slice(),
@@ -211,7 +212,7 @@ impl Parser<'_> {
             _ => return None,
         };
         let scope: foldhash::HashSet<_> =
-            self.world.scope(self.actor).into_iter().map(|node| node.entity).collect();
+            scope(self.world, self.actor).into_iter().map(|node| node.entity).collect();
         if let Err(too_hard) = self.look_up(scope.len(), 1) {
             return Some(Err(too_hard));
         }

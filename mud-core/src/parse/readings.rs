@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::nouns::{Found, Things};
-use super::pattern::{Pattern, SlotKind, SlotSpec, Token};
-use super::scope::Within;
-use super::{Division, Failure, Fit, Meaning, Parser, Reading, Word, fold};
-use crate::rules::{CommandId, Verb};
-use crate::{Action, Str, Value};
+use super::{Division, Failure, Parser, Reading};
+use crate::base::{Action, Str, Value, Word, fold};
+use crate::perception::{Within, detail, offers, scope};
+use crate::rules::{CommandId, Pattern, SlotKind, SlotSpec, Token, Verb};
+use crate::text::{Fit, Meaning};
 
 /// Compared in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
             .first()
             .filter(|word| !word.quoted)
             .and_then(|word| commands.by_word.get(&*word.text));
-        let offers = self.world.offers(self.actor);
+        let offers = offers(self.world, self.actor);
         let worded = first.map_or(&[][..], Vec::as_slice);
         let (mut best, mut failure) = (None::<(Rank, Reading)>, None::<(usize, Failure)>);
         for patterns in [worded, &commands.wordless] {
@@ -234,8 +234,8 @@ impl<'a> Parser<'a> {
                 (player.filter(|&player| world.is_playing(player)).map(Value::from), "parse.absent")
             }
             _ => {
-                self.look_up(world.scope(self.actor).len(), words.len())?;
-                (world.detail(self.actor, span).map(|_| Str::from(span).into()), "parse.unseen")
+                self.look_up(scope(world, self.actor).len(), words.len())?;
+                (detail(world, self.actor, span).map(|_| Str::from(span).into()), "parse.unseen")
             }
         };
         value.ok_or(Failure::Words(why, words))

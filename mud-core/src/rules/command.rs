@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Allow, Origin, Phase, Problem, Problems};
-use crate::parse::{Pattern, Slot, Word};
-use crate::script::Function;
-use crate::text::{Catalogue, did_you_mean};
-use crate::{Act, Entity, Outcome, Role, Str, World};
+use super::pattern::{Pattern, Slot};
+use super::{Allow, Phase, Problem, Problems};
+use crate::base::function::Act;
+use crate::base::{Function, Origin, Outcome, Role, Str, Word, did_you_mean};
+use crate::text::Catalogue;
 
 /// An action, and the patterns by which players ask for it.
 ///
@@ -170,14 +170,6 @@ impl Verb {
     }
 }
 
-impl World {
-    /// The commands that the actor has here and now.
-    pub fn commands(&self, actor: Entity) -> impl Iterator<Item = CommandInfo<'_>> {
-        let offers = self.offers(actor);
-        self.rules.commands().filter(move |command| offers(command.verb))
-    }
-}
-
 /// What help can say of a command.
 #[derive(Clone, Copy)]
 pub struct CommandInfo<'a> {
@@ -334,8 +326,12 @@ impl Registry {
             .any(|pattern| pattern.takes_text() && pattern.starts(words))
     }
 
+    pub fn find(&self, name: &str) -> Option<CommandId> {
+        self.names.get(name).copied()
+    }
+
     pub fn lookup(&self, name: &str) -> Result<CommandId, String> {
-        self.names.get(name).copied().ok_or_else(|| {
+        self.find(name).ok_or_else(|| {
             // "get" is a word for the action "take".
             let hint = self
                 .verbs

@@ -1,9 +1,9 @@
 //! A room, thing or person as its author declares it.
 
-use super::{Origin, Phase, Problem};
-use crate::script::Function;
-use crate::space::TileMap;
-use crate::{Act, Entity, Game, Outcome, Str, Value};
+use super::{Phase, Problem};
+use crate::base::function::{Act, Game};
+use crate::base::{Entity, Function, Origin, Outcome, Str, Value};
+use crate::maps::TileMap;
 
 /// What sort of entity a definition makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

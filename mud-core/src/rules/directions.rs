@@ -1,36 +1,9 @@
-//! The compass, and the words for it.
+//! The words for the directions of the compass.
 
 use foldhash::HashMap;
 
-use crate::Str;
-use crate::parse::fold;
+use crate::base::{COMPASS, Str, direction_order, fold};
 use crate::text::Catalogue;
-
-pub(crate) const COMPASS: [&str; 12] = [
-    "north",
-    "northeast",
-    "east",
-    "southeast",
-    "south",
-    "southwest",
-    "west",
-    "northwest",
-    "up",
-    "down",
-    "in",
-    "out",
-];
-
-/// Sorts exits clockwise from north, then by name.
-pub(crate) fn direction_order(direction: &str) -> (usize, &str) {
-    (COMPASS.iter().position(|&known| known == direction).unwrap_or(COMPASS.len()), direction)
-}
-
-/// The way back, for a point of the compass, up, down, in or out.
-pub fn opposite(direction: &str) -> Option<&'static str> {
-    let index = direction_order(direction).0;
-    COMPASS.get(if index < 8 { (index + 4) % 8 } else { index ^ 1 }).copied()
-}
 
 pub(crate) struct Directions {
     words: HashMap<Str, &'static str>,

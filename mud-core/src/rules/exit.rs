@@ -1,7 +1,7 @@
 //! An exit as a definition has it.
 
-use super::{Allow, COMPASS, DefId, direction_order};
-use crate::Str;
+use super::{Allow, DefId};
+use crate::base::{COMPASS, Str, direction_order};
 
 /// A world has several for each room, so the usual one, which only goes a way of the compass, is kept small.
 #[derive(Clone)]

@@ -2,9 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{Origin, Problem, Problems, Rules};
-use crate::Str;
-use crate::text::fold;
+use super::{Problem, Problems, Rules};
+use crate::base::{Origin, Str, fold};
 
 pub(crate) struct Help {
     /// Names and text, sorted.

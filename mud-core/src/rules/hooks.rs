@@ -1,9 +1,7 @@
 //! When hooks run.
 
 use super::{CommandId, Registry};
-use crate::Str;
-use crate::script::Function;
-use crate::text::did_you_mean;
+use crate::base::{Function, Str, did_you_mean};
 
 /// A hook's place in an action.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

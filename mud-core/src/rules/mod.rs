@@ -1,17 +1,23 @@
 //! Everything that an author writes: definitions, commands, hooks and messages. It never changes in play.
 
 mod builder;
+mod code;
 mod command;
-mod companions;
 mod definition;
 mod directions;
 mod exit;
+mod extensions;
+mod fields;
+mod grid;
 mod help;
 mod hooks;
 mod link;
+mod pattern;
 mod permission;
 mod problem;
-mod shape;
+mod registries;
+mod requests;
+mod schema;
 mod toml;
 
 use std::num::NonZeroU32;
@@ -19,30 +25,36 @@ use std::ops::Index;
 
 use foldhash::HashMap;
 
-pub use builder::RulesBuilder;
+pub use builder::{RulesBuilder, Scripting};
+pub(crate) use code::Code;
 pub use command::{Command, CommandInfo};
 pub(crate) use command::{CommandId, Registry, Verb};
 pub use definition::{Definition, Kind};
-pub use directions::opposite;
-pub(crate) use directions::{COMPASS, Directions, direction_order};
-pub(crate) use exit::DefExit;
-pub use exit::Passage;
+pub(crate) use directions::Directions;
+pub(crate) use exit::{DefExit, Passage};
+pub use fields::{Field, Flag};
+pub(crate) use fields::{Flags, Storage};
+pub(crate) use grid::{DEFAULT, Grid, Ground, Shape, Space, Surface};
 use help::Help;
 pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
-pub use link::{MAP_FILES, joined};
-pub(crate) use link::{check_setting, misspelt_field, standard_fields};
-pub use permission::Allow;
-pub use problem::{Origin, Problem, Problems, Severity};
-pub use shape::Entry;
-pub(crate) use shape::no_such;
 
-use crate::script::{Function, Watchdog};
-use crate::space::{Grid, Space};
-use crate::text::{Catalogue, Theme, did_you_mean};
-use crate::value::NIL;
-use crate::world::{Column, Flags, Props};
-use crate::{Fault, Limits, Str, Table, Value};
+pub use link::{MAP_FILES, joined};
+pub(crate) use pattern::{Pattern, SlotKind, SlotSpec, Token};
+pub use permission::Allow;
+pub use problem::{Problem, Problems, Severity};
+pub use registries::Entry;
+pub(crate) use registries::no_such;
+pub use requests::{Asked, Client, Request};
+pub(crate) use requests::{RESERVED, Requests};
+pub(crate) use schema::{Context, whole};
+pub use schema::{Schema, ValueType};
+
+use crate::base::{
+    Column, Fault, Function, Limits, NIL, Origin, Props, Str, Table, Value, Watchdog, did_you_mean,
+};
+use crate::text::{Catalogue, Lexicon, Theme, Vocabulary};
+use extensions::Extensions;
 
 /// The definition of [`Entity::WORLD`](crate::Entity::WORLD).
 pub(crate) const WORLD: &str = "$world";
@@ -71,7 +83,7 @@ pub(crate) struct Def {
     /// These three follow from its properties and its parents'.
     pub name: Str,
     pub flags: Flags,
-    pub vocabulary: std::sync::OnceLock<Box<crate::parse::Vocabulary>>,
+    pub vocabulary: std::sync::OnceLock<Box<Vocabulary>>,
     /// It exists once, and is not a template.
     pub unique: bool,
     pub parent: Option<DefId>,
@@ -129,11 +141,10 @@ pub struct Rules {
     pub(crate) has_areas: bool,
     /// The ids that are defined in areas, without them.
     pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
-    belongings: std::sync::OnceLock<companions::Belongings>,
-    /// The words of each room's name, for `travel`.
-    pub(crate) place_names: std::sync::OnceLock<foldhash::HashSet<Vec<Str>>>,
+
     /// What `trace` calls each function, by its address.
     pub(crate) labels: std::sync::OnceLock<HashMap<usize, String>>,
+    pub(crate) fields: Vec<Field>,
     /// The properties that have a shape, sorted.
     pub(crate) shaped: Vec<Str>,
     pub(crate) registries: Vec<(Str, Table)>,
@@ -143,14 +154,13 @@ pub struct Rules {
     /// By [`Happening`]: whether any definition has a hook for it.
     pub(crate) happens: [bool; 4],
     pub(crate) directions: Directions,
-    pub(crate) lexicon: crate::parse::Lexicon,
+    pub(crate) lexicon: Lexicon,
     help: Help,
     pub(crate) catalogue: Catalogue,
     pub(crate) theme: Theme,
     pub(crate) events: Vec<(Event, Function)>,
-    pub(crate) requests: crate::requests::Requests,
-    pub(crate) bot_limits: crate::bots::Limits,
-    pub(crate) bot_runner: Option<std::sync::Arc<dyn crate::bots::Runner>>,
+    pub(crate) requests: Requests,
+    pub(crate) extensions: Extensions,
     /// Sorted by number.
     pub(crate) migrations: Vec<(u32, Function)>,
     pub(crate) columns: Vec<Box<dyn Column>>,
@@ -159,7 +169,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Starts a set of rules with the standard verbs in it.
+    /// Starts a set of rules with the standard verbs in it. [`RulesBuilder::bare`] starts one without.
     pub fn builder() -> RulesBuilder {
         RulesBuilder::default()
     }
@@ -208,6 +218,10 @@ impl Rules {
         self.extended.get(&(def.id.clone(), field.into())).unwrap_or(&def.origin)
     }
 
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
     pub(crate) fn find(&self, id: &str) -> Option<DefId> {
         self.ids.get(id).copied()
     }
@@ -247,12 +261,6 @@ impl Rules {
 
     pub(crate) fn stock(&self, def: DefId) -> &[Stock] {
         self.lineage(def).find_map(|def| def.stock.as_deref()).unwrap_or_default()
-    }
-
-    /// Whether any definition is in an area.
-    #[inline]
-    pub fn has_areas(&self) -> bool {
-        self.has_areas
     }
 
     /// Whether what an id means depends on the area that it is written in.

@@ -1,8 +1,6 @@
 //! Who may use a command, an exit or a thing.
 
-use crate::script::Function;
-use crate::text::did_you_mean;
-use crate::{Role, Value};
+use crate::base::{Function, Role, Value, did_you_mean};
 
 /// What `allow` says.
 #[derive(Debug, Clone)]

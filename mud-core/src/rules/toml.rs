@@ -3,10 +3,8 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Definition, Entry, Kind, Origin, Problem, RulesBuilder};
-use crate::text::did_you_mean;
-use crate::value::MAX_NESTING;
-use crate::{Key, Str, Table, Value};
+use super::{Definition, Entry, Kind, Problem, RulesBuilder, Scripting};
+use crate::base::{Key, MAX_NESTING, Origin, Str, Table, Value, did_you_mean};
 
 struct File<'a> {
     name: Str,

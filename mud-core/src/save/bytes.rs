@@ -1,7 +1,7 @@
 //! A snapshot as bytes: a mark, the format, the game in postcard, and a CRC-32 of all that.
 
 use super::{FORMAT, Snapshot};
-use crate::Error;
+use crate::game::Error;
 
 const MARK: &[u8] = b"mud snapshot\n";
 

@@ -1,69 +1,19 @@
-//! What an edit moves remembers where it was, and goes back there unless play has taken it up since.
+//! Sends what an edit has displaced back to its place, unless play has taken it up since.
 //!
-//! Every fit begins by sending it all back. What still has no place is then displaced again.
+//! Every fit begins with this. What still has no place is then displaced again.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Change, Record};
-use crate::world::{LEFT_BY, Place};
-use crate::{Entity, Fault, Flag, Kind, Table, Value, World};
-
-/// A table of the `holder`, `order` and `original` of its old place, the `arrival` (the order of its new one), and the
-/// properties that the move changed.
-const DISPLACED: &str = "$displaced";
-const IN_USE: [&str; 2] = [Flag::Worn.name(), Flag::Wielded.name()];
-const CHANGED_BY_MOVING: [&str; 3] = [IN_USE[0], IN_USE[1], LEFT_BY];
-
-/// Moves something, without hooks, because its place `from` is gone.
-pub(crate) fn displace(
-    world: &mut World,
-    thing: Entity,
-    from: Place,
-    to: Entity,
-    original: bool,
-) -> Result<(), Fault> {
-    let mut note = note_in_force(world, thing).cloned().unwrap_or_else(|| {
-        let mut note = Table::new();
-        CHANGED_BY_MOVING.into_iter().for_each(|name| note.insert(name, world.note(thing, name).clone()));
-        note.insert("holder", from.holder);
-        note.insert("order", from.order as i64);
-        note.insert("original", from.original);
-        note
-    });
-    for flag in [Flag::Worn, Flag::Wielded] {
-        if world.has(thing, flag) {
-            world.set(thing, flag.name(), false)?;
-        }
-    }
-    world.put(thing, Some(to), original)?;
-    note.insert("arrival", world.node(thing).map(|node| world.place(node).order as i64));
-    world.set_note(thing, DISPLACED, note)
-}
-
-/// The holder that something was displaced from, if it has not moved since.
-pub(crate) fn displaced_from(world: &World, thing: Entity) -> Option<Entity> {
-    note_in_force(world, thing)?.field("holder").as_entity()
-}
-
-pub(crate) fn forget_displacement(world: &mut World, thing: Entity) -> Result<(), Fault> {
-    world.set_note(thing, DISPLACED, Value::Nil)
-}
-
-fn note_in_force(world: &World, thing: Entity) -> Option<&Table> {
-    let note = world.note(thing, DISPLACED).as_table()?;
-    Some(note).filter(|note| world.node(thing).is_some_and(|node| is_unmoved(note, world.place(node))))
-}
-
-fn is_unmoved(note: &Table, place: Place) -> bool {
-    note.field("arrival").as_int() == Some(place.order as i64)
-}
+use crate::base::{Entity, Table, Value};
+use crate::rules::{Flag, Kind};
+use crate::world::{CHANGED_BY_MOVING, Change, DISPLACED, IN_USE, LEFT_BY, Place, Record, is_unmoved};
 
 /// Takes away all the notes, and returns those whom it has sent back.
 pub(super) fn send_back(
     records: &mut BTreeMap<Entity, Record>,
     changes: &mut Vec<Change>,
 ) -> BTreeSet<Entity> {
-    let note_of = |record: &Record| record.props.get(DISPLACED)?.as_table().cloned();
+    let note_of = |record: &Record| record.props.get(DISPLACED.name())?.as_table().cloned();
     let notes: BTreeMap<_, _> =
         records.iter().filter_map(|(&entity, record)| Some((entity, note_of(record)?))).collect();
     if notes.is_empty() {
@@ -80,7 +30,7 @@ pub(super) fn send_back(
     for (entity, note) in notes {
         let goes_back = !filled.contains(&entity) && may_go_back(records, entity, &note);
         let Some(record) = records.get_mut(&entity) else { continue };
-        record.props.put(&DISPLACED.into(), &[], None);
+        record.props.put(&DISPLACED.name().into(), &[], None);
         if goes_back {
             record.place = Place {
                 holder: note.field("holder").as_entity(),

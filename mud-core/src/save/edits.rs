@@ -5,13 +5,10 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::renames::{HISTORY, Renames, rewrite};
-use super::{Change, Header, Record};
-use crate::building::BUILT;
+use crate::base::{Entity, NIL, Value};
 use crate::game::{GONE, STOCK};
-use crate::rules::DefId;
-use crate::value::NIL;
-use crate::world::{LEFT_BY, MAX_FAULTS};
-use crate::{Entity, Flag, Kind, Rules, Value};
+use crate::rules::{DefId, Flag, Kind, Rules};
+use crate::world::{Change, FUTURE_ID, Header, LEFT_BY, MAX_FAULTS, Record};
 
 type Records = BTreeMap<Entity, Record>;
 
@@ -22,7 +19,7 @@ pub(super) fn follow(
     records: &mut Records,
     changes: &mut Vec<Change>,
 ) -> (Vec<Option<DefId>>, Renames) {
-    let history = records.get(&Entity::WORLD).and_then(|world| world.props.get(HISTORY));
+    let history = records.get(&Entity::WORLD).and_then(|world| world.props.get(HISTORY.name()));
     let renames = Renames::new(rules, history.unwrap_or(&NIL));
     if records.get_mut(&Entity::WORLD).is_some_and(|world| renames.record(rules, world, changes)) {
         drop_stand_ins(rules, &renames, records, changes);
@@ -65,7 +62,7 @@ fn drop_stand_ins(rules: &Rules, renames: &Renames, records: &mut Records, chang
     let mut noted = HashSet::default();
     for (&holder, record) in records.iter() {
         for name in record.props.keys() {
-            let old = [GONE, STOCK].into_iter().find_map(|prefix| name.strip_prefix(prefix));
+            let old = [GONE, STOCK].into_iter().find_map(|prefix| prefix.suffix(name));
             noted.extend(old.and_then(|old| renames.get(old)).map(|new| (holder, &rules[new].id)));
         }
     }
@@ -89,10 +86,13 @@ fn follow_edits(
     let edited = header.fingerprint != rules.fingerprint;
     let follow = |(&entity, record): (&Entity, &mut Record)| {
         // What a builder made has been exported, and is now that definition's one instance.
-        let exported =
-            record.props.get(BUILT).and_then(|id| rules.find(id.as_str()?)).filter(|&id| rules[id].unique);
+        let exported = record
+            .props
+            .get(FUTURE_ID.name())
+            .and_then(|id| rules.find(id.as_str()?))
+            .filter(|&id| rules[id].unique);
         if exported.is_some() {
-            record.props.put(&BUILT.into(), &[], None);
+            record.props.put(&FUTURE_ID.name().into(), &[], None);
             record.placed = true;
         }
         let id = exported

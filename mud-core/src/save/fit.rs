@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::displaced::{is_player, outwards, send_back};
 use super::renames::Renames;
-use super::{Change, Header, Record};
-use crate::rules::{DefId, WORLD};
-use crate::world::{LEFT_BY, OUTSIDE, Place};
-use crate::{Entity, Error, Flag, Kind, Rules};
+use crate::base::Entity;
+use crate::game::Error;
+use crate::rules::{DefId, Flag, Kind, Rules, WORLD};
+use crate::world::{Change, Header, LEFT_BY, OUTSIDE, Place, Record};
 
 #[derive(Default)]
 pub(crate) struct Fitted {
@@ -137,7 +137,8 @@ fn standings(
         // Players keep their belongings, and scripts count on the things that exist once.
         let is_dormant =
             defs[index].is_none() || around.is_dormant && carrier.is_none() && !records[index].placed;
-        let refuge = if is_dormant { around.refuge.or_else(|| named(index, OUTSIDE)) } else { Some(entity) };
+        let refuge =
+            if is_dormant { around.refuge.or_else(|| named(index, OUTSIDE.name())) } else { Some(entity) };
         Standing { is_dormant, is_fleeting, carrier, refuge }
     };
 

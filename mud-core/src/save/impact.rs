@@ -5,12 +5,12 @@ use std::fmt;
 
 use super::Snapshot;
 use super::renames::{HISTORY, Renames};
-use crate::rules::Def;
-use crate::space::{Grid, Shape};
-use crate::{Engine, Entity, Kind, Rules, Str, Value, World};
+use crate::base::{Entity, Note, Square, Str, Value};
+use crate::rules::{Def, Grid, Kind, Rules, Shape};
+use crate::world::World;
 
 /// The world's note of the number of its last migration. One that has not started has none.
-pub(crate) const VERSION: &str = "$version";
+pub(crate) const VERSION: Note<i64> = Note::new("$version");
 /// How many ids a message names.
 const LISTED: usize = 10;
 
@@ -24,6 +24,8 @@ pub struct Impact {
     pub occupied: BTreeSet<Str>,
     /// The ids of the things that would be taken from players, whether in the game or not.
     pub carried: BTreeSet<Str>,
+    /// The ids of the rooms and containers that would be taken from around things that exist once, and were put there in play.
+    pub holding: BTreeSet<Str>,
 }
 
 impl Impact {
@@ -38,9 +40,11 @@ impl fmt::Display for Impact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let migration = |number| format!("It would run migration {number}, which changes the save for good.");
         let mut lines: Vec<_> = self.migrations.iter().map(migration).collect();
-        for (ids, what) in
-            [(&self.occupied, "places that players are in"), (&self.carried, "things that players carry")]
-        {
+        for (ids, what) in [
+            (&self.occupied, "places that players are in"),
+            (&self.carried, "things that players carry"),
+            (&self.holding, "places where things have been put"),
+        ] {
             lines.extend((!ids.is_empty()).then(|| format!("It would take away {what}: {}.", listed(ids))));
         }
         f.write_str(&lines.join("\n"))
@@ -50,46 +54,56 @@ impl fmt::Display for Impact {
 impl Snapshot {
     /// The numbers of the migrations that restoring it under these rules would run.
     pub fn migrations_due(&self, rules: &Rules) -> Vec<u32> {
-        let version = self.records.get(&Entity::WORLD).and_then(|world| world.props.get(VERSION));
-        migrations_after(version.unwrap_or(&Value::Nil), rules)
+        let version = self.records.get(&Entity::WORLD).and_then(|world| world.props.get(VERSION.name()));
+        migrations_after(version.and_then(Value::as_int), rules)
     }
 }
 
-impl Engine {
-    /// What [`reload`](Self::reload) would do with these rules. It changes nothing.
-    pub fn impact(&self, rules: &Rules) -> Impact {
-        let world = self.world();
-        let old = |entity| world.node(entity).map(|node| &world.rules[world.rules.whole(node.def)]);
-        let renames = Renames::new(rules, world.note(Entity::WORLD, HISTORY));
-        let is_place = |def: &Def| matches!(def.kind, Kind::Room | Kind::Grid);
-        let lost = |entity| {
-            let old = old(entity)?;
-            let stays = renames
-                .find(rules, &old.id)
-                .map(|new| &rules[new])
-                .is_some_and(|new| is_place(old) == is_place(new) && !loses_ground(world, entity, new));
-            (!stays).then(|| old.id.clone())
+pub(crate) fn impact(world: &World, rules: &Rules) -> Impact {
+    let old = |entity| world.node(entity).map(|node| &world.rules[world.rules.whole(node.def)]);
+    let renames = Renames::new(rules, world.own(Entity::WORLD, HISTORY.name()));
+    let is_place = |def: &Def| matches!(def.kind, Kind::Room | Kind::Grid);
+    let lost = |entity| {
+        let old = old(entity)?;
+        let stays = renames
+            .find(rules, &old.id)
+            .map(|new| &rules[new])
+            .is_some_and(|new| is_place(old) == is_place(new) && !loses_ground(world, entity, new));
+        (!stays).then(|| old.id.clone())
+    };
+    let around = |entity| {
+        let holders = std::iter::successors(world.holder(entity), |&inner| world.holder(inner));
+        holders.chain(world.copy_of(entity))
+    };
+    // Such a thing would go back to its `at`, where anyone could take it.
+    let is_put_away = |&thing: &Entity| {
+        let has_moved = |node| {
+            !world.place(node).original && !world.above(node).chain([node]).any(|it| it.kind.is_person())
         };
-        let around = |player| {
-            let holders = std::iter::successors(world.holder(player), |&inner| world.holder(inner));
-            holders.chain(world.copy_of(player))
-        };
-        Impact {
-            migrations: migrations_after(world.note(Entity::WORLD, VERSION), rules),
-            occupied: world.players().flat_map(around).filter_map(lost).collect(),
-            carried: world
-                .accounts
-                .values()
-                .flat_map(|&player| world.descendants(player))
-                .filter_map(lost)
-                .collect(),
-        }
+        world.node(thing).is_some_and(has_moved) && lost(thing).is_none()
+    };
+    let put_away = world
+        .rules
+        .all()
+        .filter(|(_, def)| def.at.is_some())
+        .filter_map(|(id, _)| world.instance(id))
+        .filter(is_put_away);
+    Impact {
+        holding: put_away.flat_map(around).filter_map(lost).collect(),
+        migrations: migrations_after(world.note(Entity::WORLD, VERSION), rules),
+        occupied: world.players().flat_map(around).filter_map(lost).collect(),
+        carried: world
+            .accounts
+            .values()
+            .flat_map(|&player| world.descendants(player))
+            .filter_map(lost)
+            .collect(),
     }
 }
 
-fn migrations_after(version: &Value, rules: &Rules) -> Vec<u32> {
+fn migrations_after(version: Option<i64>, rules: &Rules) -> Vec<u32> {
     let numbers = rules.migrations.iter().map(|&(number, _)| number);
-    numbers.filter(|&number| version.as_int().is_some_and(|version| i64::from(number) > version)).collect()
+    numbers.filter(|&number| version.is_some_and(|version| i64::from(number) > version)).collect()
 }
 
 /// Whether a cell would be walled in, cut off or generated afresh, if this were its grid's definition.
@@ -98,15 +112,24 @@ fn loses_ground(world: &World, cell: Entity, def: &Def) -> bool {
     let (Some((old, terrain)), Some(new)) = (world.terrain(entity), def.grid()) else { return true };
     let is_wall = |grid: &Grid, tile: u16| grid.tiles[usize::from(tile)].is_wall;
     match (&old.shape, &new.shape) {
-        (_, Shape::Drawn(_, ground)) => ground.index(square).is_none_or(|index| {
-            let was_open = |index: usize| !is_wall(old, terrain.ground.tiles[index]);
-            is_wall(new, ground.tiles[index]) && terrain.ground.index(square).is_some_and(was_open)
-        }),
+        (_, Shape::Drawn(map, ground)) => {
+            ground.index(shifted(square, &old.shape, map.corner)).is_none_or(|index| {
+                let was_open = |index: usize| !is_wall(old, terrain.ground.tiles[index]);
+                is_wall(new, ground.tiles[index]) && terrain.ground.index(square).is_some_and(was_open)
+            })
+        }
         (Shape::Generated(old), Shape::Generated(new)) => {
             old.label() != new.label() && world.node(entity).is_some_and(|node| node.placed)
         }
         (Shape::Drawn(..), Shape::Generated(_)) => true,
     }
+}
+
+/// Where a square will be once the top left of its infinite map is at `corner`.
+fn shifted((x, y): Square, old: &Shape, corner: Option<(i64, i64)>) -> Square {
+    let (Shape::Drawn(map, _), Some(new)) = (old, corner) else { return (x, y) };
+    let old = map.corner.unwrap_or(new);
+    (x.wrapping_add(old.0.wrapping_sub(new.0) as u32), y.wrapping_add(old.1.wrapping_sub(new.1) as u32))
 }
 
 /// The first few, in quotes.

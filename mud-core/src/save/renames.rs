@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Change, Record};
+use crate::base::{Entity, Key, Note, Str, Table, Value};
 use crate::game::{GONE, STOCK};
-use crate::rules::DefId;
-use crate::world::MEMBERS;
-use crate::{Entity, Key, Rules, Str, Table, Value};
+use crate::rules::{DefId, Rules};
+use crate::world::{Change, MEMBERS, Record};
 
 /// The world's note of the renames that the save has been through: each old id, and its new one.
-pub(super) const HISTORY: &str = "$renamed";
+pub(super) const HISTORY: Note<Value> = Note::new("$renamed");
 
 /// Each id that is no longer defined, and the definition that has taken its place.
 #[derive(Default)]
@@ -41,7 +40,7 @@ impl Renames {
 
     /// Brings the history up to date, and says whether any of the renames is new to the save.
     pub(super) fn record(&self, rules: &Rules, world: &mut Record, changes: &mut Vec<Change>) -> bool {
-        let before = world.props.get(HISTORY).cloned().unwrap_or_default();
+        let before = world.props.get(HISTORY.name()).cloned().unwrap_or_default();
         let mut history = self.to_table(rules);
         let is_news = history.iter().any(|(old, new)| before.at(std::slice::from_ref(old)) != new);
         // An old id that is defined again has been taken back, or given to something else.
@@ -51,10 +50,10 @@ impl Renames {
         let history = Value::from(Some(history).filter(|history| !history.is_empty()));
         if history != before {
             let value = Some(history).filter(|history| !history.is_nil());
-            world.props.put(&HISTORY.into(), &[], value.clone());
+            world.props.put(&HISTORY.name().into(), &[], value.clone());
             changes.push(Change::Set {
                 entity: Entity::WORLD,
-                name: HISTORY.into(),
+                name: HISTORY.name().into(),
                 path: Box::default(),
                 value,
             });
@@ -65,9 +64,9 @@ impl Renames {
     /// Changes the old ids in a record's data, and says whether there were any.
     pub(super) fn apply(&self, rules: &Rules, record: &mut Record) -> bool {
         let new_id = |value: &Value| Some(Value::from(rules[self.get(value.as_str()?)?].id.clone()));
-        let members = record.props.get(MEMBERS).and_then(|members| rewritten(members, &new_id));
+        let members = record.props.get(MEMBERS.name()).and_then(|members| rewritten(members, &new_id));
         let has_members =
-            members.map(|members| record.props.put(&MEMBERS.into(), &[], Some(members))).is_some();
+            members.map(|members| record.props.put(&MEMBERS.name().into(), &[], Some(members))).is_some();
         // An id without an area is an ordinary word too, which may have been stored for any reason.
         let in_an_area =
             |value: &Value| new_id(value).filter(|_| value.as_str().is_some_and(|id| id.contains(':')));
@@ -78,10 +77,10 @@ impl Renames {
     fn rename_notes(&self, rules: &Rules, record: &mut Record) -> bool {
         let renamed = |name: &Str| {
             let (prefix, id) =
-                [GONE, STOCK].into_iter().find_map(|prefix| Some((prefix, name.strip_prefix(prefix)?)))?;
-            Some((name.clone(), ecow::eco_format!("{prefix}{}", rules[self.get(id)?].id)))
+                [GONE, STOCK].into_iter().find_map(|prefix| Some((prefix, prefix.suffix(name)?)))?;
+            Some((name.clone(), prefix.of(&rules[self.get(id)?].id).as_str().into()))
         };
-        let renames: Vec<_> = record.props.keys().filter_map(renamed).collect();
+        let renames: Vec<(Str, Str)> = record.props.keys().filter_map(renamed).collect();
         for (old, new) in &renames {
             let note = record.props.put(old, &[], None);
             record.props.put(new, &[], note);
@@ -109,7 +108,7 @@ pub(crate) fn rewrite(record: &mut Record, change: &impl Fn(&Value) -> Option<Va
         }
     };
     record.props.for_each_mut(|name, value| {
-        if name != HISTORY {
+        if name != HISTORY.name() {
             replace(value);
         }
     });

@@ -8,22 +8,16 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::Snapshot;
 use super::renames::{HISTORY, Renames};
-use super::{Change, Header, Record, Snapshot};
-use crate::space::{MAX_SIDE, SEEN, Shape, Square, TILES, move_seen, square_key, square_of};
-use crate::value::NIL;
-use crate::{Entity, Key, Rules, Str, Table, Value};
-
-/// A grid's note: what Tiled calls its top left cell.
-pub(crate) const CORNER: &str = "$corner";
+use crate::base::{Entity, Key, MAX_SIDE, NIL, Square, Str, Value};
+use crate::game::{CORNER, corner_note};
+use crate::perception::{SEEN, move_seen};
+use crate::rules::Rules;
+use crate::world::{Change, Header, Record, TILES, square_key, square_of};
 
 /// What to add to the x and y of each grid's cells.
 struct Shifts(HashMap<Entity, (i64, i64)>);
-
-pub(crate) fn corner_note(shape: &Shape) -> Value {
-    let Shape::Drawn(map, _) = shape else { return Value::Nil };
-    map.corner.map(|(x, y)| Table::list([x, y])).into()
-}
 
 /// Returns the changes that it has made, and a line for the log about each map.
 pub(crate) fn follow_corners(
@@ -33,11 +27,11 @@ pub(crate) fn follow_corners(
 ) -> (Vec<Change>, Vec<String>) {
     let (mut shifts, mut notices) = (Shifts(HashMap::default()), Vec::new());
     let corner = |note: &Value| note.at(&[Key::Int(1)]).as_int().zip(note.at(&[Key::Int(2)]).as_int());
-    let history = records.get(&Entity::WORLD).and_then(|world| world.props.get(HISTORY));
+    let history = records.get(&Entity::WORLD).and_then(|world| world.props.get(HISTORY.name()));
     let renames = std::cell::LazyCell::new(|| Renames::new(rules, history.unwrap_or(&NIL)));
     let mut notes = Vec::new();
     for (&grid, record) in records.iter() {
-        let Some(old) = record.props.get(CORNER).and_then(corner) else { continue };
+        let Some(old) = record.props.get(CORNER.name()).and_then(corner) else { continue };
         let def = renames.find(rules, &record.definition);
         let note =
             def.and_then(|def| rules[def].grid()).map(|grid| corner_note(&grid.shape)).unwrap_or_default();
@@ -58,7 +52,10 @@ pub(crate) fn follow_corners(
     let shift = |(&entity, record)| (shifts.entity(entity), shifts.record(entity, record));
     let mut shifted = Snapshot::new(header.clone(), records.iter().map(shift).collect());
     for (grid, note) in notes {
-        shifted.records.entry(grid).and_modify(|record| drop(record.props.set(&CORNER.into(), Some(note))));
+        shifted
+            .records
+            .entry(grid)
+            .and_modify(|record| drop(record.props.set(&CORNER.name().into(), Some(note))));
     }
     let changes = Snapshot::new(header.clone(), std::mem::take(records)).changes_to(&shifted);
     *records = shifted.records;
@@ -89,14 +86,14 @@ impl Shifts {
     /// Two of the engine's notes name cells by number.
     fn property(&self, owner: Entity, name: &Str, value: &Value) -> Value {
         match value {
-            Value::Table(tiles) if name == TILES => {
+            Value::Table(tiles) if name == TILES.name() => {
                 let key = |key: &Key| match *key {
                     Key::Int(key) => square_key(self.square(owner, square_of(key))),
                     _ => key.clone(),
                 };
                 Value::Table(tiles.iter().map(|(old, tile)| (key(old), tile.clone())).collect())
             }
-            Value::Table(bits) if name.starts_with(SEEN) => {
+            Value::Table(bits) if SEEN.suffix(name).is_some() => {
                 move_seen(bits, |place| self.entity(place)).into()
             }
             _ => self.value(value),

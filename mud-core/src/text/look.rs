@@ -7,8 +7,8 @@ use anstyle::{Color, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::template::{Piece, Pieces};
+use super::theme::style;
 use super::{Text, Theme};
-use crate::Preferences;
 
 /// How many colours a terminal has.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +36,19 @@ impl Colours {
         };
         style.fg_color(style.get_fg_color().map(nearest)).bg_color(style.get_bg_color().map(nearest))
     }
+}
+
+/// How a player has asked for text to be shown. `None` leaves it to what the host knows of their terminal.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Preferences {
+    /// The engine then gives them no styles or art; a host should not wrap their lines.
+    pub screen_reader: bool,
+    /// How many colours.
+    pub colours: Option<Colours>,
+    /// Where to wrap; 0 is nowhere.
+    pub width: Option<u16>,
+    /// They type lines even where the game asks for single keys.
+    pub lines_only: bool,
 }
 
 /// What a terminal can show. The default is plain text with no wrapping.
@@ -91,10 +104,7 @@ impl<'a> Text<'a> {
         }
         let width_of = |line: &[(&str, &str)]| line.iter().map(|(part, _)| part.width()).sum::<usize>();
         let own = |(y, line): (usize, &Vec<(&str, &str)>)| {
-            Some((
-                width_of(&line[..line.iter().position(|&(_, style)| style == crate::text::style::OWN)?]),
-                y,
-            ))
+            Some((width_of(&line[..line.iter().position(|&(_, style)| style == style::OWN)?]), y))
         };
         let (x, y) = lines.iter().enumerate().find_map(own).unwrap_or_default();
         let window = |at: usize, room: u16, size: usize| {

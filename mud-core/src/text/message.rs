@@ -1,6 +1,6 @@
 //! A template and what fills its slots.
 
-use crate::{Action, Entity, Str, Value};
+use crate::base::{Action, Entity, Str, Value};
 
 /// What fills a slot.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -20,7 +20,7 @@ pub enum Arg<'a> {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Source<'a> {
+pub(crate) enum Source<'a> {
     Template(&'a str),
     Key(&'a str),
 }
@@ -33,7 +33,7 @@ pub(super) enum Source<'a> {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Message<'a> {
-    pub(super) source: Source<'a>,
+    pub(crate) source: Source<'a>,
     /// Most messages have few slots, and so allocate nothing.
     slots: [Option<(&'a str, Arg<'a>)>; 3],
     more_slots: Vec<(&'a str, Arg<'a>)>,
@@ -96,7 +96,7 @@ impl<'a> Message<'a> {
         self.action.map(Action::actor)
     }
 
-    pub(super) fn args(&self) -> impl Iterator<Item = (&'a str, Arg<'a>)> {
+    pub(crate) fn args(&self) -> impl Iterator<Item = (&'a str, Arg<'a>)> {
         let actor = self.actor().map(|actor| ("actor", Arg::Entity(actor)));
         let slots = self
             .action
@@ -115,7 +115,7 @@ impl<'a> Message<'a> {
 
     /// What [`args`](Self::args) has first under this name, found without building the chain.
     #[inline]
-    pub(super) fn arg(&self, name: &str) -> Option<(&'a str, Arg<'a>)> {
+    pub(crate) fn arg(&self, name: &str) -> Option<(&'a str, Arg<'a>)> {
         let is = |slot: &str| slot.len() == name.len() && (slot == name || slot.eq_ignore_ascii_case(name));
         if let Some(&found) = self
             .slots
@@ -156,7 +156,7 @@ impl<'a> Message<'a> {
 
 impl<'a> Arg<'a> {
     #[inline]
-    pub(super) fn entity(self) -> Option<Entity> {
+    pub(crate) fn entity(self) -> Option<Entity> {
         if let Self::Entity(entity) = self { Some(entity) } else { None }
     }
 

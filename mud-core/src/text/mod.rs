@@ -1,25 +1,23 @@
-//! From templates to what each player reads, and the handling of what they type.
+//! Messages and their templates, styled text and how a terminal shows it, and the handling of what players type.
 
+mod buffer;
 mod catalogue;
-mod clean;
+mod lexicon;
 mod look;
 mod message;
-mod naming;
-mod outbox;
-mod output;
-mod render;
+mod styled;
 mod template;
 mod theme;
+mod vocabulary;
 
-pub use crate::parse::{fold, words};
-pub use crate::suggest::{did_you_mean, nearest};
-pub(crate) use catalogue::Catalogue;
-pub(crate) use clean::{as_template, verbatim_lines};
-pub use clean::{printable, verbatim};
-pub use look::{Colours, Look, columns};
+pub use crate::base::{did_you_mean, fold, nearest, printable, verbatim, words};
+pub(crate) use buffer::{Buffer, BufferMark};
+pub(crate) use catalogue::{Catalogue, Grammar};
+pub(crate) use lexicon::{Lexicon, Meaning};
+pub use look::{Colours, Look, Preferences, columns};
+pub(crate) use message::Source;
 pub use message::{Arg, Message};
-pub(crate) use outbox::{Outbox, OutboxMark};
-pub use output::{Link, Output, Span, Text};
-pub(crate) use render::Viewpoint;
-pub(crate) use template::{check, check_syntax, styles_in};
+pub use styled::{Link, Span, Text};
+pub(crate) use template::{Form, Piece, Pieces, check, check_syntax, styles_in, unknown_slot};
 pub use theme::{Theme, style};
+pub(crate) use vocabulary::{Fit, Vocabulary};

@@ -1,11 +1,10 @@
 //! The syntax of templates.
 
-use crate::Str;
-use crate::text::did_you_mean;
+use crate::base::{Str, did_you_mean};
 
 /// How an entity is named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Definite,
     Indefinite,
     Bare,
@@ -18,7 +17,7 @@ pub(super) enum Form {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Piece<S> {
+pub(crate) enum Piece<S> {
     Text(S),
     Slot {
         name: S,
@@ -60,7 +59,7 @@ const FORMS: [(&str, Form); 8] = [
     ("their", Form::Their),
 ];
 
-pub(super) struct Pieces<'a>(pub &'a str);
+pub(crate) struct Pieces<'a>(pub &'a str);
 
 impl<'a> Iterator for Pieces<'a> {
     type Item = Result<Piece<&'a str>, String>;
@@ -123,7 +122,7 @@ fn markup(inner: &str) -> Result<Piece<&str>, String> {
     Ok(Piece::Slot { name, property, form, capital })
 }
 
-pub(super) fn unknown_slot<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn unknown_slot<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     format!("there is no slot {{{name}}} here{}", did_you_mean(name, known))
 }
 

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
-use crate::Str;
+use crate::base::Str;
 
 /// The names of the styles that the engine uses.
 pub mod style {

@@ -4,9 +4,9 @@
 
 use foldhash::HashMap;
 
-use super::{Props, World};
-use crate::rules::DefId;
-use crate::{Fault, Key, Str, Value};
+use super::World;
+use crate::base::{Fault, Key, Props, Str, Table, Value};
+use crate::rules::{DefId, WORLD};
 
 /// What an entry costs in memory, roughly, beside its text.
 pub(super) const ENTRY_BYTES: usize = 64;
@@ -59,7 +59,7 @@ impl Capacity {
 
 #[inline]
 pub(super) fn value_bytes(value: &Value) -> u64 {
-    fn table_bytes(table: &crate::Table) -> u64 {
+    fn table_bytes(table: &Table) -> u64 {
         table.own().iter().map(|(key, value)| key_bytes(key) + value_bytes(value)).sum()
     }
     ENTRY_BYTES as u64
@@ -103,7 +103,7 @@ impl World {
     }
 
     /// A save that is already past a limit gets its reserve on top of what it holds.
-    pub(super) fn note_opening_usage(&mut self) {
+    pub(super) fn record_opening_usage(&mut self) {
         for resource in Resource::ALL {
             self.capacity.gauges[resource as usize].opened_with = self.usage(resource).0;
         }
@@ -186,7 +186,7 @@ impl World {
     pub(super) fn describe_user(&self, def: DefId, name: &str) -> String {
         match (self.rules[def].id.as_str(), name) {
             (id, "") => format!("\"{id}\""),
-            (crate::rules::WORLD, name) => format!("\"{name}\""),
+            (WORLD, name) => format!("\"{name}\""),
             (id, name) => format!("\"{name}\" of \"{id}\""),
         }
     }

@@ -4,25 +4,21 @@
 //! its tile's stand-in answers for it; the first write gives it a node, and a commit that leaves it bare takes that away.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::exits::CHANGED;
 use super::journal::Undo;
-use super::{Entity, Node, Slot, World};
-use crate::rules::{DefId, Rules};
-use crate::save::{Change, Record};
-use crate::space::{
-    Grid, Ground, Layout, MAX_SIDE, Shape, Space, Square, Surface, TILES, TileMap, square_of,
-};
-use crate::{Fault, Key, Value};
+use super::record::{Change, Record};
+use super::tiles::{TILES, square_of};
+use super::{Node, World};
+use crate::base::{Entity, Fault, Key, MAX_SIDE, Note, Slot, Square, Value};
+use crate::maps::{Layout, TileMap};
+use crate::rules::{DefId, Grid, Ground, Kind, Rules, Shape, Space, Surface};
 
-/// Cells' ids start here, which keeps them exact in JavaScript for the first 2^28 entities.
-const FIRST_CELL: u64 = 1 << 52;
-const BITS: u32 = MAX_SIDE.ilog2();
 /// A grid's note: what was generated.
-pub(crate) const LAYOUT: &str = "$layout";
+pub(crate) const LAYOUT: Note<Value> = Note::new("$layout");
 
 #[derive(Clone, Default)]
 pub(super) struct Cells {
@@ -42,26 +38,6 @@ pub(crate) struct Terrain {
     pub tiles: Arc<Vec<u16>>,
     /// The cells whose exits may have been changed.
     pub rewired: BTreeSet<Entity>,
-}
-
-impl Entity {
-    #[inline]
-    pub(crate) fn cell(grid: Entity, (x, y): Square) -> Self {
-        let id = FIRST_CELL + (grid.id() << (2 * BITS) | u64::from(y << BITS | x));
-        Self(NonZeroU64::new(id).unwrap_or(NonZeroU64::MAX))
-    }
-
-    #[inline]
-    pub(crate) fn is_cell(self) -> bool {
-        self.id() >= FIRST_CELL
-    }
-
-    /// A cell's grid and position.
-    #[inline]
-    pub(crate) fn square(self) -> Option<(Entity, Square)> {
-        let id = self.id().checked_sub(FIRST_CELL)?;
-        Some((Self::from_id(id >> (2 * BITS))?, (id as u32 % MAX_SIDE, (id as u32 >> BITS) % MAX_SIDE)))
-    }
 }
 
 impl Terrain {
@@ -134,7 +110,7 @@ impl World {
 
     /// The entity and, if it is a grid, its [made cells](Self::made_cells).
     pub(crate) fn parts(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let cells = (self.kind(entity) == Some(crate::Kind::Grid)).then(|| self.made_cells(entity));
+        let cells = (self.kind(entity) == Some(Kind::Grid)).then(|| self.made_cells(entity));
         [entity].into_iter().chain(cells.into_iter().flatten())
     }
 
@@ -147,7 +123,7 @@ impl World {
     /// The first cell that a grid's map gives this tile.
     pub(crate) fn landmark(&self, grid: Entity, tile: DefId) -> Option<Entity> {
         let &Space::Tile(_, number) = self.rules[tile].space.as_deref()? else { return None };
-        let &(count, square) = self.terrain(grid)?.1.ground.census.get(usize::from(number))?;
+        let &(count, square) = self.terrain(grid)?.1.ground.tile_counts.get(usize::from(number))?;
         (count > 0).then(|| Entity::cell(grid, square))
     }
 
@@ -177,7 +153,7 @@ impl World {
         // It is saved under its grid's id, since the map decides its tile.
         let id = self.rules[self.rules.whole(tile)].id.clone();
         Some(self.spawn_node(cell, tile, false).inspect(|_| {
-            self.journal.note(|| Change::Put(cell, Box::new(Record::new(id, false))));
+            self.journal.record(|| Change::Put(cell, Box::new(Record::new(id, false))));
         }))
     }
 
@@ -200,7 +176,7 @@ impl World {
             };
             if let Some(slot) = self.slots.get(cell).filter(is_bare) {
                 self.remove_node(slot);
-                self.journal.note(|| Change::Remove(cell));
+                self.journal.record(|| Change::Remove(cell));
             }
         }
     }
@@ -208,10 +184,10 @@ impl World {
     /// Keeps up the terrain, after a note of a grid or a cell has changed.
     #[cold]
     pub(super) fn space_changed(&mut self, entity: Entity, note: &str, path: &[Key]) {
-        match (note, path, entity.square()) {
-            (TILES, &[Key::Int(key)], None) => self.retile(entity, key),
-            (LAYOUT, _, None) => self.lay_terrain(entity),
-            (_, _, Some((grid, _))) if note.starts_with(super::exits::CHANGED) => {
+        match (path, entity.square()) {
+            (&[Key::Int(key)], None) if note == TILES.name() => self.retile(entity, key),
+            (_, None) if note == LAYOUT.name() => self.lay_terrain(entity),
+            (_, Some((grid, _))) if CHANGED.suffix(note).is_some() => {
                 self.cells.terrains.entry(grid).and_modify(|terrain| terrain.rewired.extend([entity]));
             }
             _ => {}
@@ -225,7 +201,7 @@ impl World {
         let ground = self.rules[def].grid().and_then(|grid| match &grid.shape {
             Shape::Drawn(_, ground) => Some(ground.clone()),
             Shape::Generated(_) => {
-                Layout::from_value(self.note(entity, LAYOUT)).map(|layout| grid.ground(&layout).into())
+                Layout::from_value(self.note(entity, LAYOUT)?).map(|layout| grid.ground(&layout).into())
             }
         });
         let Some(ground) = ground else { return };
@@ -233,7 +209,7 @@ impl World {
         let terrain =
             Terrain { def, tiles: ground.tiles.clone(), ground, rewired: made.iter().copied().collect() };
         self.cells.terrains.insert(entity, terrain);
-        let changes = self.note(entity, TILES).as_table().cloned().unwrap_or_default();
+        let changes = self.note(entity, TILES).cloned().unwrap_or_default();
         changes
             .iter()
             .filter_map(|(key, _)| Value::from(key.clone()).as_int())
@@ -242,7 +218,7 @@ impl World {
     }
 
     /// Keeps up the lists that a cell is in, once it has a node.
-    pub(super) fn note_cell(&mut self, slot: Slot) {
+    pub(super) fn index_cell(&mut self, slot: Slot) {
         let cell = self.nodes[slot].entity;
         self.cells.made.insert(cell);
         let notes: Vec<_> = self.nodes[slot].props.iter().map(|(name, _)| name.clone()).collect();
@@ -252,7 +228,7 @@ impl World {
     fn retile(&mut self, entity: Entity, key: i64) {
         let square = square_of(key);
         let tile =
-            self.def(entity).and_then(|def| def.grid()?.tile(self.note(entity, TILES).at(&[Key::Int(key)])));
+            self.def(entity).and_then(|def| def.grid()?.tile(self.note_entry(entity, TILES, Key::Int(key))));
         let Some(terrain) = self.cells.terrains.get_mut(&entity) else { return };
         let Some(index) = terrain.ground.index(square) else { return };
         Arc::make_mut(&mut terrain.tiles)[index] = tile.unwrap_or(terrain.ground.tiles[index]);

@@ -5,9 +5,10 @@ use std::iter::successors;
 use serde::{Deserialize, Serialize};
 
 use super::journal::Undo;
-use super::{Entity, Node, Slot, World};
-use crate::save::Change;
-use crate::{Fault, Flag, Kind};
+use super::record::Change;
+use super::{Node, World};
+use crate::base::{Entity, Fault, Slot};
+use crate::rules::{Flag, Kind};
 
 /// Where an entity is, as a save holds it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -37,7 +38,34 @@ pub(super) struct Position {
     original: bool,
 }
 
+impl Node {
+    /// Whether one can reach what it holds.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        match self.kind {
+            Kind::Room | Kind::Grid | Kind::Item => true,
+            Kind::Container | Kind::Door => self.has(Flag::Open),
+            Kind::Npc | Kind::Player => false,
+        }
+    }
+
+    #[inline]
+    pub fn is_see_through(&self) -> bool {
+        self.is_open() || self.has(Flag::Transparent)
+    }
+}
+
 impl World {
+    /// Whether one can reach into the entity: it is not a person, and not closed.
+    pub fn is_open(&self, entity: Entity) -> bool {
+        self.node(entity).is_some_and(Node::is_open)
+    }
+
+    /// Whether one can see into the entity.
+    pub(crate) fn is_see_through(&self, entity: Entity) -> bool {
+        self.node(entity).is_some_and(Node::is_see_through)
+    }
+
     /// What the entity is directly in. Rooms, doors and absent players have no holder.
     #[inline]
     pub fn holder(&self, entity: Entity) -> Option<Entity> {
@@ -144,7 +172,7 @@ impl World {
             });
         }
         self.relink(slot, place);
-        self.journal.note(|| Change::Move(entity, place));
+        self.journal.record(|| Change::Move(entity, place));
         if !self.timers.is_empty() && was_away != self.is_away(entity) {
             self.pause_within(entity, !was_away);
         }
@@ -173,7 +201,7 @@ impl World {
         else {
             return;
         };
-        self.note_all_above(slot, false);
+        self.track_all_above(slot, false);
         match self.nodes[holder].links.first == Some(slot) {
             true => self.nodes[holder].links.first = next,
             false => self.nodes[previous].links.next = next,
@@ -200,6 +228,6 @@ impl World {
             Some(previous) => self.nodes[previous].links.next = Some(slot),
             None => self.nodes[holder].links.first = Some(slot),
         }
-        self.note_all_above(slot, true);
+        self.track_all_above(slot, true);
     }
 }

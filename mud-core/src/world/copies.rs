@@ -3,15 +3,16 @@
 //! A copy is known by its root, the room or grid that was asked for. Its notes list the members, and each member's
 //! note names the root.
 
-use super::{Entity, Flag, World};
-use crate::rules::DefId;
-use crate::space::Space;
-use crate::{Fault, Kind, Value};
+use super::World;
+use crate::base::{Entity, Fault, Note, Table, Value};
+use crate::rules::{DefId, Flag, Kind, Space};
 
 /// The root's notes: the members by their ids, the room that it was first entered from, and the copies entered from it.
-pub(crate) const MEMBERS: &str = "$members";
-pub(crate) const OUTSIDE: &str = "$outside";
-pub(crate) const INNER: &str = "$inner";
+pub(crate) const MEMBERS: Note<Table> = Note::new("$members");
+pub(crate) const OUTSIDE: Note<Entity> = Note::new("$outside");
+pub(crate) const INNER: Note<Table> = Note::new("$inner");
+/// A member's note: its root.
+pub(crate) const COPY: Note<Entity> = Note::new(Flag::Copied.name());
 /// A thing's property: the player who put it down in a copy. A script may set it too, or to true for outside.
 pub(crate) const LEFT_BY: &str = "left_by";
 
@@ -28,7 +29,7 @@ impl World {
             _ if self.has(entity, Flag::Copied) && self.holder(entity).is_none() => entity,
             _ => self.charted(self.room(entity)?),
         };
-        self.has(place, Flag::Copied).then(|| self.note(place, Flag::Copied.name()).as_entity())?
+        self.has(place, Flag::Copied).then(|| self.note(place, COPY))?
     }
 
     /// Like [`the`](Self::the), as seen from an entity: in a private copy, it is that copy's own.
@@ -60,22 +61,20 @@ impl World {
             let own = own.filter(|&own| self.node(own).is_some_and(|node| node.def == grid));
             return self.landmark(own.or_else(|| self.local_instance(near, grid))?, def);
         }
-        let id = [self.rules[def].id.clone().into()];
-        self.copies_around(near).find_map(|root| self.note(root, MEMBERS).at(&id).as_entity())
+        let id = &self.rules[def].id;
+        self.copies_around(near).find_map(|root| self.note_entry(root, MEMBERS, id.clone()).as_entity())
     }
 
     /// The copy that an entity is in, the one that this was entered from, and so on.
     pub(crate) fn copies_around(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         // An outer copy is older, so this cannot go round in a circle.
-        let outer = |&root: &Entity| {
-            self.copy_of(self.note(root, OUTSIDE).as_entity()?).filter(|&outer| outer < root)
-        };
+        let outer = |&root: &Entity| self.copy_of(self.note(root, OUTSIDE)?).filter(|&outer| outer < root);
         std::iter::successors(self.copy_of(entity), outer)
     }
 
     /// The shared room that someone in a copy came in from.
     pub(crate) fn outside_of(&self, entity: Entity) -> Option<Entity> {
-        self.note(self.copies_around(entity).last()?, OUTSIDE).as_entity().filter(|&room| self.exists(room))
+        self.note(self.copies_around(entity).last()?, OUTSIDE).filter(|&room| self.exists(room))
     }
 
     /// Keeps the notes that closing a copy will need. It is called just before a move.
@@ -87,10 +86,10 @@ impl World {
         }
         if from != to && (self.kind(thing) == Some(Kind::Player) || !self.listeners(thing).is_empty()) {
             self.vacated.extend(from);
-            if let Some(root) = to.filter(|&root| self.note(root, OUTSIDE).is_nil()) {
+            if let Some(root) = to.filter(|&root| !self.has_note(root, OUTSIDE)) {
                 self.set_note(root, OUTSIDE, self.room(thing).unwrap_or(self.start()))?;
                 let outer = from.filter(|&outer| outer < root);
-                outer.map_or(Ok(()), |outer| self.set_entry(outer, INNER, root.into(), true.into()))?;
+                outer.map_or(Ok(()), |outer| self.set_note_entry(outer, INNER, root, true))?;
             }
         }
         let carrier = |entity: Entity| {

@@ -1,9 +1,9 @@
 //! What has happened, as data for a host's graphics and sound. An event waits in the journal, so one that is rolled
 //! back is never seen.
 
+use super::World;
 use super::journal::Undo;
-use super::{Entity, World};
-use crate::{Action, Str};
+use crate::base::{Action, Entity, Str};
 
 /// Something that a committed transaction did. See [`Engine::keep_events`](crate::Engine::keep_events).
 #[derive(Debug, Clone, PartialEq)]

@@ -1,12 +1,11 @@
 //! The ways out of a room: its definition's, as changed in play.
 
-use super::{Entity, Node, World};
-use crate::rules::{COMPASS, DefExit, direction_order};
-use crate::space::{Square, step};
-use crate::{Fault, Flag, Kind, Passage, Value};
+use super::{Node, World};
+use crate::base::{COMPASS, Entity, Fault, Note, Square, Value, direction_order, offset, step};
+use crate::rules::{DefExit, Flag, Kind, Passage};
 
 /// Starts the name of the property that holds an exit changed in play: a room, or false for none.
-pub(super) const CHANGED: &str = "$exit:";
+pub(super) const CHANGED: Note<Value> = Note::new("$exit:");
 
 /// A way from one room to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,9 +27,7 @@ impl World {
         let node = self.node(room);
         let defined = node.map_or(&[][..], |node| &self.rules[node.def].exits);
         let changed = || {
-            node.into_iter()
-                .flat_map(|node| node.props.iter())
-                .filter_map(|(name, _)| name.strip_prefix(CHANGED))
+            node.into_iter().flat_map(|node| node.props.iter()).filter_map(|(name, _)| CHANGED.suffix(name))
         };
         // Most rooms are as they were defined, and need no sorting.
         let mut all = Vec::new();
@@ -53,7 +50,7 @@ impl World {
         let changed = node
             .props
             .iter()
-            .find_map(|(name, to)| Some((name.strip_prefix(CHANGED).filter(|name| *name == direction)?, to)));
+            .find_map(|(name, to)| Some((CHANGED.suffix(name).filter(|name| *name == direction)?, to)));
         let Some((direction, to)) = changed else { return defined };
         let to = to.as_entity().filter(|&to| self.exists(to))?;
         Some(Exit {
@@ -65,7 +62,7 @@ impl World {
     }
 
     /// What the room's definition says of going this way, beside where it leads.
-    pub fn passage(&self, room: Entity, direction: &str) -> Option<&Passage> {
+    pub(crate) fn passage(&self, room: Entity, direction: &str) -> Option<&Passage> {
         self.def(room)?.exit(direction)?.passage()
     }
 
@@ -79,7 +76,7 @@ impl World {
     }
 
     fn step_from(&self, entity: Entity, square: Square, direction: &str) -> Option<Exit<'static>> {
-        let ((grid, terrain), (east, south)) = (self.terrain(entity)?, crate::space::offset(direction)?);
+        let ((grid, terrain), (east, south)) = (self.terrain(entity)?, offset(direction)?);
         let is_open = |square| terrain.surface(grid, square).is_some_and(|surface| !surface.is_wall);
         let to = step(square, (east, south), is_open).filter(|_| grid.has_diagonals || east * south == 0)?;
         Some(Exit {
@@ -109,7 +106,7 @@ impl World {
     }
 
     /// A cell's grid; any other place itself.
-    pub fn charted(&self, place: Entity) -> Entity {
+    pub(crate) fn charted(&self, place: Entity) -> Entity {
         place.square().map_or(place, |(grid, _)| grid)
     }
 
@@ -134,9 +131,16 @@ impl World {
             Some(to) => to.into(),
             None => false.into(),
         };
-        let mut note = crate::Str::from(CHANGED);
-        note.push_str(&direction);
-        self.set_note(room, &note, value)
+        self.set_note(room, CHANGED.of(&direction), value)
+    }
+
+    /// The doors of a room that are not hidden.
+    pub fn doors(&self, room: Entity) -> impl Iterator<Item = Entity> {
+        let exits = self.def(room).map_or(&[][..], |def| &def.exits);
+        exits
+            .iter()
+            .filter_map(move |exit| self.instance_near(room, exit.door()?))
+            .filter(|&door| !self.has(door, Flag::Hidden))
     }
 
     /// The rooms on either side of a door, or the one room of a door that has no other side.

@@ -1,8 +1,9 @@
 //! How much a transaction has added to the world.
 
+use super::World;
 use super::capacity::{ENTRY_BYTES, props_bytes};
 use super::journal::Undo;
-use super::{Entity, World};
+use crate::base::Entity;
 
 /// What has been added to a world, less what has been taken from it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Entity, Slot};
+use crate::base::{Entity, Slot};
 
 /// Ids are handed out in order, so their low bits seldom collide, and can index a table directly.
 #[derive(Clone)]

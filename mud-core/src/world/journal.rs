@@ -1,10 +1,10 @@
 //! The one write path: each change notes how to undo it and, for the save, how to redo it.
 
 use super::capacity::{Resource, entry_bytes, props_bytes};
-use super::{Entity, Node, Place, Props, Slot, Timer, World, WorldEvent};
-use crate::rules::DefId;
-use crate::save::{Change, Header, Record};
-use crate::{Fault, Key, Kind, Str, Value};
+use super::record::{Change, Header, Record};
+use super::{Node, Place, Timer, World, WorldEvent};
+use crate::base::{Entity, Fault, Key, Props, Slot, Str, Value};
+use crate::rules::{DefId, Kind};
 
 pub(super) enum Undo {
     Spawned(Slot),
@@ -34,7 +34,6 @@ pub(super) struct Journal {
     pub redo: Option<Vec<Change>>,
     /// The header as the host last took it.
     pub saved: Option<Header>,
-    pub burdens: super::burden::Burdens,
 }
 
 /// A point that the world can be rolled back to.
@@ -46,16 +45,15 @@ pub(crate) struct Mark {
 
 impl Journal {
     #[inline(always)]
-    pub fn note(&mut self, change: impl FnOnce() -> Change) {
+    pub fn record(&mut self, change: impl FnOnce() -> Change) {
         if let Some(redo) = &mut self.redo {
-            // Unlike `push`, this makes it in its place.
-            redo.extend(std::iter::once_with(change));
+            redo.push(change());
         }
     }
 
     /// Notes a change to a column, and announces it if it is given whose component that is, and its name.
     #[inline]
-    pub fn note_component(&mut self, column: usize, announced: Option<(Entity, &Str)>) {
+    pub fn record_component(&mut self, column: usize, announced: Option<(Entity, &Str)>) {
         self.undo.push(Undo::Component(column));
         if let Some((entity, name)) = announced {
             self.undo.push(Undo::Announced(Box::new(WorldEvent::Changed { entity, property: name.clone() })));
@@ -74,7 +72,6 @@ impl World {
     }
 
     pub(crate) fn rollback(&mut self, mark: Mark) {
-        self.journal.burdens.retain(|&mut (_, length, _)| length <= mark.undo);
         if let Some(redo) = &mut self.journal.redo {
             redo.truncate(mark.redo);
         }
@@ -108,7 +105,7 @@ impl World {
         if !self.rules.grids.is_empty() {
             self.sweep_cells();
         }
-        self.journal.burdens.clear();
+
         let mut undos = std::mem::take(&mut self.journal.undo);
         for undo in undos.drain(..) {
             match undo {
@@ -143,7 +140,7 @@ impl World {
         self.spawn_node(entity, def, placed)?;
         self.announce(|_| WorldEvent::Spawned(entity));
         let id = &self.rules[def].id;
-        self.journal.note(|| Change::Put(entity, Box::new(Record::new(id.clone(), placed))));
+        self.journal.record(|| Change::Put(entity, Box::new(Record::new(id.clone(), placed))));
         Ok(entity)
     }
 
@@ -155,7 +152,7 @@ impl World {
         self.set_dead(slot, true);
         self.journal.undo.push(Undo::Destroyed(slot));
         self.announce(|_| WorldEvent::Destroyed(entity));
-        self.journal.note(|| Change::Remove(entity));
+        self.journal.record(|| Change::Remove(entity));
         Ok(())
     }
 
@@ -176,7 +173,7 @@ impl World {
         if self.nodes[slot].kind == Kind::Grid {
             self.lay_terrain(entity);
         } else if entity.is_cell() {
-            self.note_cell(slot);
+            self.index_cell(slot);
         }
         self.capacity.replace(0, props_bytes(&self.nodes[slot].props));
         slot
@@ -198,8 +195,8 @@ impl World {
         if node.placed {
             self.placed[node.def.index()] = (!dead).then_some(node.entity);
         }
-        if let Some(census) = &mut self.census {
-            census.note(&self.rules, node.entity, node.def, !dead);
+        if let Some(instances) = self.instances.get_mut() {
+            instances.update(&self.rules, node.entity, node.def, !dead);
         }
         self.columns.iter_mut().for_each(|column| column.set_dead(slot, dead));
     }

@@ -1,95 +1,64 @@
 //! Everything that changes in play. All writes go through the journal, so they can be undone and saved.
 
 mod budget;
-mod burden;
 mod capacity;
 mod cells;
-mod census;
 mod components;
 mod containment;
 mod copies;
+mod displaced;
 mod events;
 mod exits;
 mod flags;
 mod growth;
 mod index;
+mod instances;
 mod journal;
-mod notables;
+mod notes;
 mod overload;
-mod packed;
 mod people;
 mod props;
-mod records;
+mod record;
 mod sanctions;
-mod senses;
+mod saving;
+mod show;
 mod tiles;
 mod timers;
+mod tracked;
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::HashMap;
 use rand_pcg::Pcg64Mcg;
-use serde::{Deserialize, Serialize};
+
 use slotmap::SlotMap;
 
-pub(crate) use budget::Budget;
-pub use budget::{Limits, Watchdog};
 pub(crate) use cells::LAYOUT;
-pub use components::Component;
-pub(crate) use components::{Column, check_components, finish_loading_components};
+pub(crate) use components::{check_components, finish_loading_components};
 pub(crate) use containment::Place;
-pub(crate) use copies::{INNER, LEFT_BY, MEMBERS, OUTSIDE};
+pub(crate) use copies::{COPY, INNER, LEFT_BY, MEMBERS, OUTSIDE};
+pub(crate) use displaced::{
+    CHANGED_BY_MOVING, DISPLACED, IN_USE, displace, displaced_from, forget_displacement, is_unmoved,
+};
 pub use events::WorldEvent;
 pub use exits::Exit;
-pub use flags::Flag;
-pub(crate) use flags::Flags;
 pub(crate) use growth::Baseline;
 pub use growth::Growth;
 pub(crate) use journal::Mark;
-pub use people::{Preferences, Role};
-pub(crate) use props::Props;
+pub(crate) use people::{ACCOUNT, GUEST};
+pub(crate) use record::{Change, Header, Record};
 pub(crate) use sanctions::{ADDRESS, Sanctions, Trace};
+pub(crate) use show::{FUTURE_ID, id_of};
+pub(crate) use tiles::{TILES, square_key, square_of};
 pub(crate) use timers::{MAX_FAULTS, Timer};
 
-use crate::rules::{Def, DefId};
-use crate::save::Record;
-use crate::text::did_you_mean;
-use crate::{Fault, Kind, Rules, Str};
-
-/// Names one room, thing or person. It is never reused, and means the same after a save or a reload.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename = "mud::Entity")]
-pub struct Entity(NonZeroU64);
-
-impl Entity {
-    /// Holds what belongs to the world as a whole. Lua's `state` is its property of that name.
-    pub const WORLD: Self = Self(NonZeroU64::MIN);
-    pub(crate) const SERDE_NAME: &str = "mud::Entity";
-
-    /// The number that stands for this entity.
-    pub fn id(self) -> u64 {
-        self.0.get()
-    }
-
-    /// The reverse of [`Entity::id`].
-    pub fn from_id(id: u64) -> Option<Self> {
-        NonZeroU64::new(id).map(Self)
-    }
-}
-
-impl fmt::Display for Entity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "entity #{}", self.0)
-    }
-}
-
-slotmap::new_key_type! {
-    pub(crate) struct Slot;
-}
+use crate::base::{Column, Entity, Fault, Props, Slot, Str, Value, did_you_mean, fold};
+use crate::rules::{Def, DefId, Flags, Kind, Rules};
+use crate::text::Vocabulary;
+use budget::Budget;
 
 #[derive(Clone)]
 pub(crate) struct Node {
@@ -99,14 +68,14 @@ pub(crate) struct Node {
     /// It is the one instance of a definition that exists once.
     pub placed: bool,
     /// Destroyed, but kept until the commit so that it can still be named and brought back.
-    dead: bool,
+    pub(crate) dead: bool,
     /// It has not moved since it was made.
     original: bool,
     pub flags: Flags,
     links: containment::Links,
-    notables: notables::Notables,
+    tracked: tracked::Tracked,
     /// Made when first needed, if it is not the definition's.
-    pub vocabulary: std::cell::OnceCell<Box<crate::parse::Vocabulary>>,
+    pub vocabulary: std::cell::OnceCell<Box<Vocabulary>>,
     /// Only what differs from the definition.
     props: Props,
 }
@@ -122,7 +91,7 @@ impl Node {
             original: false,
             flags: Default::default(),
             links: Default::default(),
-            notables: None,
+            tracked: None,
             vocabulary: Default::default(),
             props: Default::default(),
         }
@@ -137,7 +106,7 @@ pub struct World {
     slots: index::Index,
     /// By definition.
     placed: Vec<Option<Entity>>,
-    census: Option<census::Census>,
+    instances: std::cell::OnceCell<instances::Instances>,
     cells: cells::Cells,
     /// Whether there has ever been a private copy, and those that a player has left in this transaction.
     has_copies: bool,
@@ -208,7 +177,7 @@ impl World {
 
     /// The player who connects under this name, in any letter case, whether present or not.
     pub fn player_named(&self, name: &str) -> Option<Entity> {
-        self.accounts.get(&*crate::text::fold(name)).copied().filter(|&player| self.exists(player))
+        self.accounts.get(&*fold(name)).copied().filter(|&player| self.exists(player))
     }
 
     /// Whether the entity is a player who is in the game.
@@ -244,17 +213,14 @@ impl World {
         Ok(self.instance(def))
     }
 
+    /// The area that an entity's definition is in.
+    pub fn area(&self, entity: Entity) -> Option<&str> {
+        Some(self.definition(entity)?.split_once(':')?.0)
+    }
+
     /// Where new players begin.
     pub fn start(&self) -> Entity {
         self.instance(self.rules.start).expect("the start room cannot be destroyed")
-    }
-
-    /// A message as plain text, as a bystander would read it. It is for a host's own words, such as a greeting.
-    pub fn words(&self, message: crate::Message<'_>) -> Result<String, Fault> {
-        let mut outbox = crate::text::Outbox::default();
-        outbox
-            .render(self, &message, Default::default(), crate::text::style::PLAIN)
-            .map(|runs| outbox.text(runs).to_string())
     }
 
     /// Counts work against the running command's [`Limits::steps`].
@@ -263,14 +229,18 @@ impl World {
         self.budget.steps(steps)
     }
 
+    pub(crate) fn has_method(&self, entity: Entity, method: &str) -> bool {
+        matches!(self.prop(entity, method), Value::Function(_))
+    }
+
     /// Checks that the entity has a method, so that a typo fails where it was written and not when it is due.
     pub(crate) fn check_method(&self, entity: Entity, method: &str) -> Result<(), Fault> {
-        if matches!(self.prop(entity, method), crate::Value::Function(_)) {
+        if matches!(self.prop(entity, method), Value::Function(_)) {
             return Ok(());
         }
         let def = self.node(entity).filter(|node| !node.dead).ok_or_else(|| self.gone(entity))?.def;
         let props = self.rules.lineage(def).flat_map(|def| def.props.iter());
-        let methods = props.filter(|(_, value)| matches!(value, crate::Value::Function(_)));
+        let methods = props.filter(|(_, value)| matches!(value, Value::Function(_)));
         let hint = did_you_mean(method, methods.map(|(name, _)| name.as_str()));
         Err(Fault::new(format!("\"{}\" has no method \"{method}\"{hint}", self.rules[def].id)))
     }

@@ -8,8 +8,8 @@ use std::ops::Bound;
 
 use foldhash::HashMap;
 
-use super::{Entity, World};
-use crate::Str;
+use super::World;
+use crate::base::{Entity, Str};
 use crate::rules::DefId;
 
 const SECOND: u64 = 1_000_000_000;
@@ -23,11 +23,12 @@ const CALM: u64 = 10 * SECOND;
 
 /// A definition's index, and a method.
 type Method = (usize, Str);
+/// A timer's entity and its place in the queue. It may have been cancelled or set again since.
+type Waiting = (Entity, (u64, u64));
 
 #[derive(Clone, Default)]
 pub(super) struct Overload {
-    /// Each timer's entity and its place in the queue. It may have been cancelled or set again since.
-    late: BTreeMap<Method, VecDeque<(Entity, (u64, u64))>>,
+    late: BTreeMap<Method, VecDeque<Waiting>>,
     served: Method,
     spell: Option<Spell>,
 }
@@ -56,11 +57,11 @@ impl World {
             let def = self.node(entity).map_or(0, |node| node.def.index());
             self.overload.late.entry((def, method)).or_default().push_back((entity, place));
         }
-        if self.overload.has_late() { self.note_lateness() } else { None }
+        if self.overload.has_late() { self.record_lateness() } else { None }
     }
 
     #[cold]
-    fn note_lateness(&mut self) -> Option<String> {
+    fn record_lateness(&mut self) -> Option<String> {
         let now = self.now;
         let spell = self.overload.spell.get_or_insert_with(|| Spell {
             last_late: now,
@@ -88,7 +89,7 @@ impl World {
 
     /// Notes what a timer has cost, if there is an overload to explain.
     #[inline]
-    pub(crate) fn note_timer_cost(&mut self, def: DefId, method: &Str, steps: u64) {
+    pub(crate) fn record_timer_cost(&mut self, def: DefId, method: &Str, steps: u64) {
         let Some(spell) = &mut self.overload.spell else { return };
         *spell.steps.entry((def, method.clone())).or_default() += steps;
         if self.now - spell.last_late > CALM && !self.overload.has_late() {

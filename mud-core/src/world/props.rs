@@ -2,26 +2,9 @@
 
 use super::capacity::{ENTRY_BYTES, Resource, entry_bytes};
 use super::journal::Undo;
-use super::{Entity, Node, Slot, World};
-use crate::save::Change;
-use crate::value::{Entries, MAX_NESTING, NIL};
-use crate::{Fault, Key, Str, Table, Value};
-
-/// Values by name. Names that start with `$` are the engine's own.
-pub(crate) type Props = Entries<Str>;
-
-impl Props {
-    /// Sets or clears one stored entry and returns what was there. Writes, undos and saved changes all end here.
-    #[inline]
-    pub fn put(&mut self, name: &Str, path: &[Key], value: Option<Value>) -> Option<Value> {
-        let Some((last, outer)) = path.split_last() else { return self.set(name, value) };
-        fn table(value: &mut Value) -> Option<&mut Table> {
-            if let Value::Table(table) = value { Some(table) } else { None }
-        }
-        let root = table(self.get_mut(name)?)?;
-        outer.iter().try_fold(root, |outer, key| table(outer.own_mut(key)?))?.put(last, value)
-    }
-}
+use super::record::Change;
+use super::{Node, World};
+use crate::base::{Entity, Fault, Key, MAX_NESTING, NIL, Slot, Str, Table, Value};
 
 impl World {
     /// A property or component of an entity: its own value, else its definition's, else nil.
@@ -100,7 +83,7 @@ impl World {
 
     /// Fails if the data has grown since it was `before`, and may not.
     #[inline]
-    fn check_growth(&mut self, before: u64, entity: Entity, name: &str) -> Result<(), Fault> {
+    pub(super) fn check_growth(&mut self, before: u64, entity: Entity, name: &str) -> Result<(), Fault> {
         if self.capacity.property_bytes <= before {
             return Ok(());
         }
@@ -108,7 +91,13 @@ impl World {
         def.map_or(Ok(()), |def| self.check_capacity(Resource::Data, 0, def, name))
     }
 
-    fn store(&mut self, entity: Entity, name: &str, path: &[Key], value: &Value) -> Result<(), Fault> {
+    pub(super) fn store(
+        &mut self,
+        entity: Entity,
+        name: &str,
+        path: &[Key],
+        value: &Value,
+    ) -> Result<(), Fault> {
         let slot = self.living(entity)?;
         let key_bytes = |key: &Key| key.as_str().map_or(0, str::len);
         self.budget.store(name.len() + path.iter().map(key_bytes).sum::<usize>())?;
@@ -127,6 +116,12 @@ impl World {
         Ok(())
     }
 
+    /// What play has set, whatever the definition says.
+    #[inline]
+    pub(crate) fn own(&self, entity: Entity, name: &str) -> &Value {
+        self.node(entity).and_then(|node| node.props.get(name)).unwrap_or(&NIL)
+    }
+
     #[inline]
     pub(crate) fn prop(&self, entity: Entity, name: &str) -> &Value {
         self.node(entity).map_or(&NIL, |node| self.prop_of(node, name))
@@ -141,49 +136,6 @@ impl World {
     pub(crate) fn name_of<'a>(&'a self, node: &'a Node) -> &'a str {
         let own = node.flags.are(super::Flags::RENAMED).then(|| node.props.get("name")?.as_str()).flatten();
         own.unwrap_or(&self.rules[node.def].name)
-    }
-
-    /// A note: a property that scripts cannot see, for the engine's or a library's own state. Its name starts with `$`.
-    #[inline]
-    pub fn note(&self, entity: Entity, name: &str) -> &Value {
-        self.node(entity).and_then(|node| node.props.get(name)).unwrap_or(&NIL)
-    }
-
-    /// Sets a note; nil removes it. It rolls back and saves like any property.
-    pub fn set_note(&mut self, entity: Entity, name: &str, value: impl Into<Value>) -> Result<(), Fault> {
-        self.set_note_at(entity, name, &[], value)
-    }
-
-    /// Sets an entry of a note that is a table, at the cost of that entry alone.
-    pub fn set_note_at(
-        &mut self,
-        entity: Entity,
-        name: &str,
-        path: &[Key],
-        value: impl Into<Value>,
-    ) -> Result<(), Fault> {
-        if !name.starts_with('$') {
-            return Err(Fault::new(format!("a note's name starts with $, and \"{name}\" does not")));
-        }
-        // The engine must be able to keep its notes after a script has used up the budget.
-        let (depth, before) = (std::mem::take(&mut self.budget.depth), self.capacity.property_bytes);
-        let stored = self.store(entity, name, path, &value.into());
-        self.budget.depth = depth;
-        stored.and_then(|()| self.check_growth(before, entity, name))
-    }
-
-    /// Sets an entry of a note, and makes that table if need be.
-    pub(crate) fn set_entry(
-        &mut self,
-        entity: Entity,
-        name: &str,
-        key: Key,
-        value: Value,
-    ) -> Result<(), Fault> {
-        if self.note(entity, name).is_nil() {
-            self.set_note(entity, name, Table::new())?;
-        }
-        self.set_note_at(entity, name, &[key], value)
     }
 
     #[inline(always)]
@@ -205,13 +157,13 @@ impl World {
         self.capacity.replace(entry_bytes(&name, path, old.as_ref()), entry_bytes(&name, path, value));
         self.changed(slot, &name, path);
         self.announce_change(entity, &name);
-        self.journal.note(|| Change::Set {
+        self.journal.record(|| Change::Set {
             entity,
             name: name.clone(),
             path: path.into(),
             value: value.cloned(),
         });
-        self.journal.undo.extend(std::iter::once_with(|| Undo::Set { slot, name, path: path.into(), old }));
+        self.journal.undo.push(Undo::Set { slot, name, path: path.into(), old });
     }
 
     /// Works out what to store for a write to an entry, and how far along its path: `None` where the definition says the

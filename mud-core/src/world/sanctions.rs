@@ -5,19 +5,21 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entity, Flag, Role, World};
-use crate::text::fold;
-use crate::{Fault, Key, Str, Table, Value};
+use super::World;
+use super::people::ACCOUNT;
+use crate::base::{Entity, Fault, Note, Role, Str, Table, Value, fold};
+use crate::rules::{Flag, Kind};
 
 /// How long a sanction covers newcomers. Names and addresses pass to strangers, so it must end.
 pub(crate) const TERM: Duration = Duration::from_secs(60 * 60);
 
-/// On a player, `true`. On the world, a [`Trace`] under each of its keys.
-const MUTED: &str = "$muted";
+const IS_MUTED: Note<bool> = Note::new("$muted");
+/// On the world, a [`Trace`] under each of its keys.
+const MUTED: Note<Table> = Note::new(IS_MUTED.name());
 /// `true` under each player who is ignored, and a [`Trace`] under each of its keys.
-const IGNORING: &str = Flag::Ignoring.name();
+const IGNORING: Note<Table> = Note::new(Flag::Ignoring.name());
 /// What stands for the address that a player last came from.
-pub(crate) const ADDRESS: &str = "$address";
+pub(crate) const ADDRESS: Note<Str> = Note::new("$address");
 
 /// What a player can be known by when they come back as someone else.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -35,8 +37,8 @@ impl Trace {
     pub fn of(world: &World, player: Entity) -> Self {
         Self {
             player,
-            name: world.note(player, "$account").as_str().unwrap_or(world.name(player)).into(),
-            address: world.note(player, ADDRESS).as_str().map(Str::from),
+            name: world.note(player, ACCOUNT).cloned().unwrap_or_else(|| world.name(player).into()),
+            address: world.note(player, ADDRESS).cloned(),
             first_id: world.next_id.get(),
             until: (world.now() + TERM).as_secs(),
         }
@@ -66,22 +68,22 @@ impl Trace {
 
 /// A note that holds traces: the world's of the muted, or a reader's of the ignored.
 #[derive(Clone, Copy)]
-pub(crate) struct Sanctions(Entity, &'static str);
+pub(crate) struct Sanctions(Entity, Note<Table>);
 
 impl Sanctions {
     pub const MUTED: Self = Self(Entity::WORLD, MUTED);
 
-    pub fn ignored_by(reader: Entity) -> Self {
+    pub(crate) fn ignored_by(reader: Entity) -> Self {
         Self(reader, IGNORING)
     }
 
     pub fn traces(self, world: &World) -> impl Iterator<Item = Trace> {
-        let all = world.note(self.0, self.1).as_table().into_iter().flat_map(Table::values);
+        let all = world.note(self.0, self.1).into_iter().flat_map(Table::values);
         all.filter_map(|value| Trace::read(world, value))
     }
 
     pub fn covers(self, world: &World, suspect: &Trace) -> bool {
-        let Some(all) = world.note(self.0, self.1).as_table() else { return false };
+        let Some(all) = world.note(self.0, self.1) else { return false };
         let mut traces = suspect.keys().filter_map(|key| Trace::read(world, all.field(&key)));
         traces.any(|trace| {
             trace.player == suspect.player
@@ -109,7 +111,7 @@ impl Sanctions {
 
     /// The note without what has lapsed.
     fn current(self, world: &World, keeps: impl Fn(&Trace) -> bool) -> Table {
-        let all = world.note(self.0, self.1).as_table().into_iter().flat_map(Table::iter);
+        let all = world.note_entries(self.0, self.1);
         let kept = all.filter(|(key, value)| match key.as_entity() {
             Some(player) => world.exists(player),
             None => Trace::read(world, value).is_some_and(|trace| keeps(&trace)),
@@ -119,50 +121,55 @@ impl Sanctions {
 
     #[inline]
     fn covers_player(self, world: &World, player: Entity) -> bool {
-        !world.note(self.0, self.1).is_nil()
-            && world.kind(player) == Some(crate::Kind::Player)
+        world.has_note(self.0, self.1)
+            && world.kind(player) == Some(Kind::Player)
             && self.covers(world, &Trace::of(world, player))
     }
 
     /// Whether the sanction was put on this very player.
     pub fn names(self, world: &World, player: Entity) -> bool {
         match self.0 {
-            Entity::WORLD => world.note(player, MUTED).is_true(),
-            reader => world.note(reader, IGNORING).at(&[player.into()]).is_true(),
+            Entity::WORLD => world.has_note(player, IS_MUTED),
+            reader => world.note_entry(reader, IGNORING, player).is_true(),
         }
     }
 }
 
 impl World {
     /// Whether the player may not speak.
-    pub fn is_muted(&self, player: Entity) -> bool {
+    pub(crate) fn is_muted(&self, player: Entity) -> bool {
         Sanctions::MUTED.names(self, player) || Sanctions::MUTED.covers_player(self, player)
     }
 
     /// Stops a player speaking, or lets them again. For an hour it also covers new players with their name or address.
-    pub fn set_muted(&mut self, player: Entity, muted: bool) -> Result<(), Fault> {
-        self.set_note(player, MUTED, muted.then_some(true))?;
+    pub(crate) fn set_muted(&mut self, player: Entity, muted: bool) -> Result<(), Fault> {
+        self.set_note(player, IS_MUTED, muted.then_some(true))?;
         let trace = Trace::of(self, player);
         if muted { Sanctions::MUTED.add(self, &trace) } else { Sanctions::MUTED.lift(self, &trace) }
     }
 
     /// Whether the reader does not want to hear from the speaker.
     #[inline(always)]
-    pub fn ignores(&self, reader: Entity, speaker: Entity) -> bool {
+    pub(crate) fn ignores(&self, reader: Entity, speaker: Entity) -> bool {
         let ignored = Sanctions::ignored_by(reader);
         self.node(reader).is_some_and(|node| node.has(Flag::Ignoring))
             && (ignored.names(self, speaker) || ignored.covers_player(self, speaker))
     }
 
     /// Those whom the reader ignores, oldest first.
-    pub fn ignored(&self, reader: Entity) -> impl Iterator<Item = Entity> {
-        let all = self.note(reader, IGNORING).as_table().into_iter().flat_map(Table::iter);
+    pub(crate) fn ignored(&self, reader: Entity) -> impl Iterator<Item = Entity> {
+        let all = self.note_entries(reader, IGNORING);
         all.filter_map(|(key, _)| key.as_entity()).filter(|&other| self.exists(other))
     }
 
     /// Has the reader ignore the speaker, or hear them again. It covers new players as [`set_muted`](Self::set_muted) does.
-    pub fn set_ignoring(&mut self, reader: Entity, speaker: Entity, ignoring: bool) -> Result<(), Fault> {
-        self.set_entry(reader, IGNORING, Key::from(speaker), ignoring.then_some(true).into())?;
+    pub(crate) fn set_ignoring(
+        &mut self,
+        reader: Entity,
+        speaker: Entity,
+        ignoring: bool,
+    ) -> Result<(), Fault> {
+        self.set_note_entry(reader, IGNORING, speaker, ignoring.then_some(true))?;
         let (ignored, trace) = (Sanctions::ignored_by(reader), Trace::of(self, speaker));
         if ignoring { ignored.add(self, &trace) } else { ignored.lift(self, &trace) }
     }

@@ -1,14 +1,24 @@
 //! The properties of cells and grids that are worked out from the terrain, and not stored.
 
-use super::{Entity, World};
-use crate::space::{Shape, Square, TILES, square_key};
-use crate::text::did_you_mean;
-use crate::{Fault, Value};
+use super::World;
+use crate::base::{Entity, Fault, Key, MAX_SIDE, Note, Square, Table, Value, did_you_mean};
+use crate::rules::{Kind, Shape};
+
+/// A grid's note: the tiles that play has changed, by [`square_key`].
+pub(crate) const TILES: Note<Table> = Note::new("$tiles");
+
+pub(crate) fn square_key((x, y): Square) -> Key {
+    Key::Int((y * MAX_SIDE + x).into())
+}
+
+pub(crate) fn square_of(key: i64) -> Square {
+    (key as u32 % MAX_SIDE, key as u32 / MAX_SIDE)
+}
 
 impl World {
     #[inline]
     pub(super) fn is_spatial(&self, entity: Entity) -> bool {
-        !self.rules.grids.is_empty() && (entity.is_cell() || self.kind(entity) == Some(crate::Kind::Grid))
+        !self.rules.grids.is_empty() && (entity.is_cell() || self.kind(entity) == Some(Kind::Grid))
     }
 
     /// `x`, `y`, `grid` and `tile` of a cell, and `width` and `height` of a grid.
@@ -46,7 +56,7 @@ impl World {
     }
 
     fn tile_value(&self, cell: Entity, grid: Entity, square: Square) -> Value {
-        let changed = self.note(grid, TILES).at(&[square_key(square)]);
+        let changed = self.note_entry(grid, TILES, square_key(square));
         let is_known = self.def(grid).and_then(|def| def.grid()?.tile(changed)).is_some();
         if is_known { changed.clone() } else { self.first_tile_value(cell, grid, square) }
     }
@@ -79,11 +89,11 @@ impl World {
         self.budget.store(64)?;
         let (old, first) =
             (self.tile_value(cell, entity, square), self.first_tile_value(cell, entity, square));
-        self.set_entry(
+        self.set_note_entry(
             entity,
             TILES,
             square_key(square),
-            Some(tile.clone()).filter(|tile| *tile != first).into(),
+            Some(tile.clone()).filter(|tile| *tile != first),
         )?;
         if self.tile_value(cell, entity, square) != old {
             self.announce_change(cell, "tile");

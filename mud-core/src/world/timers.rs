@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::World;
 use super::capacity::{Resource, value_bytes};
 use super::journal::Undo;
-use super::{Entity, World};
-use crate::save::Change;
-use crate::{Fault, Str, Value};
+use super::record::Change;
+use crate::base::{Entity, Fault, Str, Value};
 
 /// Faults in a row after which a repeating timer waits for the world to be edited.
 pub(crate) const MAX_FAULTS: u8 = 3;
@@ -177,7 +177,7 @@ impl World {
     }
 
     pub(crate) fn set_timer(&mut self, entity: Entity, method: Str, timer: Option<Timer>) {
-        self.journal.note(|| Change::Timer {
+        self.journal.record(|| Change::Timer {
             entity,
             method: method.clone(),
             timer: timer.clone().map(Box::new),

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use mud_core::input::Answers;
 use mud_core::save::Snapshot;
-use mud_core::{Answers, Engine, Entity, Fault, Game, Key, Kind, Outcome, Table, Value, World};
+use mud_core::{Engine, Entity, Fault, Game, Key, Kind, Outcome, Table, Value, World};
 use proptest::prelude::*;
 
 use crate::{Fuel, rules, seeded};

@@ -4,6 +4,7 @@ mod bad_input;
 mod changes;
 mod frames;
 mod hosting;
+mod layers;
 #[cfg(feature = "sqlite")]
 mod save_file;
 mod space;

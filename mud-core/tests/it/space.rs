@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mud_core::space::{MAX_SIDE, TileMap};
+use mud_core::internal::lint_rules;
+use mud_core::space::{MAX_SIDE, TileMap, depth_first};
 use mud_core::{Definition, Engine, Entity, Halt, Rules, Table, Value, World};
 use proptest::prelude::*;
 
@@ -31,7 +32,7 @@ fn costs_from(world: &World, from: Entity) -> BTreeMap<Entity, u32> {
     let (mut costs, mut waiting) = (BTreeMap::from([(from, 0)]), std::collections::VecDeque::from([from]));
     while let Some(place) = waiting.pop_front() {
         for exit in world.exits(place) {
-            let cost = costs[&place] + world.cost(exit.to);
+            let cost = costs[&place] + cost_of(world, exit.to);
             if costs.get(&exit.to).is_none_or(|&old| cost < old) {
                 costs.insert(exit.to, cost);
                 waiting.push_back(exit.to);
@@ -45,7 +46,7 @@ fn costs_from(world: &World, from: Entity) -> BTreeMap<Entity, u32> {
 fn walk(world: &World, from: Entity, way: &[mud_core::Str]) -> (Entity, u32) {
     way.iter().fold((from, 0), |(at, cost), direction| {
         let to = world.exit(at, direction).unwrap().to;
-        (to, cost + world.cost(to))
+        (to, cost + cost_of(world, to))
     })
 }
 
@@ -97,7 +98,7 @@ proptest! {
         let (from, to) = (cells[from], cells[to]);
         let (way, deep) = engine.transact(|game| {
             portals.iter().try_for_each(|&(one, other)| game.set_exit(cells[one], "up", Some(cells[other])))?;
-            Ok((game.path(from, to, None)?, game.depth_first(from, to, None)?))
+            Ok((mud_core::space::path(game, from, to, None)?, depth_first(game, from, to, None)?))
         }).unwrap();
         let (world, costs) = (engine.world(), costs_from(engine.world(), from));
         prop_assert_eq!(way.map(|way| walk(world, from, &way)), costs.get(&to).map(|&cost| (to, cost)));
@@ -109,7 +110,7 @@ proptest! {
 #[test]
 fn sight_is_not_taken_for_a_slip() {
     let grid = Definition::grid("land").set("map", "..").set("sight", 2);
-    assert_eq!(Rules::builder().define(grid).build().unwrap().lint(|_| false), []);
+    assert_eq!(lint_rules(&Rules::builder().define(grid).build().unwrap(), |_| false), []);
 }
 
 #[test]
@@ -139,9 +140,9 @@ fn a_search_counts_against_the_budget() {
     rules.define(Definition::grid("land").set("generate", "scatter").set("width", 300).set("height", 300));
     let mut engine = Engine::new(rules.build().unwrap(), 0).unwrap();
     let (from, to) = (engine.world().start(), engine.world().the("land@exit").unwrap().unwrap());
-    let outcome = engine.transact(|game| game.attempt(|game| game.path(from, to, None)));
+    let outcome = engine.transact(|game| game.attempt(|game| mud_core::space::path(game, from, to, None)));
     assert!(matches!(outcome, Err(Halt::Fault(fault)) if fault.is_overrun()));
-    assert!(engine.transact(|game| game.path(from, to, None)).unwrap().is_some());
+    assert!(engine.transact(|game| mud_core::space::path(game, from, to, None)).unwrap().is_some());
 }
 
 fn values(map: &TileMap) -> Vec<Value> {
@@ -284,4 +285,8 @@ mod tmx {
             assert!(error.message.contains(message), "{error:?}");
         }
     }
+}
+
+fn cost_of(world: &World, place: Entity) -> u32 {
+    world.get(place, "cost").as_int().unwrap_or(1) as u32
 }

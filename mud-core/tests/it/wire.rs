@@ -3,7 +3,7 @@
 
 use std::io::Write;
 
-use mud_core::MAX_LINE;
+use mud_core::input::MAX_LINE;
 use mud_core::wire::{BadLine, Encoding, Heard, Lines, Msdp, Telnet};
 use proptest::prelude::*;
 

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use mlua::{IntoLua, Lua};
+use mud_core::script::MAX_NESTING;
 use mud_core::text::printable;
-use mud_core::{Fault, Key, MAX_NESTING, Table, Value};
+use mud_core::{Fault, Key, Table, Value};
 
 use super::arguments::Handle;
 use super::{function, proxies};

@@ -1,7 +1,9 @@
 //! The global functions that look at the game or change it.
 
 use mlua::{Function, Lua, MultiValue, Table};
-use mud_core::{Entity, Exit, Flag, Game, Kind, Outcome};
+use mud_core::perception::{in_view, is_in_the_dark};
+use mud_core::space::Exit;
+use mud_core::{Entity, Flag, Game, Kind, Outcome};
 
 use super::arguments::{Data, Handle, Slots, Text};
 use super::context::{self, Context, with_game};
@@ -43,10 +45,12 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("has_ended", |_, Handle(player)| with_game(|game| Ok(game.has(player, Flag::Ended))))?;
     globals.add("role", |_, Handle(player)| with_game(|game| Ok(game.role(player).word())))?;
     globals.add("is_guest", |_, Handle(player)| with_game(|game| Ok(game.is_guest(player))))?;
-    globals.add("is_outfitted", |_, Handle(who)| with_game(|game| Ok(game.is_outfitted(who))))?;
-    globals.add("in_the_dark", |_, Handle(viewer)| with_game(|game| Ok(game.is_in_the_dark(viewer))))?;
+    globals.add("is_outfitted", |_, Handle(who)| {
+        with_game(|game| Ok(crate::conventions::is_outfitted(game, who)))
+    })?;
+    globals.add("in_the_dark", |_, Handle(viewer)| with_game(|game| Ok(is_in_the_dark(game, viewer))))?;
     globals.add("check_room", |_, (Handle(thing), Handle(holder))| {
-        with_game(|game| game.check_room(thing, holder))
+        with_game(|game| game.require_room(thing, holder))
     })?;
     globals.add("start_room", |_, ()| with_game(|game| Ok(Handle(game.start()))))?;
     globals.add("now", |_, ()| with_game(|game| Ok(game.now().as_secs_f64())))?;
@@ -76,7 +80,7 @@ pub fn list(game: &mut Game, entities: Vec<Entity>, id: Option<&str>) -> Outcome
 fn people(lua: &Lua, (Handle(place), id): (Handle, Option<Text>)) -> mlua::Result<Vec<Handle>> {
     with_game(|game| {
         let id = id.map(|id| resolve(lua, game.rules(), &id)).transpose()?;
-        let all = game.in_view(place).filter(|&one| game.kind(one).is_some_and(Kind::is_person)).collect();
+        let all = in_view(game, place).filter(|&one| game.kind(one).is_some_and(Kind::is_person)).collect();
         list(game, all, id.as_deref())
     })
 }

@@ -2,7 +2,7 @@
 
 use mlua::{Lua, Table};
 use mud_core::Value;
-use mud_core::requests::{Client, Recipient, Request, Schema};
+use mud_core::requests::{Client, Recipient, Request, Schema, clients};
 use mud_core::text::did_you_mean;
 
 use super::arguments::{Data, Handle, Text};
@@ -24,7 +24,7 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     })?;
     globals.add("clients", |_, ()| {
         with_game(|game| {
-            let open: Vec<_> = game.clients().map(|Client(number)| number).collect();
+            let open: Vec<_> = clients(game).map(|Client(number)| number).collect();
             game.spend(open.len() as u64 / 4)?;
             Ok(open)
         })

@@ -1,9 +1,10 @@
 //! The global functions for cells, paths, private copies and maps.
 
 use mlua::{IntoLuaMulti, Lua};
-use mud_core::space::View;
+use mud_core::perception::has_seen;
+use mud_core::space::{Destination, View, copy, depth_first, stop_travelling};
 use mud_core::text::did_you_mean;
-use mud_core::{Destination, Halt, Key, Str, Value};
+use mud_core::{Halt, Key, Str, Value};
 
 use super::arguments::{Data, Handle, Slots, Text};
 use super::context::{self, Context, with_game};
@@ -18,11 +19,11 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("sketch", sketch)?;
     globals.add("copy", |lua, (Text(id), Slots(fields))| {
         let fields: Vec<_> = fields.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
-        with_game(|game| Ok(Handle(game.copy(&resolve(lua, game.rules(), &id)?, &fields)?)))
+        with_game(|game| Ok(Handle(copy(game, &resolve(lua, game.rules(), &id)?, &fields)?)))
     })?;
     globals.add("copy_of", |_, Handle(place)| with_game(|game| Ok(game.copy_of(place).map(Handle))))?;
     globals.add("has_seen", |_, (Handle(player), Handle(place))| {
-        with_game(|game| Ok(game.has_seen(player, place)))
+        with_game(|game| Ok(has_seen(game, player, place)))
     })
 }
 
@@ -50,17 +51,21 @@ fn path(
             .or(Some(from).filter(|&from| game.kind(from).is_some_and(mud_core::Kind::is_person)));
         let listed = |way: Vec<Str>| lua.create_sequence_from(way.iter().map(Str::as_str));
         if !is_depth_first.is_true() {
-            return game.path(from, to, walker).map_err(raise)?.map(listed).transpose()?.into_lua_multi(lua);
+            return mud_core::space::path(game, from, to, walker)
+                .map_err(raise)?
+                .map(listed)
+                .transpose()?
+                .into_lua_multi(lua);
         }
-        let walk = game.depth_first(from, to, walker).map_err(raise)?;
+        let walk = depth_first(game, from, to, walker).map_err(raise)?;
         (walk.way.map(listed).transpose()?, list(game, walk.visits, None).map_err(raise)?).into_lua_multi(lua)
     })
 }
 
 fn travel(_: &Lua, (Handle(walker), place): (Handle, Option<Handle>)) -> mlua::Result<bool> {
     with_game(|game| {
-        let Some(Handle(place)) = place else { return Ok(game.halt(walker)?) };
-        match game.attempt(|game| game.travel(walker, Destination::Place(place))) {
+        let Some(Handle(place)) = place else { return Ok(stop_travelling(game, walker)?) };
+        match game.attempt(|game| mud_core::space::travel(game, walker, Destination::Place(place))) {
             Ok(()) => Ok(true),
             Err(Halt::Refused(_) | Halt::Stopped) => Ok(false),
             Err(fault) => Err(fault),
@@ -82,7 +87,7 @@ fn sketch(_: &Lua, (Handle(viewer), options): (Handle, Slots)) -> mlua::Result<S
         view.marks.insert(place, glyph.clone());
     }
     with_game(|game| {
-        let sketch = game.sketch(viewer, &view);
+        let sketch = mud_core::space::sketch(game, viewer, &view);
         game.spend(8 * sketch.rows.iter().map(|row| row.len() as u64).sum::<u64>())?;
         Ok(sketch.template())
     })

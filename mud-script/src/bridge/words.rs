@@ -1,6 +1,7 @@
 //! The global functions that read the catalogue, fill templates, lay text out and match names.
 
 use mlua::{Lua, LuaString};
+use mud_core::internal::match_name;
 use mud_core::text::verbatim;
 use mud_core::{Str, Value};
 
@@ -21,7 +22,7 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("match_name", |_, (Text(typed), Data(names))| {
         let names =
             names.as_table().ok_or_else(|| mistake("expected a table such as { name = \"loaf\" }"))?;
-        with_game(|game| Ok(game.match_name(&typed, names)))
+        with_game(|game| Ok(match_name(game, &typed, names)))
     })
 }
 

@@ -8,6 +8,7 @@ mod verify;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use mud_core::internal::{Scripting, lint_rules, lint_world};
 use mud_core::{Engine, Output, Problem, Problems, Rules, RulesBuilder, Severity};
 
 use crate::source::area_of;
@@ -55,7 +56,7 @@ pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
             }
         }
         let in_code = |name: &str| names.mentioned.contains(name) || unloaded.words.contains(name);
-        problems.extend(rules.lint(in_code));
+        problems.extend(lint_rules(rules, in_code));
         problems.extend(start(rules, in_code, problems.is_empty()));
         if unloaded.texts.is_empty() {
             problems.extend(modules::lint(rules, &loader.modules, in_code));
@@ -78,7 +79,7 @@ fn start(rules: &Arc<Rules>, in_code: impl Fn(&str) -> bool, with_faults: bool) 
                 _ => None,
             };
             let faults: Vec<_> = engine.output().filter_map(fault).collect();
-            [faults, engine.world().lint(in_code)].concat()
+            [faults, lint_world(engine.world(), in_code)].concat()
         }
         Err(error) => Vec::from_iter(
             with_faults.then(|| Problem::new(format!("the world could not start: {error}"), None)),

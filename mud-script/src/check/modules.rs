@@ -1,5 +1,6 @@
 //! Slips in data for the game modules that the modules cannot see themselves.
 
+use mud_core::internal::{definition_origin, entry_origin, lint_property, properties};
 use mud_core::text::nearest;
 use mud_core::{Problem, Rules, Value};
 
@@ -35,7 +36,7 @@ pub(super) fn entry_argument(module: &str, function: &str) -> Option<(&'static s
 pub(super) fn warning(rules: &Rules, message: &str) -> Problem {
     let origin = message.split_once('"').and_then(|(word, rest)| {
         let id = rest.split_once('"')?.0;
-        rules.entry_origin(word.trim(), id).ok().or_else(|| rules.definition_origin(id))
+        entry_origin(rules, word.trim(), id).ok().or_else(|| definition_origin(rules, id))
     });
     Problem::new(message, origin.cloned()).warning()
 }
@@ -46,10 +47,10 @@ pub(super) fn lint(rules: &Rules, used: &[&Module], in_code: impl Fn(&str) -> bo
     for (property, module) in NEEDS {
         if !in_code(property) && used.iter().all(|used| used.name != module) {
             let message = format!("`{property}` needs use \"{module}\"");
-            problems.extend(rules.lint_property(property, |value| value.is_true().then(|| message.clone())));
+            problems.extend(lint_property(rules, property, |value| value.is_true().then(|| message.clone())));
         }
     }
-    let known: std::collections::BTreeSet<_> = rules.properties().collect();
+    let known: std::collections::BTreeSet<_> = properties(rules).collect();
     let misspelt = |modifiers: &Value| {
         modifiers.as_table()?.iter().find_map(|(key, _)| {
             let key = Value::from(key.clone());
@@ -58,7 +59,7 @@ pub(super) fn lint(rules: &Rules, used: &[&Module], in_code: impl Fn(&str) -> bo
             Some(format!("nothing uses the modifier `{name}`; did you mean `{near}`?"))
         })
     };
-    problems.extend(rules.lint_property("modifiers", misspelt));
+    problems.extend(lint_property(rules, "modifiers", misspelt));
     for (id, effect) in rules.entries("effect").into_iter().flat_map(|entries| entries.iter()) {
         if let Some(message) = effect.as_table().and_then(|effect| misspelt(effect.field("modifiers"))) {
             problems.push(warning(rules, &format!("effect {}: {message}", Value::from(id.clone()))));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mud_core::internal::{check_method, check_template, entry_origin, properties, slots_of};
 use mud_core::text::{did_you_mean, nearest};
 use mud_core::{Problem, Rules, Value};
 
@@ -27,12 +28,12 @@ pub struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     pub fn new(rules: &'a Rules, names: &'a Names, lua: &mlua::Lua, unloaded: &'a Unloaded<'a>) -> Self {
-        let slots = rules.commands().flat_map(|command| rules.slots_of(command.name()).unwrap_or_default());
+        let slots = rules.commands().flat_map(|command| slots_of(rules, command.name()).unwrap_or_default());
         let slots = Vec::from_iter(BTreeSet::from_iter(slots));
         let set = names.set.iter().map(String::as_str);
         let methods = entity::METHODS.iter().chain(act::METHODS).map(|method| method.name);
         let fields =
-            rules.properties().chain(methods).chain(entity::FIELDS).chain(act::FIELDS).chain(["owner"]);
+            properties(rules).chain(methods).chain(entity::FIELDS).chain(act::FIELDS).chain(["owner"]);
         let fields = fields.chain(set).chain(slots.iter().copied()).collect();
         Self { rules, names, unloaded, globals: globals_of(lua), slots, fields }
     }
@@ -75,16 +76,16 @@ impl<'a> Verifier<'a> {
             Usage::Call => error(format!("nothing has a method `{name}`{}", did_you_mean(name, fields()))),
             Usage::Id => error(self.rules.resolve(name, area).err()?.message().into())
                 .filter(|_| !self.unloaded.declares(name)),
-            Usage::Entry(registry) => error(self.rules.entry_origin(registry, name).err()?)
+            Usage::Entry(registry) => error(entry_origin(self.rules, registry, name).err()?)
                 .filter(|_| !self.unloaded.words.contains(name)),
             Usage::Wording => error(self.rules.wording(name).err()?.message().into()),
             Usage::Action => {
-                error(self.rules.slots_of(name).err()?).filter(|_| !self.unloaded.declares(name))
+                error(slots_of(self.rules, name).err()?).filter(|_| !self.unloaded.declares(name))
             }
             Usage::Method(_) if !self.unloaded.texts.is_empty() && self.names.set.contains(name) => None,
             Usage::Method(id) => {
                 let id = id.as_ref().and_then(|id| self.rules.resolve(id, area).ok());
-                error(self.rules.check_method(id.map(|id| id.as_str()), name).err()?)
+                error(check_method(self.rules, id.map(|id| id.as_str()), name).err()?)
             }
             Usage::Template(action, given) => {
                 let slots = [
@@ -92,7 +93,7 @@ impl<'a> Verifier<'a> {
                     given.iter().map(String::as_str).collect(),
                     vec!["self"],
                 ];
-                error(self.rules.check_template(name, &slots.concat()).err()?)
+                error(check_template(self.rules, name, &slots.concat()).err()?)
             }
         }
     }
@@ -100,7 +101,7 @@ impl<'a> Verifier<'a> {
     /// Where the action is not known, any slot may be meant.
     fn slots_for(&self, action: Option<&str>) -> Vec<&'a str> {
         let own =
-            action.and_then(|action| self.rules.slots_of(action).ok()).unwrap_or_else(|| self.slots.clone());
+            action.and_then(|action| slots_of(self.rules, action).ok()).unwrap_or_else(|| self.slots.clone());
         own.into_iter().chain(self.names.slots.iter().map(String::as_str)).chain(["actor", "owner"]).collect()
     }
 }

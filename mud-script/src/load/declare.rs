@@ -1,6 +1,7 @@
 //! The Lua functions that add to the rules.
 
 use mlua::{Lua, Table};
+use mud_core::internal::Scripting;
 use mud_core::text::did_you_mean;
 use mud_core::{Command, Definition, Event, Key, Kind, Phase, Problem, RulesBuilder, Str, Value};
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use mlua::{Function, Lua, Table};
+use mud_core::Origin;
+use mud_core::internal::{Entry, Scripting};
 use mud_core::text::did_you_mean;
-use mud_core::{Entry, Origin};
 
 use super::declare::{add, id_after, report_unquoted};
 use super::{is_loading, with};

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use full_moon::ast::Ast;
 use mlua::{Lua, Table};
+use mud_core::internal::Scripting;
 use mud_core::{Fault, Origin, Problem, Problems, Rules, RulesBuilder, Str};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
@@ -131,7 +132,8 @@ impl Loader {
         if let Err(wrong) = source.apply_settings(rules) {
             problems.extend(wrong.iter().cloned());
         }
-        rules.watchdog(Stopwatch::boxed).bot_runner(backend::Bots::default());
+        crate::conventions::add_to(rules.watchdog(Stopwatch::boxed));
+        mud_core::bots::settings(rules).runner = Some(std::sync::Arc::new(backend::Bots::default()));
         self.unfinished.clear();
         self.compiled.retain(|path, _| source.files.contains_key(path));
         // What was built in the game is newer than the rest, so it has the last word.

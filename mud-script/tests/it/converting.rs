@@ -20,7 +20,7 @@ fn any_data_comes_back_from_lua_as_it_went() {
         keys.map(|key| (key, Table::list([true]))).collect(),
         (0..40).map(|power| (1_i64 << power, power)).collect(),
         Table::list(0..30_000),
-        (1..mud_core::MAX_NESTING).fold(Table::new(), |inner, _| Table::list([inner])),
+        (1..mud_core::script::MAX_NESTING).fold(Table::new(), |inner, _| Table::list([inner])),
     ];
     for value in singles.iter().cloned().chain(tables.map(Value::from)) {
         assert_eq!(play.engine.call(hall, "echo", std::slice::from_ref(&value)), Ok(value));

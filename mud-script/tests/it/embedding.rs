@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use mud_core::space::View;
-use mud_core::{
-    Action, Answers, Destination, Engine, Entity, FixedStep, Halt, Output, Role, Rules, Snapshot, WorldEvent,
-};
+use mud_core::input::Answers;
+use mud_core::perception::{can_reach, commands, has_seen, in_view, is_in_the_dark, prompt};
+use mud_core::space::{Destination, View, sketch, stop_travelling, travel};
+use mud_core::{Action, Engine, Entity, FixedStep, Halt, Output, Role, Rules, Snapshot, WorldEvent};
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
@@ -289,19 +289,23 @@ fn no_call_panics_on_an_id_that_is_stale_or_never_was() {
         );
         let _ = (
             world.exits(one).count(),
-            world.in_view(one).count(),
+            in_view(world, one).count(),
             world.descendants(one).count(),
             world.area(one),
         );
-        let _ =
-            (world.can_reach(one, other), world.is_in_the_dark(one), world.listeners(one), world.prompt(one));
-        let _ = (world.cell(one, 0, 0), world.position(one), world.has_seen(one, other), world.copy_of(one));
         let _ = (
-            world.sketch(one, &View::default()),
+            can_reach(world, one, other),
+            is_in_the_dark(world, one),
+            world.listeners(one),
+            prompt(world, one),
+        );
+        let _ = (world.cell(one, 0, 0), world.position(one), has_seen(world, one, other), world.copy_of(one));
+        let _ = (
+            sketch(world, one, &View::default()),
             world.charted_exits(one).count(),
             world.component::<Trail>(one),
         );
-        let _ = (world.commands(one).count(), world.the_near("hall", one), world.lay_out(one, 3, |_| true));
+        let _ = (commands(world, one).count(), world.the_near("hall", one));
         let _ =
             (engine.actions(one, Some(other)), engine.input(one, "look"), engine.receive(one, "A", 1.into()));
         let _ = engine.perform(Action::new(one, "put").with("item", other).with("to", one));
@@ -323,9 +327,9 @@ fn no_call_panics_on_an_id_that_is_stale_or_never_was() {
                 game.call(one, "roll", &[]),
             );
             let _ = (
-                game.path(one, other, Some(other)),
-                game.travel(one, Destination::Place(other)),
-                game.halt(one),
+                mud_core::space::path(game, one, other, Some(other)),
+                travel(game, one, Destination::Place(other)),
+                stop_travelling(game, one),
             );
             let _ = (
                 game.set_component(one, Some(Trail::default())),
@@ -334,7 +338,7 @@ fn no_call_panics_on_an_id_that_is_stale_or_never_was() {
             let _ = (
                 game.ask(one, other, Answers::Any("roll")),
                 game.award(one, 1, None),
-                game.check_room(one, other),
+                game.require_room(one, other),
             );
             let _ = (game.end_story(one, ""), game.restart(one), game.show_room(one), game.destroy(one));
             Ok(())

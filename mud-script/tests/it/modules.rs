@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mud_core::Rules;
+use mud_core::perception::prompt;
 use mud_script::Source;
 use mud_script::internal::MODULES;
 
@@ -138,7 +139,7 @@ fn an_edit_reaches_those_who_already_exist() {
     let edit =
         "extend 'player' { strength = 15 } extend 'cat' { wander = 8 } extend 'hall' { resets = { 'bun' } }";
     play.engine.reload(world(edit)).unwrap();
-    assert_eq!(play.engine.world().prompt(play.alice).unwrap(), "17");
+    assert_eq!(prompt(play.engine.world(), play.alice).unwrap(), "17");
     assert_has(&play.send("look"), "a bun");
     play.engine.advance(std::time::Duration::from_secs(10));
     assert_eq!(play.read(), "The cat goes north.");

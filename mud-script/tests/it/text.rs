@@ -1,5 +1,6 @@
 //! How text reaches a terminal or a client.
 
+use mud_core::perception::prompt;
 use mud_core::text::{Colours, Link, Look, Text, Theme};
 use mud_core::{Output, Table};
 
@@ -69,7 +70,7 @@ fn the_prompt_is_the_worlds_and_a_clients_data_stays_text() {
         "act.actor.hp = 2",
     );
     play.send("run");
-    assert_eq!(play.engine.world().prompt(play.alice).unwrap(), "2 hp> ");
+    assert_eq!(prompt(play.engine.world(), play.alice).unwrap(), "2 hp> ");
 
     let data = Table::from_iter([("text", "{#alert}{actor}")]).into();
     play.engine.receive(play.alice, "Note", Clone::clone(&data)).unwrap();

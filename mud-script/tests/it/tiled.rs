@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mud_core::space::TileMap;
-use mud_core::{Engine, Entity, Rules, Snapshot, Value};
+use mud_core::{Engine, Entity, Note, Rules, Snapshot, Value};
 use mud_script::Source;
 
 use crate::{Play, assert_has, source};
@@ -267,7 +267,7 @@ fn a_save_that_has_no_note_of_the_corner_opens_as_it_was_and_follows_later_edits
     let mut play = Play::start(Engine::new(infinite(&[(0, 0), (-5, 0)]), 0).unwrap());
     play.send("3w");
     let land = play.engine.world().the("land").unwrap().unwrap();
-    play.engine.transact(|game| Ok(game.set_note(land, "$corner", Value::Nil)?)).unwrap();
+    play.engine.transact(|game| Ok(game.set_note(land, Note::<Value>::new("$corner"), None)?)).unwrap();
     let mut opened = Engine::restore(infinite(&[(0, 0), (-5, 0)]), play.engine.snapshot()).unwrap();
     assert_eq!(ground(&opened, play.alice), number(-2, 2).into());
     opened.reload(infinite(&[(0, 0), (-5, 0), (-10, -5)])).unwrap();

@@ -91,8 +91,8 @@ mod tests {
         let [slow, quick] = ["Slow", "Quick"].map(|name| engine.connect(name).unwrap());
         for owner in [slow, quick] {
             let ask = engine.transact(|game| {
-                game.give_bot(owner, Some(""), Some(owner))?;
-                Ok(game.ask_bot(owner, None, Value::Nil, "answered")?)
+                mud_core::bots::give_bot(game, owner, Some(""), Some(owner))?;
+                Ok(mud_core::bots::ask_bot(game, owner, None, Value::Nil, "answered")?)
             });
             ask.unwrap();
         }

@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use crate::{Host, Sink, Step};
 
+use mud_core::internal::Hosting;
+
 /// Timers run for this long before players have a turn.
 const SLICE: Duration = Duration::from_millis(2);
 /// While they are behind, they get as long as everything else has just had, up to this.

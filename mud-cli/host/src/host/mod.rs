@@ -6,6 +6,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
+use mud_core::perception::plain_text;
+use mud_core::requests::clients;
 use mud_core::save::{Changes, HostRow, Snapshot};
 use mud_core::{Engine, Entity, Message, Output, World};
 use mud_script::Source;
@@ -30,7 +32,7 @@ pub fn release_memory() {
 
 /// A message of the catalogue, with its `{text}` filled in.
 pub fn message_text(world: &World, key: &str, text: &str) -> String {
-    world.words(Message::key(key).with("text", text)).unwrap_or_else(|fault| fault.to_string())
+    plain_text(world, Message::key(key).with("text", text)).unwrap_or_else(|fault| fault.to_string())
 }
 
 /// Where a game's state goes. By default it goes nowhere.
@@ -205,7 +207,7 @@ impl Host {
         while let Some(player) = { self.engine.world().players().find(|&player| Some(player) != keep) } {
             self.apply(Step::Suspend(player), sink)?;
         }
-        while let Some(client) = { self.engine.world().clients().next() } {
+        while let Some(client) = { clients(self.engine.world()).next() } {
             self.apply(Step::Close(client), sink)?;
         }
         Ok(())

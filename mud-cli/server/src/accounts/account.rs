@@ -27,7 +27,7 @@ impl std::fmt::Debug for Account {
 impl Account {
     /// A player's account with no password yet, unless the name is not allowed or looks like one of the others'.
     pub fn new(name: &str, others: &[Self]) -> Result<Self> {
-        mud_core::check_name(name).map_err(anyhow::Error::from)?;
+        mud_core::input::check_name(name).map_err(anyhow::Error::from)?;
         match Names::of(others).lookalike(name, |_| true) {
             _ if has_invisible_letters(name) => Err(anyhow!("a name cannot hold invisible letters"))?,
             Some(other) => Err(anyhow!("that name looks too much like {other}"))?,

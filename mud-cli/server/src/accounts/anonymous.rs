@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use mud_core::requests::{Allowance, Growth};
+use mud_core::internal::{Allowance, Growth};
 
 use super::throttle::Throttle;
 use crate::net::network_of;

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::Result;
-use mud_core::check_name;
+use mud_core::input::check_name;
 use serde_json::json;
 
 use super::Dialogue;

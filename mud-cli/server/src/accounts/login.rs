@@ -4,7 +4,8 @@ use std::net::IpAddr;
 use std::time::Instant;
 
 use crate::Result;
-use mud_core::{Role, check_name};
+use mud_core::Role;
+use mud_core::input::{check_name, is_drafting};
 
 use super::names::has_invisible_letters;
 use super::passwords::{Job, Purpose};
@@ -164,7 +165,7 @@ impl Server {
             && let State::Playing(player) = client.state()
         {
             let address = disguised(client.address);
-            client.session.is_resuming_draft = self.host.world().is_drafting(player);
+            client.session.is_resuming_draft = is_drafting(self.host.world(), player);
             self.give_role(player, role)?;
             self.host.apply(Step::Address(player, address.into()), &mut self.clients)?;
             self.presence.returned(player);

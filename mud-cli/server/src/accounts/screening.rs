@@ -2,8 +2,9 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use mud_core::internal::{Typed, find_command};
 use mud_core::text::{fold, nearest};
-use mud_core::{Entity, Typed, World, find_command};
+use mud_core::{Entity, World};
 
 use super::passwords::MIN_PASSWORD;
 use crate::commands::{PASSWORD, RESET_PASSWORD};

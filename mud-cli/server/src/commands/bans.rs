@@ -3,17 +3,18 @@
 use std::net::IpAddr;
 
 use ipnet::IpNet;
+use mud_core::input::check_name;
 use mud_core::text::{fold, printable};
-use mud_core::{Act, Action, Entity, Key, Message, Outcome, Role, Table, Value, World, check_name};
+use mud_core::{Act, Action, Entity, Key, Message, Note, Outcome, Role, Table, Value, World};
 
 use crate::net::{ClientId, State};
 use crate::words::first_word;
 use crate::{Result, Server};
 
-const BANS: &str = "$bans";
+const BANS: Note<Table> = Note::new("$bans");
 
 fn all(world: &World) -> impl Iterator<Item = (&str, &str)> {
-    let entries = world.note(Entity::WORLD, BANS).as_table().into_iter().flat_map(Table::iter);
+    let entries = world.note(Entity::WORLD, BANS).into_iter().flat_map(Table::iter);
     entries.filter_map(
         |(key, reason)| if let Key::Text(key) = key { Some((key.as_str(), reason.as_str()?)) } else { None },
     )
@@ -37,7 +38,7 @@ fn key(act: &mut Act<'_>, typed: &str) -> Outcome<String> {
 }
 
 fn set(act: &mut Act<'_>, key: &str, reason: Value) -> Outcome {
-    let mut bans = act.note(Entity::WORLD, BANS).as_table().cloned().unwrap_or_default();
+    let mut bans = act.note(Entity::WORLD, BANS).cloned().unwrap_or_default();
     bans.insert(key, reason);
     Ok(act.set_note(Entity::WORLD, BANS, bans)?)
 }
@@ -57,7 +58,7 @@ pub fn ban(act: &mut Act<'_>) -> Outcome {
         act.disconnect(player)?;
     }
     // Only the server knows who is at an address.
-    act.request()
+    act.pass_to_host()
 }
 
 /// Puts out whoever is playing from a banned address.
@@ -83,7 +84,7 @@ pub fn unban(act: &mut Act<'_>) -> Outcome {
     }
     set(act, &key, Value::Nil)?;
     act.reply(Message::key("lift_ban.done"))?;
-    act.request()
+    act.pass_to_host()
 }
 
 fn list(act: &mut Act<'_>) -> Outcome {

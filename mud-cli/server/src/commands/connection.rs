@@ -1,8 +1,9 @@
 //! The commands by which players look after their own connection and password.
 
+use mud_core::script::NoteValue;
 use mud_core::text::fold;
 use mud_core::wire::Encoding;
-use mud_core::{Act, Action, Entity, Message, Outcome, Value, World};
+use mud_core::{Act, Action, Entity, Message, Note, Outcome, World};
 
 use super::slot;
 use crate::net::{Client, ClientId};
@@ -10,8 +11,8 @@ use crate::pager::Pager;
 use crate::words::choices;
 use crate::{Result, Server};
 
-const PAGE: &str = "$page";
-const NO_GO_AHEAD: &str = "$no_go_ahead";
+const PAGE: Note<i64> = Note::new("$page");
+const NO_GO_AHEAD: Note<bool> = Note::new("$no_go_ahead");
 const PAGE_LINES: std::ops::RangeInclusive<i64> = 3..=500;
 
 pub fn change_password(server: &mut Server, id: ClientId, _: &Action) -> Result<()> {
@@ -31,11 +32,11 @@ pub fn apply_choices(server: &mut Server, id: ClientId, action: &Action) -> Resu
 
 /// The lines to a page that a player has asked for; 0 is as many as their window has.
 fn page_lines(world: &World, player: Entity) -> Option<usize> {
-    world.note(player, PAGE).as_int().map(|lines| lines as usize)
+    world.note(player, PAGE).map(|lines| lines as usize)
 }
 
 fn wants_go_ahead(world: &World, player: Entity) -> bool {
-    !world.note(player, NO_GO_AHEAD).is_true()
+    world.note(player, NO_GO_AHEAD).is_none()
 }
 
 /// The slot `text`, if it says on or off.
@@ -52,9 +53,9 @@ pub fn page(act: &mut Act<'_>) -> Outcome {
         .and_then(|text| text.parse().ok())
         .filter(|lines| PAGE_LINES.contains(lines));
     let (lines, key) = match (switch(act), number) {
-        (Some(false), _) => (Value::Nil, "set_paging.off"),
-        (Some(true), _) => (Value::Int(0), "set_paging.on"),
-        (None, Some(lines)) => (Value::Int(lines), "set_paging.on"),
+        (Some(false), _) => (None, "set_paging.off"),
+        (Some(true), _) => (Some(0), "set_paging.on"),
+        (None, Some(lines)) => (Some(lines), "set_paging.on"),
         (None, None) => return act.refuse(Message::key("set_paging.usage")),
     };
     choose(act, PAGE, lines, key)
@@ -62,17 +63,17 @@ pub fn page(act: &mut Act<'_>) -> Outcome {
 
 pub fn go_ahead(act: &mut Act<'_>) -> Outcome {
     match switch(act) {
-        Some(true) => choose(act, NO_GO_AHEAD, Value::Nil, "go_ahead.on"),
-        Some(false) => choose(act, NO_GO_AHEAD, true.into(), "go_ahead.off"),
+        Some(true) => choose(act, NO_GO_AHEAD, None, "go_ahead.on"),
+        Some(false) => choose(act, NO_GO_AHEAD, Some(true), "go_ahead.off"),
         None => act.refuse(Message::key("go_ahead.usage")),
     }
 }
 
-fn choose(act: &mut Act<'_>, note: &str, value: Value, reply: &str) -> Outcome {
+fn choose<T: NoteValue>(act: &mut Act<'_>, note: Note<T>, value: Option<T>, reply: &str) -> Outcome {
     let actor = act.actor();
     act.set_note(actor, note, value)?;
     act.reply(Message::key(reply))?;
-    act.request()
+    act.pass_to_host()
 }
 
 impl Server {

@@ -17,7 +17,7 @@ pub const RESET_PASSWORD: &str = "reset_password";
 type InGame = fn(&mut Act<'_>) -> Outcome;
 type OnServer = fn(&mut Server, ClientId, &Action) -> Result<()>;
 
-const PASS_ON: InGame = |act| act.request();
+const PASS_ON: InGame = |act| act.pass_to_host();
 
 const COMMANDS: &[(&str, Role, InGame, OnServer)] = &[
     (PASSWORD, Role::Player, PASS_ON, connection::change_password),

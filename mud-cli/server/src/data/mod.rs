@@ -6,6 +6,7 @@ mod view;
 
 use std::time::SystemTime;
 
+use mud_core::perception::plain_text;
 use mud_core::text::{Link, Text, style};
 use mud_core::wire::{Encoding, Protocol};
 use mud_core::{Action, Entity, Message, community};
@@ -159,7 +160,7 @@ impl Server {
         let line =
             Message::key("channel.line").with("channel", channel).with("name", &*talker).with("text", text);
         let json =
-            json!({ "channel": channel, "talker": talker, "text": world.words(line).unwrap_or_default() })
+            json!({ "channel": channel, "talker": talker, "text": plain_text(world, line).unwrap_or_default() })
                 .to_string();
         let hears = community::hears(world, channel, action.actor());
         for &id in &self.watchers {

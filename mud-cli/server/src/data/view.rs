@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use mud_core::perception::{is_in_the_dark, surroundings};
+use mud_core::space::sketch;
 use mud_core::text::printable;
 use mud_core::{Entity, Flag, Kind, World, community};
 use serde::Serialize;
@@ -44,7 +46,7 @@ impl View<'_> {
         let world = self.world;
         let written = |json: Json| if json.is_null() { String::new() } else { to_json(&json) };
         let vitals: Map<_, _> = self.vitals().collect();
-        let around = self.lit_room().and(world.surroundings(self.player));
+        let around = self.lit_room().and(surroundings(world, self.player));
         let here = around.into_iter().flat_map(|place| world.contents(place).chain(world.doors(place)));
         [
             ("Room.Info", written(self.room())),
@@ -60,7 +62,7 @@ impl View<'_> {
         let (world, mut view) = (self.world, mud_core::space::View::default());
         world.position(world.room(self.player)?)?;
         view.size = MAP_SIZE;
-        let sketch = world.sketch(self.player, &view);
+        let sketch = sketch(world, self.player, &view);
         let (x, y) = sketch.corner?;
         let marks = || sketch.rows.iter().map(|row| row.iter());
         let colours: Map<_, _> = marks()
@@ -119,7 +121,7 @@ impl View<'_> {
     }
 
     fn lit_room(&self) -> Option<Entity> {
-        self.world.room(self.player).filter(|_| !self.world.is_in_the_dark(self.player))
+        self.world.room(self.player).filter(|_| !is_in_the_dark(self.world, self.player))
     }
 
     fn items(&self, location: &str, things: impl Iterator<Item = Entity>, styling: &Styling) -> String {

@@ -1,7 +1,7 @@
 //! A connection that speaks framed messages, straight on its socket or inside a WebSocket.
 
 use crate::frame_ids;
-use mud_core::requests::Rejection;
+use mud_core::internal::Rejection;
 use mud_core::text::{Text, style};
 use mud_core::wire::{Frames, Lines};
 use serde::Serialize;

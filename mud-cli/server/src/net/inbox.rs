@@ -11,7 +11,7 @@ pub enum Inbound {
     /// A package's name and its JSON.
     Data(String, String),
     /// A frame's id, and its JSON or what is wrong with it.
-    Frame(u32, Result<String, mud_core::requests::Rejection>),
+    Frame(u32, Result<String, mud_core::internal::Rejection>),
     Msdp(String, Vec<String>),
     Agreed(Protocol),
     Key(mud_core::Str),

@@ -7,9 +7,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use mud_core::space::opposite;
+use mud_core::space::{Exit, opposite};
 use mud_core::text::printable;
-use mud_core::{Engine, Entity, Exit, World};
+use mud_core::{Engine, Entity, World};
 use mud_host::WorldFiles;
 
 use crate::world::SERVE;

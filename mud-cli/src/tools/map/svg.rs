@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 use html_escape::encode_text;
-use mud_core::space::{Sheet, offset};
+use mud_core::internal::{Sheet, sheets};
+use mud_core::space::{Exit, offset};
 use mud_core::text::printable;
-use mud_core::{Entity, Exit, World};
+use mud_core::{Entity, World};
 
 use super::{label, name, ways};
 
@@ -26,7 +27,7 @@ const STYLE: &str = "text{font:12px sans-serif;text-anchor:middle;fill:#222}\
     .door{fill:#d9a441;stroke:#555}.locked{fill:#c0392b}";
 
 pub fn svg(world: &World) -> String {
-    let mut sheets = world.sheets();
+    let mut sheets = sheets(world);
     sheets.sort_by_key(|sheet| (world.area(sheet.rooms[0].0), std::cmp::Reverse(sheet.level)));
     let drawn: Vec<_> = sheets.iter().map(|sheet| draw(world, sheet)).collect();
     // Sheets are set in rows, like words, on a page that is about square.

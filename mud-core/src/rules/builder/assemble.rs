@@ -1,18 +1,22 @@
 //! Puts the rules together from all that the builder has collected.
 
 use super::RulesBuilder;
-use crate::Str;
-use crate::rules::{ANY, Directions, Help, Origin, Phase, Problem, Problems, Registry, Rules, Trigger, link};
-use crate::script::Function;
-use crate::stdlib::socials;
+use crate::base::{Function, Origin, Str};
+use crate::rules::{
+    ANY, Directions, Help, Phase, Problem, Problems, Registry, Requests, Rules, Trigger, link,
+};
+use crate::text::Lexicon;
 
 impl RulesBuilder {
     pub(super) fn assemble(mut self, problems: &mut Problems) -> Option<Rules> {
         self.word_catalogue(problems);
         let catalogue = self.catalogue;
         let directions = Directions::new(&catalogue);
-        for social in self.shapes.entries.values().filter(|entry| entry.registry == socials::REGISTRY) {
-            self.commands.extend(socials::command(social).map_err(|problem| problems.push(problem)));
+        for (registry, command) in &self.extensions.command_makers {
+            let entries = self.shapes.entries.values().filter(|entry| entry.registry == *registry);
+            self.commands.extend(
+                entries.filter_map(|entry| command(entry).map_err(|problem| problems.push(problem)).ok()),
+            );
         }
         let mut commands = Registry::new(self.commands, &catalogue, problems);
         add_global_hooks(self.hooks, &mut commands, problems);
@@ -28,8 +32,7 @@ impl RulesBuilder {
             grids,
             &mut commands,
             &directions,
-            &self.columns,
-            &self.shapes,
+            link::Known { columns: &self.columns, shapes: &self.shapes, fields: &self.fields },
             problems,
         )?;
         commands.find_owners(&linked.ids, problems);
@@ -43,11 +46,11 @@ impl RulesBuilder {
         shaped.sort_unstable();
         Some(Rules {
             shaped,
+            fields: self.fields,
             registries: linked.registries,
             entry_origins: self.shapes.entries.into_iter().map(|(key, entry)| (key, entry.origin)).collect(),
             area_ids: Default::default(),
-            belongings: Default::default(),
-            place_names: Default::default(),
+
             labels: Default::default(),
             extended: linked.extended,
             happens,
@@ -63,14 +66,13 @@ impl RulesBuilder {
             grids: linked.grids,
             commands,
             directions,
-            lexicon: crate::parse::Lexicon::new(&catalogue),
+            lexicon: Lexicon::new(&catalogue),
             help,
             catalogue,
             theme: self.theme,
             events: self.events,
-            requests: crate::requests::Requests::link(self.requests, problems),
-            bot_limits: self.bot_limits,
-            bot_runner: self.bot_runner,
+            requests: Requests::link(self.requests, problems),
+            extensions: self.extensions,
             migrations: self
                 .migrations
                 .into_iter()

@@ -1,18 +1,25 @@
 //! Collects declarations, in any order, and checks them all at once.
 
 mod assemble;
+mod scripting;
 
 use foldhash::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::shape::Shapes;
-use super::{Command, Definition, Entry, Event, Origin, Phase, Problem, Problems, Rules, link};
-use crate::script::{Function, Watchdog};
-use crate::stdlib::socials;
-use crate::text::{Catalogue, Theme};
-use crate::world::Column;
-use crate::{Act, Component, Fault, Game, Limits, Outcome, Str, Table, Value, stdlib};
+pub use scripting::Scripting;
+
+use super::extensions::Extensions;
+use super::fields::Field;
+use super::registries::Shapes;
+use super::requests::Request;
+use super::schema::Schema;
+use super::{Command, Definition, Event, Phase, Problem, Problems, Rules, link};
+use crate::base::function::{Act, Game};
+use crate::base::{
+    Column, Component, Entity, Fault, Function, Limits, Origin, Outcome, Str, Table, Value, Watchdog,
+};
+use crate::text::{Catalogue, Theme, check};
 
 /// The registry of what is said of whole areas. A library may give it more fields than this one.
 const AREA: &str = "area";
@@ -28,10 +35,10 @@ pub struct RulesBuilder {
     commands: Vec<Command>,
     hooks: Vec<(Phase, Str, Function, Origin)>,
     events: Vec<(Event, Function)>,
-    requests: Vec<crate::requests::Request>,
+    requests: Vec<Request>,
     functions: Vec<(Str, Function, Origin)>,
-    bot_limits: crate::bots::Limits,
-    bot_runner: Option<std::sync::Arc<dyn crate::bots::Runner>>,
+    pub(crate) extensions: Extensions,
+    fields: Vec<Field>,
     migrations: Vec<(u32, Function, Origin)>,
     catalogue: Catalogue,
     /// Libraries' own entries: each a language and TOML.
@@ -49,34 +56,31 @@ pub struct RulesBuilder {
     pub(super) problems: Problems,
 }
 
-impl Default for RulesBuilder {
-    fn default() -> Self {
+impl RulesBuilder {
+    /// With nothing registered. The features make the builders that are handed out.
+    pub(crate) fn empty() -> Self {
         Self {
             id: "world".into(),
             name: None,
             fingerprint: 0,
             limits: Limits::default(),
             definitions: link::bases(),
-            commands: stdlib::commands()
-                .into_iter()
-                .chain(crate::building::commands())
-                .map(Command::standard)
-                .collect(),
+            commands: Vec::new(),
             hooks: Vec::new(),
             events: Vec::new(),
             requests: Vec::new(),
             functions: Vec::new(),
-            bot_limits: Default::default(),
-            bot_runner: None,
+            extensions: Extensions::default(),
+            fields: Field::standard(),
             migrations: Vec::new(),
             catalogue: Catalogue::english(),
             supplements: Vec::new(),
             denies_unknown_messages: false,
             shapes: Shapes {
-                registries: [
-                    (socials::REGISTRY.into(), "any".into()),
-                    (AREA.into(), Table::from_iter([(RENAMED_FROM, "any")]).into()),
-                ]
+                registries: [(
+                    AREA.into(),
+                    Schema::Fields(vec![(RENAMED_FROM.into(), Schema::Any.optional())]),
+                )]
                 .into(),
                 ..Shapes::default()
             },
@@ -91,9 +95,7 @@ impl Default for RulesBuilder {
             problems: Problems::default(),
         }
     }
-}
 
-impl RulesBuilder {
     /// Sets what ties a save to this world.
     pub fn id(&mut self, id: &str) -> &mut Self {
         self.id = id.into();
@@ -117,20 +119,9 @@ impl RulesBuilder {
         &mut self.limits
     }
 
-    /// What one bot may do, to read or change.
-    pub fn bot_limits(&mut self) -> &mut crate::bots::Limits {
-        &mut self.bot_limits
-    }
-
-    /// Sets what runs players' bots.
-    pub fn bot_runner(&mut self, runner: impl crate::bots::Runner + 'static) -> &mut Self {
-        self.bot_runner = Some(std::sync::Arc::new(runner));
-        self
-    }
-
-    /// Sets how to make the watchdog of each engine that runs these rules.
-    pub fn watchdog(&mut self, make: fn() -> Box<dyn Watchdog>) -> &mut Self {
-        self.watchdog = Some(make);
+    /// Has only those for whom `is_stocked` is true begin with their definition's `stock`.
+    pub fn stock_if(&mut self, is_stocked: fn(&Game, Entity) -> bool) -> &mut Self {
+        self.extensions.is_stocked = Some(is_stocked);
         self
     }
 
@@ -161,12 +152,6 @@ impl RulesBuilder {
         hook: impl Fn(&mut Act<'_>) -> Outcome + Send + Sync + 'static,
     ) -> &mut Self {
         self.hook_function(phase, action, Function::action(hook), Origin::caller())
-    }
-
-    /// Like [`hook`](Self::hook), for a script.
-    pub fn hook_function(&mut self, phase: Phase, action: &str, hook: Function, origin: Origin) -> &mut Self {
-        self.hooks.push((phase, action.into(), hook, origin));
-        self
     }
 
     /// Adds a handler. For a login or logout, [`Call::this`](crate::script::Call::this) is the player.
@@ -201,13 +186,8 @@ impl RulesBuilder {
         self
     }
 
-    /// Those that [`function`](Self::function) has added, for a scripting layer to offer.
-    pub fn functions(&self) -> impl Iterator<Item = (&str, &Function, &Origin)> {
-        self.functions.iter().map(|(name, function, origin)| (name.as_str(), function, origin))
-    }
-
     /// Adds a message that a framed client may send.
-    pub fn request(&mut self, request: crate::requests::Request) -> &mut Self {
+    pub fn request(&mut self, request: Request) -> &mut Self {
         self.requests.push(request);
         self
     }
@@ -224,12 +204,6 @@ impl RulesBuilder {
         self.message_at(key, template, Origin::caller())
     }
 
-    /// Like [`message`](Self::message), for a script.
-    pub fn message_at(&mut self, key: &str, template: &str, origin: Origin) -> &mut Self {
-        self.messages.push((key.into(), template.into(), origin));
-        self
-    }
-
     /// Adds a library's messages in one language, written as the engine's catalogue is. Those in `"en"` also stand in
     /// for any that another language lacks.
     pub fn catalogue(&mut self, language: &str, toml: &str) -> &mut Self {
@@ -244,45 +218,9 @@ impl RulesBuilder {
         self
     }
 
-    /// Says what a property must look like on any definition, and so which parts of it are ids.
-    pub fn shape(&mut self, property: &str, shape: Value) -> &mut Self {
-        self.shapes.fields.insert(property.into(), shape);
-        self
-    }
-
-    /// Lets worlds declare entries of this shape under a word of their own, such as `quest`.
-    pub fn registry(&mut self, word: &str, shape: Value) -> &mut Self {
-        self.shapes.registries.insert(word.into(), shape);
-        self
-    }
-
-    /// Adds an entry to its registry. One in `"area"` may say what that area was `renamed_from`.
-    pub fn entry(&mut self, mut entry: Entry) -> &mut Self {
-        if let Value::Table(fields) = &mut entry.value
-            && entry.registry == AREA
-            && let Some(value) = fields.put(&RENAMED_FROM.into(), None)
-        {
-            let says_no_more = fields.is_empty();
-            self.shapes.renamed_areas.push(Entry { value, ..entry.clone() });
-            if says_no_more {
-                return self;
-            }
-        }
-        let (key, origin) = ((entry.registry.clone(), entry.id.clone()), entry.origin.clone());
-        let Some(old) = self.shapes.entries.insert(key, entry) else { return self };
-        let message = format!("{} \"{}\": it is already declared at {}", old.registry, old.id, old.origin);
-        self.report(Problem::new(message, Some(origin)))
-    }
-
-    /// Checks an entry that is in no registry, such as a library's options, against a shape.
-    pub fn expect(&mut self, entry: Entry, shape: Value) -> &mut Self {
-        self.shapes.loose.push((entry, shape));
-        self
-    }
-
     /// Adds a topic of help. `names` may be several, with `|` between them, and `text` is a template.
     pub fn help(&mut self, names: &str, text: &str, origin: Origin) -> &mut Self {
-        if let Err(why) = crate::text::check(text, &["actor"]) {
+        if let Err(why) = check(text, &["actor"]) {
             return self.report(Problem::new(why, Some(origin)));
         }
         self.help.push((names.into(), text.into(), origin));
@@ -314,32 +252,14 @@ impl RulesBuilder {
             other.name() == name
                 || (other as &dyn std::any::Any).type_id() == (&*column as &dyn std::any::Any).type_id()
         };
-        if link::is_standard(name) || self.columns.iter().any(|other| same(&**other)) {
+        let is_kept =
+            name.starts_with('$') || self.fields.iter().any(|field| field.name == name && field.is_kept());
+        if is_kept || self.columns.iter().any(|other| same(&**other)) {
             let message = format!("the component \"{name}\" needs a name and a type that nothing else has");
             return self.report(Problem::new(message, Some(Origin::caller())));
         }
         self.columns.push(column);
         self
-    }
-
-    /// Keeps a line that a script printed while it loaded, for the log of each engine that takes these rules.
-    /// The first thousand are kept.
-    pub fn log(&mut self, line: &str) -> &mut Self {
-        if self.log.len() < 1000 {
-            self.log.push(crate::text::printable(&format!("{line:.10000}")).into_owned());
-        }
-        self
-    }
-
-    /// Adds a mistake that a loader found.
-    pub fn report(&mut self, problem: Problem) -> &mut Self {
-        self.problems.push(problem);
-        self
-    }
-
-    /// The mistakes so far. Each may have cost its file a declaration.
-    pub fn reported(&self) -> &Problems {
-        &self.problems
     }
 
     /// Checks everything, and links it.
@@ -348,15 +268,6 @@ impl RulesBuilder {
         let (rules, problems) =
             if self.problems.len() > 0 { (None, self.take_problems()) } else { self.build_leniently() };
         rules.filter(|_| problems.len() == 0).ok_or(problems)
-    }
-
-    /// Links as much as it can, for a tool that goes on to look for more problems. If there are any, the rules
-    /// lack whatever was wrong, and are not fit to play.
-    pub fn build_leniently(&mut self) -> (Option<Rules>, Problems) {
-        let mut this = std::mem::take(self);
-        (self.problems, self.sources) =
-            (std::mem::take(&mut this.problems), std::mem::take(&mut this.sources));
-        (this.assemble(&mut self.problems), self.take_problems())
     }
 
     fn take_problems(&mut self) -> Problems {

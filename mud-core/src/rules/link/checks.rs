@@ -1,9 +1,8 @@
 //! What can only be judged once every definition has been read.
 
 use super::Linker;
-use crate::Value;
-use crate::rules::{Def, DefId, Hook, Kind, Phase, Problem, Trigger};
-use crate::world::Flags;
+use crate::base::{Str, Value};
+use crate::rules::{Def, DefId, Flags, Hook, Kind, Phase, Problem, Trigger};
 
 /// A property may be looked for in each.
 const MAX_ANCESTORS: usize = 64;
@@ -86,7 +85,7 @@ impl Linker<'_> {
     }
 
     /// A reference to something of the wrong sort, and that thing's id.
-    fn misfit(&self, def: &Def) -> Option<(String, crate::Str)> {
+    fn misfit(&self, def: &Def) -> Option<(String, Str)> {
         let at = |id: DefId| &self.defs[id.index()];
         // A grid that is a template may still lead to its own cells.
         let is_once = |other: &Def| {

@@ -1,10 +1,9 @@
 //! Reads a definition's fields, and resolves the ids in them.
 
-use super::standard::check_property;
 use super::{Linker, MAX_PROBLEMS};
-use crate::rules::{DefExit, DefId, Definition, Hook, Kind, Passage, Phase, Stock, Trigger, find_in};
-use crate::text::did_you_mean;
-use crate::{Key, Str, Table, Value};
+use crate::base::{Key, Str, Table, Value, did_you_mean};
+use crate::rules::{DefExit, DefId, Definition, Field, Hook, Kind, Passage, Phase, Stock, Trigger, find_in};
+use crate::text::check;
 
 const MAX_STOCK: i64 = 10_000;
 
@@ -106,9 +105,11 @@ impl Linker<'_> {
             name => match Phase::ALL.into_iter().find(|phase| phase.word() == name) {
                 Some(phase) => self.read_hooks(id, Some(phase), &value)?,
                 None => {
-                    let value = self.read_property(area, &field, value)?;
+                    let known = self.fields.iter().find(|known| field == known.name);
+                    let value = self.read_property(area, &field, known, value)?;
                     let props = &mut self.defs[id.index()].props;
-                    let value = merge_topics(&field, props.get(&field), value);
+                    let value =
+                        merged(props.get(&field).filter(|_| known.is_some_and(|known| known.merges)), value);
                     props.put(&field, &[], Some(value));
                 }
             },
@@ -116,15 +117,26 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn read_property(&mut self, area: Option<&str>, field: &str, value: Value) -> Read<Value> {
-        check_property(field, &value)?;
+    fn read_property(
+        &mut self,
+        area: Option<&str>,
+        field: &str,
+        known: Option<&Field>,
+        mut value: Value,
+    ) -> Read<Value> {
+        if field.starts_with('$') {
+            return Err(Mistake("names that start with $ are the engine's".into(), field.into()));
+        }
+        if let Some(known) = known {
+            known.fit(&mut value).map_err(|(why, word)| Mistake(why, word))?;
+        }
         let mut column = self.columns.iter().filter(|column| column.name() == field);
         column
             .try_for_each(|column| column.check(&value))
             .map_err(|fault| Mistake(fault.to_string(), field.into()))?;
         match field {
             "key" => Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into()),
-            "aliases" | "adjectives" => words(field, &value).map(Value::Table),
+
             _ => Ok(match value {
                 Value::Text(text) if text.len() > Str::INLINE_LIMIT => shared(&mut self.texts, text).into(),
                 other => other,
@@ -180,7 +192,7 @@ impl Linker<'_> {
                 ("private", &Value::Bool(private)) => passage.private = private,
                 ("hidden" | "private", _) => return expected(field, "true or false", value),
                 ("message", Value::Text(text)) => {
-                    crate::text::check(text, &["actor", "direction"]).map_err(mistake)?;
+                    check(text, &["actor", "direction"]).map_err(mistake)?;
                     passage.message = Some(text.clone());
                 }
                 ("message", _) => return expected(field, "text", value),
@@ -301,15 +313,7 @@ fn shared<T: Clone + Eq + std::hash::Hash>(known: &mut foldhash::HashSet<T>, new
     })
 }
 
-/// An extension adds topics and details; it replaces any other property.
-fn merge_topics(field: &str, old: Option<&Value>, new: Value) -> Value {
-    match (field, old, &new) {
-        ("topics" | "details", Some(Value::Table(old)), Value::Table(new)) => old
-            .iter()
-            .chain(new.iter())
-            .map(|(topic, answer)| (topic.clone(), answer.clone()))
-            .collect::<Table>()
-            .into(),
-        _ => new,
-    }
+fn merged(old: Option<&Value>, new: Value) -> Value {
+    let Some((old, more)) = old.and_then(Value::as_table).zip(new.as_table()) else { return new };
+    Table::from_iter(old.iter().chain(more.iter()).map(|(key, value)| (key.clone(), value.clone()))).into()
 }

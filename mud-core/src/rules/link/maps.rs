@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::rules::{Definition, Origin, Problem};
-use crate::space::{MapError, TileMap};
-use crate::text::did_you_mean;
-use crate::{Key, Str, Table, Value};
+use crate::base::{Key, Origin, Str, Table, Value, did_you_mean};
+use crate::maps::{MapError, TileMap, check_rows};
+use crate::rules::{Definition, Problem};
 
 /// The text of each file, by its path within the world.
 pub(crate) type Files<'a> = &'a HashMap<Str, Arc<str>>;
@@ -129,7 +128,7 @@ fn from_rows(rows: &Table) -> Result<TileMap, MapError> {
     let lengths: Vec<_> = rows.values().map(|row| (1, row.as_table().map_or(0, Table::len))).collect();
     let tile =
         |x: u32, y: u32| Ok(rows.get(&Key::Int(i64::from(y) + 1)).at(&[Key::Int(i64::from(x) + 1)]).clone());
-    TileMap::from_fn(crate::space::check_rows(&lengths)?, lengths.len() as u32, tile)
+    TileMap::from_fn(check_rows(&lengths)?, lengths.len() as u32, tile)
 }
 
 /// Which of [`MAP_FILES`] a name ends in.

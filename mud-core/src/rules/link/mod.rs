@@ -6,22 +6,18 @@ mod grids;
 mod maps;
 mod renames;
 mod shaped;
-mod standard;
 
 use foldhash::{HashMap, HashMapExt};
 
 pub(super) use grids::draft_all as draft_grids;
 pub use maps::{MAP_FILES, joined};
-pub(super) use standard::is_standard;
-pub(crate) use standard::{check_setting, misspelt_field, standard_fields};
 
-use super::shape::Shapes;
+use super::fields::Field;
+use super::registries::Shapes;
 use super::{
-    Def, DefExit, DefId, Definition, Directions, Kind, Origin, Problem, Problems, Registry, Stock, WORLD,
-    find_in,
+    Def, DefExit, DefId, Definition, Directions, Kind, Problem, Problems, Registry, Stock, WORLD, find_in,
 };
-use crate::world::Column;
-use crate::{Str, Table, Value};
+use crate::base::{Column, Origin, Str, Table, Value};
 
 /// Suggestions cost a pass over all ids each, so a badly broken world is not read to the end.
 const MAX_PROBLEMS: usize = 200;
@@ -34,6 +30,13 @@ pub(super) struct Linked {
     pub registries: Vec<(Str, Table)>,
     pub start: DefId,
     pub grids: Vec<DefId>,
+}
+
+/// What properties are checked against.
+pub(super) struct Known<'a> {
+    pub columns: &'a [Box<dyn Column>],
+    pub shapes: &'a Shapes,
+    pub fields: &'a [Field],
 }
 
 struct Linker<'a> {
@@ -53,6 +56,7 @@ struct Linker<'a> {
     /// Properties that have a shape to fit: the definition, the area, the name, the value and where it is written.
     shaped: Vec<(DefId, Option<Str>, Str, Value, Origin)>,
     shapes: &'a Shapes,
+    fields: &'a [Field],
     commands: &'a mut Registry,
     directions: &'a Directions,
     columns: &'a [Box<dyn Column>],
@@ -81,8 +85,7 @@ pub(super) fn link(
     grids: Vec<grids::Draft>,
     commands: &mut Registry,
     directions: &Directions,
-    columns: &[Box<dyn Column>],
-    shapes: &Shapes,
+    Known { columns, shapes, fields }: Known<'_>,
     problems: &mut Problems,
 ) -> Option<Linked> {
     let count = definitions.len();
@@ -98,6 +101,7 @@ pub(super) fn link(
         doors: Vec::new(),
         shaped: Vec::new(),
         shapes,
+        fields,
         commands,
         directions,
         columns,

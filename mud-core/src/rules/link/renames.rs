@@ -2,8 +2,8 @@
 
 use super::Linker;
 use super::fields::{Mistake, Read, words};
+use crate::base::{Str, Value};
 use crate::rules::{DefId, Entry, Problem};
-use crate::{Str, Value};
 
 impl Linker<'_> {
     /// Lets each id in a renamed area also be written with the area's old name. Returns each old and new prefix.

@@ -1,16 +1,16 @@
 //! Fits properties and registries' entries to the shapes that libraries have declared.
 
 use super::Linker;
-use crate::rules::shape::{Entry, Fitter};
-use crate::rules::{DefId, Problem};
-use crate::{Str, Table, Value};
+use crate::base::{Key, Str, Table, Value};
+use crate::rules::registries::{Entry, no_such};
+use crate::rules::schema::Context;
+use crate::rules::{DefId, Kind, Problem, Schema, ValueType, find_in};
 
 impl Linker<'_> {
     /// This waits until every definition has been read, since only then is it known which are templates.
     pub(super) fn fit_properties(&mut self) {
         for (id, area, field, value, origin) in std::mem::take(&mut self.shaped) {
-            let fitted =
-                self.fitter(area.as_deref(), &value).fit(&field, &self.shapes.fields[&field], &value);
+            let fitted = self.fit(area.as_deref(), &field, &self.shapes.fields[&field], &value);
             let def = &mut self.defs[DefId::index(id)];
             match fitted {
                 Ok(value) => drop(def.props.put(&field, &[], Some(value))),
@@ -37,16 +37,77 @@ impl Linker<'_> {
         shapes.registries.iter().map(registry).collect()
     }
 
-    fn fit_entry(&mut self, entry: &Entry, shape: &Value) -> Option<Value> {
+    fn fit_entry(&mut self, entry: &Entry, shape: &Schema) -> Option<Value> {
         let Entry { registry, id, area, value, origin } = entry;
-        let fitted = self.fitter(area.as_deref(), value).fit(id, shape, value);
+        let fitted = self.fit(area.as_deref(), id, shape, value);
         let problem = |(why, word): (_, Str)| {
             Problem::new(format!("{registry} \"{id}\": {why}"), Some(origin.clone())).about(&word)
         };
         fitted.map_err(|wrong| self.problems.push(problem(wrong))).ok()
     }
 
-    fn fitter<'a>(&'a self, area: Option<&'a str>, root: &'a Value) -> Fitter<'a> {
-        Fitter { shapes: self.shapes, defs: &self.defs, ids: &self.ids, area, root }
+    /// The value with full ids, delays in seconds, and short forms written out; or what is wrong, and the word to point at.
+    fn fit(
+        &self,
+        area: Option<&str>,
+        name: &str,
+        shape: &Schema,
+        root: &Value,
+    ) -> Result<Value, (String, Str)> {
+        let mut value = root.clone();
+        shape
+            .fit(&mut value, &Written { linker: self, area, root })
+            .map(|()| value)
+            .map_err(|misfit| misfit.for_author(name))
+    }
+}
+
+/// A value in a world's files.
+struct Written<'a> {
+    linker: &'a Linker<'a>,
+    area: Option<&'a str>,
+    /// The whole value, whose keys the word `key` stands for.
+    root: &'a Value,
+}
+
+impl Context for Written<'_> {
+    fn fits(&self, word: &str, value: &mut Value) -> Result<bool, String> {
+        let (Value::Text(id), shapes) = (&*value, self.linker.shapes) else { return Ok(false) };
+        match word {
+            "id" | "template" | "unique" | "room" => *value = self.full_id(word, id)?.into(),
+            "key" if self.root.at(&[id.clone().into()]).is_nil() => {
+                let keys = self.root.as_table().into_iter().flat_map(Table::iter);
+                return Err(no_such("part", id, keys.filter_map(|(key, _)| Key::as_str(key))));
+            }
+            _ if word == "key" || shapes.entries.contains_key(&(word.into(), id.clone())) => {}
+            _ if shapes.registries.contains_key(word) => {
+                let ids = shapes.entries.keys().filter(|(registry, _)| registry == word);
+                return Err(no_such(word, id, ids.map(|(_, id)| id.as_str())));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn schema_of(&self, property: &str) -> Option<&Schema> {
+        self.linker.shapes.fields.get(property)
+    }
+
+    fn types(&self) -> &[ValueType] {
+        &self.linker.shapes.types
+    }
+}
+
+impl Written<'_> {
+    fn full_id(&self, word: &str, id: &str) -> Result<Str, String> {
+        let def = &self.linker.defs[find_in(&self.linker.ids, id, self.area)?.index()];
+        match word {
+            "template" if def.unique || !matches!(def.kind, Kind::Item | Kind::Container | Kind::Npc) => {
+                Err(format!("\"{id}\" cannot be made; only an item, container or npc without `at` can"))
+            }
+            "unique" if !def.unique => Err(format!("\"{id}\" is a template, so there is no single one")),
+            "room" if !def.unique || def.kind != Kind::Room => Err(format!("\"{id}\" is not a room")),
+            _ => Ok(def.id.clone()),
+        }
     }
 }

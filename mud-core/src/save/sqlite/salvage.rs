@@ -11,10 +11,10 @@ use super::pages::Pages;
 use super::rows::{self, Decode, Rows, Tally};
 use super::tables::{IDS_IN_A_ROW, Summary, row_of};
 use super::{HostRow, Saved, Trouble, lock};
-use crate::Entity;
+use crate::base::{Entity, fold};
 use crate::rules::WORLD;
-use crate::save::{Changes, Header, Record, Snapshot};
-use crate::text::fold;
+use crate::save::{Changes, Snapshot};
+use crate::world::{Header, Record};
 
 /// Lost entities may still be referred to, so new ones are numbered this far above any that was found.
 const ID_MARGIN: u64 = 1 << 20;

@@ -7,7 +7,8 @@ use std::path::Path;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::files::{self, Draft};
+use super::files;
+use super::files::Draft;
 use super::rows::Rows;
 use super::{Trouble, log};
 use crate::save::FORMAT;

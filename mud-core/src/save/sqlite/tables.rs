@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::rows::{self, Decode, Rows, Tally};
 use super::{HostRow, Saved, Trouble, schema};
-use crate::Entity;
-use crate::save::{Change, Changes, Header, Record, Snapshot};
-use crate::text::fold;
+use crate::base::{Entity, fold};
+use crate::save::{Changes, Snapshot};
+use crate::world::{Change, Header, Record};
 
 /// The size that the journal may reach before it is folded.
 const FOLD_BYTES: usize = 256 << 10;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::Str;
+use crate::base::Str;
 
 /// Why a save could not be used. The file is as it was.
 #[derive(Debug, thiserror::Error)]

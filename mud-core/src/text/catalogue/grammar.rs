@@ -1,7 +1,7 @@
 //! The catalogue's small words, taken out once because every name needs them.
 
 use super::Catalogue;
-use crate::Str;
+use crate::base::Str;
 
 macro_rules! grammar {
     ($($word:ident),+; $($section:literal $list:ident),+) => {

@@ -9,8 +9,7 @@ use foldhash::HashMap;
 pub(crate) use grammar::Grammar;
 
 use super::template::{self, Piece, Pieces};
-use crate::Str;
-use crate::text::{did_you_mean, printable};
+use crate::base::{Str, did_you_mean, printable};
 
 static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
     Catalogue::read("en", concat!(include_str!("en.toml"), include_str!("community.en.toml")))
@@ -78,7 +77,7 @@ impl Catalogue {
     }
 
     #[inline]
-    pub(super) fn pieces(&self, key: &str) -> Result<&[Piece<Str>], String> {
+    pub(crate) fn pieces(&self, key: &str) -> Result<&[Piece<Str>], String> {
         self.entry(key).map(|entry| &entry.pieces[..])
     }
 

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use mlua::Lua;
-use mud_core::{Action, Answers, Entity, Fault, Game, Halt, Key, Message, Outcome, Value, World};
+use mud_core::input::Answers;
+use mud_core::{Action, Entity, Fault, Game, Halt, Key, Message, Outcome, Value, World};
 
 use crate::backend::fast::{Borrowed, Reply};
 use crate::bridge::arguments::{Data, Handle, Rest, Slots, Text};
@@ -78,12 +79,12 @@ fn draw(_: &Lua, (Handle(player), template, slots): (Handle, Text, Slots)) -> ml
 }
 
 fn say(_: &Lua, (Handle(speaker), Text(text)): (Handle, Text)) -> mlua::Result<()> {
-    with_game(|game| game.must(Action::new(speaker, "say").with("text", text)))
+    with_game(|game| game.perform(Action::new(speaker, "say").with("text", text)))
 }
 
 fn perform(game: &mut Game, (Handle(actor), name, Slots(slots)): (Handle, Text, Slots)) -> Outcome {
     let action = Action::new(actor, &name);
-    game.must(slots.into_iter().fold(action, |action, (slot, value)| action.with(&slot, value)))
+    game.perform(slots.into_iter().fold(action, |action, (slot, value)| action.with(&slot, value)))
 }
 
 fn try_to(_: &Lua, args: (Handle, Text, Slots)) -> mlua::Result<(bool, Option<String>)> {
@@ -116,14 +117,16 @@ fn give_bot(
     (Handle(entity), source, owner): (Handle, Option<Text>, Option<Handle>),
 ) -> mlua::Result<()> {
     with_game(|game| match source.is_none() || crate::backend::RUNS_BOTS {
-        true => Ok(game.give_bot(entity, source.as_deref(), owner.map(|Handle(owner)| owner))?),
+        true => {
+            Ok(mud_core::bots::give_bot(game, entity, source.as_deref(), owner.map(|Handle(owner)| owner))?)
+        }
         false => game.refuse(Message::key("engine.no_bots")),
     })
 }
 
 fn ask_bot(_: &Lua, args: (Handle, Option<Text>, Data, Text)) -> mlua::Result<()> {
     let (Handle(entity), function, Data(input), method) = args;
-    with_game(|game| Ok(game.ask_bot(entity, function.as_deref(), input, &method)?))
+    with_game(|game| Ok(mud_core::bots::ask_bot(game, entity, function.as_deref(), input, &method)?))
 }
 
 type StartTimer = fn(&mut World, Entity, Duration, &str, &[Value]) -> Result<(), Fault>;

@@ -7,6 +7,7 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 
 use mlua::{Function, Lua, MultiValue, Table};
+use mud_core::internal::{own_value, properties};
 use mud_core::{Entity, Value, World};
 
 use super::{METHODS, is_method};
@@ -31,8 +32,8 @@ fn names() -> impl Iterator<Item = &'static str> {
 pub fn field(lua: &Lua, world: &World, entity: Entity, method: &str) -> Value {
     let any_defined = lua
         .app_data_ref::<AnyDefined>()
-        .is_none_or(|any| *any.0.get_or_init(|| world.rules().properties().any(is_method)));
-    if !any_defined && world.note(entity, method).is_nil() {
+        .is_none_or(|any| *any.0.get_or_init(|| properties(world.rules()).any(is_method)));
+    if !any_defined && own_value(world, entity, method).is_nil() {
         return Value::Nil;
     }
     let value = world.get(entity, method);

@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use foldhash::HashMap;
-use mud_core::{Entity, Fault, Game, Key, MAX_NESTING, Str, Value};
+use mud_core::script::MAX_NESTING;
+use mud_core::{Entity, Fault, Game, Key, Str, Value};
 use smallvec::SmallVec;
 
 pub type ProxyId = usize;

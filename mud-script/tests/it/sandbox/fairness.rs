@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use mud_core::internal::Hosting;
 use mud_core::{Engine, Value};
 
 use crate::{Play, assert_has, source};

@@ -121,7 +121,7 @@ impl Sink for Clients {
                 self.with(id, |client| client.data("Core.Goodbye", ""));
                 self.close(id, Parting::Goodbye);
             }
-            Output::Request(action) => self.host_actions.push_back(action.clone()),
+            Output::HostAction(action) => self.host_actions.push_back(action.clone()),
             Output::Log(line) => ScriptLog::line(line),
             Output::Fault(fault) => self.log.fault(fault),
             _ => {}

@@ -6,12 +6,11 @@ use foldhash::HashMap;
 
 use super::legend::Legend;
 use super::{escape, is_shaping};
+use crate::base::{Square, Str, Table, Value, did_you_mean};
+use crate::maps::{MapError, Recipe, Tile, key_of};
 use crate::rules::link::fields::{Mistake, Read, expected};
 use crate::rules::link::maps::{Drawn, Files};
-use crate::rules::{Definition, Kind, Problem};
-use crate::space::{DEFAULT, Recipe, Square, Tile, key_of};
-use crate::text::did_you_mean;
-use crate::{Str, Table, Value};
+use crate::rules::{DEFAULT, Definition, Kind, Problem, Problems};
 
 /// A grid whose map has been read, and whose definitions have no numbers yet.
 pub(crate) struct Draft {
@@ -26,7 +25,7 @@ pub(crate) struct Draft {
     pub(super) entrance: u16,
 }
 
-pub(super) enum Source {
+pub(crate) enum Source {
     Drawn(Drawn, Vec<u16>),
     Generated(Recipe),
 }
@@ -35,7 +34,7 @@ pub(super) enum Source {
 pub(crate) fn draft_all(
     definitions: &mut Vec<Definition>,
     files: Files<'_>,
-    problems: &mut crate::Problems,
+    problems: &mut Problems,
 ) -> Vec<Draft> {
     let (mut drafts, mut tiles) = (Vec::new(), Vec::new());
     if definitions.iter().all(|definition| definition.kind != Some(Kind::Grid)) {
@@ -140,7 +139,7 @@ fn read_recipe(own: &BTreeMap<Str, Value>, legend: &mut Legend) -> Read<Recipe> 
 }
 
 /// The topmost tile or object of a cell that the legend knows decides what the cell is.
-fn number_cells(drawn: &Drawn, legend: &Legend, is_strict: bool) -> Result<Vec<u16>, crate::space::MapError> {
+fn number_cells(drawn: &Drawn, legend: &Legend, is_strict: bool) -> Result<Vec<u16>, MapError> {
     const UNDECIDED: u16 = u16::MAX;
     let (map, width) = (&drawn.map, drawn.map.width());
     let find = |keys: &[Str]| {

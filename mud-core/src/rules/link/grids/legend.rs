@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
+use crate::base::{Key, Str, Table, Value};
+use crate::maps::key_of;
 use crate::rules::link::fields::{Mistake, Read, expected};
-use crate::space::key_of;
-use crate::{Key, Str, Table, Value};
 
 const MAX_TILES: usize = 10_000;
 

@@ -7,14 +7,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-pub(crate) use draft::{Draft, draft_all};
+pub(crate) use draft::{Draft, Source, draft_all};
 
 use super::Linker;
-use super::maps::Drawn;
-use crate::rules::{DefId, Kind, Problem, find_in};
-use crate::space::{Grid, Ground, Recipe, Shape, Space, Surface};
-use crate::{Str, Value};
-use draft::Source;
+use crate::base::{Str, Value};
+use crate::maps::Recipe;
+use crate::rules::link::maps::Drawn;
+use crate::rules::{DefId, Grid, Ground, Kind, Problem, Shape, Space, Surface, find_in};
 
 /// The fields that shape a grid, beside a generator's. They are no properties of its cells.
 const FIELDS: [&str; 5] = ["map", "legend", "walls", "entrance", "diagonals"];
@@ -58,9 +57,9 @@ impl Linker<'_> {
                     .enumerate()
                     .filter_map(|(own, (_, parent))| Some((own, usize::from((*parent)?))))
                 {
-                    let (count, first) = ground.census[parent];
-                    ground.census[parent] =
-                        (count + 1, if count == 0 { ground.census[own].1 } else { first });
+                    let (count, first) = ground.tile_counts[parent];
+                    ground.tile_counts[parent] =
+                        (count + 1, if count == 0 { ground.tile_counts[own].1 } else { first });
                 }
                 (Shape::Drawn(drawn.map, Arc::new(ground)), things)
             }
@@ -153,7 +152,7 @@ impl Linker<'_> {
         let &Space::Tile(grid, number) = self.defs[tile.index()].space.as_deref()? else { return None };
         let grid = self.defs[grid.index()].grid()?;
         let count = match &grid.shape {
-            Shape::Drawn(_, ground) => ground.census[usize::from(number)].0,
+            Shape::Drawn(_, ground) => ground.tile_counts[usize::from(number)].0,
             Shape::Generated(_) if ["start", "exit"].iter().any(|end| grid.keys[*end] == number) => 1,
             Shape::Generated(_) => {
                 return Some("is not one cell; a generated grid has \"start\" and \"exit\"".into());

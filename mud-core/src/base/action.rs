@@ -1,0 +1,77 @@
+//! What someone sets out to do.
+
+use super::entity::Entity;
+use super::value::{NIL, Str, Value};
+use smallvec::SmallVec;
+
+/// A command's name, who does it, and what fills its slots.
+///
+/// ```
+/// # use mud_core::{Action, Entity};
+/// # let (maren, key, player) = (Entity::WORLD, Entity::WORLD, Entity::WORLD);
+/// let give = Action::new(maren, "give").with("item", key).with("to", player);
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Action {
+    pub(crate) name: Str,
+    pub(crate) actor: Entity,
+    /// With no more than two inline, an action is small enough to move without a call.
+    slots: SmallVec<[(Str, Value); 2]>,
+    /// Its command's position in the rules, which the pipeline sets.
+    pub(crate) command: usize,
+    /// How many `instead` hooks have had their turn, while one is running.
+    pub(crate) instead: Option<u16>,
+}
+
+impl Action {
+    /// An action with no slot filled.
+    pub fn new(actor: Entity, name: &str) -> Self {
+        Self::named(actor, name.into())
+    }
+
+    #[inline]
+    pub(crate) fn named(actor: Entity, name: Str) -> Self {
+        Self { name, actor, slots: SmallVec::new(), command: 0, instead: None }
+    }
+
+    /// Fills a slot that is known to be empty.
+    #[inline]
+    pub(crate) fn fill(&mut self, slot: Str, value: Value) {
+        self.slots.push((slot, value));
+    }
+
+    /// Fills a slot.
+    pub fn with(mut self, slot: &str, value: impl Into<Value>) -> Self {
+        self.set(slot, value);
+        self
+    }
+
+    /// Fills a slot; nil empties it.
+    pub fn set(&mut self, slot: &str, value: impl Into<Value>) {
+        self.slots.retain(|(name, _)| name != slot);
+        self.slots
+            .extend(Some((slot.into(), value.into())).filter(|(_, value): &(Str, Value)| !value.is_nil()));
+    }
+
+    /// The command's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Who is doing it.
+    pub fn actor(&self) -> Entity {
+        self.actor
+    }
+
+    /// What fills a slot, or nil.
+    #[inline]
+    pub fn slot(&self, slot: &str) -> &Value {
+        self.slots().find(|&(name, _)| name == slot).map_or(&NIL, |(_, value)| value)
+    }
+
+    /// Every slot that is filled.
+    #[inline]
+    pub fn slots(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.slots.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}

@@ -1,0 +1,134 @@
+//! Makes a saved world agree with the rules. Starting, restarting and reloading are all this.
+
+use std::sync::Arc;
+
+use super::notices;
+use super::placing::{clear_walls, place_things};
+use crate::base::{Call, Entity, Fault};
+use crate::game::{Error, GONE, Game};
+use crate::perception::look_around;
+use crate::rules::{DefId, Event, Happening, Kind, Rules};
+use crate::save::{FORMAT, Snapshot, VERSION, fit, follow_corners};
+use crate::text::Message;
+use crate::world::{World, finish_loading_components};
+
+pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Result<Game, Error> {
+    let Snapshot { format, header, mut records } = snapshot;
+    if format > FORMAT {
+        return Err(Error::NewerFormat(format));
+    }
+    if header.world != rules.id {
+        return Err(Error::OtherWorld { saved: header.world, loaded: rules.id.clone() });
+    }
+    let is_new = records.len() == 1;
+    // Once for each version of the source, so that a restart does not show.
+    let unseen = header.fingerprint != rules.fingerprint || is_new;
+    let (shifts, shifted) = follow_corners(&rules, &header, &mut records);
+    // A host's own rules may have no fingerprint to tell of an edit.
+    let unseen = unseen || !shifted.is_empty();
+    let mut fitted = fit(&rules, &header, records)?;
+    fitted.changes.splice(..0, shifts);
+    let notice = notices::dormancy(&rules, &fitted.dormant);
+    let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
+        fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
+    };
+    let (players, mut spatial) =
+        (those(&|def| rules[def].kind == Kind::Player), those(&|def| rules[def].kind == Kind::Grid));
+    spatial.retain(|grid| !grid.is_cell());
+    spatial.extend(fitted.awake.iter().map(|&(entity, ..)| entity).filter(|entity| entity.is_cell()));
+    let mut stocked = those(&|def| rules[def].kind == Kind::Grid || !rules.stock(def).is_empty());
+    stocked.retain(|holder| !holder.is_cell());
+
+    let timed = fitted.awake.iter().filter(|(.., record)| unseen && !record.timers.is_empty());
+    let timed: Vec<_> = timed.map(|&(entity, ..)| entity).collect();
+    let mut world = World::from_records(
+        Arc::clone(&rules),
+        header,
+        fitted.awake,
+        fitted.dormant,
+        (saving && !is_new).then_some(fitted.changes),
+    )
+    .map_err(|fault| Error::BadSnapshot(fault.to_string()))?;
+    world.budget.watchdog = rules.watchdog();
+    let mut game = Game::new(world);
+    rules
+        .log
+        .iter()
+        .chain(&notice)
+        .chain(&shifted)
+        .filter(|_| unseen)
+        .for_each(|line| game.outbox.log(Ok(line.clone())));
+    game.index_accounts(players.iter().copied());
+
+    let version = game.note(Entity::WORLD, VERSION);
+    let latest = rules.migrations.last().map_or(0, |&(number, _)| i64::from(number));
+    if let Some(version) = version.filter(|&version| version > latest) {
+        return Err(Error::BadSnapshot(format!(
+            "it has had migration {version}, which this world no longer declares"
+        )));
+    }
+    let migrates = version.is_some_and(|version| version < latest);
+    if !migrates {
+        finish_loading_components(&mut game).map_err(|fault| Error::BadSnapshot(fault.to_string()))?;
+    }
+    game.transaction(None, |game| {
+        let made = make_missing(game, &rules)?;
+        spatial.iter().chain(&made).try_for_each(|&grid| game.generate(grid, &[]))?;
+        place_things(game, &rules, &fitted.homeless)?;
+        let returned_to = fitted.sent_back.iter().filter_map(|&thing| game.holder(thing));
+        let returned_to: Vec<_> = returned_to.filter(|holder| holder.is_cell()).collect();
+        clear_walls(game, if unseen { &spatial } else { &returned_to })?;
+        let move_of = |before: &Vec<_>| Some((before[0], notices::move_of(game, before, &fitted.sent_back)?));
+        let moved: Vec<_> = fitted.whereabouts.iter().filter_map(move_of).collect();
+        stocked.iter().chain(&made).try_for_each(|&holder| game.set_up(|game| game.fill_stock(holder)))?;
+        made.iter().try_for_each(|&thing| game.set_up(|game| game.happen(thing, Happening::Spawn, &[])))?;
+        rules.extensions.opening.iter().try_for_each(|handler| handler(game, unseen))?;
+        let starts = rules.handlers(Event::Start).filter(|_| version.is_none());
+        let migrations = rules
+            .migrations
+            .iter()
+            .filter(|&&(number, _)| version.is_some_and(|version| i64::from(number) > version));
+        for function in starts.chain(migrations.map(|(_, function)| function)) {
+            game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
+        }
+        if migrates {
+            finish_loading_components(game)?;
+        }
+        let args = &[fitted.renames.to_table(&rules).into()];
+        for function in rules.handlers(Event::Edit).filter(|_| version.is_some() && unseen) {
+            game.set_up(|game| game.invoke(function, Call { args, ..Call::default() }).map(drop))?;
+        }
+        game.set_note(Entity::WORLD, VERSION, latest)?;
+        for (player, key) in moved {
+            if game.is_playing(player) {
+                game.tell(player, Message::key(key))?;
+                look_around(game, player)?;
+                game.isolate(|game| game.show_room(player));
+            }
+        }
+        Ok(())
+    })?;
+    if unseen {
+        notices::missing_methods(&game, &timed, &players)
+            .into_iter()
+            .for_each(|line| game.outbox.log(Ok(line)));
+    }
+    game.world.shrink_journal();
+    // What a new world has come to is much less than the steps that made it.
+    if saving && is_new {
+        game.world.start_saving();
+    }
+    Ok(game)
+}
+
+/// Makes what exists once and is missing, and returns that.
+fn make_missing(game: &mut Game, rules: &Rules) -> Result<Vec<Entity>, Fault> {
+    let mut made = Vec::new();
+    for (id, def) in rules.all().filter(|(_, def)| def.unique) {
+        let destroyed = || game.has_note(Entity::WORLD, GONE.of(&def.id));
+        if game.instance(id).is_none() && (id == rules.whole(rules.start) || !destroyed()) {
+            made.push(game.create(id)?);
+        }
+    }
+    Ok(made)
+}

@@ -1,0 +1,79 @@
+//! Commands for a game with many players: channels, mail, boards, and moderation.
+//!
+//! All that they keep is in the world, so it rolls back and saves like the rest. A world can reword, hook or
+//! replace each of them.
+
+mod boards;
+mod channels;
+mod mail;
+mod moderation;
+mod posts;
+
+pub use channels::{channels, hears};
+
+use crate::base::{Entity, Function, Outcome, Role, Str, Value};
+use crate::game::{Act, Game};
+use crate::rules::{Command, Event, RulesBuilder};
+use crate::text::{Message, style};
+use crate::world::{ADDRESS, Sanctions};
+
+/// Adds the commands. Call it before the world's own are added.
+pub fn add_to(rules: &mut RulesBuilder) {
+    let repair = |name| Command::new(name).role(Role::Admin).hooks(false);
+    // A world's own "kick" or "board" must not replace these by chance, hence their longer names.
+    let commands = [
+        Command::new("chat").perform(channels::chat),
+        Command::new("channel").perform(channels::channel),
+        Command::new("channel_join").perform(|act| channels::join(act, true)),
+        Command::new("channel_leave").perform(|act| channels::join(act, false)),
+        Command::new("channel_history").perform(channels::channel),
+        repair("channel_open").perform(channels::open),
+        repair("channel_close").perform(channels::close),
+        Command::new("mail").perform(mail::mail),
+        Command::new("mail_read").perform(mail::read),
+        Command::new("mail_delete").perform(mail::delete),
+        Command::new("notice_board").perform(boards::list),
+        Command::new("notice_read").perform(boards::read),
+        Command::new("notice_post").perform(boards::post),
+        Command::new("notice_remove").perform(boards::remove),
+        Command::new("ignore").perform(moderation::ignore),
+        Command::new("unignore").perform(moderation::unignore),
+        repair("mute_player").perform(|act| moderation::mute(act, true)),
+        repair("unmute_player").perform(|act| moderation::mute(act, false)),
+        repair("kick_player").perform(moderation::kick),
+    ];
+    for command in commands {
+        rules.command(command.standard());
+    }
+    rules.on(
+        Event::Login,
+        Function::method(|game, player, _| mail::announce(game, player).map(|()| Value::Nil)),
+    );
+    rules.on(
+        Event::Logout,
+        Function::method(|game, player, _| moderation::see_off(game, player).map(|()| Value::Nil)),
+    );
+}
+
+/// Notes where a player has connected from, as any text that is the same for the same address. Then muting, ignoring
+/// and the limits on mail and notices follow them to a new name.
+pub fn set_address(game: &mut Game, player: Entity, address: &str) -> Outcome {
+    game.set_note(player, ADDRESS, Str::from(address))?;
+    if game.is_muted(player) && !Sanctions::MUTED.names(game, player) {
+        game.tell(player, Message::key("mute_player.newcomer").style(style::ALERT))?;
+    }
+    Ok(())
+}
+
+/// The player in the slot `name`, present or not.
+fn named_player(act: &mut Act<'_>) -> Outcome<Entity> {
+    let name = act.text("name")?;
+    match act.player_named(&name) {
+        Some(player) => Ok(player),
+        None => act.refuse(Message::key("community.nobody")),
+    }
+}
+
+fn check_not_muted(act: &mut Act<'_>) -> Outcome {
+    if act.is_muted(act.actor()) { act.refuse(Message::key("mute_player.notice")) } else { Ok(()) }
+}

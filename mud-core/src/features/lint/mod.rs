@@ -1,0 +1,178 @@
+//! Finds what loads and runs, but is probably not what its author meant.
+
+mod names;
+mod reachable;
+
+use foldhash::HashMap;
+
+pub use names::{check_method, check_template, definition_origin, entry_origin, properties, slots_of};
+pub use reachable::lint_world;
+
+use crate::base::{Str, Value, did_you_mean};
+use crate::rules::{Def, DefId, Kind, Problem, Rules, Shape, Storage, WORLD};
+
+/// How much there is in a world.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Rooms that exist.
+    pub rooms: usize,
+    /// Exits that lead somewhere, counting each way.
+    pub exits: usize,
+    /// Definitions of characters.
+    pub npcs: usize,
+    /// Definitions of items and containers.
+    pub items: usize,
+}
+
+/// How much there is.
+pub fn counts(rules: &Rules) -> Counts {
+    let count = |test: fn(&Def) -> bool| own_definitions(rules).filter(|def| test(def)).count();
+    Counts {
+        rooms: count(|def| def.kind == Kind::Room && def.unique),
+        exits: rules.defs.iter().flat_map(|def| &def.exits).filter(|exit| exit.to.is_some()).count(),
+        npcs: count(|def| def.kind == Kind::Npc),
+        items: count(|def| matches!(def.kind, Kind::Item | Kind::Container)),
+    }
+}
+
+/// How many of the world's own definitions set a property.
+pub fn count_with(rules: &Rules, property: &str) -> usize {
+    own_definitions(rules).filter(|def| def.props.get(property).is_some()).count()
+}
+
+/// Misspelt fields, unknown styles and clashing patterns. `in_code` says whether any script uses a name.
+pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
+    let (mut problems, mut meant) = (Vec::new(), HashMap::default());
+    for (def, (name, value)) in
+        rules.defs.iter().flat_map(|def| def.props.iter().map(move |prop| (def, prop)))
+    {
+        if rules.origin_of(def, name).is_module() || def.id == WORLD {
+            continue;
+        }
+        let at = |message| problem(def, message).at(rules.origin_of(def, name).clone()).about(name);
+        if let Some(field) =
+            *meant.entry(name).or_insert_with(|| misspelt_field(rules, name).filter(|_| !in_code(name)))
+        {
+            problems.push(at(format!("nothing uses `{name}`; did you mean `{field}`?")).warning());
+        }
+        let texts = value
+            .as_table()
+            .into_iter()
+            .flat_map(|table| table.values())
+            .chain([value])
+            .filter_map(Value::as_str);
+        let templates = texts.filter(|_| rules.field(name).is_some_and(|field| field.is_template));
+        problems.extend(
+            templates.filter_map(|text| check_template(rules, text, &["self", "actor"]).err()).map(at),
+        );
+    }
+    problems.extend(clashes(rules));
+    problems.extend(slips_on_grids(rules, in_code));
+    problems
+}
+
+/// The known field that this name is probably a slip for.
+fn misspelt_field<'a>(rules: &'a Rules, name: &str) -> Option<&'a str> {
+    let fields = rules.fields.iter().filter(|field| field.storage != Storage::InPlay).map(|field| field.name);
+    let known: Vec<_> = fields.map(|name| name as &str).chain(rules.shaped.iter().map(Str::as_str)).collect();
+    let elsewhere = [
+        ("description", "desc"),
+        ("location", "at"),
+        ("room", "at"),
+        ("alias", "aliases"),
+        ("keywords", "aliases"),
+    ];
+    let near = elsewhere.into_iter().find(|&(other, _)| other == name).map(|(_, field)| field);
+    // Short words are all near each other.
+    let is_slip = |field: &&str| {
+        name.len() > 3
+            && field.len() > 3
+            && strsim::osa_distance(&name.to_lowercase(), field) <= 1 + name.len() / 8
+    };
+    near.or_else(|| known.iter().copied().find(is_slip)).filter(|_| !known.contains(&name))
+}
+
+/// A warning for each of the world's own definitions that sets a property, if `judge` has one for its value.
+pub fn lint_property(rules: &Rules, name: &str, judge: impl Fn(&Value) -> Option<String>) -> Vec<Problem> {
+    let warning = |def: &Def| {
+        let message = judge(def.props.get(name)?)?;
+        let origin = Some(rules.origin_of(def, name)).filter(|origin| !origin.is_module())?;
+        Some(problem(def, message).at(origin.clone()).about(name).warning())
+    };
+    rules.defs.iter().filter_map(warning).collect()
+}
+
+/// Things that start in a wall, and names in a legend that the map does not have.
+fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
+    let is_wall = |&tile: &DefId| rules[tile].tile_of().is_some() && rules.default(tile, "wall").is_true();
+    let walled = rules.defs.iter().filter(|def| def.at.as_ref().is_some_and(is_wall));
+    let mut problems: Vec<_> =
+        walled.map(|def| problem(def, "it starts in a wall".into()).about("at")).collect();
+    for (def, grid) in rules.grids.iter().filter_map(|&id| Some((&rules[id], rules[id].grid()?))) {
+        let Shape::Drawn(map, ground) = &grid.shape else { continue };
+        let names = map
+            .layers()
+            .iter()
+            .map(|layer| layer.name.as_str())
+            .chain(map.objects().iter().map(|object| object.layer.as_str()));
+        for (tile, _) in grid
+            .tiles
+            .iter()
+            .zip(&ground.tile_counts)
+            .filter(|(_, (count, _))| *count == 0 && !map.has_names())
+        {
+            let is_unknown = |key: &&str| !in_code(key) && !names.clone().any(|name| name == *key);
+            if let Some(key) = rules.default(tile.def, "tile").as_str().filter(is_unknown) {
+                problems.push(
+                    problem(
+                        def,
+                        format!("nothing on its map is \"{key}\"{}", did_you_mean(key, names.clone())),
+                    )
+                    .about(key),
+                );
+            }
+        }
+    }
+    problems.into_iter().map(Problem::warning).collect()
+}
+
+fn clashes(rules: &Rules) -> Vec<Problem> {
+    let verbs = &rules.commands.verbs;
+    let mut rivals = HashMap::<_, Vec<_>>::default();
+    for (word, patterns) in rules.commands.by_word.values().chain([&rules.commands.wordless]).enumerate() {
+        for &(verb, pattern) in patterns.iter().filter(|&&(verb, _)| verbs[verb].is_the_worlds()) {
+            rivals.entry((word, &verbs[verb].owners)).or_default().push((verb, pattern));
+        }
+    }
+    let mut clashing = std::collections::BTreeSet::new();
+    for patterns in rivals.values() {
+        let pairs = patterns.iter().flat_map(|one| patterns.iter().map(move |other| (*one, *other)));
+        let pairs = pairs.filter(|&((one, _), (other, _))| one < other);
+        let clashes = pairs
+            .filter(|&((one, a), (other, b))| verbs[one].patterns[a].clashes_with(&verbs[other].patterns[b]));
+        clashing.extend(clashes.map(|((one, _), (other, _))| (one, other)));
+    }
+    let report = |(one, other): (usize, usize)| {
+        let (one, other) = (&verbs[one], &verbs[other]);
+        let message = format!(
+            "command \"{}\": \"{}\" at {} takes the same words first; reword one, or tell them apart with `at` or a trait",
+            other.name,
+            one.name,
+            one.origin()
+        );
+        Problem::new(message, Some(other.origin().clone())).warning()
+    };
+    clashing.into_iter().map(report).collect()
+}
+
+fn own_definitions(rules: &Rules) -> impl Iterator<Item = &Def> {
+    rules
+        .defs
+        .iter()
+        .filter(|def| def.parent.is_some() && def.id != def.kind.word() && !def.origin.is_module())
+}
+
+fn problem(def: &Def, message: String) -> Problem {
+    Problem::new(format!("{} \"{}\": {message}", def.kind.word(), def.id), Some(def.origin.clone()))
+}

@@ -1,0 +1,63 @@
+//! Answers a checker's questions about the names that scripts use.
+
+use crate::base::{Origin, Str, Value, did_you_mean};
+use crate::rules::{Def, Rules, no_such};
+use crate::text::{check, styles_in};
+
+/// Checks that the definition `id` or one that descends from it has the method; with no id, that any has.
+pub fn check_method(rules: &Rules, id: Option<&str>, method: &str) -> Result<(), String> {
+    let has = |def: &Def| matches!(def.props.get(method), Some(Value::Function(_)));
+    if id.and_then(|id| rules.find(id)).is_some_and(|def| rules.lineage(def).any(has)) {
+        return Ok(());
+    }
+    let family =
+        rules.all().filter(|&(def, _)| id.is_none_or(|id| rules.lineage(def).any(|def| def.id == id)));
+    let family = || family.clone().flat_map(|(def, _)| rules.lineage(def));
+    if family().any(has) {
+        return Ok(());
+    }
+    let methods =
+        family().flat_map(|def| def.props.iter()).filter(|(_, value)| matches!(value, Value::Function(_)));
+    let owner = id.map_or("nothing has a".into(), |id| format!("\"{id}\" has no"));
+    Err(format!(
+        "{owner} method \"{method}\"{}",
+        did_you_mean(method, methods.map(|(name, _)| name.as_str()))
+    ))
+}
+
+/// Where an entry of a registry is declared, if it is.
+pub fn entry_origin<'a>(rules: &'a Rules, registry: &str, id: &str) -> Result<&'a Origin, String> {
+    rules.entry_origins.get(&(registry.into(), id.into())).ok_or_else(|| {
+        let known = rules.entry_origins.keys().filter(|(word, _)| word == registry);
+        no_such(registry, id, known.map(|(_, id)| id.as_str()))
+    })
+}
+
+/// Where the definition with this whole id is declared.
+pub fn definition_origin<'a>(rules: &'a Rules, id: &str) -> Option<&'a Origin> {
+    rules.find(id).map(|def| &rules[def].origin)
+}
+
+/// Checks a template's syntax and styles, and that it names no slots but these.
+pub fn check_template(rules: &Rules, template: &str, slots: &[&str]) -> Result<(), String> {
+    check(template, slots)?;
+    let unknown = styles_in(template).find(|style| rules.theme.get(style).is_none());
+    unknown.map_or(Ok(()), |style| {
+        Err(format!("there is no style \"{style}\"{}", did_you_mean(style, rules.theme.names())))
+    })
+}
+
+/// The standard fields, and the name of every definition's properties and methods, with repeats.
+pub fn properties(rules: &Rules) -> impl Iterator<Item = &str> {
+    let own = rules.defs.iter().flat_map(|def| def.props.iter()).map(|(name, _)| name.as_str());
+    own.chain(rules.shaped.iter().map(Str::as_str)).chain(rules.fields.iter().map(|field| field.name as &str))
+}
+
+/// The slots of an action.
+pub fn slots_of<'a>(rules: &'a Rules, action: &str) -> Result<Vec<&'a str>, String> {
+    Ok(rules.commands.verbs[rules.commands.lookup(action)?]
+        .slots
+        .iter()
+        .map(|slot| slot.name.as_str())
+        .collect())
+}

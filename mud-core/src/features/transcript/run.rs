@@ -1,0 +1,200 @@
+//! Plays a transcript's steps.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Mode, typed};
+use crate::base::{Entity, Fault, Role, Value};
+use crate::engine::Engine;
+use crate::game::{Error, Output, Probe, Recipient};
+use crate::rules::{Client, RESERVED, Rules};
+use crate::save::Snapshot;
+
+#[derive(Default)]
+pub(super) struct Run {
+    /// Every fault so far.
+    pub faults: Vec<Fault>,
+    /// It counts what is reached.
+    pub is_probed: bool,
+    seed: u64,
+    pub game: Option<(Engine, Snapshot)>,
+    names: BTreeMap<Entity, String>,
+    clients: BTreeMap<Client, String>,
+    current: Option<Entity>,
+}
+
+/// Starts the reply to a step that is wrongly written, which no transcript can expect.
+pub(super) const MISWRITTEN: &str = "[error] in the transcript:";
+
+/// In one step, so that bots which are asked for ever cannot hang a test.
+const MOST_JOBS: usize = 10_000;
+
+type Failure = Box<dyn std::error::Error>;
+
+impl Run {
+    pub fn step(&mut self, step: &str, mode: Mode, load: &mut dyn FnMut() -> Arc<Rules>) -> String {
+        let (mut got, mut game) = (String::new(), self.game.take());
+        if let Err(error) = self.try_step(&mut game, step, mode, load, &mut got) {
+            // The engine's own refusals, such as a name that is taken, are a thing to test.
+            let _ = writeln!(got, "{} {error}", if error.is::<Error>() { "[error]" } else { MISWRITTEN });
+        }
+        self.game = game;
+        got
+    }
+
+    fn try_step(
+        &mut self,
+        game: &mut Option<(Engine, Snapshot)>,
+        step: &str,
+        mode: Mode,
+        load: &mut dyn FnMut() -> Arc<Rules>,
+        got: &mut String,
+    ) -> Result<(), Failure> {
+        let (directive, rest) =
+            step.split_once(' ').map_or((step, ""), |(directive, rest)| (directive, rest.trim()));
+        let (engine, saved) = match game {
+            None if directive == "@seed" => {
+                self.seed = rest.parse()?;
+                return Ok(());
+            }
+            Some(game) => game,
+            game => {
+                let rules = load();
+                let blank = Snapshot::blank(&rules, self.seed);
+                let mut engine = Engine::restore_saving(rules, blank.clone())?;
+                engine.game.probe =
+                    self.is_probed.then(|| Box::new(Probe { is_kept: true, ..Probe::default() }));
+                game.insert((engine, blank))
+            }
+        };
+        let named = |engine: &Engine, name| {
+            engine.player_named(name).ok_or_else(|| format!("{name} has not connected"))
+        };
+        match (directive, typed(step)) {
+            ("@connect" | "@guest", _) => {
+                let player =
+                    if directive == "@guest" { engine.connect_guest(rest) } else { engine.connect(rest) }?;
+                self.names.insert(player, rest.into());
+                self.current = Some(player);
+            }
+            ("@role", _) => {
+                let (name, role) = rest.split_once(' ').unwrap_or_default();
+                let (player, role) = (
+                    named(engine, name)?,
+                    Role::named(role.trim()).ok_or("a role is player, builder or admin")?,
+                );
+                engine.transact(|game| Ok(game.set_role(player, role)?))?;
+            }
+            ("@send", _) => {
+                let mut parts = rest.splitn(3, ' ');
+                let (name, id) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+                let id = id.parse().map_err(|_| "write `@send NAME ID JSON`, with a number for the id")?;
+                let client = client_named(&self.clients, name).map_or_else(|| engine.open_client(), Ok)?;
+                self.clients.insert(client, name.into());
+                engine.request(client, engine.player_named(name), id, parts.next().unwrap_or_default());
+            }
+            ("@close", _) => {
+                let client = client_named(&self.clients, rest).ok_or(format!("{rest} has sent nothing"))?;
+                self.clients.remove(&client);
+                engine.close_client(client)?;
+            }
+            ("@disconnect", _) => engine.disconnect(named(engine, rest)?)?,
+            ("@suspend", _) => engine.suspend(named(engine, rest)?)?,
+            ("@wait", _) => {
+                self.wait(engine, rest.parse::<f64>().map_or(rest.into(), Value::from).to_duration()?, got)?
+            }
+            (_, Some((name, line))) => {
+                self.current = if name.is_empty() { self.current } else { Some(named(engine, name)?) };
+                engine
+                    .input(self.current.ok_or("nobody has connected; start with `@connect Alice`")?, line)?;
+            }
+            _ => Err(
+                "expected `Name> command`, @connect, @guest, @role, @disconnect, @suspend, @wait, @send, @close, or @seed before them all",
+            )?,
+        }
+        self.settle(engine, got)?;
+        match mode {
+            Mode::Straight => return Ok(()),
+            Mode::Reloading => engine.reload(load())?,
+            Mode::Restarting => {
+                engine.flush();
+                saved.apply(engine.take_changes().ok_or("the engine is not saving")?);
+                *engine = Engine::restore_saving(load(), saved.clone())?;
+            }
+        }
+        self.settle(engine, got)
+    }
+
+    /// Goes from timer to timer, so that none is put off for there being too many.
+    fn wait(&mut self, engine: &mut Engine, mut left: Duration, got: &mut String) -> Result<(), Failure> {
+        while let Some(deadline) = engine.next_deadline().filter(|&deadline| deadline <= left) {
+            engine.advance(deadline);
+            left -= deadline;
+            self.settle(engine, got)?;
+        }
+        engine.advance(left);
+        Ok(())
+    }
+
+    /// Writes down the output, and runs the bots that it asks for. Here they take no time.
+    fn settle(&mut self, engine: &mut Engine, got: &mut String) -> Result<(), Failure> {
+        let mut jobs = VecDeque::new();
+        for _ in 0..MOST_JOBS {
+            for output in engine.output() {
+                match output {
+                    Output::Job(job) => jobs.push_back(job.clone()),
+                    other => self.write(other, got),
+                }
+            }
+            let Some(job) = jobs.pop_front() else { return Ok(()) };
+            engine.judge(&job.run());
+        }
+        Err(format!("bots were asked {MOST_JOBS} times with no timer between").into())
+    }
+
+    fn write(&mut self, output: Output<'_>, got: &mut String) {
+        let Self { faults, names, clients, current, .. } = self;
+        let (label, text) = match output {
+            Output::Text { to, text } => {
+                (names.get(&to).filter(|_| Some(to) != *current).map(String::as_str), text.to_string())
+            }
+            Output::Frame { to, id, json } => {
+                let name = match to {
+                    Recipient::Client(client) => clients.get(&client),
+                    Recipient::Player(player) => names.get(&player),
+                };
+                let id = if id == RESERVED { "error".into() } else { id.to_string() };
+                (name.map(String::as_str), format!("{id} {json}"))
+            }
+            Output::Log(line) => (Some("log"), line.into()),
+            Output::Fault(fault) => {
+                faults.push(fault.clone());
+                (Some("log"), fault.to_string())
+            }
+            Output::Bell(to) => {
+                (names.get(&to).filter(|_| Some(to) != *current).map(String::as_str), "[bell]".into())
+            }
+            Output::Left(_)
+            | Output::HostAction(_)
+            | Output::Job(_)
+            | Output::Data { .. }
+            | Output::Keys { .. } => return,
+        };
+        for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
+            let _ = match label {
+                Some(label) => writeln!(got, "[{label}] {line}"),
+                // A backslash keeps a line of output from being read as anything else.
+                None if line.starts_with(['#', '@', '\\']) || line == "..." || typed(line).is_some() => {
+                    writeln!(got, "\\{line}")
+                }
+                None => writeln!(got, "{line}"),
+            };
+        }
+    }
+}
+
+fn client_named(clients: &BTreeMap<Client, String>, name: &str) -> Option<Client> {
+    clients.iter().find(|(_, known)| *known == name).map(|(&client, _)| client)
+}

@@ -1,0 +1,94 @@
+//! `help`, made from the commands that the player has and the world's topics.
+
+use crate::base::{Outcome, fold, nearest};
+use crate::game::Act;
+use crate::perception::offers;
+use crate::rules::CommandInfo;
+use crate::text::{Message, style};
+
+/// So many would push the commands off the screen.
+const MANY_TOPICS: usize = 100;
+
+pub(super) fn help(act: &mut Act<'_>) -> Outcome {
+    let rules = act.rules().clone();
+    let typed = act.slot("topic").as_str().map(|topic| fold(topic).into_owned());
+    if let Some(text) = typed.as_ref().and_then(|typed| rules.help_on(typed)) {
+        return act.reply(text);
+    }
+    let offers = offers(act, act.actor());
+    let commands: Vec<_> = rules.commands().filter(move |command| offers(command.verb)).collect();
+    let Some(typed) = typed else {
+        list(act, "help.commands", commands.iter().filter_map(|command| command.words().next()))?;
+        match rules.help_topics().len() {
+            count @ MANY_TOPICS.. => {
+                act.reply(Message::key("help.many_topics").with("count", count as i64))?
+            }
+            _ => {
+                list(act, "help.topics", rules.help_topics().map(|(names, _)| first_name(names))).map(drop)?
+            }
+        }
+        return act.reply(Message::key("help.more"));
+    };
+    let first_word = typed.split(' ').next().unwrap_or_default();
+    let mut named: Vec<_> =
+        commands.iter().filter(|command| command.words().any(|word| word == first_word)).collect();
+    if named.iter().any(|command| command.is_usually(first_word)) {
+        named.retain(|command| command.is_usually(first_word));
+    }
+    // Where one only adds a case to another, as looking at a detail does, the other says it all.
+    if named.iter().any(|command| !command.help().is_empty()) {
+        named.retain(|command| !command.help().is_empty());
+    }
+    if !named.is_empty() {
+        return named.into_iter().try_for_each(|command| explain(act, *command));
+    }
+    let mentions = |text: &str| fold(text).contains(&typed);
+    let by_command = commands
+        .iter()
+        .filter(|command| mentions(command.help()))
+        .filter_map(|command| command.words().next());
+    let by_topic = rules
+        .help_topics()
+        .filter(|(names, text)| mentions(names) || mentions(text))
+        .map(|(names, _)| first_name(names));
+    if list(act, "help.found", by_command.chain(by_topic))? {
+        return Ok(());
+    }
+    let topics = rules.help_topics().flat_map(|(names, _)| names.split('|'));
+    let near = nearest(&typed, commands.iter().flat_map(|command| command.words()).chain(topics));
+    act.refuse(
+        Message::key(if near.is_some() { "help.unknown_near" } else { "help.unknown" })
+            .with("near", near.unwrap_or_default()),
+    )
+}
+
+fn first_name(names: &str) -> &str {
+    names.split('|').next().unwrap_or(names)
+}
+
+fn explain(act: &mut Act<'_>, command: CommandInfo<'_>) -> Outcome {
+    command.usage().try_for_each(|usage| act.reply(Message::plain(&usage).style(style::SAY)))?;
+    if !command.help().is_empty() {
+        act.reply(Message::key("help.text").with("text", command.help()))?;
+    }
+    let usage: Vec<_> = command.usage().collect();
+    list(
+        act,
+        "help.also",
+        command.words().filter(|word| {
+            !usage.iter().any(|usage| usage.trim_start_matches('[').starts_with(word) && word.len() > 1)
+        }),
+    )
+    .map(drop)
+}
+
+/// Says whether there were any.
+fn list<'w>(act: &mut Act<'_>, key: &str, words: impl Iterator<Item = &'w str>) -> Outcome<bool> {
+    let mut words: Vec<_> = words.collect();
+    words.sort_unstable();
+    words.dedup();
+    if !words.is_empty() {
+        act.reply(Message::key(key).with("words", &words[..]))?;
+    }
+    Ok(!words.is_empty())
+}

@@ -1,0 +1,91 @@
+//! The standard verbs. They use only what any world can, and their words are in the catalogue.
+
+mod going;
+mod helping;
+mod looking;
+mod mapping;
+mod meta;
+mod opening;
+pub(crate) mod socials;
+mod taking;
+mod talking;
+mod using;
+
+use crate::base::Outcome;
+use crate::game::Act;
+use crate::rules::{Command, Field, RulesBuilder, Scripting, Storage};
+
+const SOCIALS: [&str; 12] =
+    ["bow", "cheer", "frown", "grin", "hug", "laugh", "nod", "shrug", "sigh", "smile", "thank", "wave"];
+
+type Effect = fn(&mut Act<'_>) -> Outcome;
+
+pub(super) fn add_to(rules: &mut RulesBuilder) {
+    let in_the_world: &[(&str, Effect)] = &[
+        ("look", looking::look),
+        ("examine", looking::examine),
+        ("examine_detail", looking::examine_detail),
+        ("exits", looking::exits),
+        ("read", looking::read),
+        ("inventory", looking::inventory),
+        ("go", going::go),
+        ("travel", mapping::travel_to),
+        ("enter", going::enter),
+        ("exit", going::exit),
+        ("leave", going::leave),
+        ("stand", going::stand),
+        ("follow", going::follow),
+        ("unfollow", going::unfollow),
+        ("take", taking::take),
+        ("drop", taking::drop),
+        ("put", taking::put),
+        ("give", taking::give),
+        ("open", opening::open),
+        ("close", opening::close),
+        ("lock", opening::lock),
+        ("unlock", opening::unlock),
+        ("wear", using::wear),
+        ("remove", using::remove),
+        ("wield", using::wield),
+        ("eat", using::eat),
+        ("drink", using::drink),
+        ("switch_on", |act| using::switch(act, true)),
+        ("switch_off", |act| using::switch(act, false)),
+        ("wait", meta::wait),
+        ("ask", talking::ask),
+        ("say", talking::say),
+        ("emote", talking::emote),
+        ("whisper", talking::confide),
+        ("tell", talking::confide),
+        ("reply", talking::reply),
+        ("shout", talking::shout),
+    ];
+    let about_the_game: &[(&str, Effect)] = &[
+        ("again", meta::again),
+        ("alias", meta::alias),
+        ("unalias", meta::unalias),
+        ("halt", mapping::stop),
+        ("help", helping::help),
+        ("map", mapping::map),
+        ("option", meta::option),
+        ("quit", meta::quit),
+        ("restart", meta::restart),
+        ("score", meta::score),
+        ("who", meta::who),
+    ];
+    let command = |&(name, effect): &(&str, Effect)| Command::new(name).perform(effect);
+    let socials = SOCIALS.map(|name| Command::new(name).perform(talking::social));
+    let about_the_game = about_the_game.iter().map(|entry| command(entry).hooks(false));
+    for command in in_the_world.iter().map(command).chain(socials).chain(about_the_game) {
+        rules.command(command.standard());
+    }
+    for name in ["wearable", "wear_limits", "wieldable", "edible", "drinkable"] {
+        rules.field(Field::new(name, Storage::Either, "any"));
+    }
+    rules
+        .field(Field::new("text", Storage::Either, "any").template())
+        .field(Field::plain("openable", "boolean"))
+        .field(Field::texts("topics"));
+    rules.registry(socials::REGISTRY, socials::shape());
+    rules.extensions.command_makers.push((socials::REGISTRY, socials::command));
+}

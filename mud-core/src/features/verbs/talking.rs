@@ -1,0 +1,106 @@
+//! Speech, emotes and socials.
+
+use crate::base::{Action, Call, Entity, Key, Note, Outcome, Table, Value, words};
+use crate::game::Act;
+use crate::perception::is_in_the_dark;
+use crate::rules::Kind;
+use crate::text::{Message, style};
+
+/// Who last spoke to a player in private.
+const CONFIDANT: Note<Entity> = Note::new("$confidant");
+
+pub(super) fn say(act: &mut Act<'_>) -> Outcome {
+    let text = act.text("text")?;
+    to_the_room(act, Message::key("say.done").with("text", unquoted(&text)).style(style::SAY))
+}
+
+/// The message has quotes of its own. An opening one may have been typed as the verb.
+fn unquoted(text: &str) -> &str {
+    let inner = text.strip_prefix(['"', '“']).unwrap_or(text).strip_suffix(['"', '”']);
+    inner.filter(|inner| !inner.is_empty() && !inner.contains(['"', '“'])).unwrap_or(text)
+}
+
+pub(super) fn emote(act: &mut Act<'_>) -> Outcome {
+    let actor = act.actor();
+    let key = if act.text("text")?.starts_with(['\'', '’', ',']) { "emote.joined" } else { "emote.done" };
+    let (blind, seeing): (Vec<_>, Vec<_>) =
+        act.onlookers()?.into_iter().partition(|&reader| reader != actor && is_in_the_dark(act, reader));
+    // Even the player reads a name, since only they know how to conjugate what they typed.
+    for (readers, viewer) in [(&seeing, None), (&blind, blind.first().copied())] {
+        let name = act.format(viewer, Message::key("emote.name").with("actor", actor))?;
+        act.speak(readers, Message::key(key).with("name", &*name))?;
+    }
+    Ok(())
+}
+
+pub(super) fn social(act: &mut Act<'_>) -> Outcome {
+    let form = if act.slot("to").is_nil() { "alone" } else { "at" };
+    let key = format!("{}.{form}", act.action().name());
+    act.speak(&act.onlookers()?, Message::key(&key))
+}
+
+/// `whisper` and `tell`.
+pub(super) fn confide(act: &mut Act<'_>) -> Outcome {
+    let (actor, to, text) = (act.actor(), act.entity("to")?, act.text("text")?);
+    let mut readers = vec![actor, to];
+    readers.dedup();
+    readers.retain(|&reader| act.is_playing(reader));
+    let key = format!("{}.done", act.action().name());
+    act.speak(&readers, Message::key(&key).with("text", unquoted(&text)).style(style::WHISPER))?;
+    if act.is_playing(actor) && act.is_playing(to) && !act.ignores(to, actor) {
+        act.set_note(to, CONFIDANT, actor)?;
+    }
+    Ok(())
+}
+
+pub(super) fn reply(act: &mut Act<'_>) -> Outcome {
+    let (actor, text) = (act.actor(), act.text("text")?);
+    match act.note(actor, CONFIDANT).filter(|&other| act.exists(other)) {
+        Some(other) => act.perform(Action::new(actor, "tell").with("to", other).with("text", text)),
+        None => act.refuse(Message::key("reply.nobody")),
+    }
+}
+
+#[inline]
+fn to_the_room(act: &mut Act<'_>, message: Message<'_>) -> Outcome {
+    let readers = act.listeners(act.here()?);
+    act.speak(&readers, message)
+}
+
+pub(super) fn shout(act: &mut Act<'_>) -> Outcome {
+    let (everyone, text) = (Vec::from_iter(act.players()), act.text("text")?);
+    act.speak(&everyone, Message::key("shout.done").with("text", unquoted(&text)).style(style::SHOUT))
+}
+
+pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
+    let (to, topic) = (act.entity("to")?, act.text("topic")?);
+    let topics = act.get(to, "topics");
+    if to == act.actor() || topics.is_nil() && !act.kind(to).is_some_and(Kind::is_person) {
+        return act.refuse(Message::key("ask.not_person"));
+    }
+    to_the_room(act, Message::key("ask.done"))?;
+    match topics.as_table().and_then(|topics| answer_to(topics, &topic)) {
+        Some(Value::Function(answer)) => {
+            let mut action = act.action().clone();
+            act.invoke(answer, Call { this: Some(to), action: Some(&mut action), args: &[] }).map(drop)
+        }
+        Some(text) => act.perform(Action::new(to, "say").with("text", text.clone())),
+        None if act.kind(to) == Some(Kind::Player) => Ok(()),
+        None => act.reply(Message::key("ask.no_answer")),
+    }
+}
+
+/// The topic with the most words, all of which were typed. `"lamp|light"` gives it two names, and `"*"` is for the rest.
+fn answer_to<'a>(topics: &'a Table, typed: &str) -> Option<&'a Value> {
+    let typed = words(typed);
+    let was_typed = |word: &str| typed.iter().any(|typed| matches!(typed.strip_prefix(word), Some("" | "s")));
+    let fit = |name: &str| match words(name) {
+        _ if name == "*" => Some(0),
+        name => Some(name.len()).filter(|&count| count > 0 && name.iter().all(|word| was_typed(word))),
+    };
+    let fits = topics.iter().filter_map(|(key, answer)| match key {
+        Key::Text(names) => Some((names.split('|').filter_map(fit).max()?, answer)),
+        _ => None,
+    });
+    fits.min_by_key(|&(words, _)| std::cmp::Reverse(words)).map(|(_, answer)| answer)
+}

@@ -1,0 +1,68 @@
+//! How much things and people can hold.
+
+use super::Game;
+use crate::base::{Entity, Outcome};
+use crate::rules::{Flag, Kind};
+use crate::text::Message;
+use crate::world::World;
+
+/// How far inside a room players may bury a thing. Listing and searching take longer with each level.
+const MAX_DEPTH: usize = 32;
+
+impl Game {
+    /// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
+    /// Bags inside bags run out of room too.
+    pub fn require_room(&mut self, thing: Entity, holder: Entity) -> Outcome {
+        let is_full = self.limit(holder, Flag::Capacity).is_some_and(|most| {
+            (self.children(holder).filter(|node| !node.has(Flag::Worn)).count() + 1) as f64 > most
+        });
+        let (key, holder) = if is_full {
+            (
+                if self.kind(holder).is_some_and(Kind::is_person) { "load.hands_full" } else { "load.full" },
+                holder,
+            )
+        } else if let Some(holder) = self.overloaded(thing, holder) {
+            ("load.heavy", holder)
+        } else if self.kind(holder).is_some_and(|kind| !kind.is_person() && kind != Kind::Room)
+            && is_too_deep(self, thing, holder)
+        {
+            ("load.deep", holder)
+        } else {
+            return Ok(());
+        };
+        self.refuse(Message::key(key).with("holder", holder).with("item", thing))
+    }
+
+    /// The holder, or the first that it is in, that could not bear the thing as well.
+    fn overloaded(&self, thing: Entity, mut holder: Entity) -> Option<Entity> {
+        loop {
+            let most = self.limit(holder, Flag::MaxWeight).filter(|_| !self.holds(holder, thing));
+            if most.is_some_and(|most| {
+                weight_inside(self, holder) + weight(self, thing) + weight_inside(self, thing) > most + 1e-9
+            }) {
+                return Some(holder);
+            }
+            holder = self.holder(holder)?;
+        }
+    }
+
+    fn limit(&self, holder: Entity, flag: Flag) -> Option<f64> {
+        self.has(holder, flag).then(|| self.get(holder, flag.name()).as_float())?
+    }
+}
+
+fn is_too_deep(world: &World, thing: Entity, holder: Entity) -> bool {
+    let outwards = |inner| std::iter::successors(Some(inner), |&inner| world.holder(inner));
+    let left = MAX_DEPTH.checked_sub(outwards(holder).take(MAX_DEPTH + 1).count());
+    left.is_none_or(|left| {
+        world.descendants(thing).any(|inner| !outwards(inner).take(left + 1).any(|outer| outer == thing))
+    })
+}
+
+fn weight(world: &World, thing: Entity) -> f64 {
+    world.get(thing, "weight").as_float().unwrap_or(0.0)
+}
+
+fn weight_inside(world: &World, holder: Entity) -> f64 {
+    world.descendants(holder).map(|thing| weight(world, thing)).sum()
+}

@@ -1,0 +1,106 @@
+//! What a line would do, worked out without running it.
+
+use super::aliases::expand_alias;
+use crate::base::{Entity, Line, MAX_LINE, Value, fold};
+use crate::game::open_question;
+use crate::parse::first_command;
+use crate::rules::{Allow, Verb};
+use crate::world::World;
+
+/// What the start of a command makes of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Typed<'a> {
+    /// It starts like the action of this name. A direction or an exit is `"go"`.
+    Action(&'a str),
+    /// It is one of the answers that the world has offered.
+    Choice,
+    /// The world has asked a question that takes any line.
+    Answer,
+    /// It starts like no command.
+    Unknown,
+}
+
+/// Where the first of a line's commands that `is_wanted` starts, in bytes. Aliases are spelt out.
+/// A host can use this to keep a line from the game, such as one that holds a password.
+#[inline]
+pub fn find_command(
+    world: &World,
+    player: Entity,
+    line: &str,
+    mut is_wanted: impl FnMut(&str, Typed<'_>) -> bool,
+) -> Option<usize> {
+    find_within(world, player, line, &mut 0, &mut is_wanted)
+}
+
+/// Aliases may lead to others, so there is a bound on how much may be `spelt_out`.
+fn find_within(
+    world: &World,
+    player: Entity,
+    text: &str,
+    spelt_out: &mut usize,
+    is_wanted: &mut impl FnMut(&str, Typed<'_>) -> bool,
+) -> Option<usize> {
+    let mut at = 0;
+    while at < text.len() {
+        let (command, rest) = first_command(&world.rules, &text[at..], || world.role(player));
+        let alias = (*spelt_out < 4 * MAX_LINE).then(|| expand_alias(world, player, &command, &text[at..]));
+        let (is_found, took_all) = match alias.flatten() {
+            Some((expanded, took_all)) => {
+                *spelt_out += expanded.len().max(128);
+                (find_within(world, player, &expanded, spelt_out, is_wanted).is_some(), took_all)
+            }
+            None => (is_wanted(command.text, typed(world, player, &command)), false),
+        };
+        if is_found || took_all {
+            return is_found.then_some(at);
+        }
+        at = text.len() - rest.len();
+    }
+    None
+}
+
+#[inline]
+fn typed<'w>(world: &'w World, player: Entity, command: &Line<'_>) -> Typed<'w> {
+    action_of(world, player, command).map(Typed::Action).unwrap_or_else(|| {
+        match open_question(world, player) {
+            Some((_, Value::Text(_))) => Typed::Answer,
+            Some((_, Value::Table(offered))) if !offered.field(&fold(command.text)).is_nil() => Typed::Choice,
+            _ => Typed::Unknown,
+        }
+    })
+}
+
+/// The action that a command starts like.
+#[inline]
+pub(super) fn action_of<'w>(world: &'w World, player: Entity, line: &Line<'_>) -> Option<&'w str> {
+    verbs_of(world, player, line).next().map(|verb| &*verb.name).or_else(|| {
+        let whole = fold(line.text);
+        let is_exit = || world.room(player).is_some_and(|room| world.exit(room, &whole).is_some());
+        (world.rules.directions.compass(&whole).is_some() || is_exit()).then_some("go")
+    })
+}
+
+/// The commands that a line starts like, of those that the player's role has.
+#[inline]
+pub(super) fn verbs_of<'w>(
+    world: &'w World,
+    player: Entity,
+    line: &Line<'_>,
+) -> impl Iterator<Item = &'w Verb> {
+    let commands = &world.rules.commands;
+    let patterns = line.words.first().and_then(|word| commands.by_word.get(&*word.text));
+    patterns.into_iter().flatten().filter_map(move |&(id, index)| {
+        let verb = &commands.verbs[id];
+        (verb.patterns[index].starts(&line.words) && has_role(world, player, verb)).then_some(verb)
+    })
+}
+
+#[inline]
+pub(super) fn has_role(world: &World, player: Entity, verb: &Verb) -> bool {
+    !matches!(verb.allow, Some(Allow::Role(role)) if role > world.role(player))
+}
+
+/// Whether the world has asked the player a question that takes any line.
+pub(super) fn awaits_any_line(world: &World, player: Entity) -> bool {
+    matches!(open_question(world, player), Some((_, Value::Text(_))))
+}

@@ -1,0 +1,143 @@
+//! The parser's own questions. The answer may be a word, a number, or a new command.
+
+use super::Turn;
+use super::aliases::expand_alias;
+use super::memory::Question;
+use super::preview::{action_of, awaits_any_line};
+use super::speech::{is_speech, looks_addressed};
+use crate::base::{Entity, Halt, Line, Outcome, Word, fold};
+use crate::game::Game;
+use crate::parse::{first_command, fit_name};
+use crate::perception::{scope, way_to};
+use crate::rules::{Kind, Rules};
+use crate::text::{Fit, Meaning, Message, style};
+
+impl Game {
+    /// `None` if the text is a new command instead.
+    pub(super) fn answer_question(
+        &mut self,
+        rules: &Rules,
+        turn: &mut Turn,
+        mut question: Question,
+        text: &str,
+    ) -> Option<Outcome> {
+        let (player, (line, rest)) = (turn.player, first_command(rules, text, || self.role(turn.player)));
+        // The world's question must be the later one, or it would have taken the unfinished command.
+        if awaits_any_line(self, player) {
+            return None;
+        }
+        let is_command = action_of(self, player, &line).is_some()
+            || expand_alias(self, player, &line, line.text).is_some();
+        let command = if question.choices.is_empty() {
+            let names_something = || {
+                scope(self, player)
+                    .into_iter()
+                    .any(|node| self.fit_of(player, node.entity, &line.words) > Some(Fit::Prefix))
+            };
+            let is_the_way = question.wants_way && rules.directions.compass(&fold(line.text)).is_some();
+            let is_answer = match question.wants_text {
+                true => is_speech(self, player, &line, text),
+                false => {
+                    is_the_way || !(is_command || looks_addressed(self, player, text)) || names_something()
+                }
+            };
+            if !is_answer {
+                return None;
+            }
+            [&*question.before, " ", text, " ", &question.after].concat()
+        } else {
+            let chosen = self.chosen(player, &question.choices, &line, is_command);
+            match chosen[..] {
+                [pick] => question.picks.push(pick),
+                [] if is_command || rules.lexicon.number(&line.words).is_none() => return None,
+                _ => {
+                    let choices = if chosen.is_empty() { question.choices } else { chosen };
+                    let outcome = self.ask_which(player, &choices);
+                    self.memories.of(&self.world, player).question =
+                        Some(Box::new(Question { choices, ..question }));
+                    return Some(outcome);
+                }
+            }
+            [&*question.before, if rest.is_empty() { "" } else { ";" }, rest].concat()
+        };
+        turn.waiting = question.waiting;
+        let (line, rest) = first_command(rules, command.trim(), || self.role(player));
+        turn.waiting.extend(Some(rest.to_owned()).filter(|rest| !rest.is_empty()));
+        Some(self.run_line(rules, turn, &line, &question.picks))
+    }
+
+    pub(super) fn ask_which(&mut self, player: Entity, choices: &[Entity]) -> Outcome {
+        self.put_question(player, |game| {
+            let name = |&choice: &Entity| {
+                // Two doors may have one name.
+                let is_double =
+                    choices.iter().any(|&other| other != choice && game.name(other) == game.name(choice));
+                let way = way_to(game, player, choice)
+                    .filter(|_| is_double)
+                    .map(|way| game.rules.direction_label(way).to_owned());
+                let key = if way.is_some() { "parse.which_door" } else { "parse.which_thing" };
+                game.format(
+                    Some(player),
+                    Message::key(key)
+                        .with("item", choice)
+                        .with("direction", way.as_deref().unwrap_or_default()),
+                )
+            };
+            let names = choices.iter().map(name).collect::<Result<Vec<_>, _>>()?;
+            let names: Vec<_> = names.iter().map(String::as_str).collect();
+            Ok(game.format(Some(player), Message::key("parse.which").with("things", &names[..]))?)
+        })
+    }
+
+    pub(super) fn put_question(
+        &mut self,
+        player: Entity,
+        word: impl FnOnce(&mut Self) -> Outcome<String>,
+    ) -> Outcome {
+        self.stats.last.clear();
+        self.counted(player, |game| {
+            let question = word(game)?;
+            game.tell(player, Message::plain(&question).style(style::PLAIN))?;
+            Err(Halt::Stopped)
+        })
+    }
+
+    fn chosen(&self, player: Entity, choices: &[Entity], line: &Line<'_>, is_command: bool) -> Vec<Entity> {
+        let fits: Vec<_> = choices.iter().map(|&choice| self.fit_of(player, choice, &line.words)).collect();
+        // A command wins over the mere beginning of a name, and over a word that says nothing new.
+        let best =
+            fits.iter().copied().max().flatten().filter(|&best| {
+                !is_command || best > Fit::Prefix && fits.iter().any(|&fit| fit != Some(best))
+            });
+        if best.is_some() {
+            return choices
+                .iter()
+                .zip(fits)
+                .filter(|&(_, fit)| fit == best)
+                .map(|(&choice, _)| choice)
+                .collect();
+        }
+        let words = self.without_filler(&line.words);
+        match self.rules.lexicon.number(words).filter(|&(_, length)| length == words.len()) {
+            Some((Meaning::Number(nth) | Meaning::Ordinal(nth), _)) => {
+                choices.get(nth.wrapping_sub(1)).copied().into_iter().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn fit_of(&self, player: Entity, thing: Entity, words: &[Word]) -> Option<Fit> {
+        let typed: Vec<_> = self.without_filler(words).iter().map(|word| &*word.text).collect();
+        let node = self.node(thing).filter(|node| !typed.is_empty() && node.kind != Kind::Room)?;
+        fit_name(self, player, node, &typed).map(|(fit, _)| fit)
+    }
+
+    /// "the red one" is "red".
+    fn without_filler<'w>(&self, words: &'w [Word]) -> &'w [Word] {
+        let lexicon = &self.rules.lexicon;
+        let words = &words[lexicon.length(words, Meaning::Article)..];
+        let filler =
+            (1..words.len()).find(|&at| lexicon.length(&words[at..], Meaning::One) == words.len() - at);
+        &words[..filler.unwrap_or(words.len())]
+    }
+}

@@ -1,0 +1,169 @@
+//! The one output queue.
+
+use std::ops::Range;
+
+#[cfg(feature = "bots")]
+use super::Job;
+use super::output::{Output, Recipient};
+use crate::base::{Action, Entity, Fault, Str, Value};
+use crate::text::{Buffer, BufferMark};
+
+enum Item {
+    Text(Entity, Range<usize>),
+    View(Entity, Range<usize>),
+    Keys(Entity, bool),
+    Bell(Entity),
+    Data(Entity, Box<(Str, Value)>),
+    Frame(Box<(Recipient, u32, String)>),
+    Left(Entity),
+    HostAction(Box<Action>),
+    #[cfg(feature = "bots")]
+    Job(Box<Job>),
+}
+
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub buffer: Buffer,
+    items: Vec<Item>,
+    /// Outlives a rollback, which is when it is most wanted.
+    log: Vec<Result<String, Fault>>,
+    taken: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OutboxMark {
+    buffer: BufferMark,
+    items: usize,
+}
+
+impl Outbox {
+    /// Forgets what the host has taken. Call it before writing.
+    #[inline]
+    pub fn begin(&mut self) {
+        if std::mem::take(&mut self.taken) {
+            self.buffer.clear();
+            self.items.clear();
+            self.log.clear();
+        }
+    }
+
+    #[inline]
+    pub fn mark(&self) -> OutboxMark {
+        OutboxMark { buffer: self.buffer.mark(), items: self.items.len() }
+    }
+
+    #[inline]
+    pub fn rollback(&mut self, mark: OutboxMark) {
+        self.buffer.rollback(mark.buffer);
+        self.items.truncate(mark.items);
+    }
+
+    #[inline]
+    pub fn send(&mut self, to: Entity, runs: Range<usize>) {
+        if !runs.is_empty() {
+            self.items.push(Item::Text(to, runs));
+        }
+    }
+
+    pub fn send_data(&mut self, to: Entity, package: Str, value: Value) {
+        self.items.push(Item::Data(to, Box::new((package, value))));
+    }
+
+    /// Makes a view of any text that has been sent since the mark.
+    pub fn make_view(&mut self, mark: OutboxMark) {
+        for item in &mut self.items[mark.items..] {
+            if let Item::Text(to, runs) = item {
+                *item = Item::View(*to, runs.clone());
+            }
+        }
+    }
+
+    pub fn keys(&mut self, player: Entity, any: bool) {
+        self.items.push(Item::Keys(player, any));
+    }
+
+    pub fn bell(&mut self, player: Entity) {
+        self.items.push(Item::Bell(player));
+    }
+
+    pub fn send_frame(&mut self, to: Recipient, id: u32, json: String) {
+        self.items.push(Item::Frame(Box::new((to, id, json))));
+    }
+
+    #[cfg(feature = "bots")]
+    pub fn send_job(&mut self, job: Job) {
+        self.items.push(Item::Job(Box::new(job)));
+    }
+
+    #[cfg(feature = "bots")]
+    pub fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.items.iter().filter_map(|item| if let Item::Job(job) = item { Some(&**job) } else { None })
+    }
+
+    pub fn left(&mut self, player: Entity) {
+        self.items.push(Item::Left(player));
+    }
+
+    pub fn pass_to_host(&mut self, action: Action) {
+        self.items.push(Item::HostAction(Box::new(action)));
+    }
+
+    pub fn log(&mut self, entry: Result<String, Fault>) {
+        self.log.push(entry);
+    }
+
+    /// Whether the same people were told the same things between the marks as since the second.
+    pub fn repeats(&self, first: OutboxMark, second: OutboxMark) -> bool {
+        let (earlier, later) = (&self.items[first.items..second.items], &self.items[second.items..]);
+        let same = |pair: (&Item, &Item)| match pair {
+            (Item::Text(one, a), Item::Text(other, b)) => {
+                one == other && self.buffer.text(a.clone()).as_str() == self.buffer.text(b.clone()).as_str()
+            }
+            _ => false,
+        };
+        earlier.len() == later.len() && earlier.iter().zip(later).all(same)
+    }
+
+    /// Adds printable text to the end of everything told between the marks.
+    pub fn add_to_each(&mut self, first: OutboxMark, second: OutboxMark, suffix: &str) {
+        for item in &mut self.items[first.items..second.items] {
+            if let Item::Text(_, runs) = item {
+                *runs = self.buffer.copy_with(runs.clone(), suffix);
+            }
+        }
+    }
+
+    /// Puts another outbox's content after this one's.
+    pub fn append(&mut self, later: Self) {
+        self.begin();
+        let by = self.buffer.append(later.buffer);
+        let shift = |runs: Range<usize>| runs.start + by..runs.end + by;
+        self.items.extend(later.items.into_iter().map(|item| match item {
+            Item::Text(to, range) => Item::Text(to, shift(range)),
+            Item::View(to, range) => Item::View(to, shift(range)),
+            other => other,
+        }));
+        self.log.extend(later.log);
+    }
+
+    #[inline]
+    pub fn take(&mut self) -> impl Iterator<Item = Output<'_>> {
+        self.begin();
+        self.taken = true;
+        let log = self.log.iter().map(|entry| entry.as_deref().map_or_else(Output::Fault, Output::Log));
+        log.chain(self.items.iter().map(|item| match item {
+            Item::Text(to, runs) => Output::Text { to: *to, text: self.buffer.text(runs.clone()) },
+            Item::Data(to, data) => Output::Data { to: *to, package: &data.0, value: &data.1 },
+            Item::View(to, runs) => {
+                Output::Text { to: *to, text: self.buffer.text(runs.clone()).into_view() }
+            }
+            &Item::Keys(to, any) => Output::Keys { to, any },
+            Item::Bell(player) => Output::Bell(*player),
+            Item::Frame(frame) => Output::Frame { to: frame.0, id: frame.1, json: &frame.2 },
+            #[cfg(feature = "bots")]
+            Item::Job(job) => Output::Job(job),
+            Item::Left(player) => Output::Left(*player),
+            Item::HostAction(action) => Output::HostAction(action),
+        }))
+    }
+}

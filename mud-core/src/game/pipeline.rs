@@ -1,0 +1,182 @@
+//! reach -> before -> instead or perform -> after -> witnesses
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Action, Game};
+use crate::base::{Call, Entity, Fault, Function, Halt, Outcome, did_you_mean};
+use crate::rules::{ANY, CommandId, Flags, Kind, Phase, Rules, Trigger, Verb};
+use crate::world::{Node, WorldEvent};
+
+/// Hooks that are due, each with the entity that it belongs to.
+type Due<'a> = SmallVec<[(Option<Entity>, &'a Function); 4]>;
+
+impl Game {
+    /// Performs an action, with all its checks and hooks. If it is refused it is undone, and the refusal is passed up; so
+    /// is a stop.
+    pub fn perform(&mut self, mut action: Action) -> Outcome {
+        action.command = self.rules.commands.lookup(action.name()).map_err(Fault::new)?;
+        self.check_slots(&action)?;
+        self.run(&Arc::clone(&self.rules), action.command, action)
+    }
+
+    /// Shows a player what one of their commands would, such as `look`, with no checks or hooks. Rules that lack the command
+    /// show nothing.
+    pub(super) fn show_command(&mut self, player: Entity, name: &str) -> Outcome {
+        let Some(command) = self.rules.commands.find(name) else { return Ok(()) };
+        let (mut action, effect) =
+            (Action::new(player, name), self.rules.commands.verbs[command].perform.clone());
+        action.command = command;
+        self.invoke(&effect, Call { action: Some(&mut action), ..Call::default() }).map(drop)
+    }
+
+    pub(crate) fn run(&mut self, rules: &Rules, command: CommandId, mut action: Action) -> Outcome {
+        (action.command, action.instead) = (command, None);
+        let verb = &rules.commands.verbs[command];
+        self.attempt(|game| {
+            game.spend(10)?;
+            game.living(action.actor)?;
+            let room = game.room(action.actor).ok_or_else(|| Fault::new("the actor is not in the game"))?;
+            game.prepare(verb, &mut action)?;
+            if verb.skips_hooks || verb.hooked == [false; 4] {
+                game.invoke(&verb.perform, Call { action: Some(&mut action), ..Call::default() })?;
+            } else {
+                if game.run_hooks(rules, Phase::Before, room, &mut action)? {
+                    game.check_reach(verb, &action)?;
+                }
+                game.carry_out(&mut action, 0)?;
+                game.run_hooks(rules, Phase::After, room, &mut action)?;
+                game.tell_witnesses(rules, room, &mut action);
+            }
+            game.announce(|_| {
+                action.command = 0;
+                WorldEvent::Acted(action)
+            });
+            Ok(())
+        })
+    }
+
+    /// Runs the `instead` hook at `turn` or, when none is left, the command's own effect.
+    pub(super) fn carry_out(&mut self, action: &mut Action, turn: usize) -> Outcome {
+        let rules = Arc::clone(&self.rules);
+        let room = self.room(action.actor).unwrap_or(action.actor);
+        let hook = self.hooks_due(&rules, Phase::Instead, room, action).get(turn).copied();
+        let (this, function) = hook.unwrap_or((None, &rules.commands.verbs[action.command].perform));
+        let outer = std::mem::replace(&mut action.instead, hook.map(|_| (turn as u16).saturating_add(1)));
+        let outcome = self.invoke(function, Call { this, action: Some(action), args: &[] });
+        action.instead = outer;
+        outcome.map(drop)
+    }
+
+    /// Says whether there were any.
+    fn run_hooks(&mut self, rules: &Rules, phase: Phase, room: Entity, action: &mut Action) -> Outcome<bool> {
+        let due = self.hooks_due(rules, phase, room, action);
+        for &(this, function) in &due {
+            // What was eaten still gets its `after`.
+            if phase == Phase::After || this.is_none_or(|this| self.exists(this)) {
+                self.invoke(function, Call { this, action: Some(action), args: &[] })?;
+            }
+        }
+        Ok(!due.is_empty())
+    }
+
+    /// In their fixed order: global, room, actor, slots.
+    fn hooks_due<'a>(&self, rules: &'a Rules, phase: Phase, room: Entity, action: &Action) -> Due<'a> {
+        let verb = &rules.commands.verbs[action.command];
+        let mut due = Due::new();
+        if !verb.hooked[phase as usize] {
+            return due;
+        }
+        due.extend(verb.global_hooks.iter().filter(|(when, _)| *when == phase).map(|(_, hook)| (None, hook)));
+        let mut add = |entity, applies: &dyn Fn(Option<&str>) -> bool| {
+            self.add_hooks(&mut due, rules, entity, |trigger| {
+                matches!(trigger, Trigger::Action(when, command, slot)
+                    if *when == phase && [action.command, ANY].contains(command) && applies(slot.as_deref()))
+            });
+        };
+        add(room, &|slot| slot.is_none());
+        add(action.actor, &|slot| slot == Some("actor"));
+        let declared = verb.slots.iter().map(|slot| (slot.name.as_str(), action.slot(&slot.name)));
+        let undeclared = action.slots().filter(|_| verb.patterns.is_empty());
+        for (index, (name, value)) in declared.chain(undeclared).enumerate() {
+            if let Some(entity) = value.as_entity() {
+                let first = index == 0 && !verb.patterns.is_empty() && self.kind(entity) != Some(Kind::Room);
+                add(entity, &|slot| slot.map_or(first, |slot| slot == name));
+            }
+        }
+        due
+    }
+
+    /// An entity's hooks come before those that it inherits.
+    pub(crate) fn add_hooks<'a>(
+        &self,
+        due: &mut Due<'a>,
+        rules: &'a Rules,
+        entity: Entity,
+        wanted: impl Fn(&Trigger) -> bool,
+    ) {
+        let hooks =
+            self.node(entity).into_iter().flat_map(|node| rules.lineage(node.def)).flat_map(|def| &def.hooks);
+        due.extend(hooks.filter(|hook| wanted(&hook.trigger)).map(|hook| (Some(entity), &hook.function)));
+    }
+
+    /// Those in the room where the action began and, if the actor has moved, in the room where it ended.
+    fn tell_witnesses(&mut self, rules: &Rules, room: Entity, action: &mut Action) {
+        if !rules.commands.verbs[action.command].hooked[Phase::Witness as usize] {
+            return;
+        }
+        let (triggers, mut due) =
+            ([action.command, ANY].map(|command| Trigger::Action(Phase::Witness, command, None)), Due::new());
+        for room in [Some(room), self.room(action.actor).filter(|&now| now != room)].into_iter().flatten() {
+            let sees = |node: &&Node| {
+                node.flags.are(Flags::WITNESS)
+                    && self.above(node).all(|holder| holder.entity == action.actor || holder.is_see_through())
+            };
+            let inside = self.tracked(room).filter(sees).map(|node| node.entity);
+            for witness in [room]
+                .into_iter()
+                .chain(inside)
+                .chain(self.doors(room))
+                .filter(|&witness| witness != action.actor)
+            {
+                self.add_hooks(&mut due, rules, witness, |other| triggers.contains(other));
+            }
+        }
+        for (this, function) in due {
+            if this.is_some_and(|this| self.room(this).is_some() && self.exists(this)) {
+                self.isolate(|game| {
+                    game.invoke(function, Call { this, action: Some(&mut action.clone()), args: &[] })
+                });
+            }
+        }
+    }
+
+    /// Catches a script's slips in an action that it put together itself.
+    fn check_slots(&self, action: &Action) -> Result<(), Halt> {
+        let Verb { name, slots, patterns, .. } = &self.rules.commands.verbs[action.command];
+        let known = || slots.iter().map(|slot| slot.name.as_str());
+        if let Some((slot, _)) =
+            action.slots().find(|&(slot, _)| !patterns.is_empty() && !known().any(|known| known == slot))
+        {
+            return Err(Fault::new(format!(
+                "\"{name}\" has no slot `{slot}`{}",
+                did_you_mean(slot, known())
+            ))
+            .into());
+        }
+        for slot in slots {
+            let value = action.slot(&slot.name);
+            if let Err(wanted) = slot.kind.check(value)
+                && (slot.required || !value.is_nil())
+            {
+                return Err(Fault::new(format!(
+                    "\"{name}\" needs {wanted} in its slot `{}`, not {value}",
+                    slot.name
+                ))
+                .into());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Whether an action's actor can get at what it names, and may.
+
+use super::{Action, Game};
+use crate::base::{Call, Entity, Fault, Outcome, Value};
+use crate::perception::{barrier, can_reach, owner};
+use crate::rules::{Allow, Flag, Kind, SlotKind, Verb};
+use crate::text::{Message, style};
+
+impl Game {
+    /// Refuses the action, unless `allow` lets its actor do it.
+    pub(super) fn permit(&mut self, allow: &Allow, this: Option<Entity>, action: &mut Action) -> Outcome {
+        let allowed = match allow {
+            Allow::Role(role) => self.role(action.actor) >= *role,
+            Allow::If(predicate) => {
+                self.invoke(predicate, Call { this, action: Some(action), args: &[] })?.is_true()
+            }
+        };
+        if allowed { Ok(()) } else { self.refuse(Message::key("engine.forbidden").about(action)) }
+    }
+
+    /// The same, for a thing's own `allow`.
+    #[inline]
+    pub(super) fn permit_use(&mut self, thing: Entity, action: &mut Action) -> Outcome {
+        if !self.has(thing, Flag::Allow) {
+            return Ok(());
+        }
+        let allow = Allow::try_from(&self.get(thing, "allow")).map_err(Fault::new)?;
+        self.permit(&allow, Some(thing), action)
+    }
+
+    /// Everything that comes before the hooks: who may, and picking up what must be held.
+    pub(super) fn prepare(&mut self, verb: &Verb, action: &mut Action) -> Outcome {
+        let actor = action.actor;
+        if !verb.owners.is_empty() {
+            let Some(owner) = owner(self, actor, verb) else {
+                return self.refuse(Message::key("reach.not_here").about(action));
+            };
+            action.set("owner", owner);
+        }
+        if let Some(allow) = &verb.allow {
+            self.permit(allow, None, action)?;
+        }
+        for slot in &verb.slots {
+            let Some(thing) = action.slot(&slot.name).as_entity() else { continue };
+            if slot.kind == SlotKind::Held
+                && !self.holds(actor, thing)
+                && can_reach(self, actor, thing)
+                && self.rules.commands.find("take").is_some()
+            {
+                self.first(actor, "take", thing)?;
+            }
+            self.check_slot(&slot.kind, thing, action)?;
+            self.permit_use(thing, action)?;
+        }
+        Ok(())
+    }
+
+    /// Does the obvious step first, such as `take` or `open`, and tells the actor so.
+    pub fn first(&mut self, actor: Entity, action: &str, item: Entity) -> Outcome {
+        let key = format!("{action}.first");
+        self.deliver_one(actor, &Message::key(&key).with("item", item).style(style::HINT))?;
+        self.perform(Action::new(actor, action).with("item", item))
+    }
+
+    pub(super) fn check_reach(&mut self, verb: &Verb, action: &Action) -> Outcome {
+        verb.slots.iter().try_for_each(|slot| match action.slot(&slot.name) {
+            &Value::Entity(thing) => self.check_slot(&slot.kind, thing, action),
+            _ => Ok(()),
+        })
+    }
+
+    fn check_slot(&mut self, kind: &SlotKind, thing: Entity, action: &Action) -> Outcome {
+        let actor = action.actor;
+        let outside =
+            |holder| action.slot(holder).as_entity().is_some_and(|holder| !self.holds(holder, thing));
+        let (key, thing) = match (kind, barrier(self, actor, thing)) {
+            (SlotKind::Player, _) if self.holder(thing).is_none() => ("reach.absent", thing),
+            (SlotKind::Player, _) => return Ok(()),
+            (SlotKind::Seen, Some(_))
+                if self.exists(thing)
+                    && [thing]
+                        .into_iter()
+                        .chain(self.sides(thing))
+                        .any(|at| self.room(at) == self.room(actor)) =>
+            {
+                return Ok(());
+            }
+            (_, Some(barrier)) if barrier != thing && self.kind(barrier) == Some(Kind::Container) => {
+                ("reach.closed", barrier)
+            }
+            (_, Some(barrier)) if barrier != thing => ("reach.theirs", barrier),
+            (_, Some(_)) => ("reach.far", thing),
+            (SlotKind::Held | SlotKind::Carried, _) if !self.holds(actor, thing) => ("reach.unheld", thing),
+            (SlotKind::In(holder), _) if outside(holder) => ("reach.far", thing),
+            _ => return Ok(()),
+        };
+        self.refuse(Message::key(key).about(action).with("thing", thing))
+    }
+}

@@ -1,0 +1,83 @@
+//! The things that a name could mean.
+
+use smallvec::SmallVec;
+
+use super::names::fit_name;
+use super::{Failure, Parser};
+use crate::base::Value;
+use crate::perception::{Within, scope, visit};
+use crate::rules::{Flag, SlotKind, SlotSpec};
+use crate::text::Fit;
+use crate::world::Node;
+
+/// A thing that the words fit, and all that makes it more or less likely.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    pub node: &'a Node,
+    pub fit: Fit,
+    pub plural: bool,
+    /// It is carried, or not, as the slot would like.
+    pub suits: bool,
+    /// It has the traits that the slot names.
+    pub likely: bool,
+    /// It is not inside something else there.
+    pub direct: bool,
+}
+
+pub(super) type Candidates<'a> = SmallVec<[Candidate<'a>; 4]>;
+
+impl<'a> Parser<'a> {
+    /// With no words, everything there is a candidate.
+    pub(super) fn candidates(
+        &mut self,
+        slot: &SlotSpec,
+        within: Within,
+        typed: &[&str],
+    ) -> Result<Candidates<'a>, Failure> {
+        let mut seen = 0;
+        let (world, mut found) = (self.world, Candidates::new());
+        let mut consider = |found: &mut Candidates<'a>, node: &'a Node, carried: bool, direct: bool| {
+            seen += 1;
+            if let Some((fit, plural)) = fit_name(world, self.actor, node, typed) {
+                let suits = match slot.kind {
+                    SlotKind::Held | SlotKind::Carried => carried,
+                    SlotKind::Loose => !carried || !direct,
+                    _ => true,
+                };
+                let is_portable = || {
+                    !node.has(Flag::Fixed) && !node.has(Flag::Scenery) && !node.kind.is_person() && !carried
+                };
+                let likely = slot.traits.iter().all(|(name, wanted)| self.has_trait(node, name) == *wanted)
+                    && (slot.kind != SlotKind::Loose || is_portable());
+                found.push(Candidate { node, fit, plural, suits, likely, direct });
+            }
+        };
+        visit(world, self.actor, within, |node, carried, direct| consider(&mut found, node, carried, direct));
+        // What others wear and wield shows too, but is seldom meant.
+        if found.is_empty() && matches!(within, Within::Sight) {
+            let others = scope(world, self.actor)
+                .into_iter()
+                .filter(|node| node.kind.is_person() && node.entity != self.actor);
+            let shown = others
+                .flat_map(|other| world.children(other.entity))
+                .filter(|node| node.has(Flag::Worn) || node.has(Flag::Wielded));
+            shown
+                .filter(|node| !node.has(Flag::Hidden))
+                .for_each(|node| consider(&mut found, node, false, false));
+        }
+        // The second goblin is not the first one's corpse.
+        if found.len() > 1 && slot.is_for_people() && found.iter().any(|one| one.node.kind.is_person()) {
+            found.retain(|one| one.node.kind.is_person());
+        }
+        self.look_up(seen, typed.len()).map(|()| found)
+    }
+
+    /// A trait is `person`, a property that is set, or a definition or kind to descend from.
+    fn has_trait(&self, node: &Node, name: &str) -> bool {
+        match Flag::named(name) {
+            Some(flag) => node.has(flag),
+            None if name == "person" => node.kind.is_person(),
+            None => Value::is_true(&self.world.get(node.entity, name)) || self.world.is(node.entity, name),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What someone can see and reach, what they have seen, and how things are named to them.
+
+mod commands;
+mod naming;
+mod render;
+mod scope;
+mod seen;
+mod senses;
+
+pub use commands::commands;
+pub(crate) use commands::{offers, owner};
+pub(crate) use naming::plural_of;
+pub use naming::pronouns;
+pub(crate) use render::{Viewpoint, render, viewpoint, viewpoint_by};
+pub use render::{plain_text, prompt};
+pub use scope::detail;
+pub(crate) use scope::{Within, scope, visit, way_to};
+pub(crate) use seen::{SEEN, look_around, move_seen};
+pub use seen::{cells_in_sight, has_seen};
+pub(crate) use senses::barrier;
+pub use senses::{can_reach, in_view, is_in_the_dark, surroundings};

@@ -1,0 +1,97 @@
+//! Which things a player can mean.
+
+use super::senses::{enclosure, is_dark};
+use crate::base::{Entity, Key, Str, Word, Words, phrase};
+use crate::rules::{Flag, Kind};
+use crate::text::Meaning;
+use crate::world::{Node, World};
+
+/// Where to look.
+#[derive(Clone, Copy)]
+pub(crate) enum Within {
+    Sight,
+    Carried,
+    Holder(Entity),
+}
+
+/// Calls `each` with what the actor carries and then what they see, and whether it is carried and is direct.
+#[inline]
+pub(crate) fn visit<'a>(
+    world: &'a World,
+    actor: Entity,
+    within: Within,
+    mut each: impl FnMut(&'a Node, bool, bool),
+) {
+    let mut visit = |holder, carried: bool| {
+        let direct = |node| {
+            world
+                .above(node)
+                .next()
+                .is_some_and(|above| above.entity == holder || !carried && above.has(Flag::Supporter))
+        };
+        for node in world
+            .walk(holder, |node| node.is_see_through() && !node.has(Flag::Hidden))
+            .filter(|node| !node.has(Flag::Hidden))
+        {
+            each(node, carried, direct(node));
+        }
+    };
+    let place = enclosure(world, actor, Node::is_see_through);
+    let lit = place.filter(|place| !is_dark(world, place));
+    match within {
+        Within::Holder(holder) if lit.is_some() || world.holds(actor, holder) => {
+            return visit(holder, false);
+        }
+        Within::Holder(_) => return,
+        Within::Carried => return visit(actor, true),
+        Within::Sight => visit(actor, true),
+    }
+    if let Some(place) = lit {
+        visit(place.entity, false);
+        world
+            .doors(place.entity)
+            .filter_map(|door| world.node(door))
+            .for_each(|door| each(door, false, true));
+    }
+    // What one is in can be felt, and is not otherwise in view if it is closed.
+    if let Some(holder) = world
+        .node(actor)
+        .and_then(|actor| world.above(actor).next())
+        .filter(|holder| holder.kind != Kind::Room)
+        && lit.is_none_or(|place| place.entity == holder.entity)
+    {
+        each(holder, false, true);
+    }
+}
+
+/// Everything that the actor could name.
+pub(crate) fn scope(world: &World, actor: Entity) -> Vec<&Node> {
+    let mut all = Vec::new();
+    visit(world, actor, Within::Sight, |node, _, _| all.push(node));
+    all
+}
+
+/// The way to a door from where the actor is.
+pub(crate) fn way_to(world: &World, actor: Entity, door: Entity) -> Option<&str> {
+    world.exits(world.room(actor)?).find(|exit| exit.door == Some(door)).map(|exit| exit.direction)
+}
+
+/// The entity, in the actor's sight, that has a detail of this name, and the detail's key.
+pub fn detail<'a>(world: &'a World, actor: Entity, name: &str) -> Option<(Entity, &'a Str)> {
+    let lexicon = &world.rules.lexicon;
+    let words: Vec<Word> = Words::new(name).collect();
+    let typed = &words[lexicon.length(&words, Meaning::Article)..];
+    let fits = |names: &str| {
+        names
+            .split('|')
+            .map(phrase)
+            .any(|name| typed.iter().all(|word| name.iter().any(|known| *known == *word.text)))
+    };
+    let place = enclosure(world, actor, Node::is_see_through).filter(|place| !is_dark(world, place));
+    place.into_iter().chain(scope(world, actor)).filter(|_| !typed.is_empty()).find_map(|node| {
+        let mut keys = world.prop_of(node, "details").as_table()?.iter();
+        keys.find_map(|(key, _)| {
+            if let Key::Text(names) = key { fits(names).then_some((node.entity, names)) } else { None }
+        })
+    })
+}
