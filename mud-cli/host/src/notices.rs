@@ -26,7 +26,7 @@ pub enum Notice {
     /// An edit has been loaded, well or not: call [`Host::finish_reload`](crate::Host::finish_reload).
     Loaded,
     /// Bots have finished jobs: call [`Host::take_verdicts`](crate::Host::take_verdicts).
-    Judged,
+    BotsAnswered,
     /// Someone has asked for the game to stop.
     Stop,
 }

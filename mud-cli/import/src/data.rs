@@ -132,7 +132,7 @@ impl Fields {
     }
 
     /// Sets it, unless it [is blank](Data::is_blank).
-    pub fn note(&mut self, key: impl Into<Cow<'static, str>>, value: impl Into<Data>) -> &mut Self {
+    pub fn maybe(&mut self, key: impl Into<Cow<'static, str>>, value: impl Into<Data>) -> &mut Self {
         let value = value.into();
         if value.is_blank() { self } else { self.set(key, value) }
     }

@@ -76,7 +76,7 @@ impl Report {
             };
             *self.kept.entry(name.to_string()).or_default() += count;
         }
-        definition.note("original", kept);
+        definition.maybe("original", kept);
     }
 }
 

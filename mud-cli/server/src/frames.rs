@@ -57,7 +57,7 @@ pub fn answer_login(client: &mut Client, outcome: Result<Entity, &str>) -> bool 
 }
 
 impl Server {
-    pub(crate) fn take_frame(
+    pub(crate) fn handle_frame(
         &mut self,
         id: ClientId,
         kind: u32,
@@ -66,10 +66,10 @@ impl Server {
     ) -> Result<()> {
         let taken = json.and_then(|json| {
             Ok(match kind {
-                frame_ids::LOGIN => self.take_login(id, &read(&json)?, now),
-                frame_ids::LINE => self.take_framed_line(id, &read(&json)?, now),
-                frame_ids::DATA => self.take_framed_package(id, read(&json)?, now),
-                _ => self.take_request(id, kind, &json, now),
+                frame_ids::LOGIN => self.handle_login(id, &read(&json)?, now),
+                frame_ids::LINE => self.handle_framed_line(id, &read(&json)?, now),
+                frame_ids::DATA => self.handle_framed_package(id, read(&json)?, now),
+                _ => self.handle_request(id, kind, &json, now),
             })
         });
         taken.unwrap_or_else(|rejection| {
@@ -79,17 +79,16 @@ impl Server {
     }
 
     /// Tells the game of the framed clients that have gone.
-    pub(crate) fn see_to_closed(&mut self) -> Result<()> {
+    pub(crate) fn handle_closed(&mut self) -> Result<()> {
         while let Some(client) = self.clients.closed.pop() {
-            self.host.apply(Step::Close(client), &mut self.clients)?;
-            self.stir();
+            self.apply(Step::Close(client))?;
         }
         Ok(())
     }
 
-    fn take_request(&mut self, id: ClientId, kind: u32, json: &str, now: Instant) -> Result<()> {
+    fn handle_request(&mut self, id: ClientId, kind: u32, json: &str, now: Instant) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
-        let player = if let State::Playing(player) = client.state() { Some(player) } else { None };
+        let player = client.player();
         let has_account = player.is_some() && self.accounts.get(&client.session.name).is_some();
         let (known, address, world) = (client.session.number, client.address, self.host.world());
         // A world that serves those who have not logged in must not have them put out for that.
@@ -99,7 +98,7 @@ impl Server {
         let number = match known {
             Some(number) => number,
             None => {
-                self.host.apply(Step::Open, &mut self.clients)?;
+                self.apply(Step::Open)?;
                 let Some(number) = newest_client(self.host.world()) else { return Ok(()) };
                 self.clients.set_number(id, number);
                 number
@@ -116,7 +115,7 @@ impl Server {
         Ok(())
     }
 
-    fn take_login(&mut self, id: ClientId, login: &Login, now: Instant) -> Result<()> {
+    fn handle_login(&mut self, id: ClientId, login: &Login, now: Instant) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         client.session.awaits_login_frame = true;
         match (login.password.as_deref().unwrap_or_default().trim(), login.create) {
@@ -124,20 +123,20 @@ impl Server {
             ("", true) => self.refuse(id, "login.needs_password", ""),
             (password, true) => self.create(id, &login.name, password.into(), now),
             ("", false) if self.guests => self.visit(id, &login.name)?,
-            (password, false) => self.check_login(id, &login.name, password, now),
+            (password, false) => self.try_login(id, &login.name, password, now),
         }
         self.follow_input(id);
         Ok(())
     }
 
-    fn take_framed_line(&mut self, id: ClientId, line: &Line, now: Instant) -> Result<()> {
+    fn handle_framed_line(&mut self, id: ClientId, line: &Line, now: Instant) -> Result<()> {
         self.clients.with(id, |client| client.session.awaits_done = true);
-        self.take_line(id, Ok(&line.text), now)?;
+        self.handle_line(id, Ok(&line.text), now)?;
         self.clients.with(id, Client::finish_line);
         Ok(())
     }
 
-    fn take_framed_package(
+    fn handle_framed_package(
         &mut self,
         id: ClientId,
         Package { package, data }: Package,
@@ -152,7 +151,7 @@ impl Server {
         if is_first == Some(true) {
             self.start_feed(id);
         }
-        self.take_package(id, &package, &data.map(|data| data.to_string()).unwrap_or_default(), now)?;
+        self.handle_package(id, &package, &data.map(|data| data.to_string()).unwrap_or_default(), now)?;
         self.clients.with(id, Client::finish_line);
         Ok(())
     }

@@ -3,14 +3,14 @@
 /// The most that a request's head may hold.
 const MAX_HEAD: usize = 16 << 10;
 
-pub struct Request<'a> {
+pub struct RequestHead<'a> {
     pub path: &'a str,
     #[cfg_attr(not(feature = "web"), expect(dead_code))]
     headers: Vec<httparse::Header<'a>>,
     is_head: bool,
 }
 
-impl<'a> Request<'a> {
+impl<'a> RequestHead<'a> {
     /// The request that the bytes start with and its length, `None` if there is more to come, or a refusal to send.
     pub fn parse(bytes: &'a [u8]) -> Result<Option<(Self, usize)>, Vec<u8>> {
         let mut headers = [httparse::EMPTY_HEADER; 64];

@@ -10,21 +10,21 @@ use mud_core::internal::{ends_draft, has_sound_draft};
 use mud_core::text::fold;
 use mud_core::wire::{BadLine, Telnet};
 
-use crate::accounts::{MASK, Typist};
-use crate::net::{ClientId, Inbound, Parting, State};
+use crate::accounts::{MASK, PasswordFilter};
+use crate::net::{ClientId, CloseReason, Inbound, State};
 use crate::words::{Keyword, choices, first_word};
 use crate::{Server, data};
 use mud_host::{Step, message_text};
 
 impl Server {
-    pub(crate) fn take_inbound(&mut self, id: ClientId, inbound: Inbound, now: Instant) -> Result<()> {
+    pub(crate) fn handle_inbound(&mut self, id: ClientId, inbound: Inbound, now: Instant) -> Result<()> {
         match inbound {
             Inbound::Opened(forwarded) => self.welcome(id, forwarded, now),
-            Inbound::Data(package, json) => self.take_package(id, &package, &json, now)?,
-            Inbound::Frame(kind, json) => self.take_frame(id, kind, json, now)?,
-            Inbound::Msdp(command, arguments) => self.take_msdp(id, &command, &arguments),
+            Inbound::Data(package, json) => self.handle_package(id, &package, &json, now)?,
+            Inbound::Frame(kind, json) => self.handle_frame(id, kind, json, now)?,
+            Inbound::Msdp(command, arguments) => self.handle_msdp(id, &command, &arguments),
             Inbound::Agreed(protocol) => self.start_protocol(id, protocol),
-            Inbound::Key(key) => self.take_key(id, &key, now)?,
+            Inbound::Key(key) => self.handle_key(id, &key, now)?,
             Inbound::KeyMode => self.prompt(id),
             Inbound::TooLong => {
                 self.say(id, "server.data_too_long", &self.settings.max_subnegotiation.size().to_string());
@@ -33,7 +33,7 @@ impl Server {
         Ok(())
     }
 
-    pub(crate) fn take_line(
+    pub(crate) fn handle_line(
         &mut self,
         id: ClientId,
         line: Result<&str, BadLine>,
@@ -74,7 +74,7 @@ impl Server {
             }
             (Ok(line), _) => match client.session.dialogue.take() {
                 Some(dialogue) => self.answer(id, *dialogue, line.trim(), now)?,
-                None => self.take_command(id, line, now)?,
+                None => self.handle_command(id, line, now)?,
             },
         }
         self.follow_input(id);
@@ -84,7 +84,8 @@ impl Server {
     /// Keeps a line out of a draft if it may hold a password, and says whether it did.
     fn withhold_from_draft(&mut self, id: ClientId, line: &str) -> bool {
         let is_first = self.clients.get(id).is_some_and(|client| client.session.is_resuming_draft);
-        let is_secret = self.typist(id).is_some_and(|typist| typist.is_secret_in_draft(line, is_first));
+        let is_secret =
+            self.password_filter(id).is_some_and(|filter| filter.is_secret_in_draft(line, is_first));
         if is_secret {
             self.echo(id, MASK, false);
             self.say(id, "change_password.withheld", "");
@@ -111,7 +112,7 @@ impl Server {
         #[cfg(feature = "metrics")]
         self.metrics.iter_mut().for_each(|metrics| metrics.connected(refusal.is_none()));
         if let Some(key) = refusal {
-            return self.part(id, key, "", Parting::UntilLater);
+            return self.close(id, key, "", CloseReason::TryLater);
         }
         self.clients.set_deadline(id, self.settings.login_seconds.seconds().map(|limit| now + limit));
         // A framed client is sent nothing until it asks.
@@ -128,16 +129,16 @@ impl Server {
 
     /// Takes a line that answers no question of the server's.
     #[inline]
-    pub(crate) fn take_command(&mut self, id: ClientId, line: &str, now: Instant) -> Result<()> {
-        let Some(typist) = self.typist(id) else { return self.log_in(id, line, now) };
-        let (player, keyword) = (typist.player, typist.keywords.find(first_word(line).0));
+    pub(crate) fn handle_command(&mut self, id: ClientId, line: &str, now: Instant) -> Result<()> {
+        let Some(filter) = self.password_filter(id) else { return self.log_in(id, line, now) };
+        let (player, keyword) = (filter.player, filter.keywords.find(first_word(line).0));
         // Whatever may hold a password stops here. Clients log in by a trigger, and that can fire twice.
-        let is_login = keyword.is_some() && typist.is_login(line);
+        let is_login = keyword.is_some() && filter.is_login(line);
         let is_change = keyword == Some(Keyword::Password);
-        let secret = if is_login || is_change { Some(0) } else { typist.find_password(line) };
+        let secret = if is_login || is_change { Some(0) } else { filter.find_password(line) };
         let before = &line[..secret.unwrap_or(line.len())];
         match secret {
-            Some(_) if is_change && typist.keywords.passwords.is_own(line) => self.echo(id, line, true),
+            Some(_) if is_change && filter.keywords.passwords.is_own(line) => self.echo(id, line, true),
             Some(_) => self.echo(id, &[before, MASK].concat(), false),
             None => self.echo(id, line, true),
         }
@@ -156,11 +157,11 @@ impl Server {
     }
 
     #[inline]
-    pub(crate) fn typist(&mut self, id: ClientId) -> Option<Typist<'_>> {
+    pub(crate) fn password_filter(&mut self, id: ClientId) -> Option<PasswordFilter<'_>> {
         let client = self.clients.get(id)?;
         let State::Playing(player) = client.state() else { return None };
         let (world, session) = (self.host.world(), &client.session);
-        Some(Typist {
+        Some(PasswordFilter {
             world,
             keywords: &self.keywords,
             player,
@@ -196,13 +197,11 @@ impl Server {
     pub(crate) fn run_command(&mut self, step: Step<'_>) -> Result<()> {
         #[cfg(feature = "metrics")]
         let began = self.metrics.as_ref().map(|_| Instant::now());
-        self.host.apply(step, &mut self.clients)?;
+        self.apply(step)?;
         #[cfg(feature = "metrics")]
         if let Some((metrics, began)) = self.metrics.as_mut().zip(began) {
-            metrics.ran(&self.host.engine().stats().last, began);
-            metrics.took_command(began);
+            metrics.ran_command(&self.host.engine().stats().last, began);
         }
-        self.stir();
         self.run_host_actions()
     }
 
@@ -222,7 +221,7 @@ impl Server {
         self.prompt(id);
     }
 
-    /// Likewise after text that they did not ask for. Unless they have moved, their data can wait for the patrol.
+    /// Likewise after text that they did not ask for. Unless they have moved, their data can wait for the round of housekeeping.
     pub(crate) fn follow_text(&mut self, id: ClientId) {
         if self.has_moved(id) {
             self.refresh(id);
@@ -234,7 +233,7 @@ impl Server {
     fn prompt(&mut self, id: ClientId) {
         let has_keys = self.follow_keys(id);
         let (world, Some(client)) = (self.host.world(), self.clients.get(id)) else { return };
-        client.untouch();
+        client.owed_prompt = false;
         let session = &mut client.session;
         let question = session.dialogue.as_ref().and_then(|dialogue| dialogue.secret_prompt());
         session.was_asked_secret |= question.is_some();

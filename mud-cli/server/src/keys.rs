@@ -11,12 +11,12 @@ use crate::net::{ClientId, State};
 use mud_core::input::{key_line, keys};
 
 impl Server {
-    pub(crate) fn take_key(&mut self, id: ClientId, key: &str, now: Instant) -> Result<()> {
-        let Some(State::Playing(player)) = self.clients.get(id).map(|client| client.state()) else {
+    pub(crate) fn handle_key(&mut self, id: ClientId, key: &str, now: Instant) -> Result<()> {
+        let Some(player) = self.clients.get(id).and_then(|client| client.player()) else {
             return Ok(());
         };
         match key_line(self.host.world(), player, key).map(String::from) {
-            Some(line) => self.take_line(id, Ok(&line), now),
+            Some(line) => self.handle_line(id, Ok(&line), now),
             None => Ok(()),
         }
     }
@@ -40,10 +40,10 @@ impl Server {
             }
             let (has_keys, is_typing) =
                 client.telnet().map_or((false, false), |telnet| (telnet.has_keys(), telnet.is_typing()));
-            client.with_board(|board, out| match (has_keys, is_typing) {
-                (true, _) => board.pin(world.rules().message("keys.hint"), out),
-                (_, true) => board.pin(world.rules().message("keys.typing"), out),
-                _ => board.unpin(out),
+            client.with_view(|view, out| match (has_keys, is_typing) {
+                (true, _) => view.pin(world.rules().message("keys.hint"), out),
+                (_, true) => view.pin(world.rules().message("keys.typing"), out),
+                _ => view.unpin(out),
             });
             has_keys || is_typing
         });

@@ -13,7 +13,6 @@
 //! ```
 
 mod accounts;
-mod board;
 mod chains;
 mod commands;
 mod data;
@@ -27,17 +26,19 @@ mod keys;
 mod metrics;
 mod net;
 mod pager;
+mod pinned_view;
 mod presence;
 mod reloading;
 mod rounds;
 mod server;
 mod session;
 mod settings;
+mod throttle;
 mod words;
 
 pub use accounts::Account;
-pub use board::Board;
 pub use commands::{PROFILE, add_words};
+pub use pinned_view::PinnedView;
 pub use server::{Error, Options, Server, serve};
 pub use settings::check_settings;
 

@@ -15,7 +15,7 @@ use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::http::{Request, refusal};
+use crate::http::{RequestHead, refusal};
 use crate::server::Event;
 use crate::{Error, Result, Server};
 
@@ -90,14 +90,15 @@ impl Metrics {
         self.wrong_passwords += 1;
     }
 
-    /// Notes the time that an action or a timer's method has taken.
+    /// Records the time that an action or a timer's method has taken.
     pub fn ran(&mut self, name: &Str, began: Instant) {
         let (cost, took) = (self.costs.entry(name.clone()).or_default(), began.elapsed());
         (cost.total, cost.longest) = (cost.total + took, cost.longest.max(took));
     }
 
-    /// Notes a command whose reply is held.
-    pub fn took_command(&mut self, began: Instant) {
+    /// Likewise for a command, whose reply is now held.
+    pub fn ran_command(&mut self, name: &Str, began: Instant) {
+        self.ran(name, began);
         self.commands.push(began);
     }
 
@@ -154,7 +155,7 @@ fn answer(mut stream: &TcpStream, ask: &dyn Fn(Event)) -> io::Result<()> {
             count @ 1.. if began.elapsed() < PATIENCE => head.extend_from_slice(&buffer[..count]),
             _ => return Ok(()),
         }
-        match Request::parse(&head) {
+        match RequestHead::parse(&head) {
             Ok(Some((request, _))) => break request,
             Ok(None) => {}
             Err(refusal) => return stream.write_all(&refusal),

@@ -33,7 +33,7 @@ impl Presence {
         self.order.first().map(|&(deadline, _)| deadline)
     }
 
-    /// Notes a login, which ends the player's grace and any earlier token.
+    /// Records a login, which ends the player's grace and any earlier token.
     pub fn returned(&mut self, player: Entity) {
         self.end_grace(player);
         self.revoke_token(player);
@@ -70,7 +70,7 @@ impl Presence {
 
 impl Server {
     /// Starts the grace of each player whose link has gone, or takes them out.
-    pub(crate) fn see_to_dropped(&mut self) -> Result<()> {
+    pub(crate) fn handle_dropped(&mut self) -> Result<()> {
         while let Some((player, name)) = self.clients.dropped.pop() {
             if self.clients.of(player).is_some() {
                 continue;
@@ -88,10 +88,9 @@ impl Server {
                 let deadline = now + Duration::from_secs(self.settings.grace_seconds.into());
                 self.presence.leaving.insert(player, deadline);
                 self.presence.order.insert((deadline, player));
-                self.host.apply(Step::LoseLink(player), &mut self.clients)?;
-                self.stir();
+                self.apply(Step::LoseLink(player))?;
             } else {
-                self.take_out(player)?;
+                self.remove_player(player)?;
             }
         }
         Ok(())
@@ -102,16 +101,15 @@ impl Server {
         while let Some(&(deadline, player)) = self.presence.order.first()
             && (deadline <= now || self.presence.order.len() > self.settings.max_connections.size())
         {
-            self.take_out(player)?;
+            self.remove_player(player)?;
         }
         Ok(())
     }
 
-    pub(crate) fn take_out(&mut self, player: Entity) -> Result<()> {
+    pub(crate) fn remove_player(&mut self, player: Entity) -> Result<()> {
         self.presence.end_grace(player);
         if self.host.world().holder(player).is_some() {
-            self.host.apply(Step::Disconnect(player), &mut self.clients)?;
-            self.stir();
+            self.apply(Step::Disconnect(player))?;
         }
         if !self.host.world().exists(player) {
             self.presence.revoke_token(player);

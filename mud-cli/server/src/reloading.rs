@@ -1,4 +1,4 @@
-//! Takes up edits to the world, its settings and its certificate while the game goes on.
+//! Applies edits to the world, its settings and its certificate while the game goes on.
 
 use mud_core::Role;
 use mud_host::{Error, Hold, describe};
@@ -24,7 +24,7 @@ impl Server {
         let result = result.and_then(|()| Ok(Settings::of(&self.host.files().source)?));
         let result = result.map(|settings| self.settings = settings);
         self.configure();
-        self.stir();
+        self.mark_data_stale();
         self.report_reload(result.map(|()| true));
     }
 

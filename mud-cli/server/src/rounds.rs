@@ -19,10 +19,10 @@ const COMMIT_GAP: Duration = Duration::from_millis(2);
 /// Under load means that the last commit was of at least this many commands.
 const BUSY_COMMIT: u64 = 16;
 /// How often clients who are over their rate or their time are looked at.
-const PATROL: Duration = Duration::from_millis(50);
+const HOUSEKEEPING_EVERY: Duration = Duration::from_millis(50);
 
 impl Server {
-    pub(crate) fn play_rounds(&mut self) -> Result<()> {
+    pub(crate) fn run_rounds(&mut self) -> Result<()> {
         let mut events = Events::with_capacity(1024);
         loop {
             self.release()?;
@@ -48,15 +48,15 @@ impl Server {
                     Event::Notice(Notice::Reload) => self.start_reload(Hold::Nothing),
                     Event::Notice(Notice::Edited) => self.start_reload(Hold::Harm),
                     Event::Notice(Notice::Loaded) => self.finish_reload(),
-                    Event::Notice(Notice::Judged) => has_verdicts = true,
+                    Event::Notice(Notice::BotsAnswered) => has_verdicts = true,
                     Event::Notice(Notice::Stop) => return Ok(()),
-                    Event::Checked(verdict) => self.take_verdict(verdict, now)?,
+                    Event::Password(result) => self.handle_password_result(result, now)?,
                     #[cfg(feature = "metrics")]
                     Event::Scrape(answer) => drop(answer.send(self.scrape())),
                 }
             }
-            if now >= self.patrolled + PATROL {
-                self.patrol(now)?;
+            if now >= self.last_housekeeping + HOUSEKEEPING_EVERY {
+                self.housekeeping(now)?;
             }
             if self.listeners.are_due {
                 self.listeners.accept(&mut self.clients, &self.settings, now);
@@ -64,7 +64,7 @@ impl Server {
             self.take_turns(now)?;
             if has_verdicts {
                 self.host.take_verdicts(&mut self.clients)?;
-                self.stir();
+                self.mark_data_stale();
             }
         }
     }
@@ -73,7 +73,7 @@ impl Server {
         let has_timers = self.host.idle_time() == Some(Duration::ZERO);
         self.host.tick(now, &mut self.clients);
         if has_timers {
-            self.stir();
+            self.mark_data_stale();
             #[cfg(feature = "metrics")]
             self.metrics.iter_mut().for_each(|metrics| metrics.ran(&self.host.engine().stats().last, now));
         }
@@ -105,11 +105,11 @@ impl Server {
             if client.is_mid_line {
                 self.continue_line(id)?;
             } else if let Some(inbound) = client.inbox.pop(&lines) {
-                self.take_inbound(id, inbound, now)?;
+                self.handle_inbound(id, inbound, now)?;
             } else if let Some(line) = lines.next_bytes() {
                 client.line_entered();
                 let line = line.and_then(|line| encoding.decode(line));
-                self.take_line(id, line.as_deref().map_err(|&bad| bad), now)?;
+                self.handle_line(id, line.as_deref().map_err(|&bad| bad), now)?;
             }
             if !self.clients.charge(&lines) {
                 break;
@@ -122,17 +122,14 @@ impl Server {
     /// Lets out the output whose causes are on the disk, and starts a commit for the rest when one is due.
     fn release(&mut self) -> Result<()> {
         self.run_host_actions()?;
-        self.see_to_dropped()?;
-        self.see_to_closed()?;
-        while let Some(id) = self.clients.next_touched() {
+        self.handle_dropped()?;
+        self.handle_closed()?;
+        while let Some(id) = self.clients.next_owed_prompt() {
             self.follow_text(id);
         }
         self.host.flush_recording();
         #[cfg(feature = "metrics")]
-        self.metrics
-            .iter_mut()
-            .filter(|_| self.host.has_unsaved())
-            .for_each(crate::metrics::Metrics::has_unsaved);
+        self.metrics.iter_mut().filter(|_| self.host.has_unsaved()).for_each(|metrics| metrics.has_unsaved());
         if self.commit_wait() == Some(Duration::ZERO) {
             if self.clients.are_all_waiting() && self.clients.ready.is_empty() {
                 self.host.save_now()?;
@@ -149,7 +146,7 @@ impl Server {
             #[cfg(feature = "metrics")]
             self.metrics.iter_mut().for_each(crate::metrics::Metrics::sealed);
             if !self.host.is_saving() {
-                self.let_out();
+                self.release_output();
             }
         }
         Ok(())
@@ -157,12 +154,12 @@ impl Server {
 
     fn finish_commit(&mut self, now: Instant) -> Result<()> {
         self.host.finish_saving()?;
-        self.let_out();
+        self.release_output();
         self.committed = now;
         Ok(())
     }
 
-    fn let_out(&mut self) {
+    fn release_output(&mut self) {
         self.clients.release_sealed();
         #[cfg(feature = "metrics")]
         self.metrics.iter_mut().for_each(crate::metrics::Metrics::released);
@@ -183,17 +180,17 @@ impl Server {
             || !self.clients.closed.is_empty()
             || !self.clients.host_actions.is_empty()
             || self.listeners.are_due;
-        let patrol =
-            self.listeners.are_stuck || !self.clients.throttled.is_empty() || self.stale_watchers > 0;
+        let has_chores =
+            self.listeners.are_stuck || !self.clients.throttled.is_empty() || self.stale_subscribers > 0;
         let deadline = self.clients.next_deadline().into_iter().chain(self.presence.next_deadline()).min();
-        let deadline =
-            deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()).max(PATROL));
+        let deadline = deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(HOUSEKEEPING_EVERY));
         [
             busy.then_some(Duration::ZERO),
             self.commit_wait(),
             self.clients.next_awaited(self.owes_replies()),
             self.host.idle_time(),
-            patrol.then_some(PATROL),
+            has_chores.then_some(HOUSEKEEPING_EVERY),
             deadline,
         ]
         .into_iter()
@@ -201,15 +198,15 @@ impl Server {
         .min()
     }
 
-    fn patrol(&mut self, now: Instant) -> Result<()> {
-        self.patrolled = now;
+    fn housekeeping(&mut self, now: Instant) -> Result<()> {
+        self.last_housekeeping = now;
         self.clients.unthrottle();
         self.listeners.are_due |= self.listeners.are_stuck;
         while let Some(id) = self.clients.next_overdue(now) {
             self.dismiss(id, "login.too_slow", "");
         }
         self.end_graces(now)?;
-        self.refresh_watchers();
+        self.refresh_subscribers();
         Ok(())
     }
 }

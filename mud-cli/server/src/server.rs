@@ -7,10 +7,10 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Instant, SystemTime};
 
 use mio::{Poll, Token, Waker};
-use mud_host::{Host, Notice, Notify, Signals, WorldFiles, message_text};
+use mud_host::{Host, Notice, Notify, Signals, Step, WorldFiles, message_text};
 
-use crate::accounts::{Accounts, Verdict};
-use crate::net::{ClientId, Clients, Listeners, Parting};
+use crate::accounts::{Accounts, JobResult};
+use crate::net::{ClientId, Clients, CloseReason, Listeners};
 use crate::presence::Presence;
 use crate::settings::Settings;
 use crate::words::Keywords;
@@ -21,7 +21,7 @@ pub const WAKER: Token = Token(usize::MAX - 2);
 /// What other threads tell the game's.
 pub enum Event {
     Notice(Notice),
-    Checked(Verdict),
+    Password(JobResult),
     /// Asks for the metrics as text.
     #[cfg(feature = "metrics")]
     Scrape(std::sync::mpsc::Sender<String>),
@@ -98,9 +98,9 @@ pub struct Server {
     pub(crate) accounts: Accounts,
     pub(crate) presence: Presence,
     /// The players whose clients take data, in the order in which they are next brought up to date.
-    pub(crate) watchers: VecDeque<ClientId>,
+    pub(crate) subscribers: VecDeque<ClientId>,
     /// How many of those may have missed a change.
-    pub(crate) stale_watchers: usize,
+    pub(crate) stale_subscribers: usize,
     #[cfg(feature = "metrics")]
     pub(crate) metrics: Option<crate::metrics::Metrics>,
     pub(crate) started: SystemTime,
@@ -110,7 +110,7 @@ pub struct Server {
     pub(crate) is_busy: bool,
     /// The admins who are waiting to hear how a reload went.
     pub(crate) reloaders: Vec<ClientId>,
-    pub(crate) patrolled: Instant,
+    pub(crate) last_housekeeping: Instant,
 }
 
 /// Opens a server, and runs it until SIGINT or SIGTERM. SIGHUP reloads it, even one that comes while it opens.
@@ -168,7 +168,7 @@ impl Server {
             host.watch()?;
         }
         let mut server = Self {
-            clients: Clients::new(host.world()),
+            clients: Clients::default(),
             host,
             settings,
             keywords: Keywords::default(),
@@ -177,10 +177,10 @@ impl Server {
             inbox,
             notify,
             listeners,
-            accounts: Accounts::start(&opened.rows, move |verdict| send(Event::Checked(verdict)))?,
+            accounts: Accounts::start(&opened.rows, move |result| send(Event::Password(result)))?,
             presence: Presence::default(),
-            watchers: VecDeque::new(),
-            stale_watchers: 0,
+            subscribers: VecDeque::new(),
+            stale_subscribers: 0,
             #[cfg(feature = "metrics")]
             metrics,
             started: SystemTime::now(),
@@ -188,7 +188,7 @@ impl Server {
             commands_committed: 0,
             is_busy: false,
             reloaders: Vec::new(),
-            patrolled: Instant::now(),
+            last_housekeeping: Instant::now(),
         };
         server.configure();
         server.host.disconnect_all(None, &mut server.clients)?;
@@ -211,9 +211,9 @@ impl Server {
     /// Serves until it is stopped, then tells the players and saves.
     pub fn run(mut self) -> Result<()> {
         tracing::info!("Listening on {}", self.address());
-        self.play_rounds()?;
+        self.run_rounds()?;
         for id in self.clients.ids() {
-            self.part(id, "login.stopping", "", Parting::UntilLater);
+            self.close(id, "login.stopping", "", CloseReason::TryLater);
         }
         self.host.disconnect_all(None, &mut self.clients)?;
         self.host.save_now()?;
@@ -224,10 +224,17 @@ impl Server {
         Ok(())
     }
 
-    /// Takes up the settings and the catalogue.
+    /// Applies the settings and the catalogue.
     pub(crate) fn configure(&mut self) {
         self.keywords = Keywords::of(self.host.world());
         self.clients.configure(self.host.world(), &self.settings);
+    }
+
+    /// Does something to the game, and holds its output for the clients.
+    #[inline]
+    pub(crate) fn apply(&mut self, step: Step<'_>) -> Result<()> {
+        self.mark_data_stale();
+        Ok(self.host.apply(step, &mut self.clients)?)
     }
 
     /// Sends a message of the catalogue.
@@ -238,17 +245,20 @@ impl Server {
 
     /// Says why, and hangs up.
     pub(crate) fn dismiss(&mut self, id: ClientId, key: &str, text: &str) {
-        self.part(id, key, text, Parting::Goodbye);
+        self.close(id, key, text, CloseReason::Goodbye);
     }
 
-    pub(crate) fn part(&mut self, id: ClientId, key: &str, text: &str, parting: Parting) {
+    pub(crate) fn close(&mut self, id: ClientId, key: &str, text: &str, reason: CloseReason) {
+        let words = self.say_why(id, key, text);
+        self.clients.with(id, |client| client.data("Core.Goodbye", &serde_json::json!(words).to_string()));
+        self.clients.close(id, reason);
+    }
+
+    /// Like [`Self::say`], but as the answer to a login frame if one is owed. Returns the words.
+    pub(crate) fn say_why(&mut self, id: ClientId, key: &str, text: &str) -> String {
         let words = message_text(self.host.world(), key, text);
-        self.clients.with(id, |client| {
-            if !frames::answer_login(client, Err(&words)) {
-                client.say(&words);
-            }
-            client.data("Core.Goodbye", &serde_json::json!(words).to_string());
-        });
-        self.clients.close(id, parting);
+        self.clients
+            .with(id, |client| (!frames::answer_login(client, Err(&words))).then(|| client.say(&words)));
+        words
     }
 }

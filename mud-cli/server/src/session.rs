@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mud_core::Str;
 use mud_core::text::Preferences;
 
-use crate::Board;
+use crate::PinnedView;
 use crate::accounts::{Dialogue, Fingerprint};
 use crate::data::Feed;
 use crate::pager::Pager;
@@ -36,7 +36,7 @@ pub struct Session {
     pub pager: Option<Box<Pager>>,
     /// The keys that the client has been told of, as JSON.
     pub keys: String,
-    pub board: Option<Box<Board>>,
+    pub view: Option<Box<PinnedView>>,
     /// For a client that takes data.
     pub feed: Option<Box<Feed>>,
     /// What the game knows a framed client by, from its first request.

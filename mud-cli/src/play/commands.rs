@@ -93,9 +93,9 @@ impl Session {
         self.host.apply(Step::Rewind(Box::new(moment)), &mut self.screen).map_err(slots::failed)?;
         // The moment may be from before this character, or from another's game.
         self.join(!is_undo).map_err(slots::failed)?;
-        match self.script.as_mut().filter(|script| !script.is_over) {
-            Some(script) if is_undo => script.undo(self.host.engine()),
-            Some(script) => script.is_over = true,
+        match self.transcript.as_mut().filter(|transcript| !transcript.is_over) {
+            Some(transcript) if is_undo => transcript.undo(self.host.engine()),
+            Some(transcript) => transcript.is_over = true,
             None => {}
         }
         Ok(())

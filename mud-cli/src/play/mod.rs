@@ -6,8 +6,8 @@ mod keyboard;
 mod keys;
 mod prompt;
 mod screen;
-mod script;
 mod slots;
+mod transcript;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -29,7 +29,7 @@ pub(crate) use commands::{add_commands, add_words};
 use history::History;
 use keyboard::Keyboard;
 use screen::Screen;
-use script::Script;
+use transcript::TranscriptWriter;
 
 /// How long the end of the input waits for bots.
 const LAST_VERDICTS: Duration = Duration::from_secs(3);
@@ -67,13 +67,13 @@ pub fn play(options: &PlayOptions) -> Result<()> {
     opened.messages.iter().for_each(|text| inform(text));
     let base = opened.snapshot.unwrap_or_else(|| host.engine().snapshot());
     let mut session = Session::start(host, base, name, true, &events)?;
-    session.script = options
+    session.transcript = options
         .transcript
         .as_ref()
-        .map(|path| Script::new(path, session.host.engine(), seed, &session.name, options.build));
+        .map(|path| TranscriptWriter::new(path, session.host.engine(), seed, &session.name, options.build));
     session.save = game.save;
     session.role = Some(if options.build { Role::Admin } else { Role::Player });
-    session.take_role()?;
+    session.apply_role()?;
     session.run(&inbox)
 }
 
@@ -99,7 +99,7 @@ struct Session {
     save: Option<PathBuf>,
     /// `None` leaves the player whatever role they have.
     role: Option<Role>,
-    script: Option<Script>,
+    transcript: Option<TranscriptWriter>,
     _signals: Signals,
 }
 
@@ -127,7 +127,7 @@ impl Session {
             history: History::new(base),
             save: None,
             role: None,
-            script: None,
+            transcript: None,
             _signals: signals,
         };
         let world = session.host.world();
@@ -151,10 +151,10 @@ impl Session {
         self.host.apply_with(Step::Connect((&self.name).into()), &mut self.screen, |screen, player| {
             screen.player = Some(player)
         })?;
-        self.take_role()
+        self.apply_role()
     }
 
-    fn take_role(&mut self) -> Result<()> {
+    fn apply_role(&mut self) -> Result<()> {
         match self.screen.player.zip(self.role) {
             Some((player, role)) if self.host.world().role(player) != role => {
                 Ok(self.host.apply(Step::Role(player, role), &mut self.screen)?)
@@ -179,18 +179,18 @@ impl Session {
             match event {
                 Ok(Event::Typed(bytes)) => {
                     lines.feed(&bytes);
-                    self.screen.board.lose_place();
+                    self.screen.view.lose_place();
                     wants_input = true;
                 }
-                Ok(Event::Resumed) => self.screen.board.lose_place(),
-                Ok(Event::Key(key)) => self.take_key(&key)?,
+                Ok(Event::Resumed) => self.screen.view.lose_place(),
+                Ok(Event::Key(key)) => self.handle_key(&key)?,
                 Ok(Event::EndOfInput) | Err(RecvTimeoutError::Disconnected) => {
                     lines.finish();
                     stopping = true;
                 }
                 Ok(Event::Notice(Notice::Stop)) => stopping = true,
                 Ok(Event::Notice(Notice::Reload | Notice::Edited)) => self.start_reload(),
-                Ok(Event::Notice(Notice::Judged)) => self.host.take_verdicts(&mut self.screen)?,
+                Ok(Event::Notice(Notice::BotsAnswered)) => self.host.take_verdicts(&mut self.screen)?,
                 Ok(Event::Notice(Notice::Loaded)) => self.finish_reload(),
                 Ok(Event::Notice(Notice::Saved)) | Err(RecvTimeoutError::Timeout) => {}
             }
@@ -208,7 +208,7 @@ impl Session {
         self.host.save_now()?;
         self.screen.finish()?;
         self.host.close()?;
-        self.script.map_or(Ok(()), |script| script.write(&self.host.files().source))
+        self.transcript.map_or(Ok(()), |transcript| transcript.write(&self.host.files().source))
     }
 
     /// Nothing is shown before what led to it is on the disk.
@@ -227,7 +227,7 @@ impl Session {
         self.screen.flush()
     }
 
-    fn take_key(&mut self, key: &str) -> Result<()> {
+    fn handle_key(&mut self, key: &str) -> Result<()> {
         let Some(player) = self.screen.player else { return Ok(()) };
         match key_line(self.host.world(), player, key).map(String::from) {
             Some(line) => self.turn(player, Ok(&line)),
@@ -243,10 +243,10 @@ impl Session {
         if host_actions.is_empty() && self.host.engine().has_changes() {
             self.history.checkpoint();
         }
-        if let (Some(script), Ok(line), true) =
-            (self.script.as_mut().filter(|script| !script.is_over), line, host_actions.is_empty())
+        if let (Some(transcript), Ok(line), true) =
+            (self.transcript.as_mut().filter(|transcript| !transcript.is_over), line, host_actions.is_empty())
         {
-            script.add(self.host.engine(), line);
+            transcript.add(self.host.engine(), line);
         }
         host_actions.iter().try_for_each(|action| self.run_host_action(action))
     }
@@ -256,7 +256,7 @@ impl Session {
         let hold = if self.save.is_some() { Hold::Migrations } else { Hold::Nothing };
         let source = self.host.files().read_again().map_err(Into::into);
         if let Err(error) = source.and_then(|source| self.host.start_reload(source, hold)) {
-            self.turn_down_edit(&error);
+            self.reject_edit(&error);
         }
     }
 
@@ -271,11 +271,11 @@ impl Session {
                 let held = self.host.world().rules().message("play.held");
                 self.screen.aside(&format!("{held}\n{error}"));
             }
-            Some(Err(error)) => self.turn_down_edit(&error),
+            Some(Err(error)) => self.reject_edit(&error),
         }
     }
 
-    fn turn_down_edit(&mut self, error: &Error) {
+    fn reject_edit(&mut self, error: &Error) {
         let rules = self.host.world().rules();
         self.screen.aside(&format!("{}\n{}", describe(error), rules.message("play.not_reloaded")));
     }

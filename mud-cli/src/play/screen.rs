@@ -6,7 +6,7 @@ use anyhow::Result;
 use mud_core::text::{Colours, Look, Preferences, Theme};
 use mud_core::{Action, Entity, Output};
 use mud_host::Sink;
-use mud_server::Board;
+use mud_server::PinnedView;
 
 use super::keyboard::Printer;
 use crate::log::inform;
@@ -20,7 +20,7 @@ pub struct Screen {
     pub host_actions: Vec<Action>,
     pub theme: Theme,
     pub preferences: Preferences,
-    pub board: Board,
+    pub view: PinnedView,
     printer: Option<Printer>,
     colours: Colours,
     text: String,
@@ -32,7 +32,7 @@ impl Screen {
             player: None,
             host_actions: Vec::new(),
             theme,
-            board: Board::default(),
+            view: PinnedView::default(),
             printer,
             colours: colours(),
             preferences: Preferences::default(),
@@ -43,7 +43,7 @@ impl Screen {
     /// Says something to the author. Through a pipe it stays apart from what the player reads.
     pub fn aside(&mut self, text: &str) {
         match self.printer {
-            Some(_) => self.board.show(text, false, &mut self.text),
+            Some(_) => self.view.show(text, false, &mut self.text),
             None => inform(text),
         }
     }
@@ -51,8 +51,8 @@ impl Screen {
     /// Keeps the view in place on a terminal, with a hint under it; or with none, lets it scroll away.
     pub fn pin(&mut self, hint: Option<&str>) {
         match hint.filter(|_| self.printer.is_some()) {
-            Some(hint) => self.board.pin(hint, &mut self.text),
-            None => self.board.unpin(&mut self.text),
+            Some(hint) => self.view.pin(hint, &mut self.text),
+            None => self.view.unpin(&mut self.text),
         }
     }
 
@@ -99,15 +99,15 @@ impl Sink for Screen {
                         width.0.clamp(20, if text.is_view() { u16::MAX } else { WIDEST })
                     }),
                 };
-                let shown = Board::render(
+                let shown = PinnedView::render(
                     text,
                     &self.theme,
                     look.preferring(self.preferences),
                     size.map_or(0, |(_, height)| height.0),
                 );
-                self.board.show(&shown, text.is_view(), &mut self.text);
+                self.view.show(&shown, text.is_view(), &mut self.text);
             }
-            Output::Keys { to, any: false } if Some(to) == self.player => self.board.close(&mut self.text),
+            Output::Keys { to, any: false } if Some(to) == self.player => self.view.close(&mut self.text),
             Output::Bell(to) if Some(to) == self.player && self.printer.is_some() => self.text.push('\x07'),
             Output::Left(player) if Some(player) == self.player => self.player = None,
             Output::HostAction(action) if Some(action.actor()) == self.player => {

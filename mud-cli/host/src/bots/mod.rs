@@ -41,7 +41,7 @@ struct Shared {
 pub struct Pool(Arc<Shared>);
 
 impl Pool {
-    /// It sends [`Notice::Judged`] when there are verdicts to take. It has no thread until it has a job.
+    /// It sends [`Notice::BotsAnswered`] when there are verdicts to take. It has no thread until it has a job.
     pub fn new(notify: Notify) -> Self {
         Self(Arc::new(Shared { state: Mutex::default(), work: Condvar::new(), notify }))
     }
@@ -61,7 +61,7 @@ impl Pool {
         let mut state = self.0.lock();
         let count = state.done.len().min(BATCH);
         if state.done.len() > count {
-            (self.0.notify)(Notice::Judged);
+            (self.0.notify)(Notice::BotsAnswered);
         }
         state.done.drain(..count).collect()
     }
@@ -107,7 +107,7 @@ impl Shared {
     fn report(&self, state: &mut State, verdict: Verdict) {
         state.done.push_back(verdict);
         if state.done.len() == 1 {
-            (self.notify)(Notice::Judged);
+            (self.notify)(Notice::BotsAnswered);
         }
     }
 

@@ -189,7 +189,7 @@ impl Host {
         }
     }
 
-    /// Gives the game some of what bots have answered. If more is waiting, another [`Notice::Judged`](crate::Notice::Judged) follows.
+    /// Gives the game some of what bots have answered. If more is waiting, another [`Notice::BotsAnswered`](crate::Notice::BotsAnswered) follows.
     pub fn take_verdicts(&mut self, sink: &mut impl Sink) -> Result<()> {
         self.bots
             .take_verdicts()
@@ -227,7 +227,7 @@ impl Host {
         self.files.start_loading(source, hold, self.notify.clone())
     }
 
-    /// Takes up the edit that has been loading, if it is ready.
+    /// Applies the edit that has been loading, if it is ready.
     pub fn finish_reload(&mut self, sink: &mut impl Sink) -> Option<Result<()>> {
         let edit = self.files.finish_loading(&self.engine)?;
         let result = edit.and_then(|(source, impact)| {

@@ -79,7 +79,7 @@ impl Backups {
     }
 
     /// Where the game is saved while its own place cannot be used.
-    pub fn refuge(&self) -> PathBuf {
+    pub fn fallback(&self) -> PathBuf {
         self.folder.join("refuge.save")
     }
 

@@ -1,4 +1,4 @@
-//! Writes the save, on a thread of its own unless the game has nothing else to do. A second thread guards it.
+//! Writes the save, on a thread of its own unless the game has nothing else to do. A second thread watches over it.
 
 mod backups;
 mod store;
@@ -19,7 +19,7 @@ use crate::{Error, Notice, Notify, Result};
 use backups::{Backups, Reason};
 
 const LOST: &str = "the game has stopped, because its save was lost and could not be written again";
-/// How often the guard looks at the save's files.
+/// How often the monitor looks at the save's files.
 const CHECK_EVERY: Duration = Duration::from_millis(100);
 const BACKUP_EVERY: Duration = Duration::from_mins(15);
 const BACKUP_RETRY: Duration = Duration::from_mins(1);
@@ -32,7 +32,7 @@ pub struct Saver {
     work: Sender<Batch>,
     results: Receiver<Result<(), SaveError>>,
     /// It ends when the sender is dropped.
-    guard: Option<(Sender<()>, JoinHandle<()>)>,
+    monitor: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Saver {
@@ -40,7 +40,8 @@ impl Saver {
         let (store, (work, batches), (done, results)) = (Arc::new(store), channel(), channel());
         let (stop, stopped) = channel();
         let (shared, wake) = (Arc::clone(&store), Arc::clone(&notify));
-        let guard = Builder::new().name("guard".into()).spawn(move || guard(&shared, &stopped, &wake))?;
+        let monitor =
+            Builder::new().name("monitor".into()).spawn(move || monitor(&shared, &stopped, &wake))?;
         let shared = Arc::downgrade(&store);
         Builder::new().name("save".into()).spawn(move || {
             for result in batches.iter().map_while(|batch| Some(shared.upgrade()?.commit(batch))) {
@@ -48,7 +49,7 @@ impl Saver {
                 notify(Notice::Saved);
             }
         })?;
-        Ok(Self { store, is_busy: false, work, results, guard: Some((stop, guard)) })
+        Ok(Self { store, is_busy: false, work, results, monitor: Some((stop, monitor)) })
     }
 
     #[inline]
@@ -119,8 +120,8 @@ impl Saver {
 
     /// Checks the save and backs it up for the last time. Everything must have been committed.
     pub fn close(mut self, engine: &mut Engine) -> Result<()> {
-        self.stop_guard();
-        self.store.check();
+        self.stop_monitor();
+        self.store.inspect();
         self.answer_alarm(engine)?;
         let mut backup = self.store.back_up(Reason::Routine);
         if self.store.is_alarmed() {
@@ -131,17 +132,17 @@ impl Saver {
         Ok(())
     }
 
-    fn stop_guard(&mut self) {
-        if let Some((stop, guard)) = self.guard.take() {
+    fn stop_monitor(&mut self) {
+        if let Some((stop, monitor)) = self.monitor.take() {
             drop(stop);
-            let _ = guard.join();
+            let _ = monitor.join();
         }
     }
 }
 
 impl Drop for Saver {
     fn drop(&mut self) {
-        self.stop_guard();
+        self.stop_monitor();
         if self.is_busy {
             let _ = self.results.recv();
         }
@@ -150,10 +151,10 @@ impl Drop for Saver {
 }
 
 /// Looks after the save while the game is idle too. The first backup follows the first commit.
-fn guard(store: &Store, stopped: &Receiver<()>, notify: &Notify) {
+fn monitor(store: &Store, stopped: &Receiver<()>, notify: &Notify) {
     let mut due = Instant::now();
     while stopped.recv_timeout(CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
-        store.check();
+        store.inspect();
         if due <= Instant::now() && !store.is_backed_up() && !store.is_alarmed() {
             let backup = store.back_up(Reason::Routine).inspect_err(|error| store.warn_of_backup(error));
             due = Instant::now() + if backup.is_ok() { BACKUP_EVERY } else { BACKUP_RETRY };

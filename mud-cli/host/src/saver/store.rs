@@ -15,10 +15,10 @@ use crate::{Error, Options};
 
 /// Deleting or copying a folder takes a moment, and writing into it meanwhile would make that fail.
 const SETTLE: Duration = Duration::from_millis(50);
-/// How long the game stays in the refuge after it has failed to go back to a folder that is there.
+/// How long the game stays at the fallback path after it has failed to go back to a folder that is there.
 const RETRY: Duration = Duration::from_secs(30);
 
-/// What the game's thread, the saving thread and the guard share.
+/// What the game's thread, the saving thread and the monitor share.
 pub struct Store {
     /// Absolute, since the working folder may be moved too.
     home: PathBuf,
@@ -35,7 +35,7 @@ struct State {
     file: Option<SaveFile>,
     /// Every version of each, the latest last.
     rows: Vec<HostRow>,
-    /// While the game is in the refuge: when it may next try to go home.
+    /// While the game is at the fallback path: when it may next try to go home.
     away_until: Option<Instant>,
     /// Why the game must be written out again.
     alarm: Option<Alarm>,
@@ -73,7 +73,7 @@ impl Store {
             state: Mutex::default(),
             is_alarmed: false.into(),
         };
-        store.leave_refuge_at_start()?;
+        store.leave_fallback_at_start()?;
         let mut messages = Vec::new();
         if options.start_over {
             messages.extend(SaveFile::set_aside(path)?.map(|old| ("play.starting_over", old)));
@@ -98,8 +98,8 @@ impl Store {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn refuge(&self) -> Option<PathBuf> {
-        self.backups.as_ref().map(Backups::refuge)
+    fn fallback(&self) -> Option<PathBuf> {
+        self.backups.as_ref().map(Backups::fallback)
     }
 
     /// If the file has been lost, this only raises the alarm.
@@ -114,8 +114,8 @@ impl Store {
         Ok(())
     }
 
-    /// Raises the alarm if the save has been disturbed, or if the game can leave the refuge.
-    pub fn check(&self) {
+    /// Raises the alarm if the save has been disturbed, or if the game can leave the fallback path.
+    pub fn inspect(&self) {
         let mut state = self.state();
         if let Some(Err(error)) = state.file.as_mut().map(SaveFile::check) {
             self.lose(&mut state, error);
@@ -140,7 +140,7 @@ impl Store {
         self.is_alarmed.load(Ordering::Acquire)
     }
 
-    /// Writes the whole game out again, at home if it can and else in the refuge. Says whether it did.
+    /// Writes the whole game out again, at home if it can and else at the fallback path. Says whether it did.
     pub fn rewrite(&self, snapshot: &Snapshot) -> Result<bool> {
         std::thread::sleep(SETTLE);
         let mut state = self.state();
@@ -159,7 +159,7 @@ impl Store {
                     self.home.display(),
                     aside.unwrap_or_default()
                 ));
-                self.empty_refuge();
+                self.empty_fallback();
                 return Ok(true);
             }
             Err(error) => error,
@@ -169,47 +169,47 @@ impl Store {
         if state.file.is_some() {
             return Ok(false);
         }
-        let in_refuge = self.backups.as_ref().and_then(|backups| {
+        let in_fallback = self.backups.as_ref().and_then(|backups| {
             backups.make_folder().ok()?;
-            SaveFile::create(&backups.refuge(), snapshot, &state.rows).ok()
+            SaveFile::create(&backups.fallback(), snapshot, &state.rows).ok()
         });
-        let Some((file, _)) = in_refuge else { return Err(self.with_latest(error, "").into()) };
+        let Some((file, _)) = in_fallback else { return Err(self.with_latest(error, "").into()) };
         state.file = Some(file);
         self.options.warn(&format!(
             "Saving to {} for now, because {error}.",
-            self.refuge().unwrap_or_default().display()
+            self.fallback().unwrap_or_default().display()
         ));
         Ok(true)
     }
 
-    /// The last game ended in the refuge. It goes home, unless someone has put a whole save there since.
-    fn leave_refuge_at_start(&self) -> Result<()> {
-        let Some(backups) = self.backups.as_ref().filter(|backups| backups.refuge().exists()) else {
+    /// The last game ended at the fallback path. It goes home, unless someone has put a whole save there since.
+    fn leave_fallback_at_start(&self) -> Result<()> {
+        let Some(backups) = self.backups.as_ref().filter(|backups| backups.fallback().exists()) else {
             return Ok(());
         };
-        let refuge = backups.refuge();
+        let fallback = backups.fallback();
         let mut log = self.home.clone().into_os_string();
         log.push("-wal");
         if self.home.exists() && !Path::new(&log).exists() {
-            let kept = backups.make(&refuge, Reason::EarlierGame, |to| SaveFile::backup(&refuge, to))?;
+            let kept = backups.make(&fallback, Reason::EarlierGame, |to| SaveFile::backup(&fallback, to))?;
             self.options.warn(&format!(
                 "The game that lost its folder is not this one. It is now {}.",
                 kept.display()
             ));
         } else {
-            let aside = SaveFile::restore(&refuge, &self.home)?;
+            let aside = SaveFile::restore(&fallback, &self.home)?;
             let aside = aside.map(|aside| format!(" What was there is now {}.", aside.display()));
             self.options
                 .warn(&format!("The game that lost its folder is back in it.{}", aside.unwrap_or_default()));
         }
-        self.empty_refuge();
+        self.empty_fallback();
         Ok(())
     }
 
-    fn empty_refuge(&self) {
-        let Some(refuge) = self.refuge() else { return };
+    fn empty_fallback(&self) {
+        let Some(fallback) = self.fallback() else { return };
         for ending in ["save", "save-wal", "save-shm", "save-lock"] {
-            let _ = fs::remove_file(refuge.with_extension(ending));
+            let _ = fs::remove_file(fallback.with_extension(ending));
         }
     }
 
@@ -224,7 +224,7 @@ impl Store {
         let save = {
             let mut state = self.state();
             state.is_backed_up = true;
-            if state.away_until.is_some() { backups.refuge() } else { self.home.clone() }
+            if state.away_until.is_some() { backups.fallback() } else { self.home.clone() }
         };
         let copy = |to: &Path| {
             if !save.exists()

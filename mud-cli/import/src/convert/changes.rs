@@ -23,13 +23,8 @@ impl Converter<'_> {
         place: &Place,
         kept: &mut Fields,
     ) -> N {
-        let nearest = if value < least {
-            least
-        } else if value > most {
-            most
-        } else {
-            value
-        };
+        let raised = if value < least { least } else { value };
+        let nearest = if raised > most { most } else { raised };
         if nearest != value {
             self.warn_of_change(place, field, value, nearest);
             kept.set(field, value);
@@ -71,7 +66,7 @@ impl Converter<'_> {
     }
 
     /// For each list of keywords that loses a bar.
-    pub(super) fn note_bars<'a>(
+    pub(super) fn warn_of_bars<'a>(
         &mut self,
         lists: impl IntoIterator<Item = &'a String>,
         place: &Place,

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Converter;
 use super::index::{Index, Sort};
-use super::resets::Loads;
+use super::resets::Spawns;
 use crate::data::Fields;
 use crate::model::{Area, Exit, Flags, Place, Room, Vnum};
 use crate::text;
@@ -12,32 +12,8 @@ use crate::text;
 const CLOSED: i64 = 1;
 const LOCKED: i64 = 2;
 /// Builders list a door's keywords in any order, as in "steel door" and "door steel".
-const NOUNS: [&str; 24] = [
-    "door",
-    "doors",
-    "gate",
-    "gates",
-    "trapdoor",
-    "portcullis",
-    "grate",
-    "grating",
-    "hatch",
-    "manhole",
-    "drawbridge",
-    "portal",
-    "curtain",
-    "curtains",
-    "tapestry",
-    "panel",
-    "bookcase",
-    "window",
-    "bars",
-    "lid",
-    "cover",
-    "slab",
-    "boulder",
-    "wall",
-];
+const NOUNS: &str = "door doors gate gates trapdoor portcullis grate grating hatch manhole drawbridge portal curtain \
+                     curtains tapestry panel bookcase window bars lid cover slab boulder wall";
 
 /// A room, and the way to the door from it.
 type Side = (Vnum, &'static str);
@@ -59,8 +35,8 @@ pub struct Doors {
     pub sides: HashSet<Side>,
 }
 
-pub fn plan(areas: &[Area], index: &Index, loads: &Loads) -> Doors {
-    let state = |room: &Room, exit: &Exit| loads.doors.get(&(room.vnum, exit.direction)).copied();
+pub fn plan(areas: &[Area], index: &Index, spawns: &Spawns) -> Doors {
+    let state = |room: &Room, exit: &Exit| spawns.doors.get(&(room.vnum, exit.direction)).copied();
     // CircleMUD closes an exit when a reset says so, even one that has no door to open again.
     let has_door = |room, exit: &Exit| exit.door.is_some() || state(room, exit) >= Some(CLOSED);
     let mut doors = Doors::default();
@@ -106,7 +82,8 @@ impl Converter<'_> {
     pub(super) fn door(&mut self, (room, way): Side, mut door: Door, place: &Place) -> (String, Fields) {
         let (mut fields, mut kept, mut between) = (Fields::default(), Fields::default(), Fields::default());
         let keywords = self.keywords(&door.keywords);
-        let noun = keywords.iter().find(|word| NOUNS.contains(&word.as_str())).or(keywords.first());
+        let noun =
+            keywords.iter().find(|word| NOUNS.split(' ').any(|noun| noun == *word)).or(keywords.first());
         let noun = noun.map_or("door", String::as_str);
         let article = if noun.ends_with('s') && noun != "portcullis" { "some" } else { "a" };
         text::name(&format!("{article} {noun}"), [&keywords[..], &["door".into()]].concat(), &mut fields);
@@ -116,24 +93,24 @@ impl Converter<'_> {
         fields.set("between", between);
         let mut views = Fields::default();
         for (room, view) in &door.views {
-            views.note(
+            views.maybe(
                 self.index.id(Sort::Room, *room, self.area).unwrap_or_default(),
                 self.wording.template(view),
             );
         }
-        fields.note("views", views);
-        fields.note("open", door.state < Some(CLOSED)).note("locked", door.state == Some(LOCKED));
+        fields.maybe("views", views);
+        fields.maybe("open", door.state < Some(CLOSED)).maybe("locked", door.state == Some(LOCKED));
         if let Some((&key, others)) = door.keys.split_first() {
             match self.refer(Sort::Object, key, place, &format!("so the door {way} has no key")) {
                 Some(id) => fields.set("key", id),
                 None => kept.set("key", key),
             };
-            kept.note("other_key", others.to_vec());
+            kept.maybe("other_key", others.to_vec());
         }
         // The exit itself is what is hidden, and only on the side that says so.
         door.flags.take("hidden");
-        fields.note("pickproof", door.flags.take("pickproof")).note("resets", door.state.is_some());
-        kept.note("flags", door.flags);
+        fields.maybe("pickproof", door.flags.take("pickproof")).maybe("resets", door.state.is_some());
+        kept.maybe("flags", door.flags);
         self.report.keep(kept, &mut fields);
         (format!("door.door_{room}_{way}"), fields)
     }

@@ -15,9 +15,11 @@ impl Converter<'_> {
             }
             Schedule::Always(minutes) => schedule.set("every", format!("{}m", minutes.max(1))),
         };
-        about.set("template", true).note("name", &*mud_core::text::verbatim(&self.wording.plain(&area.name)));
-        about.note("credits", area.credits);
-        about.note("vnums", area.vnums.map_or(Vec::new(), |range| vec![*range.start(), *range.end()]));
+        about
+            .set("template", true)
+            .maybe("name", &*mud_core::text::verbatim(&self.wording.plain(&area.name)));
+        about.maybe("credits", area.credits);
+        about.maybe("vnums", area.vnums.map_or(Vec::new(), |range| vec![*range.start(), *range.end()]));
         for sort in ["triggers", "quests", "mob_programs"] {
             let programs = area.programs.extract_if(.., |program| program.sort == sort);
             let mut by_vnum = std::collections::BTreeMap::new();
@@ -30,7 +32,7 @@ impl Converter<'_> {
                 }
             }
             let entries = by_vnum.into_iter().map(|(vnum, fields)| (vnum.to_string().into(), fields.into()));
-            area.kept.note(sort, Fields(entries.collect()));
+            area.kept.maybe(sort, Fields(entries.collect()));
         }
         self.report.keep(area.kept, &mut about);
         let mut heading = String::from("area.");

@@ -48,7 +48,7 @@ impl Converter<'_> {
                 area.kept.push("helps", kept);
                 continue;
             }
-            self.note_bars([&help.keywords], &help.place, &mut area.kept);
+            self.warn_of_bars([&help.keywords], &help.place, &mut area.kept);
             // What is said of a command of the old server must not hide what is said of ours.
             let names = keywords
                 .iter()

@@ -25,7 +25,7 @@ const BLOWS: [(&str, &str); 8] = [
 pub fn set_blow(attack: &str, fields: &mut Fields, kept: &mut Fields) {
     let blow = BLOWS.into_iter().find(|(_, attacks)| attacks.split(' ').any(|known| known == attack));
     let blow = blow.map_or("", |(blow, _)| blow);
-    fields.note("blow", blow);
+    fields.maybe("blow", blow);
     if ![blow, "hit", "none"].contains(&attack) {
         kept.set("attack", attack);
     }
@@ -50,10 +50,10 @@ impl Converter<'_> {
     pub(super) fn mob(&mut self, mut mob: Mob, shops: &mut Shops) -> (String, Fields) {
         let (mut kept, flags) = (mob.kept, &mut mob.flags);
         let mut fields = self.names(&mob.names, &mut kept);
-        fields.note("desc", self.wording.sentence(&mob.desc)).set("pronouns", mob.pronouns);
+        fields.maybe("desc", self.wording.sentence(&mob.desc)).set("pronouns", mob.pronouns);
 
         let place = &mob.place;
-        self.note_bars([&mob.names.keywords], place, &mut kept);
+        self.warn_of_bars([&mob.names.keywords], place, &mut kept);
         let level = self.within("level", mob.level, [1, 1000], place, &mut kept);
         fields.set("level", level);
         match self.dice("health", mob.health, 1, place, &mut kept) {
@@ -62,37 +62,37 @@ impl Converter<'_> {
         };
         // A weapon takes the place of the dice, and the bonus stays.
         let damage = self.dice("damage", Dice { bonus: 0, ..mob.damage }, 0, place, &mut kept);
-        fields.set("damage", damage).note("bonus_damage", mob.damage.bonus);
+        fields.set("damage", damage).maybe("bonus_damage", mob.damage.bonus);
         set_blow(mob.attack.as_deref().unwrap_or("hit"), &mut fields, &mut kept);
-        fields.note("accuracy", mob.to_hit).note("armour", 10 - mob.armour_class);
+        fields.maybe("accuracy", mob.to_hit).maybe("armour", 10 - mob.armour_class);
         // tbaMUD's own rule, for the dialects that have no such field.
         fields
             .set(
                 "xp_reward",
                 self.amount("experience", mob.experience.unwrap_or(100 * level * level), place, &mut kept),
             )
-            .note("money", self.amount("money", mob.money, place, &mut kept));
+            .maybe("money", self.amount("money", mob.money, place, &mut kept));
 
         let (wanders, stays) = (!flags.take("sentinel") && mob.is_standing, flags.take("stay_area"));
-        fields.note("wander", wanders).note("roams", wanders && !stays);
+        fields.maybe("wander", wanders).maybe("roams", wanders && !stays);
         // Those who cannot be attacked start no fights either.
         let is_peaceful = flags.take("no_kill");
         if !is_peaceful && !shops.contains_key(&mob.vnum) {
             // One that is also wimpy attacks only those who sleep, which nobody here does.
-            fields.note("aggressive", !flags.has("wimpy") && flags.take("aggressive"));
-            fields.note(
+            fields.maybe("aggressive", !flags.has("wimpy") && flags.take("aggressive"));
+            fields.maybe(
                 "assists",
                 Vec::from_iter(flags.take("helps_its_like").then(|| Sort::Mob.id(mob.vnum))),
             );
-            fields.note("assists", flags.take("helper"));
+            fields.maybe("assists", flags.take("helper"));
         }
-        fields.note("peaceful", is_peaceful).note("scavenges", flags.take("scavenger"));
-        fields.note("wimpy", if flags.take("wimpy") { WIMPY } else { 0 });
+        fields.maybe("peaceful", is_peaceful).maybe("scavenges", flags.take("scavenger"));
+        fields.maybe("wimpy", if flags.take("wimpy") { WIMPY } else { 0 });
         flags.take("npc");
         if let Some(shops) = shops.remove(&mob.vnum) {
             fields.set("shop", self.shop(shops, &mut kept));
         }
-        kept.note("flags", mob.flags);
+        kept.maybe("flags", mob.flags);
         self.report.keep(kept, &mut fields);
         (format!("npc.{}", Sort::Mob.id(mob.vnum)), fields)
     }

@@ -54,9 +54,9 @@ pub fn convert(
     let index = Index::of(&mut areas, report);
     let start = choose_start(&areas, start)?;
     report.unreachable_rooms = count_unreachable(&areas, start);
-    let mut loads = resets::plan(&mut areas, &index, report);
-    let mut shops = shops::plan(&mut areas, &index, &mut loads, report);
-    let mut doors = doors::plan(&areas, &index, &loads);
+    let mut spawns = resets::plan(&mut areas, &index, report);
+    let mut shops = shops::plan(&mut areas, &index, &mut spawns, report);
+    let mut doors = doors::plan(&areas, &index, &spawns);
     mobs::attach(&mut areas, &index, report);
 
     let credits = helps::credits(&areas);
@@ -81,10 +81,10 @@ pub fn convert(
         (this.area, this.wording.codes) = (number, area.codes);
         let mut rooms = Definitions::new();
         for room in std::mem::take(&mut area.rooms) {
-            this.room(room, start, &loads, &mut doors, &mut rooms);
+            this.room(room, start, &spawns, &mut doors, &mut rooms);
         }
         let mobs = area.mobs.drain(..).map(|mob| this.mob(mob, &mut shops)).collect();
-        let objects = area.objects.drain(..).map(|object| this.object(object, &loads)).collect();
+        let objects = area.objects.drain(..).map(|object| this.object(object, &spawns)).collect();
         let (helps, socials) = (this.helps(&mut area), this.socials(&mut area));
         let folder = area.id.clone();
         let header = this.header(area);
@@ -105,7 +105,7 @@ pub fn convert(
     let mut settings = Fields::default();
     settings.set("id", name).set("name", name);
     let styles = this.wording.styles.into_iter().map(|(style, look)| (style.into(), look.into()));
-    settings.note("styles", Fields(styles.collect()));
+    settings.maybe("styles", Fields(styles.collect()));
     files.push(("world.toml".into(), toml(&vec![(String::new(), settings)])?));
     Ok(files)
 }
@@ -180,7 +180,7 @@ impl Converter<'_> {
     fn names(&mut self, names: &Names, kept: &mut Fields) -> Fields {
         let mut fields = Fields::default();
         text::name(&self.uncoloured(&names.short, kept), self.keywords(&names.keywords), &mut fields);
-        fields.note("here", self.wording.sentence(&names.long));
+        fields.maybe("here", self.wording.sentence(&names.long));
         fields
     }
 

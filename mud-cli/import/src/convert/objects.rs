@@ -3,7 +3,7 @@
 use super::Converter;
 use super::index::Sort;
 use super::mobs::set_blow;
-use super::resets::Loads;
+use super::resets::Spawns;
 use crate::data::Fields;
 use crate::model::{Dice, Object, Purpose};
 
@@ -36,11 +36,11 @@ pub fn slot(object: &Object) -> Option<&'static str> {
 }
 
 impl Converter<'_> {
-    pub(super) fn object(&mut self, mut object: Object, loads: &Loads) -> (String, Fields) {
+    pub(super) fn object(&mut self, mut object: Object, spawns: &Spawns) -> (String, Fields) {
         let mut kept = std::mem::take(&mut object.kept);
         let mut fields = self.names(&object.names, &mut kept);
         let lists = object.details.iter().map(|detail| &detail.keywords).chain([&object.names.keywords]);
-        self.note_bars(lists, &object.place, &mut kept);
+        self.warn_of_bars(lists, &object.place, &mut kept);
         // The servers show the last extra description that answers to the object's own name.
         let own = self.keywords(&object.names.keywords);
         let describes = |keywords: &str| self.keywords(keywords).iter().any(|word| own.contains(word));
@@ -50,67 +50,67 @@ impl Converter<'_> {
             desc.or_else(|| object.details.iter().rposition(|detail| describes(&detail.keywords)))
         {
             let detail = object.details.remove(at);
-            fields.note("desc", self.wording.template(&detail.text));
+            fields.maybe("desc", self.wording.template(&detail.text));
             let others = self.keywords(&detail.keywords).into_iter().filter(|word| !own.contains(word));
-            fields.note("adjectives", Vec::from_iter(others));
+            fields.maybe("adjectives", Vec::from_iter(others));
         }
-        fields.note("text", self.wording.template(&object.text)).set("category", &*object.kind);
+        fields.maybe("text", self.wording.template(&object.text)).set("category", &*object.kind);
 
         let (slot, wieldable) = (slot(&object), is_wieldable(&object));
         let is_fixed = !object.wear.take("take");
-        fields.note(
+        fields.maybe(
             if self.wording.plain(&object.names.long).is_empty() { "scenery" } else { "fixed" },
             is_fixed,
         );
-        fields.note("weight", self.amount("weight", object.weight, &object.place, &mut kept));
+        fields.maybe("weight", self.amount("weight", object.weight, &object.place, &mut kept));
         // A ware that costs nothing is still for sale.
         fields.set("price", self.amount("cost", object.cost, &object.place, &mut kept));
-        fields.note("wearable", slot.unwrap_or_default()).note("wieldable", wieldable);
+        fields.maybe("wearable", slot.unwrap_or_default()).maybe("wieldable", wieldable);
         if slot.is_some() || wieldable {
             let level = self.amount("level", object.level, &object.place, &mut kept);
-            fields.note("min_level", if level > 1 { level } else { 0 });
-            fields.note("cursed", object.flags.take("no_remove"));
+            fields.maybe("min_level", if level > 1 { level } else { 0 });
+            fields.maybe("cursed", object.flags.take("no_remove"));
         } else {
-            kept.note("level", object.level);
+            kept.maybe("level", object.level);
         }
         object.wear.0.retain(|place| !["wield", "hold", slot.unwrap_or_default()].contains(&place.as_str()));
         let heading = if let Purpose::Container { .. } = object.purpose { "container" } else { "item" };
-        self.purpose(&mut object, loads, &mut fields, &mut kept);
-        fields.note("modifiers", modifiers(&object.bonuses, &mut kept));
-        fields.note("details", self.details(object.details, &mut kept));
+        self.purpose(&mut object, spawns, &mut fields, &mut kept);
+        fields.maybe("modifiers", modifiers(&object.bonuses, &mut kept));
+        fields.maybe("details", self.details(object.details, &mut kept));
         object.flags.0.append(&mut object.wear.0);
-        kept.note("flags", object.flags)
-            .note("limit", loads.loose_limits.get(&object.vnum).copied().unwrap_or(0));
+        kept.maybe("flags", object.flags)
+            .maybe("limit", spawns.loose_limits.get(&object.vnum).copied().unwrap_or(0));
         self.report.keep(kept, &mut fields);
         (format!("{heading}.{}", Sort::Object.id(object.vnum)), fields)
     }
 
-    fn purpose(&mut self, object: &mut Object, loads: &Loads, fields: &mut Fields, kept: &mut Fields) {
+    fn purpose(&mut self, object: &mut Object, spawns: &Spawns, fields: &mut Fields, kept: &mut Fields) {
         // Merc works out a weapon's and an armour's worth from its bearer, so its builders may give none.
-        let level = loads.levels.get(&object.vnum).map_or(0, |level| (level - 2).clamp(0, 1000));
+        let level = spawns.levels.get(&object.vnum).map_or(0, |level| (level - 2).clamp(0, 1000));
         match std::mem::take(&mut object.purpose) {
             Purpose::None => {}
-            Purpose::Light { hours } => drop(fields.note("light", hours != 0)),
+            Purpose::Light { hours } => drop(fields.maybe("light", hours != 0)),
             Purpose::Weapon { damage, attack } => {
                 let by_level = Dice::between(level / 4 + 2, level * 3 / 4 + 6);
                 fields.set("damage", self.dice("damage", damage.unwrap_or(by_level), 0, &object.place, kept));
                 set_blow(&attack, fields, kept);
             }
-            Purpose::Armour(armour) => drop(fields.note("armour", armour.unwrap_or(level / 4 + 2))),
+            Purpose::Armour(armour) => drop(fields.maybe("armour", armour.unwrap_or(level / 4 + 2))),
             Purpose::Container { max_weight, mut flags, key } => {
                 let (closed, locked) = (flags.take("closed"), flags.take("locked"));
                 if !flags.take("closeable") && !closed {
                     fields.set("openable", false);
                 }
                 if closed {
-                    fields.set("open", false).note("locked", locked);
+                    fields.set("open", false).maybe("locked", locked);
                 }
                 let key = key.and_then(|key| {
                     self.refer(Sort::Object, key, &object.place, "so this container has no key")
                 });
-                fields.note("key", key.unwrap_or_default()).note("pickproof", flags.take("pickproof"));
+                fields.maybe("key", key.unwrap_or_default()).maybe("pickproof", flags.take("pickproof"));
                 fields
-                    .note("supporter", flags.take("put_on"))
+                    .maybe("supporter", flags.take("put_on"))
                     .set("max_weight", self.amount("max_weight", max_weight, &object.place, kept));
                 object.flags.0.append(&mut flags.0);
             }
@@ -120,21 +120,21 @@ impl Converter<'_> {
                     None => fields.set("drinkable", true),
                 };
                 let liquid = mud_core::text::verbatim(&liquid);
-                fields.note("liquid", &*liquid).note("poisoned", poisoned);
+                fields.maybe("liquid", &*liquid).maybe("poisoned", poisoned);
                 // A bar may list three things that are all called "bottle".
                 if measures.is_some_and(|(left, _)| left > 0)
                     && object.cost > 0
                     && !object.names.short.contains(&*liquid)
                 {
-                    fields.note("blurb", &*liquid);
+                    fields.maybe("blurb", &*liquid);
                 }
             }
             Purpose::Food { hours, poisoned } => {
                 let hours = self.amount("hours", hours, &object.place, kept);
                 fields
                     .set("edible", true)
-                    .note("heals", if poisoned { 0 } else { hours })
-                    .note("poisoned", poisoned);
+                    .maybe("heals", if poisoned { 0 } else { hours })
+                    .maybe("poisoned", poisoned);
             }
             Purpose::Money(amount) => {
                 fields
@@ -155,7 +155,7 @@ fn modifiers(bonuses: &[(String, i64)], kept: &mut Fields) -> Fields {
     for (bonus, property) in MODIFIERS {
         let amount: i64 = bonuses.iter().filter(|(name, _)| name == bonus).map(|(_, amount)| amount).sum();
         // A lower armour class is better.
-        modifiers.note(property, if property == "armour" { -amount } else { amount });
+        modifiers.maybe(property, if property == "armour" { -amount } else { amount });
     }
     for (name, amount) in bonuses {
         if *amount != 0 && MODIFIERS.iter().all(|(bonus, _)| bonus != name) {

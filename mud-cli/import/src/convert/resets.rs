@@ -18,8 +18,8 @@ const WIELDED: i64 = 16;
 const HELD: i64 = 17;
 const LAST_POSITION: i64 = 18;
 
-/// One thing that the resets make. Its contents are positions in [`Loads::all`].
-pub struct Load {
+/// One thing that the resets make. Its contents are positions in [`Spawns::all`].
+pub struct Spawn {
     pub sort: Sort,
     pub vnum: Vnum,
     count: i64,
@@ -31,8 +31,8 @@ pub struct Load {
 }
 
 #[derive(Default)]
-pub struct Loads {
-    pub all: Vec<Load>,
+pub struct Spawns {
+    pub all: Vec<Spawn>,
     pub rooms: HashMap<Vnum, Vec<usize>>,
     /// By room and direction: 0 for open, 1 for closed, 2 for locked.
     pub doors: HashMap<(Vnum, &'static str), i64>,
@@ -47,7 +47,7 @@ type Unused = Option<String>;
 struct Planner<'a> {
     areas: &'a [Area],
     index: &'a Index,
-    loads: Loads,
+    spawns: Spawns,
     /// The latest, or why there is none to give things to.
     mob: Result<usize, Unused>,
     /// The latest of each.
@@ -59,11 +59,11 @@ struct Planner<'a> {
 }
 
 /// A step that is not carried over as it is written is kept on its room, or else on its area.
-pub fn plan(areas: &mut [Area], index: &Index, report: &mut Report) -> Loads {
+pub fn plan(areas: &mut [Area], index: &Index, report: &mut Report) -> Spawns {
     let mut planner = Planner {
         areas,
         index,
-        loads: Loads::default(),
+        spawns: Spawns::default(),
         mob: Err(None),
         objects: HashMap::default(),
         crowds: HashMap::default(),
@@ -73,7 +73,7 @@ pub fn plan(areas: &mut [Area], index: &Index, report: &mut Report) -> Loads {
     for (number, area) in areas.iter().enumerate() {
         planner.mob = Err(Some("no mob has been made to give this to".into()));
         for Reset { place, line, step, loose_limit } in &area.resets {
-            planner.loads.loose_limits.extend(*loose_limit);
+            planner.spawns.loose_limits.extend(*loose_limit);
             match (planner.step(step), planner.change.take()) {
                 (Ok(()), None) => continue,
                 (Ok(()), Some(change)) => {
@@ -92,14 +92,14 @@ pub fn plan(areas: &mut [Area], index: &Index, report: &mut Report) -> Loads {
             unused.push((number, room, line.clone()));
         }
     }
-    let loads = planner.loads;
+    let spawns = planner.spawns;
     for (area, room, line) in unused {
         match room {
             Some((area, room)) => areas[area].rooms[room].kept.push("resets", line),
             None => areas[area].kept.push("resets", line),
         };
     }
-    loads
+    spawns
 }
 
 impl<'a> Planner<'a> {
@@ -115,21 +115,21 @@ impl<'a> Planner<'a> {
                 self.mob.clone()?;
             }
             Step::Object { vnum, room, limit } => {
-                let load = self.in_room(room, Sort::Object, vnum, limit)?;
-                self.objects.insert(vnum, load);
+                let spawn = self.in_room(room, Sort::Object, vnum, limit)?;
+                self.objects.insert(vnum, spawn);
             }
             Step::Remove { vnum, room } => {
-                let load = self.in_room(room, Sort::Object, vnum, None)?;
-                self.loads.all[load].mark = Some("remove");
+                let spawn = self.in_room(room, Sort::Object, vnum, None)?;
+                self.spawns.all[spawn].mark = Some("remove");
             }
             Step::Give { vnum, position, limit } => {
                 let mob = self.mob.clone()?;
-                let (object, load) = (self.object(vnum)?, self.inside(mob, vnum, 1, limit)?);
-                self.loads.all[load].mark = match position {
+                let (object, spawn) = (self.object(vnum)?, self.inside(mob, vnum, 1, limit)?);
+                self.spawns.all[spawn].mark = match position {
                     Some(WIELDED) => is_wieldable(object).then_some("wielded"),
                     _ => position.and(slot(object)).map(|_| "worn"),
                 };
-                let mark = self.loads.all[load].mark;
+                let mark = self.spawns.all[spawn].mark;
                 // To hold a thing is to carry it.
                 let is_lost = |&position: &i64| {
                     !(0..=LAST_POSITION).contains(&position)
@@ -141,8 +141,8 @@ impl<'a> Planner<'a> {
                         mark.unwrap_or("carried")
                     )
                 });
-                let (area, at) = self.find(Sort::Mob, self.loads.all[mob].vnum)?;
-                self.loads.levels.entry(vnum).or_insert(self.areas[area].mobs[at].level);
+                let (area, at) = self.find(Sort::Mob, self.spawns.all[mob].vnum)?;
+                self.spawns.levels.entry(vnum).or_insert(self.areas[area].mobs[at].level);
             }
             Step::Put { vnum, container, count, limit } => {
                 if !matches!(self.object(container)?.purpose, Purpose::Container { .. }) {
@@ -161,7 +161,7 @@ impl<'a> Planner<'a> {
                 if !(0..=2).contains(&state) {
                     return Err(Some(format!("a door has no state {state}")));
                 }
-                self.loads.doors.insert((room, exit.direction), state);
+                self.spawns.doors.insert((room, exit.direction), state);
             }
             Step::Other { .. } => return Err(None),
         }
@@ -179,53 +179,61 @@ impl<'a> Planner<'a> {
     fn add(&mut self, sort: Sort, vnum: Vnum, limit: Option<i64>) -> Result<usize, Unused> {
         self.find(sort, vnum)?;
         let limit = limit.map(|limit| limit.max(0));
-        self.loads.all.push(Load { sort, vnum, count: 1, limit, mark: None, contents: Vec::new(), depth: 0 });
-        Ok(self.loads.all.len() - 1)
+        self.spawns.all.push(Spawn {
+            sort,
+            vnum,
+            count: 1,
+            limit,
+            mark: None,
+            contents: Vec::new(),
+            depth: 0,
+        });
+        Ok(self.spawns.all.len() - 1)
     }
 
     fn in_room(&mut self, room: Vnum, sort: Sort, vnum: Vnum, limit: Option<i64>) -> Result<usize, Unused> {
         self.find(Sort::Room, room)?;
-        let load = self.add(sort, vnum, limit)?;
-        self.loads.rooms.entry(room).or_default().push(load);
-        Ok(load)
+        let spawn = self.add(sort, vnum, limit)?;
+        self.spawns.rooms.entry(room).or_default().push(spawn);
+        Ok(spawn)
     }
 
     fn inside(&mut self, holder: usize, vnum: Vnum, count: i64, limit: Option<i64>) -> Result<usize, Unused> {
-        let depth = self.loads.all[holder].depth + 1;
+        let depth = self.spawns.all[holder].depth + 1;
         if depth > MAX_DEPTH {
             return Err(Some(format!("containers may be nested {MAX_DEPTH} deep")));
         }
-        let load = self.add(Sort::Object, vnum, limit)?;
-        (self.loads.all[load].count, self.loads.all[load].depth) = (count, depth);
-        self.loads.all[holder].contents.push(load);
-        self.objects.insert(vnum, load);
-        Ok(load)
+        let spawn = self.add(Sort::Object, vnum, limit)?;
+        (self.spawns.all[spawn].count, self.spawns.all[spawn].depth) = (count, depth);
+        self.spawns.all[holder].contents.push(spawn);
+        self.objects.insert(vnum, spawn);
+        Ok(spawn)
     }
 }
 
 impl Converter<'_> {
     /// As the `resets` module takes them. Those in a row that are alike become one with a count.
-    pub(super) fn entries(&self, loads: &Loads, which: &[usize]) -> Vec<Data> {
+    pub(super) fn entries(&self, spawns: &Spawns, which: &[usize]) -> Vec<Data> {
         let made = foldhash::HashSet::from_iter(
             which
                 .iter()
-                .map(|&load| &loads.all[load])
-                .filter(|load| load.mark.is_none())
-                .map(|load| (load.sort, load.vnum)),
+                .map(|&spawn| &spawns.all[spawn])
+                .filter(|spawn| spawn.mark.is_none())
+                .map(|spawn| (spawn.sort, spawn.vnum)),
         );
         let mut entries = Vec::<(Option<String>, i64, Fields)>::new();
-        for load in which.iter().map(|&load| &loads.all[load]) {
+        for spawn in which.iter().map(|&spawn| &spawns.all[spawn]) {
             // Builders remove a thing before they load it only so that it does not pile up, which it never does here.
-            if load.mark == Some("remove") && made.contains(&(load.sort, load.vnum)) {
+            if spawn.mark == Some("remove") && made.contains(&(spawn.sort, spawn.vnum)) {
                 continue;
             }
-            let (id, mut rest) = (self.index.id(load.sort, load.vnum, self.area), Fields::default());
-            rest.0.extend(load.limit.map(|limit| ("limit".into(), limit.into())));
-            rest.0.extend(load.mark.map(|mark| (mark.into(), true.into())));
-            rest.note("contents", self.entries(loads, &load.contents));
+            let (id, mut rest) = (self.index.id(spawn.sort, spawn.vnum, self.area), Fields::default());
+            rest.0.extend(spawn.limit.map(|limit| ("limit".into(), limit.into())));
+            rest.0.extend(spawn.mark.map(|mark| (mark.into(), true.into())));
+            rest.maybe("contents", self.entries(spawns, &spawn.contents));
             match entries.last_mut() {
-                Some(last) if last.0 == id && last.2 == rest => last.1 += load.count,
-                _ => entries.push((id, load.count, rest)),
+                Some(last) if last.0 == id && last.2 == rest => last.1 += spawn.count,
+                _ => entries.push((id, spawn.count, rest)),
             }
         }
         let entry = |(id, count, rest): (Option<String>, i64, Fields)| {
@@ -233,7 +241,7 @@ impl Converter<'_> {
                 return id.map(Data::from);
             }
             let mut entry = Fields::default();
-            entry.set("id", id?).note("count", if count > 1 { count } else { 0 }).0.extend(rest.0);
+            entry.set("id", id?).maybe("count", if count > 1 { count } else { 0 }).0.extend(rest.0);
             Some(entry.into())
         };
         entries.into_iter().filter_map(entry).collect()

@@ -2,7 +2,7 @@
 
 use super::doors::Doors;
 use super::index::Sort;
-use super::resets::Loads;
+use super::resets::Spawns;
 use super::{Converter, Definitions};
 use crate::data::{Data, Fields};
 use crate::model::{Detail, Exit, Place, Room, Vnum};
@@ -13,7 +13,7 @@ impl Converter<'_> {
         &mut self,
         mut room: Room,
         start: Option<Vnum>,
-        loads: &Loads,
+        spawns: &Spawns,
         doors: &mut Doors,
         all: &mut Definitions,
     ) {
@@ -23,18 +23,20 @@ impl Converter<'_> {
             "name",
             if name.is_empty() { "Somewhere".into() } else { mud_core::text::verbatim(&name).into_owned() },
         );
-        fields.note("start", start == Some(room.vnum));
-        fields.note("desc", self.wording.template(&room.desc));
+        fields.maybe("start", start == Some(room.vnum));
+        fields.maybe("desc", self.wording.template(&room.desc));
         let is_deadly = flags.take("death");
-        fields.note("parent", if is_deadly { "death_trap" } else { "" });
-        fields.note("outdoors", !flags.take("indoors") && room.sector != "inside").set("sector", room.sector);
+        fields.maybe("parent", if is_deadly { "death_trap" } else { "" });
         fields
-            .note("dark", flags.take("dark"))
-            .note("safe", flags.take("safe"))
-            .note("no_npcs", flags.take("no_mob"));
+            .maybe("outdoors", !flags.take("indoors") && room.sector != "inside")
+            .set("sector", room.sector);
+        fields
+            .maybe("dark", flags.take("dark"))
+            .maybe("safe", flags.take("safe"))
+            .maybe("no_npcs", flags.take("no_mob"));
 
         let lists = room.details.iter().map(|detail| &detail.keywords);
-        self.note_bars(lists.chain(room.exits.iter().map(|exit| &exit.keywords)), &room.place, &mut kept);
+        self.warn_of_bars(lists.chain(room.exits.iter().map(|exit| &exit.keywords)), &room.place, &mut kept);
         let (mut exits, mut own_doors) = (Fields::default(), Vec::new());
         for exit in &room.exits {
             let (side, mut keywords) =
@@ -51,10 +53,10 @@ impl Converter<'_> {
                 room.details.push(Detail { keywords, text: exit.desc.clone() });
             }
         }
-        fields.note("exits", exits);
-        fields.note("resets", self.entries(loads, loads.rooms.get(&room.vnum).map_or(&[], Vec::as_slice)));
-        fields.note("details", self.details(room.details, &mut kept));
-        kept.note("flags", room.flags);
+        fields.maybe("exits", exits);
+        fields.maybe("resets", self.entries(spawns, spawns.rooms.get(&room.vnum).map_or(&[], Vec::as_slice)));
+        fields.maybe("details", self.details(room.details, &mut kept));
+        kept.maybe("flags", room.flags);
         self.report.keep(kept, &mut fields);
         all.push((format!("room.{}", Sort::Room.id(room.vnum)), fields));
         all.append(&mut own_doors);
@@ -71,8 +73,8 @@ impl Converter<'_> {
             fields
                 .set("direction", exit.direction)
                 .set("to", exit.to.unwrap_or(-1))
-                .note("keywords", &*exit.keywords);
-            fields.note("door", exit.door.is_some()).note("key", exit.key.unwrap_or(0));
+                .maybe("keywords", &*exit.keywords);
+            fields.maybe("door", exit.door.is_some()).maybe("key", exit.key.unwrap_or(0));
             kept.push("exits", fields);
             return None;
         };

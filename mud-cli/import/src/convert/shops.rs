@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Converter;
 use super::index::{Index, Sort};
-use super::resets::Loads;
+use super::resets::Spawns;
 use crate::data::{Data, Fields};
 use crate::model::{Area, Shop, Vnum};
 use crate::report::Report;
@@ -13,7 +13,7 @@ use crate::report::Report;
 pub type Shops = HashMap<Vnum, Vec<Shop>>;
 
 /// What never runs out is made to order, so the resets no longer give it to the keeper.
-pub fn plan(areas: &mut [Area], index: &Index, loads: &mut Loads, report: &mut Report) -> Shops {
+pub fn plan(areas: &mut [Area], index: &Index, spawns: &mut Spawns, report: &mut Report) -> Shops {
     let mut shops = Shops::default();
     for area in areas {
         for shop in std::mem::take(&mut area.shops) {
@@ -27,17 +27,17 @@ pub fn plan(areas: &mut [Area], index: &Index, loads: &mut Loads, report: &mut R
         }
     }
     let mut given = HashMap::<Vnum, Vec<Vnum>>::default();
-    for mob in 0..loads.all.len() {
-        let keeper = &loads.all[mob];
+    for mob in 0..spawns.all.len() {
+        let keeper = &spawns.all[mob];
         let Some(shop) = shops.get(&keeper.vnum).filter(|_| keeper.sort == Sort::Mob) else { continue };
         let is_endless = |&thing: &usize| {
-            let thing = &loads.all[thing];
+            let thing = &spawns.all[thing];
             let is_listed = shop[0].goods.as_ref().is_none_or(|goods| goods.contains(&thing.vnum));
             is_listed && thing.mark.is_none() && thing.contents.is_empty()
         };
         let (endless, others): (Vec<_>, Vec<_>) = keeper.contents.iter().copied().partition(is_endless);
-        given.entry(keeper.vnum).or_default().extend(endless.into_iter().map(|thing| loads.all[thing].vnum));
-        loads.all[mob].contents = others;
+        given.entry(keeper.vnum).or_default().extend(endless.into_iter().map(|thing| spawns.all[thing].vnum));
+        spawns.all[mob].contents = others;
     }
     for (keeper, shop) in &mut shops {
         shop[0].goods.get_or_insert_with(|| given.remove(keeper).unwrap_or_default());
@@ -47,9 +47,9 @@ pub fn plan(areas: &mut [Area], index: &Index, loads: &mut Loads, report: &mut R
 
 fn as_data(shop: Shop) -> Fields {
     let mut fields = Fields::default();
-    fields.set("keeper", shop.keeper).note("sells", shop.goods.unwrap_or_default()).note("buys", shop.buys);
+    fields.set("keeper", shop.keeper).maybe("sells", shop.goods.unwrap_or_default()).maybe("buys", shop.buys);
     fields.set("markup", shop.sell_rate).set("offer", shop.buy_rate);
-    fields.note("hours", Vec::from_iter(shop.hours.into_iter().map(Vec::from))).0.extend(shop.kept.0);
+    fields.maybe("hours", Vec::from_iter(shop.hours.into_iter().map(Vec::from))).0.extend(shop.kept.0);
     fields
 }
 
@@ -59,7 +59,7 @@ impl Converter<'_> {
         let goods = shop.goods.into_iter().flatten().filter(|&vnum| seen.insert(vnum));
         let goods = goods
             .filter_map(|vnum| self.refer(Sort::Object, vnum, &shop.place, "so the shop does not sell it"));
-        fields.note("sells", Vec::from_iter(goods));
+        fields.maybe("sells", Vec::from_iter(goods));
         fields.set("buys", if shop.buys.is_empty() { false.into() } else { Data::from(shop.buys) });
         for (field, rate) in [("markup", shop.sell_rate), ("offer", shop.buy_rate)] {
             fields.set(field, self.within(field, rate, [0.0, 1000.0], &shop.place, kept));
@@ -67,9 +67,9 @@ impl Converter<'_> {
         let hours = shop.hours.into_iter().map(|hours| hours.map(|hour| hour.clamp(0, 24)));
         let hours = Vec::from_iter(hours.filter(|[opens, closes]| opens != closes).map(Vec::from));
         if !hours.contains(&vec![0, 24]) {
-            fields.note("hours", hours);
+            fields.maybe("hours", hours);
         }
-        kept.note("shop", shop.kept);
+        kept.maybe("shop", shop.kept);
         for other in shops {
             self.report.warn(
                 &other.place,

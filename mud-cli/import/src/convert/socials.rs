@@ -32,7 +32,7 @@ impl Converter<'_> {
             kept.set("name", social.name).0.extend(fields.0.into_iter().chain(social.kept.0));
             area.kept.push("socials", kept);
         }
-        area.kept.note("parts_of_socials", leftovers);
+        area.kept.maybe("parts_of_socials", leftovers);
         all
     }
 
@@ -44,9 +44,9 @@ impl Converter<'_> {
             let mut form = Fields::default();
             for (reader, message) in ["actor", "others", "to"].into_iter().zip(messages) {
                 let target = if name == "at" { "to" } else { "actor" };
-                form.note(reader, gesture(&self.wording.template(message), target));
+                form.maybe(reader, gesture(&self.wording.template(message), target));
             }
-            fields.note(name, form);
+            fields.maybe(name, form);
         }
         fields
     }

@@ -115,5 +115,5 @@ pub fn interpret(object: &mut Object, values: &[&str], family: &Family, format: 
         "portal" => Purpose::Portal { to: number(3) },
         _ => Purpose::None,
     };
-    object.kept.note("values", Vec::from_iter(values.iter().map(|value| Data::word(value))));
+    object.kept.maybe("values", Vec::from_iter(values.iter().map(|value| Data::word(value))));
 }

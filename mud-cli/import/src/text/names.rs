@@ -48,8 +48,8 @@ pub fn name(short: &str, mut aliases: Vec<String>, fields: &mut Fields) {
     let head = name.split(" of ").next().unwrap_or_default();
     let is_named = head.rsplit(' ').next().is_some_and(|noun| noun.starts_with(char::is_uppercase));
     let ends_plural = head.ends_with('s') && !["ss", "us", "is", "'s"].iter().any(|end| head.ends_with(end));
-    fields.note("many", ends_plural && (article == "some" || !is_named && !article.starts_with('a')));
+    fields.maybe("many", ends_plural && (article == "some" || !is_named && !article.starts_with('a')));
     aliases
         .retain(|alias| !alias.eq_ignore_ascii_case(&name) && !ARTICLES.contains(&&**alias) && alias != "of");
-    fields.note("aliases", aliases);
+    fields.maybe("aliases", aliases);
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use mud_core::internal::{Allowance, Growth};
 
-use super::throttle::Throttle;
 use crate::net::network_of;
 use crate::settings::{Limit, Settings};
+use crate::throttle::Throttle;
 
 const HOUR: Duration = Duration::from_secs(3600);
 

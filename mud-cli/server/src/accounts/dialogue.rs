@@ -79,7 +79,7 @@ impl Server {
             self.echo(id, line, false);
         }
         match dialogue {
-            Dialogue::OrCommand(_) if self.is_ordinary(id, line) => self.take_command(id, line, now)?,
+            Dialogue::OrCommand(_) if self.is_ordinary(id, line) => self.handle_command(id, line, now)?,
             Dialogue::OrCommand(question) => self.answer(id, *question, line, now)?,
             Dialogue::IsNew(name) if is_yes => self.ask(id, Dialogue::NewPassword { name, old: None }),
             Dialogue::IsNew(name) if self.guests && is_guest => self.visit(id, &name)?,
@@ -110,7 +110,7 @@ impl Server {
             }
             Dialogue::Again { name, old: Some(old), new } => {
                 self.ask(id, Dialogue::OldPassword.or_command());
-                self.check(id, &name, &old, Purpose::Change, Some(new), now)
+                self.verify_password(id, &name, &old, Purpose::Change, Some(new), now)
             }
             Dialogue::Again { name, old: None, new } => self.create(id, &name, new, now),
         }
@@ -120,13 +120,13 @@ impl Server {
     /// Checks a password that was typed. The question stays open unless it is right.
     pub(super) fn try_password(&mut self, id: ClientId, name: &str, password: &str, now: Instant) {
         self.ask(id, Dialogue::Password(name.into()).or_command());
-        self.check(id, name, password, Purpose::Login, None, now);
+        self.verify_password(id, name, password, Purpose::Login, None, now);
     }
 
     /// Whether a line means something with no question open.
     fn is_ordinary(&mut self, id: ClientId, line: &str) -> bool {
         if self.clients.get(id).is_some_and(|client| client.state() != State::LoggingIn) {
-            return self.typist(id).is_some_and(|typist| typist.is_command(line));
+            return self.password_filter(id).is_some_and(|filter| filter.is_command(line));
         }
         let (word, rest) = first_word(line);
         let (name, more) = first_word(rest);

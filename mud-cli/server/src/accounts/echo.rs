@@ -15,7 +15,7 @@ pub const MASK: &str = "••••••";
 
 impl Server {
     /// Takes the line in a `Mud.Input`. One that `is_hidden` was typed into a hidden field.
-    pub(crate) fn take_echoed_line(
+    pub(crate) fn handle_echoed_line(
         &mut self,
         id: ClientId,
         line: &str,
@@ -31,7 +31,7 @@ impl Server {
             let lost = if session.was_asked_secret { Dialogue::Lost.or_command() } else { Dialogue::Lost };
             session.dialogue = Some(Box::new(lost));
         }
-        self.take_line(id, Ok(line), now)?;
+        self.handle_line(id, Ok(line), now)?;
         self.clients.get(id).into_iter().for_each(|client| client.session.awaits_echo = false);
         Ok(())
     }

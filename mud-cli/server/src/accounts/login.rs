@@ -16,7 +16,7 @@ use crate::commands::bans;
 use crate::net::{ClientId, State, network_of};
 use crate::words::{Keyword, first_word};
 use crate::{data, frames};
-use mud_host::{Step, message_text};
+use mud_host::Step;
 
 /// What stands for an address in the save and the recording. It is too short to say which address that was.
 fn disguised(address: IpAddr) -> String {
@@ -102,7 +102,7 @@ impl Server {
                 client: id,
                 name: name.into(),
                 purpose: Purpose::Create,
-                check: None,
+                verify: None,
                 new: Some(password),
             }),
             false => self.refuse(id, "login.too_many_new", ""),
@@ -167,21 +167,17 @@ impl Server {
             let address = disguised(client.address);
             client.session.is_resuming_draft = is_drafting(self.host.world(), player);
             self.give_role(player, role)?;
-            self.host.apply(Step::Address(player, address.into()), &mut self.clients)?;
+            self.apply(Step::Address(player, address.into()))?;
             self.presence.returned(player);
-            self.take_up_choices(id, player);
+            self.apply_choices(id, player);
             self.start_feed(id);
-            self.stir();
         }
         Ok(())
     }
 
     /// The account has the last word on a role, because it can be changed while the game is off.
     pub(crate) fn give_role(&mut self, player: mud_core::Entity, role: Role) -> Result<()> {
-        match self.host.world().role(player) == role {
-            true => Ok(()),
-            false => Ok(self.host.apply(Step::Role(player, role), &mut self.clients)?),
-        }
+        if self.host.world().role(player) == role { Ok(()) } else { self.apply(Step::Role(player, role)) }
     }
 
     /// Whether a new player may have this name. If not, says why.
@@ -240,13 +236,8 @@ impl Server {
 
     /// Says why a login has not worked, to the player and to their client.
     pub(crate) fn refuse(&mut self, id: ClientId, key: &str, text: &str) {
-        let words = message_text(self.host.world(), key, text);
-        self.clients.with(id, |client| {
-            if !frames::answer_login(client, Err(&words)) {
-                client.say(&words);
-            }
-            data::login_result(client, Some(&words));
-        });
+        let words = self.say_why(id, key, text);
+        self.clients.with(id, |client| data::login_result(client, Some(&words)));
     }
 
     fn explain(&mut self, id: ClientId) {

@@ -2,7 +2,6 @@
 
 mod account;
 mod anonymous;
-mod checking;
 mod dialogue;
 mod echo;
 mod login;
@@ -10,7 +9,7 @@ mod names;
 mod passwords;
 mod reserved;
 mod screening;
-mod throttle;
+mod verification;
 
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
@@ -22,17 +21,17 @@ use mud_core::text::fold;
 pub use account::Account;
 pub use dialogue::Dialogue;
 pub use echo::MASK;
-pub use passwords::Verdict;
+pub use passwords::JobResult;
 pub use reserved::Reserved;
-pub use screening::{Fingerprint, PasswordWords, Typist};
+pub use screening::{Fingerprint, PasswordFilter, PasswordWords};
 
 use super::Server;
 use super::net::network_of;
 use super::settings::Settings;
+use super::throttle::Throttle;
 use anonymous::Anonymous;
 use names::Names;
 use passwords::Passwords;
-use throttle::Throttle;
 
 /// One wrong password is forgotten in this time.
 const FORGETTING: Duration = Duration::from_secs(30);
@@ -53,7 +52,7 @@ pub struct Accounts {
 }
 
 impl Accounts {
-    pub fn start(rows: &[HostRow], report: impl Fn(Verdict) + Send + 'static) -> crate::Result<Self> {
+    pub fn start(rows: &[HostRow], report: impl Fn(JobResult) + Send + 'static) -> crate::Result<Self> {
         let accounts = Account::from_rows(rows)?;
         Ok(Self {
             names: Names::of(&accounts),
@@ -80,7 +79,7 @@ impl Accounts {
                 || self.wrong_for.allows(&name, FORGETTING, allowed, now))
     }
 
-    fn note_try(&mut self, name: &str, address: IpAddr, was_right: bool, now: Instant) {
+    fn record_attempt(&mut self, name: &str, address: IpAddr, was_right: bool, now: Instant) {
         let (name, network) = (fold(name).into_owned(), network_of(address));
         if was_right {
             self.homes.insert(name, network);

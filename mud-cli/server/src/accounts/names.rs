@@ -34,11 +34,7 @@ impl Names {
     }
 
     pub fn add(&mut self, name: &str, is_in_use: impl Fn(&str) -> bool) {
-        // Sweeping only when the map is full keeps it cheap.
-        if self.0.len() + 2 > self.0.capacity() {
-            self.0.retain(|_, name| is_in_use(name));
-            self.0.reserve(self.0.len() + 2);
-        }
+        crate::throttle::sweep(&mut self.0, |name| is_in_use(name));
         self.0.extend(looks(name).map(|look| (look, name.into())));
     }
 }

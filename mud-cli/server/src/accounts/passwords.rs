@@ -43,12 +43,12 @@ pub struct Job {
     pub name: String,
     pub purpose: Purpose,
     /// A password, and the hash that it must match.
-    pub check: Option<(String, String)>,
+    pub verify: Option<(String, String)>,
     /// A password to hash, if that one matches.
     pub new: Option<String>,
 }
 
-pub struct Verdict {
+pub struct JobResult {
     pub job: Job,
     pub is_right: bool,
     pub hash: Option<Result<String>>,
@@ -57,16 +57,16 @@ pub struct Verdict {
 pub struct Passwords(Sender<(Job, Weak<()>)>);
 
 impl Passwords {
-    pub fn start(report: impl Fn(Verdict) + Send + 'static) -> std::io::Result<Self> {
+    pub fn start(report: impl Fn(JobResult) + Send + 'static) -> std::io::Result<Self> {
         let (jobs, waiting) = channel::<(Job, Weak<()>)>();
         std::thread::Builder::new().name("passwords".into()).spawn(move || {
             // On Linux this lowers the one thread, so that a rush of logins yields to those who are playing.
             #[cfg(target_os = "linux")]
             let _ = rustix::process::nice(10);
             for (job, _) in waiting.into_iter().filter(|(_, ticket)| ticket.strong_count() > 0) {
-                let is_right = job.check.as_ref().is_none_or(|(password, hash)| matches(password, hash));
+                let is_right = job.verify.as_ref().is_none_or(|(password, hash)| matches(password, hash));
                 let hash = job.new.as_deref().filter(|_| is_right).map(hash);
-                report(Verdict { job, is_right, hash });
+                report(JobResult { job, is_right, hash });
             }
         })?;
         Ok(Self(jobs))

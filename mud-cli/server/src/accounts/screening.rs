@@ -112,8 +112,8 @@ impl PasswordWords {
     }
 }
 
-/// A player who is typing.
-pub struct Typist<'a> {
+/// Looks for passwords in what one player types.
+pub struct PasswordFilter<'a> {
     pub world: &'a World,
     pub keywords: &'a Keywords,
     pub player: Entity,
@@ -121,7 +121,7 @@ pub struct Typist<'a> {
     pub password: Option<&'a Fingerprint>,
 }
 
-impl Typist<'_> {
+impl PasswordFilter<'_> {
     /// Where the first command that may hold a password starts.
     #[inline]
     pub fn find_password(&self, line: &str) -> Option<usize> {

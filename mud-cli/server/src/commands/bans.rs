@@ -70,7 +70,7 @@ pub fn enforce(server: &mut Server, _: ClientId, _: &Action) -> Result<()> {
             && let Some(reason) = reason(world, &client.session.name, client.address)
         {
             server.dismiss(id, "add_ban.notice", &reason);
-            server.take_out(player)?;
+            server.remove_player(player)?;
         }
     }
     Ok(())

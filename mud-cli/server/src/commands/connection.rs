@@ -26,7 +26,7 @@ pub fn encoding(server: &mut Server, id: ClientId, action: &Action) -> Result<()
 }
 
 pub fn apply_choices(server: &mut Server, id: ClientId, action: &Action) -> Result<()> {
-    server.take_up_choices(id, action.actor());
+    server.apply_choices(id, action.actor());
     Ok(())
 }
 
@@ -78,7 +78,7 @@ fn choose<T: NoteValue>(act: &mut Act<'_>, note: Note<T>, value: Option<T>, repl
 
 impl Server {
     /// Sets up the connection as its player has chosen.
-    pub(crate) fn take_up_choices(&mut self, id: ClientId, player: Entity) {
+    pub(crate) fn apply_choices(&mut self, id: ClientId, player: Entity) {
         let (world, Some(client)) = (self.host.world(), self.clients.get(id)) else { return };
         if let Some(telnet) = client.telnet() {
             telnet.go_ahead = wants_go_ahead(world, player);

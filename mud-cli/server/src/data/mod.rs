@@ -17,8 +17,8 @@ use super::Server;
 use super::commands::slot;
 use super::net::{Client, ClientId, State};
 
-/// How many players' data is brought up to date in one patrol.
-const WATCHERS_AT_ONCE: usize = 64;
+/// How many players' data is brought up to date in one round of housekeeping.
+const SUBSCRIBERS_AT_ONCE: usize = 64;
 
 /// What a client wants to be sent, and what it has been.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub struct Feed {
     /// The MSDP variables that it is kept told of, with their digests.
     reported: Vec<(String, u64)>,
     room: Option<Entity>,
-    is_watcher: bool,
+    is_subscriber: bool,
     /// It is logging in by a package, and so is owed the result.
     awaits_login: bool,
     wants_token: bool,
@@ -52,7 +52,7 @@ fn feed(client: &mut Client) -> &mut Feed {
     client.session.feed.get_or_insert_default()
 }
 
-/// Notes the digest of what is about to be sent, and returns whether that differs from the last.
+/// Records the digest of what is about to be sent, and returns whether that differs from the last.
 fn is_news(digest: &mut u64, text: &str) -> bool {
     std::mem::replace(digest, xxh3_64(text.as_bytes())) != *digest
 }
@@ -120,14 +120,14 @@ impl Server {
             client.data("Mud.Resume", &json!({ "token": token, "player": player.id() }).to_string());
             client.data("Mud.Commands", &view::commands(world, player).to_string());
         }
-        self.watch(id);
+        self.subscribe(id);
         self.refresh(id);
     }
 
-    fn watch(&mut self, id: ClientId) {
-        let playing = self.clients.get(id).filter(|client| matches!(client.state(), State::Playing(_)));
-        if playing.is_some_and(|client| !std::mem::replace(&mut feed(client).is_watcher, true)) {
-            self.watchers.push_back(id);
+    fn subscribe(&mut self, id: ClientId) {
+        let playing = self.clients.get(id).filter(|client| client.player().is_some());
+        if playing.is_some_and(|client| !std::mem::replace(&mut feed(client).is_subscriber, true)) {
+            self.subscribers.push_back(id);
         }
     }
 
@@ -163,12 +163,8 @@ impl Server {
             json!({ "channel": channel, "talker": talker, "text": plain_text(world, line).unwrap_or_default() })
                 .to_string();
         let hears = community::hears(world, channel, action.actor());
-        for &id in &self.watchers {
-            if self
-                .clients
-                .get(id)
-                .is_some_and(|client| matches!(client.state(), State::Playing(player) if hears(player)))
-            {
+        for &id in &self.subscribers {
+            if self.clients.get(id).is_some_and(|client| client.player().is_some_and(&hears)) {
                 self.clients.with(id, |client| client.data("Comm.Channel.Text", &json));
             }
         }
@@ -181,22 +177,22 @@ impl Server {
         })
     }
 
-    /// Notes that the game has changed, which can alter anyone's data without a word to them.
+    /// Records that the game has changed, which can alter anyone's data without a word to them.
     #[inline]
-    pub(super) fn stir(&mut self) {
-        self.stale_watchers = self.watchers.len();
+    pub(super) fn mark_data_stale(&mut self) {
+        self.stale_subscribers = self.subscribers.len();
     }
 
-    pub(super) fn refresh_watchers(&mut self) {
-        let mut left = WATCHERS_AT_ONCE;
-        while left > 0 && self.stale_watchers > 0 {
-            self.stale_watchers -= 1;
-            if let Some(id) = self.watchers.pop_front().filter(|&id| self.clients.get(id).is_some()) {
+    pub(super) fn refresh_subscribers(&mut self) {
+        let mut left = SUBSCRIBERS_AT_ONCE;
+        while left > 0 && self.stale_subscribers > 0 {
+            self.stale_subscribers -= 1;
+            if let Some(id) = self.subscribers.pop_front().filter(|&id| self.clients.get(id).is_some()) {
                 // One whose input is waiting is brought up to date when that runs.
                 if self.clients.get(id).is_some_and(|client| !client.is_waiting()) {
                     self.refresh(id);
                 }
-                self.watchers.push_back(id);
+                self.subscribers.push_back(id);
                 left -= 1;
             }
         }

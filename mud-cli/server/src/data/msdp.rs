@@ -75,7 +75,7 @@ pub fn report(client: &mut Client, view: &View<'_>) {
 }
 
 impl Server {
-    pub(crate) fn take_msdp(&mut self, id: ClientId, command: &str, arguments: &[String]) {
+    pub(crate) fn handle_msdp(&mut self, id: ClientId, command: &str, arguments: &[String]) {
         let (world, vitals) = (self.host.world(), &self.settings.vitals);
         let known = variables(vitals);
         let named = known.iter().filter(|variable| arguments.contains(variable));
@@ -109,7 +109,7 @@ impl Server {
             _ => {}
         });
         if command == "REPORT" {
-            self.watch(id);
+            self.subscribe(id);
             self.refresh(id);
         }
     }

@@ -16,31 +16,11 @@ use mud_host::{Step, message_text};
 const ON_REQUEST: [&str; 2] = ["char", "room"];
 const MAX_MODULES: usize = 64;
 /// The web client's own words, under `web.` in the catalogue.
-const LABELS: [&str; 20] = [
-    "language",
-    "connected",
-    "connecting",
-    "closed",
-    "reconnect",
-    "panes",
-    "log",
-    "latest",
-    "exits",
-    "command",
-    "send",
-    "hidden",
-    "map",
-    "vitals",
-    "here",
-    "inventory",
-    "hp",
-    "mp",
-    "mv",
-    "xp",
-];
+const LABELS: &str = "language connected connecting closed reconnect panes log latest exits command send hidden map \
+                      vitals here inventory hp mp mv xp";
 
 impl Server {
-    pub(crate) fn take_package(
+    pub(crate) fn handle_package(
         &mut self,
         id: ClientId,
         package: &str,
@@ -56,15 +36,15 @@ impl Server {
         match (&*name, state) {
             ("core.ping", _) => drop(self.clients.with(id, |client| client.data("Core.Ping", ""))),
             ("core.supports.set" | "core.supports.add" | "core.supports.remove", _) => {
-                self.take_modules(id, &name, &data)
+                self.handle_modules(id, &name, &data)
             }
-            ("mud.hello", _) => self.take_hello(id, data["token"].as_str())?,
+            ("mud.hello", _) => self.handle_hello(id, data["token"].as_str())?,
             ("mud.input", _) => {
                 let line = data["text"].as_str().unwrap_or_default();
-                self.take_echoed_line(id, line, data["hidden"] == true, now)?
+                self.handle_echoed_line(id, line, data["hidden"] == true, now)?
             }
             ("char.login" | "char.login.credentials", State::LoggingIn) => {
-                self.take_credentials(id, &data, now)?
+                self.handle_credentials(id, &data, now)?
             }
             ("char.items.inv" | "char.items.room", _) => {
                 let list = if name.ends_with("inv") { view::CARRIED } else { view::AROUND };
@@ -76,15 +56,14 @@ impl Server {
             (_, State::Playing(player)) => {
                 // Its depth is checked here, because a recording must be able to hold it.
                 let Ok(value) = Value::from_json(&data.to_string()) else { return Ok(()) };
-                self.host.apply(Step::Data(player, package.into(), value), &mut self.clients)?;
-                self.stir();
+                self.apply(Step::Data(player, package.into(), value))?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn take_modules(&mut self, id: ClientId, package: &str, list: &Json) {
+    fn handle_modules(&mut self, id: ClientId, package: &str, list: &Json) {
         let named =
             list.as_array().into_iter().flatten().filter_map(|entry| entry.as_str()?.split(' ').next());
         let modules: Vec<_> = named.take(MAX_MODULES).map(str::to_ascii_lowercase).collect();
@@ -109,10 +88,10 @@ impl Server {
         self.refresh(id);
     }
 
-    fn take_hello(&mut self, id: ClientId, token: Option<&str>) -> Result<()> {
+    fn handle_hello(&mut self, id: ClientId, token: Option<&str>) -> Result<()> {
         let world = self.host.world();
         let label = |name: &str| (name.into(), message_text(world, &format!("web.{name}"), "").into());
-        let labels: Map<_, _> = LABELS.map(label).into_iter().collect();
+        let labels: Map<_, _> = LABELS.split(' ').map(label).collect();
         let resumed = token.is_some_and(|token| self.presence.redeem(token).is_some());
         let passwords = &self.keywords.passwords;
         let words = json!({
@@ -133,7 +112,7 @@ impl Server {
         Ok(())
     }
 
-    fn take_credentials(&mut self, id: ClientId, data: &Json, now: Instant) -> Result<()> {
+    fn handle_credentials(&mut self, id: ClientId, data: &Json, now: Instant) -> Result<()> {
         // A client with nothing saved sends neither, and its player logs in by typing.
         let Some(account) = data["account"].as_str().or(data["name"].as_str()) else { return Ok(()) };
         // An account has one character, so "account:character" needs only its first part.
@@ -141,7 +120,7 @@ impl Server {
         self.clients.with(id, |client| feed(client).awaits_login = true);
         match data["password"].as_str().unwrap_or_default().trim() {
             "" if self.guests => self.visit(id, name)?,
-            password => self.check_login(id, name, password, now),
+            password => self.try_login(id, name, password, now),
         }
         self.follow_input(id);
         Ok(())

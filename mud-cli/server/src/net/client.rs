@@ -8,12 +8,12 @@ use mud_core::Entity;
 use mud_core::text::{Colours, Look, Text};
 use mud_core::wire::{Lines, Msdp, Telnet};
 
+use super::codec::{CloseReason, Codec, Styling};
 use super::inbox::{Inbound, Inbox};
-use super::link::{Link, Parting, Styling};
+use super::rates::Budget;
 use super::renderings::{Form, Renderings};
-use super::shares::Allowance;
 use super::socket::Socket;
-use crate::Board;
+use crate::PinnedView;
 use crate::session::Session;
 
 /// With this much unsent, a client's commands wait.
@@ -45,14 +45,14 @@ pub struct Client {
     pub inbox: Inbox,
     pub(super) state: State,
     pub(super) socket: Box<dyn Socket>,
-    link: Box<dyn Link>,
+    codec: Box<dyn Codec>,
     pub(super) lines: Lines,
     out: Vec<u8>,
     /// `out` up to here may be sent.
     released: usize,
     /// `out` up to here may be sent when the commit under way is done.
     sealed: usize,
-    pub(super) allowance: Allowance,
+    pub(super) budget: Budget,
     /// The number of the last piece of another's input that sent it anything, and how many bytes that did.
     pub(super) sent: (u64, usize),
     /// The game holds the rest of its last line, which comes before any other input.
@@ -66,14 +66,14 @@ pub struct Client {
     pub(super) ready: bool,
     pub(super) held: bool,
     pub(super) throttled: bool,
-    pub(super) touched: bool,
+    pub owed_prompt: bool,
 }
 
 impl Client {
     pub(super) fn new(
         id: ClientId,
         socket: Box<dyn Socket>,
-        link: Box<dyn Link>,
+        codec: Box<dyn Codec>,
         address: IpAddr,
         now: Instant,
     ) -> Self {
@@ -84,12 +84,12 @@ impl Client {
             inbox: Inbox::default(),
             state: State::Arriving,
             socket,
-            link,
+            codec,
             lines: Lines::default(),
             out: Vec::new(),
             released: 0,
             sealed: 0,
-            allowance: Allowance::new(now),
+            budget: Budget::new(now),
             sent: (0, 0),
             is_mid_line: false,
             deadline: None,
@@ -99,8 +99,14 @@ impl Client {
             ready: false,
             held: false,
             throttled: false,
-            touched: false,
+            owed_prompt: false,
         }
+    }
+
+    /// Whom it is playing, if it is.
+    #[inline]
+    pub fn player(&self) -> Option<Entity> {
+        if let State::Playing(player) = self.state { Some(player) } else { None }
     }
 
     pub fn state(&self) -> State {
@@ -109,11 +115,11 @@ impl Client {
 
     #[inline]
     pub fn telnet(&mut self) -> Option<&mut Telnet> {
-        self.link.telnet()
+        self.codec.telnet()
     }
 
     pub fn is_framed(&self) -> bool {
-        self.link.is_framed()
+        self.codec.is_framed()
     }
 
     pub fn has_deadline(&self) -> bool {
@@ -128,33 +134,27 @@ impl Client {
     /// Does something to the telnet end, if this is one.
     #[inline]
     pub fn with_telnet(&mut self, act: impl FnOnce(&mut Telnet, &mut Vec<u8>)) {
-        if let Some(telnet) = self.link.telnet() {
+        if let Some(telnet) = self.codec.telnet() {
             act(telnet, &mut self.out);
         }
     }
 
-    /// Sends a telnet client what its board writes.
-    pub fn with_board(&mut self, act: impl FnOnce(&mut Board, &mut String)) {
-        if let Some(telnet) = self.link.telnet() {
+    /// Sends a telnet client what its view writes.
+    pub fn with_view(&mut self, act: impl FnOnce(&mut PinnedView, &mut String)) {
+        if let Some(telnet) = self.codec.telnet() {
             let mut text = String::new();
-            act(self.session.board.get_or_insert_default(), &mut text);
+            act(self.session.view.get_or_insert_default(), &mut text);
             if !text.is_empty() {
                 telnet.send_text(&text, &mut self.out);
             }
         }
     }
 
-    /// Notes that the player has typed a line, which has moved their cursor.
+    /// Records that the player has typed a line, which has moved their cursor.
     #[inline]
     pub fn line_entered(&mut self) {
         self.with_telnet(Telnet::line_entered);
-        self.session.board.iter_mut().for_each(|board| board.lose_place());
-    }
-
-    /// Notes that what follows its text has been seen to.
-    #[inline]
-    pub fn untouch(&mut self) {
-        self.touched = false;
+        self.session.view.iter_mut().for_each(|view| view.lose_place());
     }
 
     // Reading
@@ -184,11 +184,11 @@ impl Client {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Ok(count @ 1..) => {
                 self.ended =
-                    !self.link.receive(&buffer[..count], &mut self.lines, &mut self.inbox, &mut self.out);
+                    !self.codec.receive(&buffer[..count], &mut self.lines, &mut self.inbox, &mut self.out);
                 if self.state == State::Arriving
-                    && let Some(successor) = self.link.successor()
+                    && let Some(successor) = self.codec.successor()
                 {
-                    self.link = successor;
+                    self.codec = successor;
                 }
                 // A short read has emptied the socket, which saves a call to find that out.
                 self.readable = count == buffer.len() || self.hung_up || !self.socket.short_read_empties();
@@ -203,10 +203,10 @@ impl Client {
         self.inbox.end_read(&self.lines);
     }
 
-    /// For a link that has no handshake beyond its socket's.
+    /// For a protocol that has no handshake beyond its socket's.
     #[inline]
     pub(super) fn notice_opening(&mut self) {
-        if self.state == State::Arriving && self.socket.is_ready() && !self.link.has_handshake() {
+        if self.state == State::Arriving && self.socket.is_ready() && !self.codec.has_handshake() {
             self.inbox.push(Inbound::Opened(None), &self.lines);
         }
     }
@@ -214,9 +214,9 @@ impl Client {
     // Writing
 
     pub fn say(&mut self, text: &str) {
-        match self.session.board {
-            Some(_) => self.with_board(|board, out| board.show(text, false, out)),
-            None => self.link.line(text, &mut self.out),
+        match self.session.view {
+            Some(_) => self.with_view(|view, out| view.show(text, false, out)),
+            None => self.codec.line(text, &mut self.out),
         }
     }
 
@@ -226,20 +226,20 @@ impl Client {
     }
 
     pub fn prompt(&mut self, text: &str, secret: bool) {
-        self.session.board.iter_mut().for_each(|board| board.lose_place());
-        self.link.prompt(text, secret, &mut self.out);
+        self.session.view.iter_mut().for_each(|view| view.lose_place());
+        self.codec.prompt(text, secret, &mut self.out);
     }
 
     /// Sends a package, if the client takes that one.
     pub fn data(&mut self, package: &str, json: &str) {
         if self.session.feed.as_ref().is_some_and(|feed| feed.takes(package)) {
-            self.link.data(package, json, &mut self.out);
+            self.codec.data(package, json, &mut self.out);
         }
     }
 
     /// Sends a frame, if the client takes those.
     pub fn frame(&mut self, id: u32, json: &str) {
-        self.link.frame(id, json, &mut self.out);
+        self.codec.frame(id, json, &mut self.out);
     }
 
     /// Ends the output of a framed client's line or package, unless that has been done or the line goes on.
@@ -255,8 +255,8 @@ impl Client {
 
     #[inline]
     pub(super) fn show(&mut self, text: Text<'_>, styling: &Styling, renderings: &mut Renderings) {
-        let Some(telnet) = self.link.telnet() else {
-            return self.link.styled(text, styling, renderings, &mut self.out);
+        let Some(telnet) = self.codec.telnet() else {
+            return self.codec.styled(text, styling, renderings, &mut self.out);
         };
         let terminal = telnet.terminal();
         let colours = match terminal.colour_bits() {
@@ -275,7 +275,7 @@ impl Client {
         let text = match look == Look::default() {
             true => text.as_str(),
             false => renderings.of(text, Form::Terminal(look, is_view.then_some(terminal.height)), || {
-                Board::render(text, &styling.theme, look, terminal.height).into()
+                PinnedView::render(text, &styling.theme, look, terminal.height).into()
             }),
         };
         let shown = match &mut self.session.pager {
@@ -283,18 +283,18 @@ impl Client {
             _ => Some(text),
         };
         match shown {
-            Some(text) if is_view || self.session.board.is_some() => {
-                self.with_board(|board, out| board.show(text, is_view, out))
+            Some(text) if is_view || self.session.view.is_some() => {
+                self.with_view(|view, out| view.show(text, is_view, out))
             }
             Some(text) => telnet.send_line(text, &mut self.out),
             None => {}
         }
     }
 
-    pub(super) fn close(&mut self, parting: Parting) {
+    pub(super) fn close(&mut self, reason: CloseReason) {
         self.is_mid_line = false;
         self.finish_line();
-        self.link.close(parting, &mut self.out);
+        self.codec.close(reason, &mut self.out);
     }
 
     #[inline]

@@ -7,8 +7,8 @@ use mud_core::wire::{Frames, Lines};
 use serde::Serialize;
 use serde_json::json;
 
+use super::codec::{CloseReason, Codec, Styling};
 use super::inbox::{Inbound, Inbox};
-use super::link::{Link, Parting, Styling};
 use super::renderings::{Form, Renderings};
 
 /// What the frames travel in.
@@ -18,7 +18,7 @@ pub trait Carrier {
 
     fn send(&mut self, id: u32, json: &str, out: &mut Vec<u8>);
 
-    fn close(&mut self, _: Parting, _out: &mut Vec<u8>) {}
+    fn close(&mut self, _: CloseReason, _out: &mut Vec<u8>) {}
 
     /// Whether there is no handshake to wait for.
     fn is_bare(&self) -> bool {
@@ -54,7 +54,7 @@ impl<C> Framed<C> {
     }
 }
 
-impl<C: Carrier> Link for Framed<C> {
+impl<C: Carrier> Codec for Framed<C> {
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
         let mut fed = Ok(());
         let is_open = self.carrier.unwrap(bytes, out, &mut |stream| {
@@ -97,8 +97,8 @@ impl<C: Carrier> Link for Framed<C> {
         self.frame(frame_ids::DATA, &format!(r#"{{"package":{},"data":{data}}}"#, json!(package)), out);
     }
 
-    fn close(&mut self, parting: Parting, out: &mut Vec<u8>) {
-        self.carrier.close(parting, out);
+    fn close(&mut self, reason: CloseReason, out: &mut Vec<u8>) {
+        self.carrier.close(reason, out);
     }
 
     fn frame(&mut self, id: u32, json: &str, out: &mut Vec<u8>) {

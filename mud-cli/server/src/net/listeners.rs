@@ -10,8 +10,8 @@ use mud_core::wire::Telnet;
 use mud_host::WorldFiles;
 
 use super::Clients;
+use super::codec::Codec;
 use super::framed::{Bare, Framed};
-use super::link::Link;
 use super::socket::{Socket, keep_alive};
 use crate::settings::Settings;
 use crate::{Error, Options, Result};
@@ -100,7 +100,7 @@ impl Listeners {
         Ok(listeners)
     }
 
-    /// Takes up a renewed certificate. Connections that are open keep the old one.
+    /// Applies a renewed certificate. Connections that are open keep the old one.
     #[cfg(feature = "tls")]
     pub fn read_certificate(&mut self, settings: &Settings, files: &WorldFiles) -> anyhow::Result<()> {
         // The settings' paths start from the world's folder. Only a folder has settings.
@@ -188,7 +188,7 @@ impl Listeners {
         stream.set_nodelay(true)?;
         settings.keepalive_seconds.seconds().map_or(Ok(()), |patience| keep_alive(&stream, patience))?;
         self.registry.register(&mut stream, clients.next_token(), Interest::READABLE | Interest::WRITABLE)?;
-        let link: Box<dyn Link> = match service {
+        let codec: Box<dyn Codec> = match service {
             Service::Frames => Box::new(Framed::new(Bare, settings.max_frame as usize)),
             #[cfg(feature = "web")]
             Service::Web => Box::new(super::web::Web::new(settings, self.address().ip().is_loopback())),
@@ -198,7 +198,7 @@ impl Listeners {
                 Box::new(telnet)
             }
         };
-        let id = clients.add(self.secure(service, stream)?, link, address, now);
+        let id = clients.add(self.secure(service, stream)?, codec, address, now);
         clients.set_deadline(id, Some(now + ARRIVAL));
         Ok(())
     }

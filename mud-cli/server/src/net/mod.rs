@@ -2,13 +2,13 @@
 
 mod client;
 mod clients;
+mod codec;
 mod framed;
 mod inbox;
-mod link;
 mod listeners;
+mod rates;
 mod renderings;
 mod script_log;
-mod shares;
 mod socket;
 #[cfg(feature = "tls")]
 mod tls;
@@ -17,6 +17,6 @@ mod web;
 
 pub use client::{Client, ClientId, State};
 pub use clients::Clients;
+pub use codec::{CloseReason, Styling};
 pub use inbox::Inbound;
-pub use link::{Parting, Styling};
 pub use listeners::{Listeners, network_of};

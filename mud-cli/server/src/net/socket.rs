@@ -8,26 +8,20 @@ use socket2::{SockRef, TcpKeepalive};
 
 pub trait Socket: Read + Write {
     /// Whether a read that does not fill its buffer has left nothing behind.
-    fn short_read_empties(&self) -> bool;
-
-    /// Whether its handshake, if it has one, is over.
-    fn is_ready(&self) -> bool;
-
-    /// Says that nothing more will be written.
-    fn end(&mut self);
-}
-
-impl Socket for TcpStream {
     fn short_read_empties(&self) -> bool {
         true
     }
 
+    /// Whether its handshake, if it has one, is over.
     fn is_ready(&self) -> bool {
         true
     }
 
+    /// Says that nothing more will be written.
     fn end(&mut self) {}
 }
+
+impl Socket for TcpStream {}
 
 /// Has the system give up on a peer that has answered nothing for this long. A quiet player's system still answers.
 pub fn keep_alive(stream: &TcpStream, patience: Duration) -> io::Result<()> {

@@ -17,8 +17,8 @@ const HEADING: i32 = 30;
 const GAP: i32 = 16;
 /// Columns of text that fit in a room, and lines of exits.
 const NAME_WIDTH: usize = 19;
-const NOTE_WIDTH: usize = 25;
-const NOTES: usize = 2;
+const CAPTION_WIDTH: usize = 25;
+const CAPTIONS: usize = 2;
 
 const STYLE: &str = "text{font:12px sans-serif;text-anchor:middle;fill:#222}\
     .sheet{fill:#faf8f2;stroke:#d8d2c0}.heading{font-weight:bold;text-anchor:start;fill:#6b6450}\
@@ -82,7 +82,7 @@ fn draw(world: &World, sheet: &Sheet) -> (String, Point) {
         for (exit, both) in ways(world, room).filter(|(exit, _)| is_drawn(exit)) {
             lines += &line(world, &exit, both, centre(square), centre(places[&exit.to]));
         }
-        let note = |exit: Exit<'_>| {
+        let caption = |exit: Exit<'_>| {
             let lock =
                 exit.door.map_or("", |door| if world.flag(door, "locked") { " (locked)" } else { " (door)" });
             format!(
@@ -91,8 +91,9 @@ fn draw(world: &World, sheet: &Sheet) -> (String, Point) {
                 name(world, exit.to)
             )
         };
-        let notes: Vec<_> = world.charted_exits(room).filter(|exit| !is_drawn(exit)).map(note).collect();
-        boxes += &room_box(world, room, centre(square), &notes);
+        let captions: Vec<_> =
+            world.charted_exits(room).filter(|exit| !is_drawn(exit)).map(caption).collect();
+        boxes += &room_box(world, room, centre(square), &captions);
     }
     (lines + &boxes, size)
 }
@@ -120,17 +121,18 @@ fn line(world: &World, exit: &Exit<'_>, both: bool, from: Point, to: Point) -> S
     line
 }
 
-/// `notes` are the exits that have no line. What does not fit is in the tooltip.
-fn room_box(world: &World, room: Entity, (x, y): Point, notes: &[String]) -> String {
+/// `captions` are the exits that have no line. What does not fit is in the tooltip.
+fn room_box(world: &World, room: Entity, (x, y): Point, captions: &[String]) -> String {
     let name = name(world, room);
     let mut rows: Vec<_> =
         textwrap::wrap(&name, NAME_WIDTH).into_iter().take(2).map(|row| ("", row.into_owned())).collect();
-    let shown = if notes.len() > NOTES + 2 - rows.len() { NOTES + 1 - rows.len() } else { notes.len() };
-    rows.extend(notes[..shown].iter().map(|note| match &textwrap::wrap(note, NOTE_WIDTH)[..] {
+    let shown =
+        if captions.len() > CAPTIONS + 2 - rows.len() { CAPTIONS + 1 - rows.len() } else { captions.len() };
+    rows.extend(captions[..shown].iter().map(|caption| match &textwrap::wrap(caption, CAPTION_WIDTH)[..] {
         [first, _, ..] => ("note", format!("{first}…")),
-        _ => ("note", note.clone()),
+        _ => ("note", caption.clone()),
     }));
-    rows.extend((shown < notes.len()).then(|| ("note", format!("{} more exits", notes.len() - shown))));
+    rows.extend((shown < captions.len()).then(|| ("note", format!("{} more exits", captions.len() - shown))));
     let class = match () {
         () if room == world.start() => " start",
         () if world.flag(room, "dark") => " dark",
@@ -139,7 +141,7 @@ fn room_box(world: &World, room: Entity, (x, y): Point, notes: &[String]) -> Str
     let id = world.definition(room).map(|id| printable(id).into_owned()).unwrap_or_default();
     let mut text = format!(
         "<g><title>{}</title><rect class=\"room{class}\" x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"5\"/>",
-        encode_text(&[&[format!("{name} ({id})")], notes].concat().join("\n")),
+        encode_text(&[&[format!("{name} ({id})")], captions].concat().join("\n")),
         x - ROOM.0 / 2,
         y - ROOM.1 / 2,
         ROOM.0,

@@ -14,8 +14,8 @@ pub fn mob(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<Mob>
     let format = format_of(line, 10, format);
     mob.flags = CIRCLE.mobs.flags(bits(line, format, "the mob's flags")?);
     let affects = bits(line, format, "what the mob is affected by")? >> u8::from(format == Format::Tba);
-    mob.kept.note("affects", CIRCLE_AFFECTS.flags(affects));
-    mob.kept.note("alignment", line.number("the mob's alignment")?);
+    mob.kept.maybe("affects", CIRCLE_AFFECTS.flags(affects));
+    mob.kept.maybe("alignment", line.number("the mob's alignment")?);
     let is_enhanced = line.eat('E') || line.eat('e');
     if !(is_enhanced || line.eat('S') || line.eat('s')) {
         return line.expected("S or E, the type of the mob");

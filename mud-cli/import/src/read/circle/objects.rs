@@ -17,12 +17,12 @@ pub fn object(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<O
     object.wear = WEAR.flags(bits(line, format, "where the object is worn")?);
     if !line.words().is_empty() {
         let affects = bits(line, format, "the object's affects")? >> u8::from(format == Format::Tba);
-        object.kept.note("affects", CIRCLE_AFFECTS.flags(affects));
+        object.kept.maybe("affects", CIRCLE_AFFECTS.flags(affects));
     }
     extra_fields(line, &mut object.kept);
     match &*object.kind {
         "note" => object.text = action,
-        _ => drop(object.kept.note("action_description", action)),
+        _ => drop(object.kept.maybe("action_description", action)),
     }
 
     let line = &mut file.line();
@@ -34,7 +34,7 @@ pub fn object(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<O
     [object.weight, object.cost] = line.numbers(["the object's weight", "its cost"])?;
     let [rent, level, timer] = [(); 3].map(|()| line.number("").unwrap_or(0));
     object.level = level;
-    object.kept.note("rent", rent).note("timer", timer);
+    object.kept.maybe("rent", rent).maybe("timer", timer);
     extra_fields(line, &mut object.kept);
 
     loop {

@@ -10,8 +10,8 @@ pub fn trigger(file: &mut Scanner<'_>, vnum: Vnum) -> Read<Program> {
     let line = &mut file.line();
     fields.set("attach_type", line.number("what the trigger attaches to")?);
     fields.set("events", line.word("the trigger's events")?);
-    fields.note("number", Data::word(line.rest().trim()));
-    fields.note("argument", file.string("the trigger's argument")?);
+    fields.maybe("number", Data::word(line.rest().trim()));
+    fields.maybe("argument", file.string("the trigger's argument")?);
     fields.set("script", file.string("the trigger's script")?);
     Ok(Program { sort: "triggers", vnum, fields })
 }

@@ -43,11 +43,11 @@ fn shop(file: &mut Scanner<'_>, has_open_lists: bool) -> Read<Shop> {
     for name in MESSAGES {
         messages.set(name, file.string("each of the keeper's seven messages")?);
     }
-    shop.kept.note("temper", file.line().number("the keeper's temper")?);
-    shop.kept.note("flags", file.line().bits('a', "the shop's flags")? as i64);
+    shop.kept.maybe("temper", file.line().number("the keeper's temper")?);
+    shop.kept.maybe("flags", file.line().bits('a', "the shop's flags")? as i64);
     shop.keeper = file.line().number("the keeper's vnum")?;
-    shop.kept.note("refuses", file.line().bits('a', "whom the keeper refuses")? as i64);
-    shop.kept.note("rooms", list(file, length(1), |line| line.number("a room of the shop, or -1"))?);
+    shop.kept.maybe("refuses", file.line().bits('a', "whom the keeper refuses")? as i64);
+    shop.kept.maybe("rooms", list(file, length(1), |line| line.number("a room of the shop, or -1"))?);
     shop.kept.set("messages", messages);
     for _ in 0..2 {
         shop.hours.push([

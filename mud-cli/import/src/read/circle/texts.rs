@@ -55,7 +55,7 @@ fn social(file: &mut Scanner<'_>) -> Read<Social> {
     if is_long {
         line.word("the word that the social sorts by")?;
     }
-    social.kept.note("conditions", line.rest().trim());
+    social.kept.maybe("conditions", line.rest().trim());
     line.numbers(["whether the social is hidden", "the least position of its target"])?;
     let mut message =
         || Some(file.raw_line()).filter(|line| !line.starts_with('#')).unwrap_or_default().to_owned();
@@ -63,12 +63,12 @@ fn social(file: &mut Scanner<'_>) -> Read<Social> {
     social.at[0] = message();
     if is_long || !social.at[0].is_empty() {
         [social.at[1], social.at[2]] = [message(), message()];
-        social.kept.note("not_found", message());
+        social.kept.maybe("not_found", message());
         social.at_self = [message(), message()];
     }
     if is_long {
-        social.kept.note("at_body_part", vec![message(), message(), message()]);
-        social.kept.note("at_object", vec![message(), message()]);
+        social.kept.maybe("at_body_part", vec![message(), message(), message()]);
+        social.kept.maybe("at_object", vec![message(), message()]);
     }
     Ok(social)
 }

@@ -75,8 +75,8 @@ fn header(file: &mut Scanner<'_>, area: &mut Area) -> Read {
         _ => Schedule::Always(minutes),
     };
     if fields >= 10 {
-        area.kept.note("flags", TBA_ZONES.flags(bits(line, Format::Tba, "the zone's flags")?));
-        area.kept.note("levels", line.numbers(["the zone's least level", "its greatest level"])?.to_vec());
+        area.kept.maybe("flags", TBA_ZONES.flags(bits(line, Format::Tba, "the zone's flags")?));
+        area.kept.maybe("levels", line.numbers(["the zone's least level", "its greatest level"])?.to_vec());
     }
     extra_fields(line, &mut area.kept);
     Ok(())

@@ -13,7 +13,7 @@ pub fn area(file: &mut Scanner<'_>, area: &mut Area) -> Read {
         area.credits = file.string("the area's credits")?;
         // The range is not used, and a template has letters in it.
         if !ends_section(file.peek_line()) {
-            area.kept.note("vnums", file.raw_line());
+            area.kept.maybe("vnums", file.raw_line());
         }
     } else {
         // Merc has one line, such as "{ 5 35} Author  Name".
@@ -22,7 +22,7 @@ pub fn area(file: &mut Scanner<'_>, area: &mut Area) -> Read {
         area.name = after_levels.nth(1).unwrap_or(&first).trim().into();
         area.credits = first;
     }
-    area.kept.note("extra_fields", file.up_to(ends_section).trim());
+    area.kept.maybe("extra_fields", file.up_to(ends_section).trim());
     Ok(())
 }
 

@@ -23,7 +23,7 @@ pub fn mob(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<Mob>
     let has_race = file.peek_line().contains('~');
     if has_race {
         *format = Format::Rom;
-        mob.kept.note("race", file.string("the mob's race")?);
+        mob.kept.maybe("race", file.string("the mob's race")?);
         dialects::check_rom_mob(file)?;
     }
     let mut sets = [0; SETS.len()];
@@ -32,7 +32,7 @@ pub fn mob(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<Mob>
     if !matches!(file.clone().line().words()[..], [alignment, "S"] if alignment.starts_with('-')) {
         sets[1] = file.bits('A', "what the mob is affected by")?;
     }
-    mob.kept.note("alignment", file.number("the mob's alignment")?);
+    mob.kept.maybe("alignment", file.number("the mob's alignment")?);
     if has_race {
         rom_numbers(file, &mut mob, &mut sets)?
     } else {
@@ -45,7 +45,7 @@ pub fn mob(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<Mob>
         for (tactic, flag) in [("assist_all", "helper"), ("assist_vnum", "helps_its_like")] {
             mob.flags.0.extend(flags.take(tactic).then(|| flag.into()));
         }
-        mob.kept.note(name, flags);
+        mob.kept.maybe(name, flags);
     }
     Ok(mob)
 }
@@ -75,7 +75,7 @@ fn merc_numbers(file: &mut Scanner<'_>, mob: &mut Mob) -> Read {
 fn rom_numbers(file: &mut Scanner<'_>, mob: &mut Mob, sets: &mut [u128; SETS.len()]) -> Read {
     // ROM 2.3 has Merc's letter here.
     if !file.eat('S') {
-        mob.kept.note("group", file.number("the mob's group")?);
+        mob.kept.maybe("group", file.number("the mob's group")?);
     }
     [mob.level, mob.to_hit] = file.numbers(["the mob's level", "its bonus to hit"])?;
     mob.health = file.dice("its hit points")?;
@@ -85,14 +85,14 @@ fn rom_numbers(file: &mut Scanner<'_>, mob: &mut Mob, sets: &mut [u128; SETS.len
     let armour = file.numbers(["each of its four armour classes"; 4])?;
     // The last is against magic.
     mob.armour_class = armour[..3].iter().sum::<i64>() / 3;
-    mob.kept.note("armour_classes", armour.to_vec());
+    mob.kept.maybe("armour_classes", armour.to_vec());
     for set in &mut sets[2..] {
         *set = file.bits('A', "each of its four sets of flags for fighting")?;
     }
     bearing(file, mob)?;
     mob.money = file.number("its wealth")?;
     for field in ["form", "parts", "size", "material"] {
-        mob.kept.note(field, Data::word(file.word("its form, parts, size and material")?));
+        mob.kept.maybe(field, Data::word(file.word("its form, parts, size and material")?));
     }
     Ok(())
 }

@@ -74,7 +74,7 @@ fn section_name(line: &str) -> Option<&str> {
 fn sections(file: &mut Scanner<'_>, area: &mut Area, report: &mut Report) -> Read {
     dialects::check_start(file)?;
     // Builders put letters and licences before the first section.
-    area.kept.note("preamble", file.up_to(ends_section).trim());
+    area.kept.maybe("preamble", file.up_to(ends_section).trim());
     while file.peek().is_some() && !file.rest().starts_with("#$") {
         let start = file.clone();
         let heading = if file.eat('#') { format!("#{}", file.peek_line()) } else { String::new() };

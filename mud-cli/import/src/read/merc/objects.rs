@@ -32,14 +32,14 @@ pub fn object(file: &mut Scanner<'_>, vnum: Vnum, of_file: &mut Format) -> Read<
     let values = values.collect::<Read<Vec<_>>>()?;
     interpret(&mut object, &values, &MERC, format);
     if is_rom {
-        object.kept.note("material", fourth);
+        object.kept.maybe("material", fourth);
         object.level = file.number("the object's level")?;
     } else {
-        object.kept.note("action_description", fourth);
+        object.kept.maybe("action_description", fourth);
     }
     [object.weight, object.cost] = file.numbers(["the object's weight", "its cost"])?;
     if !is_rom {
-        object.kept.note("rent", file.number("its rent")?);
+        object.kept.maybe("rent", file.number("its rent")?);
     } else if !file.eat('P') {
         let Some(letter) = file.peek().filter(char::is_ascii_alphanumeric) else {
             return file.expected("a letter for the object's condition");

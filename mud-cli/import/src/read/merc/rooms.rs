@@ -32,8 +32,8 @@ pub fn room(file: &mut Scanner<'_>, vnum: Vnum) -> Read<Room> {
             'E' => room.details.push(file.detail()?),
             'H' => drop(room.kept.set("heal_rate", file.number("the room's rate of healing")?)),
             'M' => drop(room.kept.set("mana_rate", file.number("the room's rate of mana")?)),
-            'C' => drop(room.kept.note("clan", file.string("the room's clan")?)),
-            'O' => drop(room.kept.note("owner", file.string("the room's owner")?)),
+            'C' => drop(room.kept.maybe("clan", file.string("the room's clan")?)),
+            'O' => drop(room.kept.maybe("owner", file.string("the room's owner")?)),
             _ => return start.expected("D for an exit, E for an extra description, or S to end the room"),
         }
     }

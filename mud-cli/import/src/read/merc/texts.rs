@@ -35,7 +35,7 @@ pub fn socials(file: &mut Scanner<'_>, socials: &mut Vec<Social>) {
         };
         let mut social = Social { place: line.place(), name: name.into(), ..Social::default() };
         (social.alone, social.at) = ([message(), message()], [message(), message(), message()]);
-        social.kept.note("not_found", message());
+        social.kept.maybe("not_found", message());
         social.at_self = [message(), message()];
         socials.push(social);
     }

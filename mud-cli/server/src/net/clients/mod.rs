@@ -14,15 +14,19 @@ use mud_core::{Action, Entity, Str, World};
 use slab::Slab;
 
 use super::client::{Client, ClientId, State};
-use super::link::{Link, Parting, Styling};
+use super::codec::{CloseReason, Codec, Styling};
 use super::network_of;
+use super::rates::RateLimiter;
 use super::renderings::Renderings;
 use super::script_log::ScriptLog;
-use super::shares::Shares;
 use super::socket::Socket;
 use crate::settings::Settings;
 use turns::Meter;
 
+const READ_BYTES: usize = 4096;
+
+/// [`Self::configure`] makes it ready.
+#[derive(Default)]
 pub struct Clients {
     pub styling: Styling,
     renderings: Renderings,
@@ -40,7 +44,7 @@ pub struct Clients {
     /// Those with output that has not been released.
     held: Vec<ClientId>,
     /// Those who have been shown text, and are owed a prompt or data after it.
-    touched: Vec<ClientId>,
+    owed_prompt: Vec<ClientId>,
     /// Players whose connection has gone, and the names that they logged in under.
     pub dropped: Vec<(Entity, Str)>,
     /// Framed clients that have gone.
@@ -49,10 +53,10 @@ pub struct Clients {
     pub host_actions: VecDeque<Action>,
     max_backlog: usize,
     /// `None` if clients' rates have no limit.
-    shares: Option<Shares>,
+    limiter: Option<RateLimiter>,
     meter: Meter,
     log: ScriptLog,
-    buffer: Box<[u8; 4096]>,
+    buffer: Vec<u8>,
 }
 
 #[inline]
@@ -61,34 +65,9 @@ fn find(all: &mut Slab<Client>, id: ClientId) -> Option<&mut Client> {
 }
 
 impl Clients {
-    pub fn new(world: &World) -> Self {
-        Self {
-            styling: Styling::of(world),
-            renderings: Renderings::default(),
-            all: Slab::new(),
-            serial: 0,
-            admitted: 0,
-            players: HashMap::default(),
-            numbers: HashMap::default(),
-            networks: HashMap::default(),
-            deadlines: BTreeSet::new(),
-            ready: VecDeque::new(),
-            throttled: Vec::new(),
-            held: Vec::new(),
-            touched: Vec::new(),
-            dropped: Vec::new(),
-            closed: Vec::new(),
-            host_actions: VecDeque::new(),
-            max_backlog: usize::MAX,
-            shares: None,
-            meter: Meter::new(Instant::now()),
-            log: ScriptLog::default(),
-            buffer: Box::new([0; 4096]),
-        }
-    }
-
     pub fn configure(&mut self, world: &World, settings: &Settings) {
         self.styling = Styling::of(world);
+        self.buffer.resize(READ_BYTES, 0);
         self.max_backlog = settings.max_backlog.size();
         self.set_rate(settings.commands_per_second.get().map(|rate| Duration::from_secs(1) / rate));
     }
@@ -101,14 +80,14 @@ impl Clients {
     pub(super) fn add(
         &mut self,
         socket: Box<dyn Socket>,
-        link: Box<dyn Link>,
+        codec: Box<dyn Codec>,
         address: IpAddr,
         now: Instant,
     ) -> ClientId {
         self.serial += 1;
         let id = ClientId { slot: self.all.vacant_key(), serial: self.serial };
         *self.networks.entry(network_of(address)).or_default() += 1;
-        self.all.vacant_entry().insert(Client::new(id, socket, link, address, now)).notice_opening();
+        self.all.vacant_entry().insert(Client::new(id, socket, codec, address, now)).notice_opening();
         self.queue(id);
         id
     }
@@ -180,16 +159,16 @@ impl Clients {
     pub fn set_address(&mut self, id: ClientId, address: IpAddr) {
         let Some(client) = find(&mut self.all, id) else { return };
         let old = std::mem::replace(&mut client.address, address);
-        if let Some(shares) = &self.shares {
-            shares.arrive(network_of(address), &mut client.allowance, self.meter.now);
+        if let Some(limiter) = &self.limiter {
+            limiter.arrive(network_of(address), &mut client.budget, self.meter.now);
         }
         *self.networks.entry(network_of(address)).or_default() += 1;
         self.forget_address(old);
     }
 
     /// Closes the connection once it has been sent what it is owed.
-    pub fn close(&mut self, id: ClientId, parting: Parting) {
-        if self.with(id, |client| client.close(parting)).is_some() {
+    pub fn close(&mut self, id: ClientId, reason: CloseReason) {
+        if self.with(id, |client| client.close(reason)).is_some() {
             self.set_state(id, State::Closing);
         }
     }
@@ -227,13 +206,13 @@ impl Clients {
         client.socket.end();
         // Closing with input unread would reset the connection, and could take the last output with it.
         for _ in 0..16 {
-            if !client.socket.read(&mut self.buffer[..]).is_ok_and(|count| count > 0) {
+            if !client.socket.read(&mut self.buffer).is_ok_and(|count| count > 0) {
                 break;
             }
         }
         self.forget_address(client.address);
-        if let Some(shares) = &mut self.shares {
-            shares.leave(network_of(client.address), &client.allowance, self.meter.now);
+        if let Some(limiter) = &mut self.limiter {
+            limiter.leave(network_of(client.address), &client.budget, self.meter.now);
         }
         tracing::debug!(client = id.serial, "Closed");
     }

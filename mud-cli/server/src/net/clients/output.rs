@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use mud_core::Output;
 use mud_core::requests::Recipient;
 
-use super::{Client, ClientId, Clients, Parting, ScriptLog, State, find};
-use crate::Board;
+use super::{Client, ClientId, Clients, CloseReason, ScriptLog, State, find};
+use crate::PinnedView;
 use crate::data;
 use mud_host::Sink;
 
@@ -14,10 +14,10 @@ use mud_host::Sink;
 const LINGER: Duration = Duration::from_secs(10);
 
 impl Clients {
-    pub fn next_touched(&mut self) -> Option<ClientId> {
+    pub fn next_owed_prompt(&mut self) -> Option<ClientId> {
         loop {
-            let id = self.touched.pop()?;
-            if self.get(id).is_some_and(|client| std::mem::take(&mut client.touched)) {
+            let id = self.owed_prompt.pop()?;
+            if self.get(id).is_some_and(|client| std::mem::take(&mut client.owed_prompt)) {
                 return Some(id);
             }
         }
@@ -27,9 +27,9 @@ impl Clients {
         self.held.len() >= self.all.len()
     }
 
-    /// Notes that all output so far depends on nothing but the commit under way.
+    /// Records that all output so far depends on nothing but the commit under way.
     pub fn seal(&mut self) {
-        self.shares.iter_mut().for_each(|shares| shares.seal(self.meter.now));
+        self.limiter.iter_mut().for_each(|limiter| limiter.seal(self.meter.now));
         for &id in &self.held {
             find(&mut self.all, id).into_iter().for_each(Client::seal);
         }
@@ -45,7 +45,7 @@ impl Clients {
             still_held
         });
         self.held = held;
-        self.shares.iter_mut().for_each(|shares| shares.release(Instant::now));
+        self.limiter.iter_mut().for_each(|limiter| limiter.release(Instant::now));
     }
 
     #[inline]
@@ -84,29 +84,27 @@ impl Sink for Clients {
                 if client.session.feed.is_some() {
                     data::relay_speech(client, text);
                 }
-                if client.session.follows_text() && !std::mem::replace(&mut client.touched, true) {
-                    self.touched.push(id);
+                if client.session.follows_text() && !std::mem::replace(&mut client.owed_prompt, true) {
+                    self.owed_prompt.push(id);
                 }
-                if !client.held || client.backlog() > self.max_backlog {
-                    self.hold(id);
-                }
+                self.hold(id);
             }
             Output::Data { to, package, value } => {
                 self.of(to).and_then(|id| self.with(id, |client| data::relay(client, package, value)));
             }
             Output::Keys { to, any } => {
                 let Some(id) = self.of(to) else { return };
-                let was_touched = self.with(id, |client| {
+                let was_owed = self.with(id, |client| {
                     if !any {
-                        client.with_board(Board::close);
+                        client.with_view(PinnedView::close);
                         // A browser must put its last picture away before the text that follows it.
                         if client.telnet().is_none() && !std::mem::take(&mut client.session.keys).is_empty() {
                             client.data("Mud.Keys", "");
                         }
                     }
-                    std::mem::replace(&mut client.touched, true)
+                    std::mem::replace(&mut client.owed_prompt, true)
                 });
-                self.touched.extend((was_touched == Some(false)).then_some(id));
+                self.owed_prompt.extend((was_owed == Some(false)).then_some(id));
             }
             Output::Bell(player) => drop(self.of(player).and_then(|id| self.with(id, Client::ring))),
             Output::Frame { to, id, json } => {
@@ -119,7 +117,7 @@ impl Sink for Clients {
             Output::Left(player) => {
                 let Some(id) = self.of(player) else { return };
                 self.with(id, |client| client.data("Core.Goodbye", ""));
-                self.close(id, Parting::Goodbye);
+                self.close(id, CloseReason::Goodbye);
             }
             Output::HostAction(action) => self.host_actions.push_back(action.clone()),
             Output::Log(line) => ScriptLog::line(line),

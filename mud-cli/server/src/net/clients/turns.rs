@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use mio::event::Event;
 use mud_core::wire::Lines;
 
-use super::{Client, ClientId, Clients, Parting, State, find};
-use crate::net::shares::{Cost, Shares, Standing};
+use super::{Client, ClientId, Clients, CloseReason, State, find};
+use crate::net::rates::{Cost, Priority, RateLimiter};
 
 /// A client's turn ends once it has lasted this long, and so does a round's serving of those who wait.
 const SLICE: Duration = Duration::from_micros(250);
@@ -18,7 +18,7 @@ pub struct Meter {
     /// When the turn began, or the serving of those who wait.
     began: Instant,
     /// That of the client whose turn it is, when it was let in.
-    standing: Standing,
+    priority: Priority,
     /// Whose input is running, while there are limits.
     sender: Option<ClientId>,
     cost: Cost,
@@ -26,12 +26,15 @@ pub struct Meter {
     serial: u64,
 }
 
-impl Meter {
-    pub fn new(now: Instant) -> Self {
-        Self { now, began: now, standing: Standing::Prompt, sender: None, cost: Cost::default(), serial: 0 }
+impl Default for Meter {
+    fn default() -> Self {
+        let now = Instant::now();
+        Self { now, began: now, priority: Priority::Prompt, sender: None, cost: Cost::default(), serial: 0 }
     }
+}
 
-    /// Notes that a client has been sent these bytes.
+impl Meter {
+    /// Records that a client has been sent these bytes.
     #[inline]
     pub fn sent(&mut self, reader: &mut Client, bytes: usize) {
         if self.sender.is_some_and(|sender| sender != reader.id) {
@@ -50,19 +53,21 @@ impl Meter {
 }
 
 impl Clients {
-    /// Takes up what one command costs, or with `None` lifts every limit on clients' rates.
+    /// Applies what one command costs, or with `None` lifts every limit on clients' rates.
     pub(super) fn set_rate(&mut self, command: Option<Duration>) {
-        match (command, &mut self.shares) {
-            (Some(command), Some(shares)) => shares.command = command,
-            (Some(command), None) => self.shares = Some(Shares::new(command, self.meter.now)),
-            (None, shares) => self.ready.extend(shares.take().into_iter().flat_map(Shares::into_queue)),
+        match (command, &mut self.limiter) {
+            (Some(command), Some(limiter)) => limiter.command = command,
+            (Some(command), None) => self.limiter = Some(RateLimiter::new(command, self.meter.now)),
+            (None, limiter) => {
+                self.ready.extend(limiter.take().into_iter().flat_map(RateLimiter::into_queue))
+            }
         }
     }
 
     /// Whether clients are charged for their input.
     #[inline]
     pub fn are_metered(&self) -> bool {
-        self.shares.is_some()
+        self.limiter.is_some()
     }
 
     pub fn begin_round(&mut self, now: Instant) {
@@ -94,12 +99,12 @@ impl Clients {
         if client.ready || !(client.readable || client.ended || client.has_input()) || !client.may_run() {
             return;
         }
-        match self.shares.as_mut().map(|shares| (client.allowance.standing(self.meter.now), shares)) {
-            None | Some((Standing::Prompt, _)) => self.ready.push_back(id),
-            Some((Standing::Queued | Standing::Sharing, shares)) => {
-                shares.enqueue(id, &mut client.allowance, self.meter.now)
+        match self.limiter.as_mut().map(|limiter| (client.budget.priority(self.meter.now), limiter)) {
+            None | Some((Priority::Prompt, _)) => self.ready.push_back(id),
+            Some((Priority::Queued | Priority::Sharing, limiter)) => {
+                limiter.enqueue(id, &mut client.budget, self.meter.now)
             }
-            Some((Standing::Over, _)) => {
+            Some((Priority::Over, _)) => {
                 client.throttled = true;
                 return self.throttled.push(id);
             }
@@ -113,27 +118,27 @@ impl Clients {
             self.meter.lap();
         }
         for index in 0..self.ready.len() {
-            self.read(self.ready[index], Standing::Prompt);
+            self.read(self.ready[index], Priority::Prompt);
         }
     }
 
     /// Bytes that never come to a command are charged for too.
     #[inline]
-    fn read(&mut self, id: ClientId, standing: Standing) {
+    fn read(&mut self, id: ClientId, priority: Priority) {
         let Some(client) = find(&mut self.all, id).filter(|client| client.state != State::Closing) else {
             return;
         };
-        client.read(&mut self.buffer[..]);
-        if let Some(shares) = &mut self.shares {
+        client.read(&mut self.buffer);
+        if let Some(limiter) = &mut self.limiter {
             let cost = Cost { work: self.meter.lap(), ..Cost::default() };
-            shares.charge((id, &mut client.allowance), standing, cost, false, self.meter.now);
+            limiter.charge((id, &mut client.budget), priority, cost, false, self.meter.now);
         }
     }
 
     /// Starts the turn of the next who is ready, and lends out its lines.
     pub fn begin_turn(&mut self) -> Option<(ClientId, Lines)> {
         let id = self.ready.pop_front()?;
-        (self.meter.began, self.meter.standing) = (self.meter.now, Standing::Prompt);
+        (self.meter.began, self.meter.priority) = (self.meter.now, Priority::Prompt);
         self.lend_lines(id)
     }
 
@@ -144,11 +149,11 @@ impl Clients {
             self.meter.began = self.meter.now;
         }
         while self.meter.now <= self.meter.began + SLICE {
-            let (id, standing, since) = self.shares.as_mut()?.call(is_busy || !is_first, self.meter.now)?;
+            let (id, priority, since) = self.limiter.as_mut()?.call(is_busy || !is_first, self.meter.now)?;
             let Some(client) = find(&mut self.all, id) else { continue };
-            Shares::resume(&mut client.allowance, standing, since, self.meter.now);
-            self.meter.standing = standing;
-            self.read(id, standing);
+            RateLimiter::resume(&mut client.budget, priority, since, self.meter.now);
+            self.meter.priority = priority;
+            self.read(id, priority);
             if let Some(turn) = self.lend_lines(id) {
                 return Some(turn);
             }
@@ -158,7 +163,7 @@ impl Clients {
 
     /// How long until one of those who wait is due.
     pub fn next_awaited(&self, is_busy: bool) -> Option<Duration> {
-        self.shares.as_ref()?.wait(is_busy, Instant::now())
+        self.limiter.as_ref()?.wait(is_busy, Instant::now())
     }
 
     #[inline]
@@ -173,7 +178,7 @@ impl Clients {
     pub fn admit(&mut self, id: ClientId, lines: &Lines) -> Option<&mut Client> {
         let client = find(&mut self.all, id)
             .filter(|client| (lines.waiting() > 0 || client.has_input()) && client.may_run())?;
-        if self.shares.is_some() {
+        if self.limiter.is_some() {
             let meter = &mut self.meter;
             (meter.sender, meter.cost) = (Some(id), Cost { is_command: true, ..Cost::default() });
             meter.serial += 1;
@@ -189,15 +194,15 @@ impl Clients {
     /// Charges for what was admitted, and returns whether the client's turn may go on.
     #[inline]
     pub fn charge(&mut self, lines: &Lines) -> bool {
-        let Some((id, shares)) = self.meter.sender.take().zip(self.shares.as_mut()) else { return true };
+        let Some((id, limiter)) = self.meter.sender.take().zip(self.limiter.as_mut()) else { return true };
         let meter = &mut self.meter;
         // With no limit on unread output, bytes can get nobody dropped.
         let bytes = if self.max_backlog == usize::MAX { 0 } else { meter.cost.bytes };
         let cost = Cost { work: meter.lap(), bytes, ..meter.cost };
         let Some(client) = find(&mut self.all, id) else { return false };
         let has_more = lines.waiting() > 0 || client.has_input();
-        shares.charge((id, &mut client.allowance), meter.standing, cost, has_more, meter.now);
-        meter.standing.max(client.allowance.standing(meter.now)) < Standing::Sharing
+        limiter.charge((id, &mut client.budget), meter.priority, cost, has_more, meter.now);
+        meter.priority.max(client.budget.priority(meter.now)) < Priority::Sharing
             && meter.now <= meter.began + SLICE
     }
 
@@ -205,7 +210,7 @@ impl Clients {
         let Some(client) = find(&mut self.all, id) else { return };
         client.lines = lines;
         match client.ended && !client.has_input() && client.may_run() {
-            true => self.close(id, Parting::UntilLater),
+            true => self.close(id, CloseReason::TryLater),
             false => self.queue(id),
         }
         // Its protocol may have answered something.

@@ -2,11 +2,11 @@
 
 use std::net::IpAddr;
 
-use crate::http::Request;
+use crate::http::RequestHead;
 
 /// Each proxy adds its own client to the end of `X-Forwarded-For`, so this is the last that is not one of `proxies`.
 /// What comes before that is the client's own claim.
-pub fn client_address(request: &Request<'_>, proxies: &[IpAddr]) -> Option<IpAddr> {
+pub fn client_address(request: &RequestHead<'_>, proxies: &[IpAddr]) -> Option<IpAddr> {
     let entries = request.headers("X-Forwarded-For").rev().flat_map(|list| list.rsplit(',')).map(str::trim);
     let mut client = None;
     for address in entries.filter(|entry| !entry.is_empty()).map_while(address_of) {
@@ -48,7 +48,7 @@ mod tests {
         ] {
             let lines: String = headers.iter().map(|list| format!("x-forwarded-for: {list}\r\n")).collect();
             let head = format!("GET /ws HTTP/1.1\r\n{lines}\r\n");
-            let (request, _) = Request::parse(head.as_bytes()).unwrap().unwrap();
+            let (request, _) = RequestHead::parse(head.as_bytes()).unwrap().unwrap();
             let found = client_address(&request, &["10.0.0.1".parse().unwrap()]);
             assert_eq!(found, client.map(|client| client.parse().unwrap()), "{headers:?}");
         }

@@ -15,11 +15,11 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig, WebSocketContext};
 use tungstenite::{Error, Message};
 
+use super::codec::{CloseReason, Codec, Styling};
 use super::framed::Framed;
 use super::inbox::{Inbound, Inbox};
-use super::link::{Link, Parting, Styling};
 use super::renderings::{Form, Renderings};
-use crate::http::Request;
+use crate::http::RequestHead;
 use crate::settings::Settings;
 use site::Site;
 
@@ -52,7 +52,7 @@ pub enum Web {
         max_frame: usize,
     },
     /// It has asked for frames, and this takes its place.
-    Leaving(Option<Box<dyn Link>>),
+    Leaving(Option<Box<dyn Codec>>),
     Open(Box<WebSocketContext>),
 }
 
@@ -79,8 +79,8 @@ fn hang_up(socket: &mut WebSocketContext, code: CloseCode, reason: &str, out: &m
     let _ = socket.close(&mut Buffers(&[], out), Some(CloseFrame { code, reason: reason.into() }));
 }
 
-fn close_code(parting: Parting) -> CloseCode {
-    if parting == Parting::Goodbye { CloseCode::Normal } else { CloseCode::Away }
+fn close_code(reason: CloseReason) -> CloseCode {
+    if reason == CloseReason::Goodbye { CloseCode::Normal } else { CloseCode::Away }
 }
 
 /// The next text or binary message, if one has come whole; or why to hang up.
@@ -158,13 +158,13 @@ fn text_message(text: &str, spans: &[Span<'_>], is_view: bool) -> String {
     format!(r#"{{"type":"text","text":{},"spans":{spans}{view}}}"#, json!(text))
 }
 
-impl Link for Web {
+impl Codec for Web {
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
         let Self::Asking { site, proxies, head, limit, max_frame } = self else {
             return self.read_messages(bytes, lines, inbox, out);
         };
         head.extend_from_slice(bytes);
-        let opened = Request::parse(head).and_then(|parsed| {
+        let opened = RequestHead::parse(head).and_then(|parsed| {
             let Some((request, length)) = parsed else { return Ok(None) };
             out.extend(site.answer(&request)?);
             inbox.push(Inbound::Opened(forwarded::client_address(&request, proxies)), lines);
@@ -222,9 +222,9 @@ impl Link for Web {
         self.send(format!(r#"{{"type":"data","package":{},"data":{data}}}"#, json!(package)), out);
     }
 
-    fn close(&mut self, parting: Parting, out: &mut Vec<u8>) {
+    fn close(&mut self, reason: CloseReason, out: &mut Vec<u8>) {
         if let Self::Open(socket) = self {
-            hang_up(socket, close_code(parting), "", out);
+            hang_up(socket, close_code(reason), "", out);
         }
     }
 
@@ -232,7 +232,7 @@ impl Link for Web {
         true
     }
 
-    fn successor(&mut self) -> Option<Box<dyn Link>> {
+    fn successor(&mut self) -> Option<Box<dyn Codec>> {
         if let Self::Leaving(successor) = self { successor.take() } else { None }
     }
 }

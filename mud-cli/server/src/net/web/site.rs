@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use tungstenite::handshake::derive_accept_key;
 
-use crate::http::{Request, refusal};
+use crate::http::{RequestHead, refusal};
 
 macro_rules! files {
     ($($name:literal),+) => {
@@ -37,7 +37,7 @@ pub struct Site {
 
 impl Site {
     /// The answer that opens a WebSocket, or else one to send before hanging up.
-    pub fn answer(&self, request: &Request<'_>) -> Result<Vec<u8>, Vec<u8>> {
+    pub fn answer(&self, request: &RequestHead<'_>) -> Result<Vec<u8>, Vec<u8>> {
         if !["/ws", super::tunnel::PATH].contains(&request.path) {
             return Err(file(request).unwrap_or_else(|| refusal("404 Not Found")));
         }
@@ -77,7 +77,7 @@ fn is_local(host: &str) -> bool {
     name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
 }
 
-fn file(request: &Request<'_>) -> Option<Vec<u8>> {
+fn file(request: &RequestHead<'_>) -> Option<Vec<u8>> {
     let wanted =
         Some(request.path.strip_prefix('/')?).filter(|name| !name.is_empty()).unwrap_or("index.html");
     let (name, body) = FILES.into_iter().find(|&(name, _)| name == wanted)?;

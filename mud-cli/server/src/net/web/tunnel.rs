@@ -6,7 +6,7 @@ use tungstenite::protocol::WebSocketContext;
 use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::{Buffers, close_code, hang_up, next_message};
-use crate::net::Parting;
+use crate::net::CloseReason;
 use crate::net::framed::Carrier;
 
 pub const PATH: &str = "/frames";
@@ -38,7 +38,7 @@ impl Carrier for WebSocketContext {
         let _ = self.write(&mut Buffers(&[], out), Message::binary(frame));
     }
 
-    fn close(&mut self, parting: Parting, out: &mut Vec<u8>) {
-        hang_up(self, close_code(parting), "", out);
+    fn close(&mut self, reason: CloseReason, out: &mut Vec<u8>) {
+        hang_up(self, close_code(reason), "", out);
     }
 }

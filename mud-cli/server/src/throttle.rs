@@ -5,6 +5,14 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 
+/// Drops the entries that are no longer needed, but only when the map is full, which keeps that cheap.
+pub fn sweep<K: Hash + Eq, V>(map: &mut HashMap<K, V>, keep: impl Fn(&V) -> bool) {
+    if map.len() + 2 > map.capacity() {
+        map.retain(|_, value| keep(value));
+        map.reserve(map.len() + 2);
+    }
+}
+
 /// When each key will have paid for all that it has done.
 pub struct Throttle<K>(HashMap<K, Instant>);
 
@@ -26,11 +34,7 @@ impl<K: Hash + Eq> Throttle<K> {
     }
 
     pub fn charge(&mut self, key: K, cost: Duration, now: Instant) {
-        // Sweeping only when the map is full keeps it cheap.
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|_, paid| *paid > now);
-            self.0.reserve(self.0.len());
-        }
+        sweep(&mut self.0, |paid| *paid > now);
         let paid = self.0.entry(key).or_insert(now);
         *paid = now.max(*paid) + cost;
     }

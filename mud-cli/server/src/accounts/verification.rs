@@ -7,7 +7,7 @@ use crate::Result;
 use mud_core::Role;
 
 use super::Fingerprint;
-use super::passwords::{self, Job, MIN_PASSWORD, Purpose, Verdict, Weakness};
+use super::passwords::{self, Job, JobResult, MIN_PASSWORD, Purpose, Weakness};
 use crate::Server;
 use crate::net::{ClientId, State};
 use mud_host::Step;
@@ -16,14 +16,14 @@ use mud_host::Step;
 const TRIES: u8 = 3;
 
 impl Server {
-    pub(crate) fn check_login(&mut self, id: ClientId, name: &str, password: &str, now: Instant) {
-        self.check(id, name, password, Purpose::Login, None, now);
+    pub(crate) fn try_login(&mut self, id: ClientId, name: &str, password: &str, now: Instant) {
+        self.verify_password(id, name, password, Purpose::Login, None, now);
     }
 
     pub(crate) fn reset_password(&mut self, admin: ClientId, name: &str) -> Result<()> {
         let password = passwords::invent()?;
         let purpose = Purpose::Reset(password.clone());
-        self.submit(Job { client: admin, name: name.into(), purpose, check: None, new: Some(password) });
+        self.submit(Job { client: admin, name: name.into(), purpose, verify: None, new: Some(password) });
         Ok(())
     }
 
@@ -37,7 +37,7 @@ impl Server {
         false
     }
 
-    pub(super) fn check(
+    pub(super) fn verify_password(
         &mut self,
         id: ClientId,
         name: &str,
@@ -52,7 +52,7 @@ impl Server {
                 self.refuse(id, "login.throttled", "")
             }
             Some(Account { name, hash, .. }) => {
-                self.submit(Job { client: id, name, purpose, check: Some((password.into(), hash)), new });
+                self.submit(Job { client: id, name, purpose, verify: Some((password.into(), hash)), new });
             }
             None => self.fail(id, name, now),
         }
@@ -70,12 +70,12 @@ impl Server {
         }
     }
 
-    pub(crate) fn take_verdict(
+    pub(crate) fn handle_password_result(
         &mut self,
-        Verdict { job, is_right, hash }: Verdict,
+        JobResult { job, is_right, hash }: JobResult,
         now: Instant,
     ) -> Result<()> {
-        let Job { client: id, name, purpose, check, new } = job;
+        let Job { client: id, name, purpose, verify, new } = job;
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         client.session.ticket = None;
         let (address, account) = (client.address, self.accounts.get(&name).cloned());
@@ -83,20 +83,20 @@ impl Server {
             self.clients.set_deadline(id, self.settings.login_seconds.seconds().map(|limit| now + limit));
         }
         // The password may have been changed while this one waited.
-        let is_current = check
+        let is_current = verify
             .as_ref()
             .is_none_or(|(_, hash)| account.as_ref().is_some_and(|account| account.hash == *hash));
-        let fingerprint = new.as_ref().or(check.as_ref().map(|(password, _)| password));
+        let fingerprint = new.as_ref().or(verify.as_ref().map(|(password, _)| password));
         let fingerprint = fingerprint.and_then(|password| Fingerprint::of(password));
         match (purpose, hash, account) {
             // Guesses on many connections at once are all let into the queue before any is counted.
-            _ if check.is_some() && !self.accounts.may_try(&name, address, &self.settings, now) => {
+            _ if verify.is_some() && !self.accounts.may_try(&name, address, &self.settings, now) => {
                 self.refuse(id, "login.throttled", "")
             }
             _ if !is_right || !is_current => self.fail(id, &name, now),
             (_, Some(Err(error)), _) => self.refuse(id, "login.failed", &error.to_string()),
             (Purpose::Login, ..) => {
-                self.accounts.note_try(&name, address, true, now);
+                self.accounts.record_attempt(&name, address, true, now);
                 self.accounts.fingerprints.insert(name.clone(), fingerprint);
                 if !self.is_banned(id, &name) {
                     self.enter(id, &name, Step::Connect(name.as_str().into()))?;
@@ -108,7 +108,7 @@ impl Server {
                 self.keep_account(Account { name: name.clone(), hash, role: Role::Player });
                 self.claim(&name);
                 self.accounts.fingerprints.insert(name.clone(), fingerprint);
-                self.accounts.note_try(&name, address, true, now);
+                self.accounts.record_attempt(&name, address, true, now);
                 self.enter(id, &name, Step::Connect(name.as_str().into()))?;
             }
             (Purpose::Change, Some(Ok(hash)), Some(account)) => {
@@ -141,7 +141,7 @@ impl Server {
         let Some(client) = self.clients.get(id) else { return };
         client.session.wrong_passwords += 1;
         let (address, is_last) = (client.address, client.session.wrong_passwords >= TRIES);
-        self.accounts.note_try(name, address, false, now);
+        self.accounts.record_attempt(name, address, false, now);
         // What was typed as a name may have been a password.
         let name = self.accounts.get(name).map(|account| &*account.name);
         tracing::warn!(client = id.serial, %address, name, "Wrong password");

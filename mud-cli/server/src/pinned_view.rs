@@ -9,7 +9,7 @@ use mud_core::text::{Look, Text, Theme};
 
 /// A game's view, pinned at the foot of a terminal.
 #[derive(Debug, Default)]
-pub struct Board {
+pub struct PinnedView {
     view: String,
     /// The rows of it that are on the screen, just above the cursor.
     rows: usize,
@@ -17,7 +17,7 @@ pub struct Board {
     hint: Option<String>,
 }
 
-impl Board {
+impl PinnedView {
     /// Renders text for a window of this many rows, or 0 if that is not known. A view must fit, or it could not be erased.
     #[inline]
     pub fn render<'a>(text: Text<'a>, theme: &Theme, look: Look, height: u16) -> Cow<'a, str> {
@@ -29,7 +29,7 @@ impl Board {
         }
     }
 
-    /// Adds a message or a view to `out`. A pinned view is drawn by [`Board::pin`], once for a batch.
+    /// Adds a message or a view to `out`. A pinned view is drawn by [`PinnedView::pin`], once for a batch.
     pub fn show(&mut self, text: &str, is_view: bool, out: &mut String) {
         if is_view {
             text.clone_into(&mut self.view);
@@ -69,7 +69,7 @@ impl Board {
         *self = Self::default();
     }
 
-    /// Notes that something else has moved the cursor, such as a line that the player typed.
+    /// Records that something else has moved the cursor, such as a line that the player typed.
     pub fn lose_place(&mut self) {
         self.rows = 0;
     }

@@ -11,7 +11,7 @@ use mud_core::text::printable;
 use mud_core::{Engine, transcript};
 use mud_script::{Loader, Source};
 
-pub struct Script {
+pub struct TranscriptWriter {
     path: PathBuf,
     opening: String,
     /// Each command with the wait before it, and whether `undo` would take it back.
@@ -24,7 +24,7 @@ pub struct Script {
     pub is_over: bool,
 }
 
-impl Script {
+impl TranscriptWriter {
     pub fn new(path: &Path, engine: &Engine, seed: u64, name: &str, builds: bool) -> Self {
         let role = if builds { format!("@role {name} admin\n") } else { String::new() };
         Self {

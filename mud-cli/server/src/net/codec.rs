@@ -9,19 +9,19 @@ use super::renderings::Renderings;
 
 /// Whether a client that can come back by itself should.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Parting {
+pub enum CloseReason {
     Goodbye,
-    UntilLater,
+    TryLater,
 }
 
 /// Each method adds to `out` what the client should be sent.
-pub trait Link {
+pub trait Codec {
     /// Returns whether the client may have more to say.
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool;
 
     fn line(&mut self, text: &str, out: &mut Vec<u8>);
 
-    /// For a link that has its own way to show styles.
+    /// For a protocol that has its own way to show styles.
     fn styled(&mut self, text: Text<'_>, _: &Styling, _: &mut Renderings, out: &mut Vec<u8>) {
         self.line(text.as_str(), out);
     }
@@ -30,13 +30,13 @@ pub trait Link {
 
     fn data(&mut self, package: &str, json: &str, out: &mut Vec<u8>);
 
-    fn close(&mut self, parting: Parting, out: &mut Vec<u8>);
+    fn close(&mut self, reason: CloseReason, out: &mut Vec<u8>);
 
     fn telnet(&mut self) -> Option<&mut Telnet> {
         None
     }
 
-    /// For a link that takes framed messages.
+    /// For a protocol that takes framed messages.
     fn frame(&mut self, _id: u32, _json: &str, _out: &mut Vec<u8>) {}
 
     fn is_framed(&self) -> bool {
@@ -48,13 +48,14 @@ pub trait Link {
         false
     }
 
-    /// The link that its handshake has chosen to take its place.
-    fn successor(&mut self) -> Option<Box<dyn Link>> {
+    /// The codec that its handshake has chosen to take its place.
+    fn successor(&mut self) -> Option<Box<dyn Codec>> {
         None
     }
 }
 
 /// What is needed of the rules while the engine is busy handing out text.
+#[derive(Default)]
 pub struct Styling {
     pub theme: mud_core::text::Theme,
     /// What a click on a thing types, before and after its name.
@@ -87,7 +88,7 @@ impl Styling {
     }
 }
 
-impl Link for Telnet {
+impl Codec for Telnet {
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
         Telnet::receive(self, bytes, out, |heard| {
             let inbound = match heard {
@@ -122,7 +123,7 @@ impl Link for Telnet {
         self.send_gmcp(package, json, out);
     }
 
-    fn close(&mut self, _: Parting, out: &mut Vec<u8>) {
+    fn close(&mut self, _: CloseReason, out: &mut Vec<u8>) {
         // Or a terminal would be left without its echo.
         self.want_keys(false, out);
         self.line_entered(out);
