@@ -16,10 +16,10 @@ use crate::world::{self, PLAY, SERVE};
 /// Prints a recorded game again, and checks each step against the digest of what was first shown.
 pub fn replay(options: &ReplayOptions) -> Result<()> {
     let recording = Recording::open(&options.file)?;
-    let profile = [PLAY, SERVE].into_iter().find(|profile| profile.name == recording.profile());
+    let profile = [PLAY, SERVE].into_iter().find(|profile| profile.name == recording.profile);
     let profile =
         profile.with_context(|| format!("{} was recorded by another program", options.file.display()))?;
-    let mut files = WorldFiles::new(recording.source().clone(), profile);
+    let mut files = WorldFiles::new(recording.source.clone(), profile);
     if !options.as_recorded {
         let present = world::read(options.world.as_deref(), profile)?;
         if options.as_edited {

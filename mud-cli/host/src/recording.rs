@@ -21,13 +21,13 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const SIGNATURE: &[u8] = b"{\"mud_recording\":";
 
 #[derive(Serialize, Deserialize)]
-pub struct Start<'a> {
+struct Start<'a> {
     mud_recording: u32,
     #[serde(rename = "purpose")]
     profile: Cow<'a, str>,
     source: Cow<'a, Source>,
     /// The dice are in here too.
-    pub snapshot: Cow<'a, Snapshot>,
+    snapshot: Cow<'a, Snapshot>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -172,24 +172,24 @@ impl Recorder {
 
 /// A recorded game, for [`Replay`](crate::Replay).
 pub struct Recording {
-    pub(crate) start: Start<'static>,
+    /// The name of the [`Profile`](crate::Profile) that it was recorded with.
+    pub profile: String,
+    /// The world as it was at the start.
+    pub source: Source,
+    pub(crate) snapshot: Snapshot,
     pub(crate) steps: Steps,
 }
 
 impl Recording {
     /// Reads its start.
     pub fn open(path: &Path) -> crate::Result<Self> {
-        Ok(Steps::open(path).map(|(start, steps)| Self { start, steps })?)
-    }
-
-    /// The name of the [`Profile`](crate::Profile) that it was recorded with.
-    pub fn profile(&self) -> &str {
-        &self.start.profile
-    }
-
-    /// The world as it was at the start.
-    pub fn source(&self) -> &Source {
-        &self.start.source
+        let (Start { profile, source, snapshot, .. }, steps) = Steps::open(path)?;
+        Ok(Self {
+            profile: profile.into(),
+            source: source.into_owned(),
+            snapshot: snapshot.into_owned(),
+            steps,
+        })
     }
 
     /// Whether this is that world, or an edit of it that was taken during the game.
@@ -197,7 +197,7 @@ impl Recording {
         let fingerprint = source.fingerprint();
         let is_edit =
             |entry: Entry<'_>| matches!(entry.step, Step::Reload(edit) if edit.fingerprint() == fingerprint);
-        Ok(self.source().fingerprint() == fingerprint
+        Ok(self.source.fingerprint() == fingerprint
             || Steps::open(&self.steps.path)?.1.map_while(Result::ok).any(is_edit))
     }
 }
@@ -240,19 +240,10 @@ impl Iterator for Steps {
             .read_until(b'\n', &mut line)
             .map_err(serde_json::Error::io)
             .and_then(|_| serde_json::from_slice(&line));
-        match entry {
-            Ok(entry) => Some(Ok(entry)),
-            // The end, or as much of a step as was written before a crash.
-            Err(error)
-                if error.is_eof() && self.file.fill_buf().is_ok_and(|rest| rest.trim_ascii().is_empty()) =>
-            {
-                None
-            }
-            Err(error) => Some(Err(error).context(format!(
-                "line {} of {} is damaged",
-                self.number + 1,
-                self.path.display()
-            ))),
-        }
+        // The end, or as much of a step as was written before a crash.
+        let is_end = entry.as_ref().is_err_and(serde_json::Error::is_eof)
+            && self.file.fill_buf().is_ok_and(|rest| rest.trim_ascii().is_empty());
+        let damaged = || format!("line {} of {} is damaged", self.number + 1, self.path.display());
+        (!is_end).then(|| entry.with_context(damaged))
     }
 }

@@ -20,15 +20,11 @@ pub struct Replay {
 
 impl Replay {
     /// `files` are those of the recording, or else `as_edited` says to try its steps on a world that has changed.
-    pub fn new(
-        Recording { start, steps }: Recording,
-        mut files: WorldFiles,
-        as_edited: bool,
-    ) -> Result<Self> {
-        let mut engine = Engine::restore_saving(files.load()?, start.snapshot.into_owned())?;
+    pub fn new(recording: Recording, mut files: WorldFiles, as_edited: bool) -> Result<Self> {
+        let mut engine = Engine::restore_saving(files.load()?, recording.snapshot)?;
         let watchdog = engine.world().rules().watchdog().filter(|_| as_edited);
         let swap_stops = Box::new(RecordedWatchdog::install(&mut engine, watchdog));
-        Ok(Self { engine, files, steps, as_edited, swap_stops, ids: HashMap::default() })
+        Ok(Self { engine, files, steps: recording.steps, as_edited, swap_stops, ids: HashMap::default() })
     }
 
     /// Applies the next step, if there is one, and says whether players read what they first did. Before the sink gets

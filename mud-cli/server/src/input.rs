@@ -221,7 +221,7 @@ impl Server {
         self.prompt(id);
     }
 
-    /// Likewise after text that they did not ask for. Unless they have moved, their data can wait for the round of housekeeping.
+    /// Likewise after text that they did not ask for. Unless they have moved, their data can wait for housekeeping.
     pub(crate) fn follow_text(&mut self, id: ClientId) {
         if self.has_moved(id) {
             self.refresh(id);

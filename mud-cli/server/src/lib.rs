@@ -1,11 +1,14 @@
 //! Serves a mud world by telnet, TLS, the web and framed messages, with accounts.
 //!
+//! One thread runs the game and every socket, with one read and one write for each command.
+//!
 //! ```
 //! use mud_host::WorldFiles;
 //! use mud_server::{Options, Server};
 //!
 //! let source = mud_script::Source::new("yard").with("yard.lua", "room 'yard' {}");
-//! let server = Server::open(WorldFiles::new(source, mud_server::PROFILE), &Options { port: 0, ..Options::default() })?;
+//! let files = WorldFiles::new(source, mud_server::PROFILE);
+//! let server = Server::open(files, &Options { port: 0, ..Options::default() })?;
 //! println!("telnet is on {}", server.address());
 //! std::thread::spawn(server.stopper());
 //! server.run()?;

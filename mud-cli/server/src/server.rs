@@ -1,4 +1,4 @@
-//! Opens and closes the server. One thread runs the game and every socket, with one read and one write for each command.
+//! Opens and closes the server.
 
 use std::collections::VecDeque;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};

@@ -361,6 +361,7 @@ fn salvage_keeps_what_is_sound_and_owns_up_to_any_loss() {
         assert!(
             !report.lost.is_empty() || saved.snapshot == whole.snapshot && saved.host_rows == whole.host_rows
         );
+        assert!(saved.host_rows.iter().all(|row| whole.host_rows.contains(row)), "a row was made up");
         if !report.lost.is_empty() {
             open(&to).unwrap().1.connect("Alice").unwrap();
         }

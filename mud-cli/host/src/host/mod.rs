@@ -189,7 +189,7 @@ impl Host {
         }
     }
 
-    /// Gives the game some of what bots have answered. If more is waiting, another [`Notice::BotsAnswered`](crate::Notice::BotsAnswered) follows.
+    /// Gives the game some of what bots have answered. If more is waiting, another notice follows.
     pub fn take_verdicts(&mut self, sink: &mut impl Sink) -> Result<()> {
         self.bots
             .take_verdicts()
@@ -285,7 +285,7 @@ impl Host {
         self.saver.as_ref().is_some_and(Saver::is_busy)
     }
 
-    /// Hands all changes to the saver, which must be idle. It sends [`Notice::Saved`](crate::Notice::Saved) when it has finished.
+    /// Hands all changes to the saver, which must be idle. [`Notice::Saved`](crate::Notice::Saved) follows.
     pub fn start_saving(&mut self) {
         if let Some((batch, saver)) = self.take_batch().zip(self.saver.as_mut()) {
             saver.send(batch);

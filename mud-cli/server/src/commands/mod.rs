@@ -1,4 +1,4 @@
-//! The commands that a hosted game has beside its own. Each is an entry in [`COMMANDS`], and a section of the catalogue.
+//! The commands that a server adds. Each is an entry in [`COMMANDS`], and a section of the catalogue.
 
 mod admin;
 pub mod bans;

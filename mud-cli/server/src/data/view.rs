@@ -6,6 +6,7 @@ use mud_core::perception::{is_in_the_dark, surroundings};
 use mud_core::space::sketch;
 use mud_core::text::printable;
 use mud_core::{Entity, Flag, Kind, World, community};
+use mud_host::message_text;
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
@@ -71,9 +72,8 @@ impl View<'_> {
             .collect();
         let rows: Json =
             marks().map(|row| row.map(|mark| json!([mark.glyph, mark.style])).collect::<Json>()).collect();
-        Some(
-            json!({ "x": x, "y": y, "rows": rows, "colours": colours, "command": mud_host::message_text(world, "web.travel", "") }),
-        )
+        let command = message_text(world, "web.travel", "");
+        Some(json!({ "x": x, "y": y, "rows": rows, "colours": colours, "command": command }))
     }
 
     /// `hp`, `maxhp` and so on, for those that the player has.
@@ -162,7 +162,7 @@ fn to_json(value: &impl Serialize) -> String {
 }
 
 pub fn channels(world: &World) -> Json {
-    let entry = |name: &str| json!({ "name": name, "caption": name, "command": mud_host::message_text(world, "channel.command", name) });
+    let entry = |name: &str| json!({ "name": name, "caption": name, "command": message_text(world, "channel.command", name) });
     community::channels(world).iter().map(|name| entry(name)).collect()
 }
 

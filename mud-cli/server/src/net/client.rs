@@ -139,7 +139,7 @@ impl Client {
         }
     }
 
-    /// Sends a telnet client what its view writes.
+    /// Sends a telnet client what its pinned view writes.
     pub fn with_view(&mut self, act: impl FnOnce(&mut PinnedView, &mut String)) {
         if let Some(telnet) = self.codec.telnet() {
             let mut text = String::new();

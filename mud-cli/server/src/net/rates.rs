@@ -17,7 +17,7 @@ use super::ClientId;
 const BURST: Duration = Duration::from_secs(5);
 /// A client that is no further ahead than this goes before all who are.
 const HEAD_START: Duration = Duration::from_millis(400);
-/// Within this of the end of its burst, a client has used it up. It covers the wait for the next round of housekeeping.
+/// Within this of the end of its burst, a client has used it up. It covers the wait for housekeeping.
 const MARGIN: Duration = Duration::from_millis(100);
 /// The most that one command costs, so that a hiccup of the machine silences nobody.
 const HIGHEST_PRICE: Duration = Duration::from_secs(2);

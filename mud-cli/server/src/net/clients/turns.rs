@@ -53,7 +53,7 @@ impl Meter {
 }
 
 impl Clients {
-    /// Applies what one command costs, or with `None` lifts every limit on clients' rates.
+    /// Sets what one command costs, or with `None` lifts every limit on clients' rates.
     pub(super) fn set_rate(&mut self, command: Option<Duration>) {
         match (command, &mut self.limiter) {
             (Some(command), Some(limiter)) => limiter.command = command,
