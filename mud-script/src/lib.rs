@@ -23,14 +23,6 @@
 //! assert_eq!(text.as_str(), "You ring the bell.");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! | To | Use |
-//! |---|---|
-//! | Load a world from disk | [`load()`] |
-//! | Load one from memory, or on top of a host's own rules | [`Source`] |
-//! | Load it again quickly after an edit | [`Loader`] |
-//! | Find all its mistakes at once | [`check()`] |
-//! | Run its transcripts | [`test()`] |
 
 mod backend;
 #[cfg(feature = "luau")]

@@ -2,7 +2,6 @@
 
 /// A module's source.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Module {
     /// What `use` calls it.
     pub name: &'static str,

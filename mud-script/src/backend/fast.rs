@@ -12,7 +12,7 @@ use mlua::{Function, Lua, Table};
 use mud_core::{Entity, Key, Value};
 
 #[inline]
-pub(super) fn is_on() -> bool {
+pub fn is_on() -> bool {
     static IS_OFF: LazyLock<bool> = LazyLock::new(|| std::env::var_os("MUD_NO_FAST_PATHS").is_some());
     !(cfg!(debug_assertions) && *IS_OFF)
 }
@@ -108,39 +108,4 @@ pub fn function<const N: usize>(
         return crate::raw::calls::function(lua, general, known, fast_path);
     }
     Ok(general)
-}
-
-/// A key or a value in a table.
-pub enum Item {
-    /// Neither a table nor a function.
-    Copied(Value),
-    InLua(mlua::Value),
-}
-
-/// Passes `each` the entries of a table, whatever its metatable.
-#[inline]
-pub fn for_each(
-    lua: &Lua,
-    table: &Table,
-    mut each: impl FnMut(Item, Item) -> mlua::Result<()>,
-) -> mlua::Result<()> {
-    #[cfg(feature = "luau")]
-    if is_on() {
-        return crate::raw::tables::for_each(lua, table, each);
-    }
-    table.for_each(|key, value| each(Item::InLua(key), Item::InLua(value)))
-}
-
-/// Copies a table into Lua in one call. It gives up on a function, and on text for which `accepts` is false.
-#[inline]
-pub fn create_table(
-    lua: &Lua,
-    table: &mud_core::Table,
-    accepts: impl Fn(&str) -> bool,
-) -> mlua::Result<Option<Table>> {
-    #[cfg(feature = "luau")]
-    if is_on() {
-        return crate::raw::tables::create_table(lua, table, accepts);
-    }
-    Ok(None)
 }

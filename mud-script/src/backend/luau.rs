@@ -2,7 +2,6 @@
 
 use mlua::chunk::Compiler;
 use mlua::{Lua, StdLib, Table, VmState};
-use mud_core::Fault;
 
 pub use crate::bots::Bots;
 use crate::bridge::Exports;
@@ -32,39 +31,23 @@ pub fn compile(_name: &str, code: &str) -> mlua::Result<Vec<u8>> {
     Compiler::new().compile(code)
 }
 
-/// What a VM's steps are counted against.
-pub trait Budget {
-    type Overrun;
-
-    /// Counts one. Once that has failed, it fails every time.
-    fn step() -> Result<(), Self::Overrun>;
-
-    /// The error that stops the running code.
-    fn stop(lua: &Lua, overrun: Self::Overrun) -> mlua::Error;
-}
-
-pub fn count_steps_against<B: Budget>(lua: &Lua) -> mlua::Result<()> {
-    lua.set_interrupt(|lua| B::step().map(|()| VmState::Continue).map_err(|overrun| B::stop(lua, overrun)));
-    if super::fast::is_on() { crate::raw::interrupts::count_steps::<B>(lua) } else { Ok(()) }
-}
-
-struct WorldBudget;
-
-impl Budget for WorldBudget {
-    type Overrun = Fault;
-
-    #[inline]
-    fn step() -> Result<(), Fault> {
-        spend(1)
-    }
-
-    fn stop(lua: &Lua, overrun: Fault) -> mlua::Error {
-        raise(overrun.at(errors::known_caller(lua), ""))
-    }
-}
-
 pub fn count_steps(lua: &Lua) -> mlua::Result<()> {
-    count_steps_against::<WorldBudget>(lua)
+    on_each_step(lua, || spend(1), |lua, overrun| raise(overrun.at(errors::known_caller(lua), "")))
+}
+
+/// Calls `step` at each call and each turn of a loop. If that fails, the script ends with the error from `stop`.
+/// `step` must capture nothing, and once it has failed it must fail again.
+pub fn on_each_step<E: 'static>(
+    lua: &Lua,
+    step: impl Fn() -> Result<(), E> + Copy + Send + 'static,
+    stop: fn(&Lua, E) -> mlua::Error,
+) -> mlua::Result<()> {
+    lua.set_interrupt(move |lua| step().map(|()| VmState::Continue).map_err(|why| stop(lua, why)));
+    if super::fast::is_on() {
+        crate::raw::interrupts::step_directly(lua, move || step().is_ok())
+    } else {
+        Ok(())
+    }
 }
 
 /// Each step is counted as it is taken, so nothing is left over from the last call.

@@ -5,8 +5,6 @@ use std::time::{Duration, Instant};
 
 use mud_core::bots::{Cause, Limits, Trouble};
 
-use crate::backend::Budget;
-
 /// Reading the clock costs several steps.
 const TICKS_TO_A_LOOK: u32 = 16;
 
@@ -24,26 +22,11 @@ thread_local! {
     static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
 }
 
-pub struct Meter;
-
-impl Budget for Meter {
-    type Overrun = ();
-
-    #[inline]
-    fn step() -> Result<(), ()> {
-        STEPS_LEFT.set(STEPS_LEFT.get().saturating_sub(1));
-        if has_time() { Ok(()) } else { Err(()) }
-    }
-
-    fn stop(lua: &mlua::Lua, (): ()) -> mlua::Error {
-        stop(Cause::Steps);
-        with(|running| {
-            if let Some(trouble @ Trouble { line: None, .. }) = &mut running.stopped {
-                trouble.line = crate::errors::known_caller(lua).map(|origin| origin.line);
-            }
-        });
-        mlua::Error::runtime("the bot has been stopped")
-    }
+/// Counts a step, and fails if the job has been stopped.
+#[inline]
+pub fn step() -> Result<(), ()> {
+    STEPS_LEFT.set(STEPS_LEFT.get().saturating_sub(1));
+    if has_time() { Ok(()) } else { Err(()) }
 }
 
 /// Whether it may go on. Now and then, this looks at the clock.
@@ -90,6 +73,17 @@ pub fn stop(cause: Cause) {
             Trouble::new(cause, message)
         });
     });
+}
+
+/// The error that ends a job which has been stopped. The first records at which line.
+pub fn interrupt(lua: &mlua::Lua, (): ()) -> mlua::Error {
+    stop(Cause::Steps);
+    with(|running| {
+        if let Some(trouble @ Trouble { line: None, .. }) = &mut running.stopped {
+            trouble.line = crate::errors::known_caller(lua).map(|origin| origin.line);
+        }
+    });
+    mlua::Error::runtime("the bot has been stopped")
 }
 
 /// The limit that the job has passed, if any.

@@ -3,12 +3,12 @@
 pub(crate) mod meter;
 mod vm;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use foldhash::HashMap;
 use mud_core::Entity;
 use mud_core::bots::{Job, Runner, Verdict};
+use parking_lot::Mutex;
 
 use vm::Vm;
 
@@ -27,12 +27,8 @@ pub struct Bots {
 }
 
 impl Bots {
-    fn idle(&self) -> MutexGuard<'_, HashMap<Whose, (Vm, Instant)>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn keep(&self, whose: Whose, vm: Vm) {
-        let mut idle = self.idle();
+        let mut idle = self.idle.lock();
         if idle.len() >= KEPT
             && let Some((&oldest, _)) = idle.iter().min_by_key(|(_, (_, ran))| *ran)
         {
@@ -46,7 +42,7 @@ impl Runner for Bots {
     fn run(&self, job: &Job) -> Verdict {
         meter::start(&job.limits);
         let whose = (job.owner, xxhash_rust::xxh3::xxh3_128(job.source.as_bytes()));
-        let kept = self.idle().remove(&whose);
+        let kept = self.idle.lock().remove(&whose);
         let outcome = stacker::maybe_grow(STACK, 2 * STACK, || {
             let vm = kept.map_or_else(|| Vm::new(job), |(vm, _)| Ok(vm))?;
             let answer = vm.run(job)?;
@@ -59,6 +55,6 @@ impl Runner for Bots {
     }
 
     fn rest(&self) {
-        let _freed_once_unlocked = std::mem::take(&mut *self.idle());
+        let _freed_once_unlocked = std::mem::take(&mut *self.idle.lock());
     }
 }

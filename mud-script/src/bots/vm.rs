@@ -8,9 +8,9 @@ use mud_core::Value;
 use mud_core::bots::{Answer, Cause, Job, Trouble};
 use mud_core::text::printable;
 
-use super::meter::{self, Meter};
-use crate::backend::{count_steps_against, from_bytecode};
-use crate::bridge::convert::{Allow, TextForm, Unfit, from_lua_with, to_lua, to_lua_with};
+use super::meter;
+use crate::backend::{from_bytecode, on_each_step};
+use crate::bridge::convert::{Allow, Unfit, from_lua_with, to_lua, to_lua_with};
 use crate::load::scopes::PARSER_STACK;
 use crate::sandbox::PRELUDE;
 use crate::{errors, raw};
@@ -79,7 +79,7 @@ impl Vm {
         ))?;
         // From here on the library is read-only, and the globals are a table over it that each job empties.
         lua.sandbox(true)?;
-        count_steps_against::<Meter>(&lua)?;
+        on_each_step(&lua, meter::step, meter::interrupt)?;
         raw::interrupts::watch_long_strings(&lua)?;
         let bare = lua.used_memory();
         let call = caller.call((from_bytecode(&lua, FILE, bytecode)?, lua.globals()))?;
@@ -105,7 +105,7 @@ impl Vm {
     fn call(&self, job: &Job) -> mlua::Result<(mlua::Value, Table)> {
         let lua = &self.lua;
         lua.set_memory_limit(self.bare.saturating_add(job.limits.memory))?;
-        let (input, memory) = (to_lua_with(lua, &job.input, TextForm::Printable)?, to_lua(lua, &job.memory)?);
+        let (input, memory) = (to_lua_with(lua, &job.input, printable)?, to_lua(lua, &job.memory)?);
         self.call.call((job.function.as_deref(), input, memory, job.seed >> 1))
     }
 

@@ -12,7 +12,7 @@ use crate::errors::{mistake, raise};
 use crate::load::scopes::PARSER_STACK;
 
 pub fn command(lua: &Lua) -> mlua::Result<Command> {
-    let effect = function::wrap(lua, &lua.create_function(run)?)?;
+    let effect = function::wrap(lua, &lua.create_function(run)?, false)?;
     Ok(Command::new("build_lua").standard().role(Role::Admin).hooks(false).function(effect))
 }
 

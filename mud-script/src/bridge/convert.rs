@@ -2,15 +2,13 @@
 
 use std::borrow::Cow;
 
-use mlua::{IntoLua, Lua};
+use mlua::{Error, IntoLua, Lua};
 use mud_core::script::MAX_NESTING;
-use mud_core::text::printable;
 use mud_core::{Fault, Key, Table, Value};
 
 use super::arguments::Handle;
 use super::{function, proxies};
 use crate::backend::contents;
-use crate::backend::fast::{self, Item};
 use crate::errors::raise;
 use crate::sandbox::spend;
 
@@ -46,10 +44,12 @@ pub enum Unfit {
     Size,
 }
 
-impl From<Unfit> for mlua::Error {
-    fn from(why: Unfit) -> Self {
-        Self::external(why)
-    }
+/// A key or a value in a table.
+pub enum Item {
+    /// What a fast path has read already, which is neither a table nor a function.
+    #[cfg_attr(not(feature = "luau"), expect(dead_code))]
+    Copied(Value),
+    InLua(mlua::Value),
 }
 
 /// Copies a value out of a world's Lua. It must not be called while the context is borrowed.
@@ -98,10 +98,10 @@ impl<'a> Reader<'a> {
             mlua::Value::String(text) => {
                 let bytes = text.as_bytes();
                 self.count(0, bytes.len())?;
-                str::from_utf8(&bytes).map_err(|_| Unfit::Text)?.into()
+                str::from_utf8(&bytes).map_err(|_| Error::external(Unfit::Text))?.into()
             }
             mlua::Value::LightUserData(_) if is_storable => Handle::of(value).into(),
-            mlua::Value::Function(code) if is_storable => function::wrap(self.lua, code)?.into(),
+            mlua::Value::Function(code) if is_storable => function::wrap(self.lua, code, false)?.into(),
             mlua::Value::Table(table) if is_storable && contents(table).has_metatable() => {
                 let stored = proxies::value_of(self.lua, table)?;
                 self.count_stored(&stored, depth)?;
@@ -112,19 +112,27 @@ impl<'a> Reader<'a> {
                 self.read_entries(&contents(table), self.deeper(depth)?)?;
                 self.entries.drain(first..).collect::<Table>().into()
             }
-            other => return Err(Unfit::Type(other.type_name()).into()),
+            other => return Err(Error::external(Unfit::Type(other.type_name()))),
         })
     }
 
     fn read_entries(&mut self, table: &mlua::Table, depth: usize) -> mlua::Result<()> {
+        #[cfg(feature = "luau")]
+        let lua = self.lua;
         let key_depth = if let Allow::Storable = self.allow { MAX_NESTING } else { depth };
         self.entries.reserve(8);
-        fast::for_each(self.lua, table, |key, value| {
-            let key = Key::try_from(self.item(key, key_depth)?).map_err(Unfit::Key)?;
+        let mut read = |key, value| {
+            let key =
+                Key::try_from(self.item(key, key_depth)?).map_err(|why| Error::external(Unfit::Key(why)))?;
             let value = self.item(value, depth)?;
             self.entries.push((key, value));
             Ok(())
-        })
+        };
+        #[cfg(feature = "luau")]
+        if crate::backend::fast::is_on() {
+            return crate::raw::tables::for_each(lua, table, read);
+        }
+        table.for_each(|key, value| read(Item::InLua(key), Item::InLua(value)))
     }
 
     #[inline(always)]
@@ -142,9 +150,9 @@ impl<'a> Reader<'a> {
         table.values().try_for_each(|value| self.count(1, 0).and_then(|()| self.count_stored(value, depth)))
     }
 
-    fn deeper(&self, depth: usize) -> Result<usize, Unfit> {
+    fn deeper(&self, depth: usize) -> mlua::Result<usize> {
         let levels = if let Allow::PlainData { levels, .. } = self.allow { levels } else { MAX_NESTING };
-        if depth < levels { Ok(depth + 1) } else { Err(Unfit::Depth) }
+        if depth < levels { Ok(depth + 1) } else { Err(Error::external(Unfit::Depth)) }
     }
 
     /// Counts keys or values, and bytes of text.
@@ -161,45 +169,33 @@ impl<'a> Reader<'a> {
     fn pay(&mut self) -> mlua::Result<()> {
         match self.allow {
             Allow::Storable if self.cost > 0 => spend(std::mem::take(&mut self.cost) as u64).map_err(raise),
-            Allow::PlainData { bytes, .. } if self.cost > bytes => Err(Unfit::Size.into()),
+            Allow::PlainData { bytes, .. } if self.cost > bytes => Err(Error::external(Unfit::Size)),
             _ => Ok(()),
         }
     }
 }
 
-/// How text goes into Lua.
-#[derive(Clone, Copy)]
-pub enum TextForm {
-    Exact,
-    /// As players would read it.
-    #[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "it is for bots"))]
-    Printable,
-}
-
-impl TextForm {
-    fn of(self, text: &str) -> Cow<'_, str> {
-        if let Self::Printable = self { printable(text) } else { text.into() }
-    }
-}
-
 /// Copies a value into Lua. A table becomes a plain one, with no tie to the world.
 pub fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
-    to_lua_with(lua, value, TextForm::Exact)
+    to_lua_with(lua, value, |text| text.into())
 }
 
-pub fn to_lua_with(lua: &Lua, value: &Value, form: TextForm) -> mlua::Result<mlua::Value> {
+/// Likewise, with each text changed by `form`, keys too.
+pub fn to_lua_with(lua: &Lua, value: &Value, form: fn(&str) -> Cow<'_, str>) -> mlua::Result<mlua::Value> {
     match value {
         Value::Nil => Ok(mlua::Value::Nil),
         Value::Bool(flag) => Ok(mlua::Value::Boolean(*flag)),
         Value::Int(number) => Ok(mlua::Value::Integer(*number)),
         Value::Float(number) => Ok(mlua::Value::Number(*number)),
-        Value::Text(text) => (*form.of(text)).into_lua(lua),
+        Value::Text(text) => (*form(text)).into_lua(lua),
         Value::Entity(entity) => Handle(*entity).into_lua(lua),
         Value::Function(code) => function::unwrap(lua, code).map(mlua::Value::Function),
         Value::Table(table) => {
-            let is_unchanged =
-                |text: &str| matches!(form.of(text), Cow::Borrowed(same) if same.len() == text.len());
-            if let Some(copy) = fast::create_table(lua, table, is_unchanged)? {
+            #[cfg(feature = "luau")]
+            if crate::backend::fast::is_on()
+                && let Some(copy) =
+                    crate::raw::tables::create(lua, table, |text| std::ptr::eq(&*form(text), text))?
+            {
                 return Ok(mlua::Value::Table(copy));
             }
             let copy = lua.create_table()?;

@@ -6,14 +6,12 @@ use mud_core::Value;
 use super::arguments::{Data, Text};
 use super::context::{self, with_game};
 use super::convert::to_lua;
-use super::{Exports, resolve};
+use super::{Exports, with_id};
 use crate::errors::mistake;
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("defined", |lua, (Text(id), Text(property))| {
-        with_game(|game| {
-            Ok(Data(game.rules().defined(&resolve(lua, game.rules(), &id)?, &property)?.clone()))
-        })
+        with_id(lua, &id, |game, id| Ok(Data(game.rules().defined(id, &property)?.clone())))
     })?;
     globals.add("definitions", |lua, Text(property)| {
         context::with(|context| {

@@ -20,7 +20,7 @@ use crate::errors::mistake;
 pub const FIELDS: [&str; 5] = ["room", "holder", "exists", "definition", "exits"];
 
 #[inline]
-fn field(lua: &Lua, world: &World, entity: Entity, name: &str) -> Value {
+fn field(world: &World, entity: Entity, name: &str) -> Value {
     match name {
         "room" => world.room(entity).into(),
         "holder" => world.holder(entity).into(),
@@ -28,7 +28,7 @@ fn field(lua: &Lua, world: &World, entity: Entity, name: &str) -> Value {
         "definition" => world.definition(entity).cloned().into(),
         "exits" => mud_core::Table::new().into(),
         _ if name.starts_with('$') => Value::Nil,
-        _ if is_method(name) => shadowed::field(lua, world, entity, name),
+        _ if is_method(name) => shadowed::field(world, entity, name),
         _ => world.get(entity, name),
     }
 }
@@ -47,7 +47,7 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     let methods = super::methods::create(lua, METHODS)?;
     let known = methods.clone();
     let get = lua.create_function(move |lua, (Handle(entity), Text(name))| {
-        let value = with_game(|game| Ok(field(lua, game, entity, &name)))?;
+        let value = with_game(|game| Ok(field(game, entity, &name)))?;
         if value.is_nil() && is_method(&name) {
             return known.get(&*name);
         }
@@ -78,7 +78,7 @@ fn place_of(entity: Entity, field: &str) -> Place {
 #[inline]
 fn fast_get(lua: &Lua, args: [Borrowed<'_>; 2]) -> Option<Reply> {
     let [Borrowed::Entity(entity), Borrowed::Text(name)] = args else { return None };
-    let value = context::try_with(|context| field(lua, context.game, entity, name))
+    let value = context::try_with(|context| field(context.game, entity, name))
         .filter(|value| !(value.is_nil() && is_method(name)))?;
     proxies::reply(lua, value, || place_of(entity, name))
 }

@@ -87,16 +87,8 @@ impl Script for LuaFunction {
     }
 }
 
-pub fn wrap(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
-    keep(lua, function, false)
-}
-
-/// Like [`wrap`], for a function whose result goes to a client.
-pub fn wrap_needing_result(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
-    keep(lua, function, true)
-}
-
-fn keep(lua: &Lua, function: &mlua::Function, needs_result: bool) -> mlua::Result<Function> {
+/// Keeps a function for the rules. `needs_result` is for one whose result goes to a client.
+pub fn wrap(lua: &Lua, function: &mlua::Function, needs_result: bool) -> mlua::Result<Function> {
     if !load::is_loading() {
         return Err(mistake(
             "a function cannot be stored, because it could not be saved; make it a method of the definition and store its name",

@@ -7,35 +7,27 @@ use mud_core::{Entity, Flag, Game, Kind, Outcome};
 
 use super::arguments::{Data, Handle, Slots, Text};
 use super::context::{self, Context, with_game};
-use super::{Exports, resolve};
+use super::{Exports, resolve, with_id};
 use crate::errors::raise;
 use crate::load;
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("the", |lua, Text(id)| context::with(|context| Ok(the(lua, &context, &id)?.map(Handle))))?;
     globals.add("spawn", |lua, (id, holder): (Text, Option<Handle>)| {
-        let holder = holder.map(|Handle(holder)| holder);
-        with_game(|game| {
-            let id = resolve(lua, game.rules(), &id)?;
-            Ok(Handle(game.spawn(&id, holder)?))
-        })
+        with_id(lua, &id, |game, id| Ok(Handle(game.spawn(id, holder.map(|Handle(holder)| holder))?)))
     })?;
     globals.add("refuse", |_, (reason, slots): (Text, Slots)| {
         slots.narrate(&reason, |game, message| game.refuse::<()>(message))
     })?;
     globals.add("players", |_, ()| with_game(|game| list(game, game.players().collect(), None)))?;
     globals.add("instances", |lua, Text(id)| {
-        with_game(|game| {
-            let id = resolve(lua, game.rules(), &id)?;
-            let all = game.instances(&id)?;
+        with_id(lua, &id, |game, id| {
+            let all = game.instances(id)?;
             list(game, all, None)
         })
     })?;
     globals.add("count_instances", |lua, Text(id)| {
-        with_game(|game| {
-            let id = resolve(lua, game.rules(), &id)?;
-            Ok(game.count_instances(&id)?)
-        })
+        with_id(lua, &id, |game, id| Ok(game.count_instances(id)?))
     })?;
     globals.add("award", |_, (Handle(player), points, deed): (Handle, i64, Option<Text>)| {
         with_game(|game| Ok(game.award(player, points, deed.as_deref())?))

@@ -17,7 +17,7 @@ mod space;
 mod words;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
-use mud_core::{Fault, Rules, Str};
+use mud_core::{Fault, Game, Outcome, Rules, Str};
 
 use crate::errors::innermost;
 use crate::source::area_of;
@@ -74,4 +74,9 @@ fn resolve(lua: &Lua, rules: &Rules, id: &str) -> Result<Str, Fault> {
     // Finding the line is slow, and seldom matters. A module's ids are those at the top.
     let file = rules.depends_on_area(id).then(|| innermost(lua)).flatten().map(|origin| origin.file);
     rules.resolve(id, file.as_deref().and_then(area_of)).cloned()
+}
+
+/// Runs `body` with the game and the full id.
+fn with_id<T>(lua: &Lua, id: &str, body: impl FnOnce(&mut Game, &str) -> Outcome<T>) -> mlua::Result<T> {
+    context::with_game(|game| body(game, &resolve(lua, game.rules(), id)?))
 }

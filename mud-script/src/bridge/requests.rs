@@ -48,7 +48,7 @@ fn declare(lua: &Lua, (id, table): (mlua::Value, Option<Table>)) -> mlua::Result
     let mlua::Value::Function(perform) = table.get("perform")? else {
         return Err(mistake("a request's `perform` must be a function"));
     };
-    let request = Request::declared(id, response, function::wrap_needing_result(lua, &perform)?, caller(lua));
+    let request = Request::declared(id, response, function::wrap(lua, &perform, true)?, caller(lua));
     let request = match from_lua(lua, &table.get("login")?)? {
         Value::Nil => request,
         Value::Bool(login) => request.login(login),

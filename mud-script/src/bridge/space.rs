@@ -9,7 +9,7 @@ use mud_core::{Halt, Key, Str, Value};
 use super::arguments::{Data, Handle, Slots, Text};
 use super::context::{self, Context, with_game};
 use super::globals::{list, the};
-use super::{Exports, resolve};
+use super::{Exports, with_id};
 use crate::errors::{mistake, raise};
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
@@ -19,7 +19,7 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("sketch", sketch)?;
     globals.add("copy", |lua, (Text(id), Slots(fields))| {
         let fields: Vec<_> = fields.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
-        with_game(|game| Ok(Handle(copy(game, &resolve(lua, game.rules(), &id)?, &fields)?)))
+        with_id(lua, &id, |game, id| Ok(Handle(copy(game, id, &fields)?)))
     })?;
     globals.add("copy_of", |_, Handle(place)| with_game(|game| Ok(game.copy_of(place).map(Handle))))?;
     globals.add("has_seen", |_, (Handle(player), Handle(place))| {

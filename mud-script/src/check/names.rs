@@ -55,14 +55,14 @@ pub struct Names {
     pub slots: HashSet<String>,
     /// Every text and field that a function mentions.
     pub mentioned: HashSet<String>,
-    around: Vec<Enclosing>,
+    around: Vec<Site>,
     /// The module that each of this file's locals holds.
     modules: HashMap<String, String>,
 }
 
 /// What a call or a field tells of the code inside it.
 #[derive(Clone, Default)]
-struct Enclosing {
+struct Site {
     definition: Option<String>,
     action: Option<String>,
     /// Its keys are actions.
@@ -98,13 +98,12 @@ impl Listener for Names {
 
     fn variable(&mut self, scopes: &Scopes, variable: &TokenReference, may_be_nil: bool) {
         if !scopes.functions.is_empty() && scopes.depth_of(&name(variable)).is_none() {
-            self.add_use(Usage::Global { may_be_nil }, variable);
+            self.add(Usage::Global { may_be_nil }, variable);
         }
     }
 
     fn chain(&mut self, scopes: &Scopes, prefix: &Prefix, suffixes: &[&Suffix]) {
-        let mut enclosing =
-            Enclosing { holds_hooks: false, ..self.around.last().cloned().unwrap_or_default() };
+        let mut site = Site { holds_hooks: false, ..self.around.last().cloned().unwrap_or_default() };
         self.module_call(scopes, prefix, suffixes);
         for (index, suffix) in suffixes.iter().enumerate() {
             let owner = root(prefix).filter(|_| index == 0);
@@ -113,21 +112,16 @@ impl Listener for Names {
             let owner = owner.filter(|owner| scopes.is_parameter(owner));
             match suffix {
                 Suffix::Call(Call::AnonymousCall(args)) => {
-                    self.call(
-                        global.as_deref().unwrap_or_default(),
-                        &arguments(args),
-                        scopes,
-                        &mut enclosing,
-                    );
+                    self.call(global.as_deref().unwrap_or_default(), &arguments(args), scopes, &mut site);
                 }
                 _ if scopes.functions.is_empty() => {}
                 Suffix::Index(Index::Dot { name: field, .. }) => {
-                    self.add_use(Usage::Field(global.or(owner.filter(|owner| owner == "act"))), field);
+                    self.add(Usage::Field(global.or(owner.filter(|owner| owner == "act"))), field);
                 }
                 Suffix::Call(Call::MethodCall(call)) => {
-                    self.add_use(Usage::Call, call.name());
+                    self.add(Usage::Call, call.name());
                     let (method, first) = (name(call.name()), self.uses.len());
-                    self.method_call(owner.as_deref(), &method, &arguments(call.args()), &enclosing);
+                    self.method_call(owner.as_deref(), &method, &arguments(call.args()), &site);
                     for found in self.uses[first..].iter_mut().filter(|_| owner.as_deref() != Some("act")) {
                         found.through = Some(method.clone());
                     }
@@ -135,20 +129,19 @@ impl Listener for Names {
                 _ => {}
             }
         }
-        self.around.push(enclosing);
+        self.around.push(site);
     }
 
     fn field(&mut self, _: &Scopes, field: &Field) {
-        let (mut enclosing, key) = (self.around.last().cloned().unwrap_or_default(), entry(field).0);
-        if enclosing.holds_hooks {
-            enclosing.action = key.as_ref().and_then(|key| key.split('.').next()).map(str::to_owned);
+        let (mut site, key) = (self.around.last().cloned().unwrap_or_default(), entry(field).0);
+        if site.holds_hooks {
+            site.action = key.as_ref().and_then(|key| key.split('.').next()).map(str::to_owned);
         }
-        let is_own =
-            enclosing.definition.is_none() && matches!(entry(field).1, Some(Expression::Function(_)));
-        self.own_methods.extend(key.clone().filter(|_| is_own && !enclosing.holds_hooks));
-        enclosing.holds_hooks = matches!(key.as_deref(), Some("before" | "instead" | "after" | "witness"));
+        let is_own = site.definition.is_none() && matches!(entry(field).1, Some(Expression::Function(_)));
+        self.own_methods.extend(key.clone().filter(|_| is_own && !site.holds_hooks));
+        site.holds_hooks = matches!(key.as_deref(), Some("before" | "instead" | "after" | "witness"));
         self.set.extend(key);
-        self.around.push(enclosing);
+        self.around.push(site);
     }
 
     fn end(&mut self) {
@@ -158,7 +151,7 @@ impl Listener for Names {
     fn expression(&mut self, scopes: &Scopes, expression: &Expression) {
         if let Expression::String(token) = expression {
             // At the top of a file, only a local's tables are code; the rest is declarations.
-            let is_declared = self.around.last().is_some_and(|enclosing| enclosing.definition.is_some());
+            let is_declared = self.around.last().is_some_and(|site| site.definition.is_some());
             self.mentioned.extend((!scopes.functions.is_empty() || !is_declared).then(|| text(token)));
         }
     }
@@ -211,76 +204,67 @@ impl Names {
             && let (registry, position) = entry_argument(&module, &name(function))?
             && let Argument::Text(id) = arguments(args).get(position)?
         {
-            self.add_use(Usage::Entry(registry), id);
+            self.add(Usage::Entry(registry), id);
         }
         Some(())
     }
 
-    fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, enclosing: &mut Enclosing) {
+    fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, site: &mut Site) {
         let first = if let Some(Argument::Text(first)) = args.first() { Some(*first) } else { None };
         match (function, first) {
             ("the" | "spawn" | "instances" | "count_instances" | "cell" | "copy" | "defined", Some(id)) => {
-                self.add_use(Usage::Id, id)
+                self.add(Usage::Id, id)
             }
-            ("wording", Some(key)) if args.len() == 1 => self.add_use(Usage::Wording, key),
-            ("refuse", _) => self.template(args, enclosing),
+            ("wording", Some(key)) if args.len() == 1 => self.add(Usage::Wording, key),
+            ("refuse", _) => self.template(args, site),
             ("command" | "before" | "instead" | "after", _) => {
-                *enclosing = Enclosing { action: first.map(text), ..Enclosing::default() };
+                *site = Site { action: first.map(text), ..Site::default() };
             }
             _ if function == "extend" || Kind::DECLARED.iter().any(|kind| kind.word() == function) => {
-                *enclosing = Enclosing {
-                    definition: Some(first.map(text).unwrap_or_default()),
-                    ..Enclosing::default()
-                };
+                *site = Site { definition: Some(first.map(text).unwrap_or_default()), ..Site::default() };
             }
             _ => self.mentioned.extend(first.map(text).filter(|_| !scopes.functions.is_empty())),
         }
     }
 
-    fn method_call(
-        &mut self,
-        owner: Option<&str>,
-        method: &str,
-        args: &[Argument<'_>],
-        enclosing: &Enclosing,
-    ) {
-        let on = || Usage::Method(enclosing.definition.clone().filter(|_| owner == Some("self")));
+    fn method_call(&mut self, owner: Option<&str>, method: &str, args: &[Argument<'_>], site: &Site) {
+        let on = || Usage::Method(site.definition.clone().filter(|_| owner == Some("self")));
         let Some(method) = entity::METHODS.iter().chain(act::METHODS).find(|known| known.name == method)
         else {
             return;
         };
         if let (Takes::Timer, [Argument::Text(delay), ..]) = (method.takes, args) {
-            self.add_use(Usage::Delay, delay);
+            self.add(Usage::Delay, delay);
         }
         match (method.takes, args) {
-            (Takes::Id, [Argument::Text(id)]) => self.add_use(Usage::Id, id),
+            (Takes::Id, [Argument::Text(id)]) => self.add(Usage::Id, id),
             (Takes::Timer | Takes::Answers, [_, Argument::Text(method), ..])
-            | (Takes::MethodName, [Argument::Text(method)]) => self.add_use(on(), method),
+            | (Takes::MethodName, [Argument::Text(method)]) => self.add(on(), method),
             (Takes::Answers, [_, Argument::Table(answers)]) => {
                 for field in answers.fields() {
                     if let Some(Expression::String(method)) = entry(field).1 {
-                        self.add_use(on(), method);
+                        self.add(on(), method);
                     }
                 }
             }
             (Takes::Action, [Argument::Text(action), rest @ ..]) => {
-                self.add_use(Usage::Action, action);
+                self.add(Usage::Action, action);
                 self.slots.extend(keys(rest).into_iter().flatten());
             }
-            (Takes::Template, _) => self.template(args, enclosing),
+            (Takes::Template, _) => self.template(args, site),
             _ => {}
         }
     }
 
-    fn template(&mut self, args: &[Argument<'_>], enclosing: &Enclosing) {
+    fn template(&mut self, args: &[Argument<'_>], site: &Site) {
         if let [Argument::Text(template), rest @ ..] = args
             && let Some(slots) = keys(rest).filter(|_| !text(template).contains("\\u"))
         {
-            self.add_use(Usage::Template(enclosing.action.clone(), slots), template);
+            self.add(Usage::Template(site.action.clone(), slots), template);
         }
     }
 
-    fn add_use(&mut self, usage: Usage, token: &TokenReference) {
+    fn add(&mut self, usage: Usage, token: &TokenReference) {
         let line = token.token().start_position().line() as u32;
         self.mentioned.insert(text(token));
         let origin = Origin { file: self.file.clone(), line };

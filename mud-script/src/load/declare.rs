@@ -145,10 +145,9 @@ fn fill_in(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()> 
             _ => listed.push(value),
         }
     }
-    let is_grid = with(|loading| {
-        Ok(
-            matches!(&loading.declarations[index], Declaration::Definition(own) if own.kind() == Some(Kind::Grid)),
-        )
+    let is_grid = with(|loading| match &loading.declarations[index] {
+        Declaration::Definition(definition) => Ok(definition.kind() == Some(Kind::Grid)),
+        _ => Ok(false),
     })?;
     let tile = if is_grid { table.raw_get("map")? } else { mlua::Value::Nil };
     let map = tile.as_function().map(|tile| super::maps::draw(lua, tile, &fields)).transpose()?;

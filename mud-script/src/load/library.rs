@@ -1,12 +1,12 @@
 //! What `use`, `fields` and `registry` need from Rust.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 
 use mlua::{Function, Lua, Table};
 use mud_core::Origin;
 use mud_core::internal::{Entry, Scripting};
 use mud_core::text::did_you_mean;
+use parking_lot::Mutex;
 
 use super::declare::{add, id_after, report_unquoted};
 use super::{is_loading, with};
@@ -67,7 +67,7 @@ fn module(lua: &Lua, name: Text) -> mlua::Result<(String, Function)> {
         Ok(())
     })?;
     let file = Origin::module_file(module.name);
-    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut compiled = COMPILED.lock();
     if !compiled.contains_key(module.name) {
         compiled.insert(module.name, backend::compile(&file, module.code)?);
     }

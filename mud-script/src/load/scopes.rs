@@ -11,12 +11,16 @@ use mud_core::{Origin, Problem};
 /// Both parsers recurse. Luau's goes first, and refuses what is nested too deep for this stack.
 pub const PARSER_STACK: usize = 256 << 20;
 
+struct Local {
+    name: String,
+    /// How many functions deep it was declared.
+    depth: usize,
+    is_parameter: bool,
+}
+
 #[derive(Default)]
 pub struct Scopes {
-    /// Each local in scope, with how many functions deep it was declared.
-    locals: Vec<(String, usize)>,
-    /// The positions in `locals` of the parameters.
-    parameters: Vec<usize>,
+    locals: Vec<Local>,
     /// Where each open function's body starts.
     pub functions: Vec<usize>,
 }
@@ -24,18 +28,16 @@ pub struct Scopes {
 impl Scopes {
     /// How many functions deep a local was declared; `None` for a global.
     pub fn depth_of(&self, name: &str) -> Option<usize> {
-        self.locals.iter().rfind(|(local, _)| local == name).map(|&(_, depth)| depth)
+        self.locals.iter().rfind(|local| local.name == name).map(|local| local.depth)
     }
 
     pub fn is_parameter(&self, name: &str) -> bool {
-        self.locals
-            .iter()
-            .rposition(|(local, _)| local == name)
-            .is_some_and(|at| self.parameters.contains(&at))
+        self.locals.iter().rfind(|local| local.name == name).is_some_and(|local| local.is_parameter)
     }
 
-    fn declare(&mut self, names: impl IntoIterator<Item = String>) {
-        self.locals.extend(names.into_iter().map(|name| (name, self.functions.len())));
+    fn declare(&mut self, names: impl IntoIterator<Item = String>, is_parameter: bool) {
+        let depth = self.functions.len();
+        self.locals.extend(names.into_iter().map(|name| Local { name, depth, is_parameter }));
     }
 }
 
@@ -113,7 +115,6 @@ impl<L> Walk<'_, L> {
     fn close(&mut self) {
         let (locals, body) = self.blocks.pop().unwrap_or_default();
         self.scopes.locals.truncate(locals);
-        self.scopes.parameters.retain(|&at| at < locals);
         self.scopes.functions.pop_if(|_| body == Body::Function);
     }
 }
@@ -127,9 +128,7 @@ impl<L: Listener> Visitor for Walk<'_, L> {
         let (names, body) = self.awaited.remove(&std::ptr::from_ref(block)).unwrap_or_default();
         self.blocks.push((self.scopes.locals.len(), body));
         self.scopes.functions.extend((body == Body::Function).then(|| start(block)));
-        let first = self.scopes.locals.len();
-        self.scopes.parameters.extend((first..first + names.len()).filter(|_| body == Body::Function));
-        self.scopes.declare(names);
+        self.scopes.declare(names, body == Body::Function);
     }
 
     fn visit_block_end(&mut self, _: &Block) {
@@ -164,11 +163,11 @@ impl<L: Listener> Visitor for Walk<'_, L> {
     fn visit_local_assignment_end(&mut self, local: &ast::LocalAssignment) {
         let mut values = local.expressions().iter();
         local.names().iter().for_each(|name| self.listener.local(name, values.next()));
-        self.scopes.declare(names(local.names()));
+        self.scopes.declare(names(local.names()), false);
     }
 
     fn visit_local_function(&mut self, function: &ast::LocalFunction) {
-        self.scopes.declare([name(function.name())]);
+        self.scopes.declare([name(function.name())], false);
     }
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {

@@ -6,24 +6,23 @@ use std::sync::OnceLock;
 
 use mlua::{Lua, ffi};
 
-use crate::backend::Budget;
-
 /// mlua's own handler, which is the same function for every VM.
 static GENERAL: OnceLock<ffi::lua_InterruptFunction> = OnceLock::new();
 
-/// Counts each step here, and calls the handler that mlua has been given only once the budget is spent.
-pub fn count_steps<B: Budget>(lua: &Lua) -> mlua::Result<()> {
-    unsafe extern "C-unwind" fn interrupt<B: Budget>(state: *mut ffi::lua_State, collecting: c_int) {
-        let may_go_on = collecting >= 0 || catch_unwind(|| B::step().is_ok()).unwrap_or(false);
+/// Has Luau call `step` directly, and go on to the handler that mlua has been given only if that returns false.
+pub fn step_directly<F: Fn() -> bool + Copy>(lua: &Lua, _step: F) -> mlua::Result<()> {
+    unsafe extern "C-unwind" fn interrupt<F: Fn() -> bool + Copy>(state: *mut ffi::lua_State, gc: c_int) {
+        // SAFETY: `step_directly` had an `F`.
+        let may_go_on = gc >= 0 || catch_unwind(|| unsafe { super::another::<F>() }()).unwrap_or(false);
         if !may_go_on && let Some(general) = GENERAL.get() {
             // SAFETY: it is called as Lua would have called it. When it raises, nothing here needs dropping.
-            unsafe { general(state, collecting) };
+            unsafe { general(state, gc) };
         }
     }
     // SAFETY: the callbacks belong to this VM, which `exec_raw` has locked. Nothing here raises or panics.
     unsafe {
         lua.exec_raw((), |state| {
-            if let Some(general) = (*ffi::lua_callbacks(state)).interrupt.replace(interrupt::<B>) {
+            if let Some(general) = (*ffi::lua_callbacks(state)).interrupt.replace(interrupt::<F>) {
                 GENERAL.get_or_init(|| general);
             }
         })

@@ -43,3 +43,15 @@ pub fn upvalues(lua: &Lua, function: Function) -> mlua::Result<MultiValue> {
         })
     }
 }
+
+/// Another copy of a function that captures nothing, for a callback to which Lua passes no data.
+///
+/// # Safety
+/// There must have been a value of this type.
+#[cfg(feature = "luau")]
+#[inline(always)]
+unsafe fn another<F: Copy>() -> F {
+    const { assert!(size_of::<F>() == 0, "this function must capture nothing") };
+    // SAFETY: it has no bytes, so this is a copy of the value that there has been.
+    unsafe { std::mem::zeroed() }
+}

@@ -6,7 +6,8 @@ use mlua::{Lua, ffi};
 use mud_core::Value;
 
 use super::stack::{push, read};
-use crate::backend::fast::{Borrowed, Item};
+use crate::backend::fast::Borrowed;
+use crate::bridge::convert::Item;
 
 /// Longer text is not copied until it has been charged for.
 const LONGEST_TEXT: usize = 4096;
@@ -23,7 +24,7 @@ impl Drop for Restore {
     }
 }
 
-/// See [`crate::backend::fast::for_each`].
+/// Passes `each` the entries of a table, whatever its metatable.
 #[inline]
 pub fn for_each(
     lua: &Lua,
@@ -67,8 +68,8 @@ enum Op<'a> {
     Set,
 }
 
-/// See [`crate::backend::fast::create_table`].
-pub fn create_table(
+/// Copies a table into Lua in one call. It gives up on a function, and on text for which `accepts` is false.
+pub fn create(
     lua: &Lua,
     table: &mud_core::Table,
     accepts: impl Fn(&str) -> bool,

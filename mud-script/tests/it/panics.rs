@@ -119,7 +119,8 @@ fn a_panic_anywhere_leaves_nothing_behind_and_the_budget_whole() {
         "take bomb",
         "say hi",
     ];
-    let mut ways: Vec<Box<dyn Fn(&mut Engine)>> = vec![
+    type Way<'a> = Box<dyn Fn(&mut Engine) + 'a>;
+    let mut ways: Vec<Way<'_>> = vec![
         Box::new(|engine| drop(engine.call(hall, "explode", &[]))),
         Box::new(|engine| drop(engine.perform(Action::new(alice, "direct")))),
         Box::new(|engine| drop(engine.check(Action::new(alice, "direct")))),
@@ -130,7 +131,7 @@ fn a_panic_anywhere_leaves_nothing_behind_and_the_budget_whole() {
             let _ = engine.transact(|game| Ok(game.set(alice, "gold", 5).map(|()| boom())?));
         }),
         Box::new(|engine| {
-            let _ = engine.transact(|game| Ok(game.query_mut::<Fuse>().for_each(|(_, fuse)| fuse.0 = 9)));
+            let _ = engine.transact(|game| Ok(game.query_mut::<Fuse>().map(|(_, fuse)| fuse.0 = 9).count()));
         }),
     ];
     ways.extend(

@@ -11,7 +11,7 @@ use crate::bridge::arguments::{Data, Handle, Rest, Slots, Text};
 use crate::bridge::context::{self, Context, with_game};
 use crate::bridge::globals::list;
 use crate::bridge::methods::methods;
-use crate::bridge::resolve;
+use crate::bridge::{resolve, with_id};
 use crate::errors::{mistake, raise};
 
 methods! {
@@ -47,18 +47,17 @@ fn contents(lua: &Lua, (Handle(holder), id): (Handle, Option<Text>)) -> mlua::Re
 }
 
 fn holds(lua: &Lua, (Handle(holder), thing): (Handle, mlua::Value)) -> mlua::Result<bool> {
-    context::with(|Context { game, .. }| match thing {
+    match thing {
         mlua::Value::Nil => Ok(false),
-        mlua::Value::String(id) => {
-            let id = resolve(lua, game.rules(), &id.to_str()?).map_err(raise)?;
-            Ok(game.descendants(holder).any(|thing| game.is(thing, &id)))
-        }
-        other => Ok(game.holds(holder, lua.unpack::<Handle>(other)?.0)),
-    })
+        mlua::Value::String(id) => with_id(lua, &id.to_str()?, |game, id| {
+            Ok(game.descendants(holder).any(|thing| game.is(thing, id)))
+        }),
+        other => lua.unpack(other).and_then(|Handle(thing)| with_game(|game| Ok(game.holds(holder, thing)))),
+    }
 }
 
 fn is(lua: &Lua, (Handle(entity), Text(id)): (Handle, Text)) -> mlua::Result<bool> {
-    with_game(|game| Ok(game.is(entity, &resolve(lua, game.rules(), &id)?)))
+    with_id(lua, &id, |game, id| Ok(game.is(entity, id)))
 }
 
 fn fast_is(_: &Lua, args: [Borrowed<'_>; 2]) -> Option<Reply> {

@@ -4,19 +4,14 @@
 //! looks both up alike, so it is the attempt to call the field's value that leads on to the method.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
 
 use mlua::{Function, Lua, MultiValue, Table};
-use mud_core::internal::{own_value, properties};
 use mud_core::{Entity, Value, World};
 
-use super::{METHODS, is_method};
+use super::METHODS;
 use crate::bridge::arguments::Handle;
 use crate::errors::mistake;
 use crate::sandbox::PRELUDE;
-
-/// Whether any definition has such a field. A VM serves one set of rules.
-struct AnyDefined(OnceLock<bool>);
 
 thread_local! {
     /// Tells apart two shadowed methods whose fields have one value.
@@ -27,15 +22,9 @@ fn names() -> impl Iterator<Item = &'static str> {
     METHODS.iter().map(|method| method.name)
 }
 
-/// The entity's field with the name of this method. Each call of a method asks, so nil is quick to find.
+/// The entity's field with the name of this method.
 #[inline]
-pub fn field(lua: &Lua, world: &World, entity: Entity, method: &str) -> Value {
-    let any_defined = lua
-        .app_data_ref::<AnyDefined>()
-        .is_none_or(|any| *any.0.get_or_init(|| properties(world.rules()).any(is_method)));
-    if !any_defined && own_value(world, entity, method).is_nil() {
-        return Value::Nil;
-    }
+pub fn field(world: &World, entity: Entity, method: &str) -> Value {
     let value = world.get(entity, method);
     if !value.is_nil() {
         LAST_READ.set(names().find(|&name| name == method));
@@ -45,7 +34,6 @@ pub fn field(lua: &Lua, world: &World, entity: Entity, method: &str) -> Value {
 
 /// Makes all that a field can hold callable. `metatables` are those of entities and of stored tables.
 pub fn install(lua: &Lua, methods: Table, metatables: [Table; 2]) -> mlua::Result<()> {
-    lua.set_app_data(AnyDefined(OnceLock::new()));
     let read = lua
         .load("local entity, name = ... return entity[name]")
         .set_name(format!("={PRELUDE}"))
