@@ -40,6 +40,10 @@ pub fn mistake(message: impl AsRef<str>) -> Error {
     raise(Fault::new(message))
 }
 
+pub fn without_bots(what: &str) -> Error {
+    mistake(format!("{what} needs players' bots; build this program with the feature `bots`"))
+}
+
 pub fn remember_missing(lua: &Lua, global: String) {
     MISSING.set(Some((global, Some(caller(lua)))));
 }

@@ -25,7 +25,7 @@
 //! ```
 
 mod backend;
-#[cfg(feature = "luau")]
+#[cfg(all(feature = "bots", feature = "luau"))]
 mod bots;
 mod bridge;
 mod check;

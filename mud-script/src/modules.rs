@@ -52,7 +52,7 @@ pub static MODULES: &[Module] = &[
     module!("stats", "en", "zh"),
     module!("temper"),
     module!("trade", "en", "zh"),
-    module!("bots", "en", "zh"),
-    module!("matchmaking", "en", "zh"),
-    module!("snake", "en", "zh"; "first_safe"; "searcher"),
+    #[cfg(feature = "bots")] module!("bots", "en", "zh"),
+    #[cfg(feature = "bots")] module!("matchmaking", "en", "zh"),
+    #[cfg(feature = "bots")] module!("snake", "en", "zh"; "first_safe"; "searcher"),
 ];

@@ -20,7 +20,10 @@ struct Settings {
     language: Option<String>,
     styles: BTreeMap<String, String>,
     limits: Option<Limits>,
+    #[cfg(feature = "bots")]
     bots: Option<mud_core::bots::Limits>,
+    #[cfg(not(feature = "bots"))]
+    bots: IgnoredAny,
     messages: BTreeMap<String, Messages>,
     /// The host's.
     #[serde(rename = "server")]
@@ -55,6 +58,7 @@ impl Source {
         if let Some(limits) = settings.limits {
             *rules.limits() = limits;
         }
+        #[cfg(feature = "bots")]
         if let Some(limits) = settings.bots {
             mud_core::bots::settings(rules).limits = limits;
         }

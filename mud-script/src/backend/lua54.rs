@@ -5,15 +5,11 @@ use std::borrow::Cow;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, StdLib, Table, VmState};
 
-use mud_core::bots::{Cause, Job, Runner, Trouble, Verdict};
-
 use crate::bridge::Exports;
 use crate::errors::{self, raise};
 use crate::sandbox::spend;
 
 pub const SETUP: &str = include_str!("lua54.lua");
-/// Nothing can stop a pattern that backtracks, so code that is not trusted cannot be run.
-pub const RUNS_BOTS: bool = false;
 pub const LIBRARY: StdLib = StdLib::NONE;
 /// In a sealed table's metatable, the table that has its entries.
 const CONTENTS: &str = "contents";
@@ -127,12 +123,15 @@ fn copy(from: &Table, to: &Table) -> mlua::Result<()> {
     from.for_each(|key: mlua::Value, value: mlua::Value| to.raw_set(key, value))
 }
 
-/// Turns down the jobs that a save from Luau may still have.
+/// Nothing can stop a pattern that backtracks, so players' code cannot be run. A save from Luau may still have jobs.
+#[cfg(feature = "bots")]
 #[derive(Default)]
 pub struct Bots {}
 
-impl Runner for Bots {
-    fn run(&self, job: &Job) -> Verdict {
+#[cfg(feature = "bots")]
+impl mud_core::bots::Runner for Bots {
+    fn run(&self, job: &mud_core::bots::Job) -> mud_core::bots::Verdict {
+        use mud_core::bots::{Cause, Trouble};
         job.verdict(Err(Trouble::new(Cause::Error, "players' code cannot be run on Lua 5.4")), String::new())
     }
 }

@@ -3,13 +3,13 @@
 use mlua::chunk::Compiler;
 use mlua::{Lua, StdLib, Table, VmState};
 
+#[cfg(feature = "bots")]
 pub use crate::bots::Bots;
 use crate::bridge::Exports;
 use crate::errors::{self, raise};
 use crate::sandbox::spend;
 
 pub const SETUP: &str = include_str!("luau.lua");
-pub const RUNS_BOTS: bool = true;
 pub const LIBRARY: StdLib = StdLib::BIT;
 
 /// Syntax of Lua 5.4 that Luau lacks, and what to write.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use mlua::{Error, IntoLua, Lua};
+use mlua::{Error, IntoLua, Lua, Result};
 use mud_core::script::MAX_NESTING;
 use mud_core::{Fault, Key, Table, Value};
 
@@ -10,6 +10,8 @@ use super::arguments::Handle;
 use super::{function, proxies};
 use crate::backend::contents;
 use crate::errors::raise;
+#[cfg(feature = "luau")]
+use crate::raw::tables::Slot;
 use crate::sandbox::spend;
 
 /// Copying this many bytes costs one step, which bounds what a script can pile up outside its own memory.
@@ -25,7 +27,7 @@ pub enum Allow {
     /// All that a world can store, paid for in steps.
     Storable,
     /// No functions or stored tables, and only this many bytes and levels of tables.
-    #[cfg_attr(not(feature = "luau"), expect(dead_code, reason = "it is for bots"))]
+    #[allow(dead_code, reason = "it is for bots, which not every build can run")]
     PlainData { bytes: usize, levels: usize },
 }
 
@@ -44,28 +46,20 @@ pub enum Unfit {
     Size,
 }
 
-/// A key or a value in a table.
-pub enum Item {
-    /// What a fast path has read already, which is neither a table nor a function.
-    #[cfg_attr(not(feature = "luau"), expect(dead_code))]
-    Copied(Value),
-    InLua(mlua::Value),
-}
-
 /// Copies a value out of a world's Lua. It must not be called while the context is borrowed.
-pub fn from_lua(lua: &Lua, value: &mlua::Value) -> mlua::Result<Value> {
+pub fn from_lua(lua: &Lua, value: &mlua::Value) -> Result<Value> {
     from_lua_with(lua, value, Allow::Storable, 0)
 }
 
 /// Likewise, for a value that will be `depth` tables deep. It runs no Lua code.
-pub fn from_lua_with(lua: &Lua, value: &mlua::Value, allow: Allow, depth: usize) -> mlua::Result<Value> {
+pub fn from_lua_with(lua: &Lua, value: &mlua::Value, allow: Allow, depth: usize) -> Result<Value> {
     let mut reader = Reader::new(lua, allow);
     let copy = reader.value(value, depth);
     reader.pay().and(copy)
 }
 
 /// Copies a declaration's entries, in the order of their keys. Each is a value in its own right.
-pub fn entries_from_lua(lua: &Lua, table: &mlua::Table) -> mlua::Result<Vec<(Key, Value)>> {
+pub fn entries_from_lua(lua: &Lua, table: &mlua::Table) -> Result<Vec<(Key, Value)>> {
     let mut reader = Reader::new(lua, Allow::Storable);
     let read = reader.read_entries(table, 0);
     reader.pay().and(read)?;
@@ -88,7 +82,7 @@ impl<'a> Reader<'a> {
         Self { lua, allow, cost, entries: Vec::new() }
     }
 
-    fn value(&mut self, value: &mlua::Value, depth: usize) -> mlua::Result<Value> {
+    fn value(&mut self, value: &mlua::Value, depth: usize) -> Result<Value> {
         let is_storable = matches!(self.allow, Allow::Storable);
         Ok(match value {
             mlua::Value::Nil => Value::Nil,
@@ -108,56 +102,69 @@ impl<'a> Reader<'a> {
                 stored
             }
             mlua::Value::Table(table) => {
-                let first = self.entries.len();
-                self.read_entries(&contents(table), self.deeper(depth)?)?;
-                self.entries.drain(first..).collect::<Table>().into()
+                self.table(depth, |this, depth| this.read_entries(&contents(table), depth))?
             }
             other => return Err(Error::external(Unfit::Type(other.type_name()))),
         })
     }
 
-    fn read_entries(&mut self, table: &mlua::Table, depth: usize) -> mlua::Result<()> {
-        #[cfg(feature = "luau")]
-        let lua = self.lua;
-        let key_depth = if let Allow::Storable = self.allow { MAX_NESTING } else { depth };
-        self.entries.reserve(8);
-        let mut read = |key, value| {
-            let key =
-                Key::try_from(self.item(key, key_depth)?).map_err(|why| Error::external(Unfit::Key(why)))?;
-            let value = self.item(value, depth)?;
-            self.entries.push((key, value));
-            Ok(())
-        };
+    /// Makes a table of the entries that `read` adds.
+    fn table(&mut self, depth: usize, read: impl FnOnce(&mut Self, usize) -> Result<()>) -> Result<Value> {
+        let first = self.entries.len();
+        read(self, self.deeper(depth)?)?;
+        Ok(self.entries.drain(first..).collect::<Table>().into())
+    }
+
+    fn read_entries(&mut self, table: &mlua::Table, depth: usize) -> Result<()> {
+        self.entries.reserve(16);
         #[cfg(feature = "luau")]
         if crate::backend::fast::is_on() {
-            return crate::raw::tables::for_each(lua, table, read);
+            return Slot::with(self.lua, table, |table| self.read_stack(table, depth));
         }
-        table.for_each(|key, value| read(Item::InLua(key), Item::InLua(value)))
+        table.for_each(|key, value| self.entry([&key, &value], depth, Self::value))
+    }
+
+    /// The fast path of [`Self::read_entries`].
+    #[cfg(feature = "luau")]
+    fn read_stack(&mut self, table: Slot<'_>, depth: usize) -> Result<()> {
+        let read = |this: &mut Self, slot: Slot<'_>, depth| match slot.read().to_value() {
+            Some(value) => this.count(0, value.as_str().map_or(0, str::len)).map(|()| value),
+            None if slot.is_plain_table() => this.table(depth, |this, depth| this.read_stack(slot, depth)),
+            None => this.value(&slot.to_mlua()?, depth),
+        };
+        table.for_each(|entry| self.entry(entry, depth, read))
     }
 
     #[inline(always)]
-    fn item(&mut self, item: Item, depth: usize) -> mlua::Result<Value> {
-        match item {
-            Item::Copied(value) => self.count(1, value.as_str().map_or(0, str::len)).map(|()| value),
-            Item::InLua(value) => self.count(1, 0).and_then(|()| self.value(&value, depth)),
-        }
+    fn entry<T>(
+        &mut self,
+        [key, value]: [T; 2],
+        depth: usize,
+        read: impl Fn(&mut Self, T, usize) -> Result<Value>,
+    ) -> Result<()> {
+        self.count(2, 0)?;
+        let key = read(self, key, if let Allow::Storable = self.allow { MAX_NESTING } else { depth })?;
+        let entry =
+            (Key::try_from(key).map_err(|why| Error::external(Unfit::Key(why)))?, read(self, value, depth)?);
+        self.entries.push(entry);
+        Ok(())
     }
 
     /// A stored table is shared and not copied, but it counts all the same.
-    fn count_stored(&mut self, value: &Value, depth: usize) -> mlua::Result<()> {
+    fn count_stored(&mut self, value: &Value, depth: usize) -> Result<()> {
         let Value::Table(table) = value else { return Ok(()) };
         let depth = self.deeper(depth)?;
         table.values().try_for_each(|value| self.count(1, 0).and_then(|()| self.count_stored(value, depth)))
     }
 
-    fn deeper(&self, depth: usize) -> mlua::Result<usize> {
+    fn deeper(&self, depth: usize) -> Result<usize> {
         let levels = if let Allow::PlainData { levels, .. } = self.allow { levels } else { MAX_NESTING };
         if depth < levels { Ok(depth + 1) } else { Err(Error::external(Unfit::Depth)) }
     }
 
     /// Counts keys or values, and bytes of text.
     #[inline(always)]
-    fn count(&mut self, slots: usize, text: usize) -> mlua::Result<()> {
+    fn count(&mut self, slots: usize, text: usize) -> Result<()> {
         let (cost, most) = match self.allow {
             Allow::Storable => (slots + text / BYTES_PER_STEP, STEPS_ON_CREDIT),
             Allow::PlainData { bytes, .. } => (slots * SLOT_BYTES + text, bytes),
@@ -166,7 +173,7 @@ impl<'a> Reader<'a> {
         if self.cost > most { self.pay() } else { Ok(()) }
     }
 
-    fn pay(&mut self) -> mlua::Result<()> {
+    fn pay(&mut self) -> Result<()> {
         match self.allow {
             Allow::Storable if self.cost > 0 => spend(std::mem::take(&mut self.cost) as u64).map_err(raise),
             Allow::PlainData { bytes, .. } if self.cost > bytes => Err(Error::external(Unfit::Size)),
@@ -176,12 +183,12 @@ impl<'a> Reader<'a> {
 }
 
 /// Copies a value into Lua. A table becomes a plain one, with no tie to the world.
-pub fn to_lua(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
+pub fn to_lua(lua: &Lua, value: &Value) -> Result<mlua::Value> {
     to_lua_with(lua, value, |text| text.into())
 }
 
 /// Likewise, with each text changed by `form`, keys too.
-pub fn to_lua_with(lua: &Lua, value: &Value, form: fn(&str) -> Cow<'_, str>) -> mlua::Result<mlua::Value> {
+pub fn to_lua_with(lua: &Lua, value: &Value, form: fn(&str) -> Cow<'_, str>) -> Result<mlua::Value> {
     match value {
         Value::Nil => Ok(mlua::Value::Nil),
         Value::Bool(flag) => Ok(mlua::Value::Boolean(*flag)),

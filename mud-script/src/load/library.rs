@@ -14,7 +14,7 @@ use crate::backend;
 use crate::bridge::Exports;
 use crate::bridge::arguments::{Data, Text};
 use crate::bridge::convert::from_lua;
-use crate::errors::{caller, mistake, take_missing};
+use crate::errors::{caller, mistake, take_missing, without_bots};
 use crate::modules::{MODULES, Module};
 
 /// Each module is compiled once, however many worlds and reloads use it.
@@ -43,6 +43,9 @@ pub fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> 
 
 fn find(name: &str) -> mlua::Result<&'static Module> {
     MODULES.iter().find(|module| module.name == name).ok_or_else(|| {
+        if ["bots", "matchmaking", "snake"].contains(&name) {
+            return without_bots(&format!("the module \"{name}\""));
+        }
         let names: Vec<_> = MODULES.iter().map(|module| module.name).collect();
         let hint = Some(did_you_mean(name, names.iter().copied())).filter(|hint| !hint.is_empty());
         let hint = hint.unwrap_or_else(|| format!("; there are {}", names.join(", ")));

@@ -133,7 +133,8 @@ impl Loader {
             problems.extend(wrong.iter().cloned());
         }
         crate::conventions::add_to(rules.watchdog(Stopwatch::boxed));
-        mud_core::bots::settings(rules).runner = Some(std::sync::Arc::new(backend::Bots::default()));
+        #[cfg(feature = "bots")]
+        mud_core::bots::settings(rules).runner.replace(std::sync::Arc::new(backend::Bots::default()));
         self.unfinished.clear();
         self.compiled.retain(|path, _| source.files.contains_key(path));
         // What was built in the game is newer than the rest, so it has the last word.

@@ -41,7 +41,7 @@ enum Next {
 unsafe extern "C-unwind" fn dispatch<const N: usize, F: FastPath<N>>(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: Lua gives a C function room for 20 more values, and its arguments stay on the stack while their text is
     // borrowed. The `Lua` that is running outlives the call, and `function` had an `F`. These pushes take no memory,
-    // so they raise no error.
+    // so they raise no error. Nothing else refers to `TEXT`, which lasts as long as the thread.
     let attempt = || unsafe {
         let (lua, mut args) = (Lua::get_or_init_from_ptr(state), [Borrowed::Nil; N]);
         for (index, arg) in (1..).zip(&mut args) {
@@ -49,8 +49,9 @@ unsafe extern "C-unwind" fn dispatch<const N: usize, F: FastPath<N>>(state: *mut
         }
         match super::another::<F>()(lua, args) {
             Some(Reply::Data(Value::Text(text))) => {
-                TEXT.set(text);
-                return TEXT.with(|kept| Next::PushText((*kept.as_ptr()).as_str()));
+                let kept = TEXT.with(Cell::as_ptr);
+                *kept = text;
+                return Next::PushText((*kept).as_str());
             }
             Some(Reply::Data(Value::Table(_) | Value::Function(_))) | None => return Next::CallGeneral,
             Some(Reply::Data(single)) => push(state, Borrowed::from(&single)),

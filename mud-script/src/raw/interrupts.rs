@@ -31,6 +31,7 @@ pub fn step_directly<F: Fn() -> bool + Copy>(lua: &Lua, _step: F) -> mlua::Resul
 
 /// Joining, comparing or doing sums with strings takes no step, however long they are, and a page of source holds
 /// thousands of those in a row. So once a bot's VM has made a long string, its time is checked at each instruction.
+#[cfg(feature = "bots")]
 pub fn watch_long_strings(lua: &Lua) -> mlua::Result<()> {
     const LONG: usize = 2048;
 

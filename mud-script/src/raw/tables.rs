@@ -2,60 +2,103 @@
 
 use std::ffi::c_int;
 
-use mlua::{Lua, ffi};
+use mlua::{Lua, Result, ffi};
 use mud_core::Value;
 
 use super::stack::{push, read};
 use crate::backend::fast::Borrowed;
-use crate::bridge::convert::Item;
 
 /// Longer text is not copied until it has been charged for.
 const LONGEST_TEXT: usize = 4096;
 /// A larger table is left to mlua, where Lua's limit on memory holds from the start.
 const LONGEST_PLAN: usize = 1 << 16;
 
+/// A value that stays on the stack of a locked VM for `'a`.
+///
+/// No method raises a Lua error. Their callers can reach Lua only through mlua, which catches errors and leaves the
+/// stack as it was.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    lua: &'a Lua,
+    state: *mut ffi::lua_State,
+    index: c_int,
+}
+
 /// Puts the top of the stack back, after an early return or a panic too.
 struct Restore(*mut ffi::lua_State, c_int);
 
+impl Restore {
+    /// Makes room for two values, and for what mlua needs to read one.
+    ///
+    /// # Safety
+    /// The VM must stay locked until the result is dropped, and nothing that is on the stack now may be popped.
+    unsafe fn with_room(state: *mut ffi::lua_State) -> Result<Self> {
+        // SAFETY: neither call raises an error.
+        let (has_room, top) = unsafe { (ffi::lua_checkstack(state, 4) != 0, ffi::lua_gettop(state)) };
+        if has_room { Ok(Self(state, top)) } else { Err(mlua::Error::StackError) }
+    }
+}
+
 impl Drop for Restore {
     fn drop(&mut self) {
-        // SAFETY: `for_each` drops this while the VM is locked, and has only pushed. Popping raises no error.
+        // SAFETY: the VM is still locked, and popping raises no error.
         unsafe { ffi::lua_settop(self.0, self.1) }
     }
 }
 
-/// Passes `each` the entries of a table, whatever its metatable.
-#[inline]
-pub fn for_each(
-    lua: &Lua,
-    table: &mlua::Table,
-    mut each: impl FnMut(Item, Item) -> mlua::Result<()>,
-) -> mlua::Result<()> {
-    // SAFETY: the VM is locked, and there is room for the table, an entry and what mlua needs to pop it. Nothing here
-    // raises an error, and `each` can reach Lua only through mlua, which catches errors and leaves the stack as it
-    // was. Text is copied before it is popped. `lua_rawiter` keeps within the table, however that changes.
-    lua.exec_raw_lua(|lua| unsafe {
-        let state = lua.state();
-        let _restore = Restore(state, ffi::lua_gettop(state));
-        if ffi::lua_checkstack(state, 4) == 0 {
-            return Err(mlua::Error::StackError);
+impl<'a> Slot<'a> {
+    /// Puts a table on the stack while `body` runs.
+    pub fn with(lua: &Lua, table: &mlua::Table, body: impl FnOnce(Slot<'_>) -> Result<()>) -> Result<()> {
+        // SAFETY: `exec_raw_lua` locks the VM, and there is room. `body` cannot keep the slot.
+        lua.exec_raw_lua(|raw| unsafe {
+            let top = Restore::with_room(raw.state())?;
+            raw.push(table)?;
+            body(Slot { lua, state: raw.state(), index: top.1 + 1 })
+        })
+    }
+
+    #[inline(always)]
+    pub fn read(self) -> Borrowed<'a> {
+        // SAFETY: the value stays there for `'a`.
+        unsafe { read(self.state, self.index, LONGEST_TEXT) }
+    }
+
+    /// Whether it is a table with no metatable.
+    pub fn is_plain_table(self) -> bool {
+        // SAFETY: the value is there, and this pushes nothing.
+        unsafe {
+            ffi::lua_istable(self.state, self.index) != 0
+                && ffi::lua_getmetatablepointer(self.state, self.index).is_null()
         }
-        lua.push(table)?;
-        let pop = || match read(state, -1, LONGEST_TEXT).to_value() {
-            Some(value) => {
-                ffi::lua_pop(state, 1);
-                Ok(Item::Copied(value))
+    }
+
+    pub fn to_mlua(self) -> Result<mlua::Value> {
+        // SAFETY: there is room, and mlua pops from the thread that this pushes to.
+        self.lua.exec_raw_lua(|raw| unsafe {
+            assert_eq!(raw.state(), self.state);
+            let _top = Restore::with_room(self.state)?;
+            ffi::lua_pushvalue(self.state, self.index);
+            raw.pop()
+        })
+    }
+
+    /// Passes `each` the key and value of each entry of this table.
+    #[inline(always)]
+    pub fn for_each(self, mut each: impl FnMut([Slot<'_>; 2]) -> Result<()>) -> Result<()> {
+        // SAFETY: it is a table, there is room, and `each` cannot keep the slots. `lua_rawiter` keeps within the
+        // table, however that changes.
+        unsafe {
+            assert!(ffi::lua_istable(self.state, self.index) != 0);
+            let top = Restore::with_room(self.state)?;
+            let mut position = ffi::lua_rawiter(self.state, self.index, 0);
+            while position >= 0 {
+                each([Slot { index: top.1 + 1, ..self }, Slot { index: top.1 + 2, ..self }])?;
+                ffi::lua_settop(self.state, top.1);
+                position = ffi::lua_rawiter(self.state, self.index, position);
             }
-            None => lua.pop().map(Item::InLua),
-        };
-        let mut position = ffi::lua_rawiter(state, -1, 0);
-        while position >= 0 {
-            let (value, key) = (pop()?, pop()?);
-            each(key, value)?;
-            position = ffi::lua_rawiter(state, -1, position);
         }
         Ok(())
-    })
+    }
 }
 
 /// One operation in building a table. It is `Copy`, so it needs no dropping.
@@ -73,7 +116,7 @@ pub fn create(
     lua: &Lua,
     table: &mud_core::Table,
     accepts: impl Fn(&str) -> bool,
-) -> mlua::Result<Option<mlua::Table>> {
+) -> Result<Option<mlua::Table>> {
     // Walking a table can allocate, so that is over before anything can raise an error.
     let mut ops = Vec::with_capacity(32);
     if plan(table, &accepts, &mut ops).is_none() {

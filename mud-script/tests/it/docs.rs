@@ -44,13 +44,16 @@ fn every_sample_loads_and_every_transcript_after_one_passes() {
                 "text" if text.starts_with('@') => {
                     let checked = transcript::check(text, || crate::source(&lua).load().unwrap());
                     checked.unwrap_or_else(|mismatch| {
-                        assert!(crate::needs_bots(&mismatch), "{name}, {mismatch}")
+                        assert!(crate::needs_bots(&mismatch.got), "{name}, {mismatch}")
                     });
                     continue;
                 }
                 _ => continue,
             };
             let problems = mud_script::check(&source, &mut Rules::builder()).problems;
+            if crate::needs_bots(&problems) {
+                break;
+            }
             assert!(problems.iter().all(|problem| problem.severity != Severity::Error), "{name}: {problems}");
             loaded += 1;
         }

@@ -42,6 +42,7 @@ fn nothing_runs_outside_the_budget() {
             "pcall(function() local _ <close> = setmetatable({}, { __close = function() while true do end end }) error() end)",
             "endless loop",
         ),
+        #[cfg(feature = "bots")]
         ("act.actor:give_bot 'while true do end'", "cannot run players' code"),
     ] {
         assert_has(&Play::running("", body).send("run"), expected);

@@ -1,7 +1,7 @@
 //! Lua worlds, through the public interface.
 
 mod bad_worlds;
-#[cfg(feature = "luau")]
+#[cfg(all(feature = "bots", feature = "luau"))]
 mod bots;
 mod components;
 mod conservation;
@@ -15,12 +15,14 @@ mod modules;
 mod panics;
 mod random_play;
 mod sandbox;
-#[cfg(feature = "luau")]
+#[cfg(all(feature = "bots", feature = "luau"))]
 mod snake;
 mod tables;
 mod text;
 mod tiled;
 mod transcripts;
+#[cfg(not(feature = "bots"))]
+mod without_bots;
 
 use mud_core::{Engine, Entity, Output};
 use mud_script::Source;
@@ -86,8 +88,8 @@ fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
 
-/// Lua 5.4 refuses players' code, so there a transcript is checked only as far as its first bot.
-fn needs_bots(mismatch: &mud_core::transcript::Mismatch) -> bool {
-    cfg!(feature = "lua54")
-        && ["cannot run players' code", "不能运行玩家的代码"].iter().any(|words| mismatch.got.contains(words))
+/// Whether an error or a reply says that this build cannot run players' code. A test then goes no further.
+fn needs_bots(said: &impl ToString) -> bool {
+    let signs = ["cannot run players' code", "不能运行玩家的代码", "needs players' bots"];
+    !cfg!(all(feature = "bots", feature = "luau")) && signs.iter().any(|sign| said.to_string().contains(sign))
 }

@@ -16,12 +16,15 @@ fn check_all(folder: &str) {
     for file in files {
         let (source, mut loader) =
             (Source::read(file.ancestors().nth(2).unwrap()).unwrap(), Loader::default());
+        if !cfg!(feature = "bots") && source.load().is_err_and(|problems| crate::needs_bots(&problems)) {
+            continue;
+        }
         let mut load = || loader.load(&source, &mut mud_core::Rules::builder()).unwrap();
         if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
             fs::write(&file, transcript::update(&fs::read_to_string(&file).unwrap(), &mut load)).unwrap();
         }
         if let Err(mismatch) = transcript::check(&fs::read_to_string(&file).unwrap(), load)
-            && !crate::needs_bots(&mismatch)
+            && !crate::needs_bots(&mismatch.got)
         {
             panic!("{}, {mismatch}", file.display());
         }

@@ -1,6 +1,6 @@
 //! Plays a transcript's steps.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,6 +29,7 @@ pub(super) struct Run {
 pub(super) const MISWRITTEN: &str = "[error] in the transcript:";
 
 /// In one step, so that bots which are asked for ever cannot hang a test.
+#[cfg(feature = "bots")]
 const MOST_JOBS: usize = 10_000;
 
 type Failure = Box<dyn std::error::Error>;
@@ -139,8 +140,9 @@ impl Run {
     }
 
     /// Writes down the output, and runs the bots that it asks for. Here they take no time.
+    #[cfg(feature = "bots")]
     fn settle(&mut self, engine: &mut Engine, got: &mut String) -> Result<(), Failure> {
-        let mut jobs = VecDeque::new();
+        let mut jobs = std::collections::VecDeque::new();
         for _ in 0..MOST_JOBS {
             for output in engine.output() {
                 match output {
@@ -152,6 +154,12 @@ impl Run {
             engine.judge(&job.run());
         }
         Err(format!("bots were asked {MOST_JOBS} times with no timer between").into())
+    }
+
+    #[cfg(not(feature = "bots"))]
+    fn settle(&mut self, engine: &mut Engine, got: &mut String) -> Result<(), Failure> {
+        engine.output().for_each(|output| self.write(output, got));
+        Ok(())
     }
 
     fn write(&mut self, output: Output<'_>, got: &mut String) {
@@ -176,11 +184,9 @@ impl Run {
             Output::Bell(to) => {
                 (names.get(&to).filter(|_| Some(to) != *current).map(String::as_str), "[bell]".into())
             }
-            Output::Left(_)
-            | Output::HostAction(_)
-            | Output::Job(_)
-            | Output::Data { .. }
-            | Output::Keys { .. } => return,
+            #[cfg(feature = "bots")]
+            Output::Job(_) => return,
+            Output::Left(_) | Output::HostAction(_) | Output::Data { .. } | Output::Keys { .. } => return,
         };
         for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
             let _ = match label {

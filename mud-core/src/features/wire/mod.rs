@@ -7,7 +7,6 @@ mod lines;
 mod telnet;
 
 pub use frames::{Frames, Oversized, reserved};
-pub(crate) use lines::utf8;
 pub use lines::{BadLine, Lines};
 #[cfg(feature = "telnet")]
 pub use telnet::{Encoding, Heard, Msdp, Protocol, Telnet, Terminal};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mlua::Lua;
 use mud_core::input::Answers;
-use mud_core::{Action, Entity, Fault, Game, Halt, Key, Message, Outcome, Value, World};
+use mud_core::{Action, Entity, Fault, Game, Halt, Key, Outcome, Value, World};
 
 use crate::backend::fast::{Borrowed, Reply};
 use crate::bridge::arguments::{Data, Handle, Rest, Slots, Text};
@@ -111,21 +111,27 @@ fn ask_lines(_: &Lua, (Handle(asker), Handle(player), method): (Handle, Handle, 
     with_game(|game| Ok(game.ask_lines(asker, player, &method)?))
 }
 
-fn give_bot(
-    _: &Lua,
-    (Handle(entity), source, owner): (Handle, Option<Text>, Option<Handle>),
-) -> mlua::Result<()> {
-    with_game(|game| match source.is_none() || crate::backend::RUNS_BOTS {
-        true => {
-            Ok(mud_core::bots::give_bot(game, entity, source.as_deref(), owner.map(|Handle(owner)| owner))?)
-        }
-        false => game.refuse(Message::key("engine.no_bots")),
+#[cfg(feature = "bots")]
+fn give_bot(_: &Lua, args: (Handle, Option<Text>, Option<Handle>)) -> mlua::Result<()> {
+    let (Handle(entity), source, owner) = args;
+    with_game(|game| match source.is_none() || cfg!(feature = "luau") {
+        true => Ok(mud_core::bots::give_bot(game, entity, source.as_deref(), owner.map(|owner| owner.0))?),
+        false => game.refuse(mud_core::Message::key("engine.no_bots")),
     })
 }
 
+#[cfg(feature = "bots")]
 fn ask_bot(_: &Lua, args: (Handle, Option<Text>, Data, Text)) -> mlua::Result<()> {
     let (Handle(entity), function, Data(input), method) = args;
     with_game(|game| Ok(mud_core::bots::ask_bot(game, entity, function.as_deref(), input, &method)?))
+}
+
+#[cfg(not(feature = "bots"))]
+use {no_bots as give_bot, no_bots as ask_bot};
+
+#[cfg(not(feature = "bots"))]
+fn no_bots(_: &Lua, (): ()) -> mlua::Result<()> {
+    Err(crate::errors::without_bots("this method"))
 }
 
 type StartTimer = fn(&mut World, Entity, Duration, &str, &[Value]) -> Result<(), Fault>;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::EncoderResult;
 use serde::Deserialize;
 
-use crate::features::wire::{BadLine, utf8};
+use crate::features::wire::lines::{BadLine, utf8};
 
 /// How a client's text is written as bytes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
