@@ -26,6 +26,7 @@
 //! # Ok::<(), mud_host::Error>(())
 //! ```
 
+#[cfg(feature = "bots")]
 mod bots;
 mod error;
 mod host;

@@ -55,6 +55,7 @@ impl Replay {
     /// Goes on from here as a live game, which is not saved.
     pub fn into_host(mut self, notify: Notify) -> Host {
         self.engine.set_watchdog(self.engine.world().rules().watchdog());
+        #[cfg(feature = "bots")]
         self.engine.interrupt_jobs();
         Host::around(self.engine, self.files, notify)
     }

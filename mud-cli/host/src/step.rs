@@ -63,6 +63,7 @@ pub enum Step<'a> {
     /// Likewise, about a line of theirs that is lost.
     Unreadable(Entity, Cow<'a, str>, Cow<'a, str>),
     /// A bot's answer.
+    #[cfg(feature = "bots")]
     Verdict(Box<mud_core::bots::Verdict>),
     /// The world has been edited.
     Reload(Source),
@@ -124,6 +125,7 @@ impl<'a> Step<'a> {
             Self::LoseLink(player) => engine.lose_link(*player)?,
             Self::Disconnect(player) => engine.disconnect(*player)?,
             Self::Suspend(player) => engine.suspend(*player)?,
+            #[cfg(feature = "bots")]
             Self::Verdict(verdict) => engine.judge(verdict),
             Self::Input(player, line) => engine.input(*player, line)?,
             Self::Begin(player, line) => engine.begin_input(*player, line)?,

@@ -1,6 +1,7 @@
 //! The subcommands for authors.
 
 mod check;
+#[cfg(feature = "bots")]
 mod duel;
 mod export;
 mod map;
@@ -38,6 +39,7 @@ pub enum Tool {
     #[command(
         after_help = "Examples:\n  mud duel mine.lua searcher\n  mud duel mine.lua yours.lua --games 100 --json"
     )]
+    #[cfg(feature = "bots")]
     Duel(duel::Options),
 }
 
@@ -49,6 +51,7 @@ impl Tool {
             Self::Test(options) => test::test(&options),
             Self::Map(options) => map::map(&options),
             Self::Export(options) => export::export(&options),
+            #[cfg(feature = "bots")]
             Self::Duel(options) => duel::duel(&options),
         }
     }

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod accounts;
+#[cfg(feature = "bots")]
 mod arena;
 mod catalogues;
 mod client;

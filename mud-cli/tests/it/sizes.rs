@@ -138,7 +138,7 @@ fn a_huge_file_is_refused_unread() {
         ("game.jsonl", "replay world game.jsonl", "is not a mud recording"),
         ("game.save", "play world --save game.save", "is not a mud save"),
         ("password", "account world --name Ann <password #", "a password may hold 1024 bytes"),
-        #[cfg(feature = "luau")]
+        #[cfg(all(feature = "bots", feature = "luau"))]
         ("bot.lua", "duel bot.lua bot.lua", "may hold 64 MiB"),
         #[cfg(feature = "import")]
         ("town.are", "import town.are town", "may hold 64 MiB"),

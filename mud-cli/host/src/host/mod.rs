@@ -12,7 +12,6 @@ use mud_core::save::{Changes, HostRow, Snapshot};
 use mud_core::{Engine, Entity, Message, Output, World};
 use mud_script::Source;
 
-use crate::bots::{Dispatch, Pool};
 use crate::recording::Recorder;
 use crate::saver::{Batch, Saver, Store};
 use crate::{Hold, Notify, Result, Step, WorldFiles};
@@ -70,7 +69,8 @@ pub struct Host {
     notify: Notify,
     watcher: Option<Box<dyn Send>>,
     saver: Option<Saver>,
-    bots: Pool,
+    #[cfg(feature = "bots")]
+    bots: crate::bots::Pool,
     recorder: Option<Recorder>,
     /// Taken from the engine, and not yet handed to the saver.
     unsaved: Option<Changes>,
@@ -130,7 +130,8 @@ impl Host {
             files,
             watcher: None,
             saver: None,
-            bots: Pool::new(notify.clone()),
+            #[cfg(feature = "bots")]
+            bots: crate::bots::Pool::new(notify.clone()),
             notify,
             recorder: None,
             unsaved: None,
@@ -173,6 +174,7 @@ impl Host {
         if let Some(player) = player {
             joined(sink, player);
         }
+        #[cfg(feature = "bots")]
         if matches!(step, Step::Rewind(_)) {
             self.bots.clear();
         }
@@ -182,7 +184,8 @@ impl Host {
 
     /// Records a step that has been applied, and hands out its output.
     fn pass_on(&mut self, step: Step<'_>, player: Option<Entity>, sink: &mut impl Sink) {
-        let sink = &mut Dispatch(&self.bots, sink);
+        #[cfg(feature = "bots")]
+        let sink = &mut crate::bots::Dispatch(&self.bots, sink);
         match &mut self.recorder {
             Some(recorder) => recorder.record(step, player, &mut self.engine, sink),
             None => self.engine.output().for_each(|output| sink.send(output)),
@@ -190,16 +193,21 @@ impl Host {
     }
 
     /// Gives the game some of what bots have answered. If more is waiting, another notice follows.
+    #[cfg_attr(not(feature = "bots"), expect(unused_variables))]
     pub fn take_verdicts(&mut self, sink: &mut impl Sink) -> Result<()> {
-        self.bots
-            .take_verdicts()
-            .into_iter()
-            .try_for_each(|verdict| self.apply(Step::Verdict(verdict.into()), sink))
+        #[cfg(feature = "bots")]
+        for verdict in self.bots.take_verdicts() {
+            self.apply(Step::Verdict(verdict.into()), sink)?;
+        }
+        Ok(())
     }
 
     /// Whether a bot has yet to answer.
     pub fn awaits_bots(&self) -> bool {
-        self.bots.is_busy()
+        #[cfg(feature = "bots")]
+        return self.bots.is_busy();
+        #[cfg(not(feature = "bots"))]
+        false
     }
 
     /// Takes out everyone but `keep`: at a stop, and at the start after a crash.
