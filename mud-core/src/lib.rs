@@ -29,9 +29,17 @@
 //! |---|---|
 //! | Write rules | [`RulesBuilder`], [`Definition`], [`Command`] |
 //! | Run a game | [`Engine`], [`Action`], [`FixedStep`] |
-//! | Change the world | [`Game`], from [`Engine::transact`] or a command's [`Act`] |
+//! | Read the world | [`World`], and [`perception`] for what one player can tell of it |
+//! | Change it | [`Game`], from [`Engine::transact`] or a command's [`Act`] |
 //! | Show it | [`Output`] and [`text`], or [`WorldEvent`] and [`World::query`] |
 //! | Keep it | [`Snapshot`], [`save`] |
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `bots`, on by default | Jobs that run players' own code |
+//! | `sqlite` | The save file |
+//! | `telnet` | The telnet codec |
+//! | `tiled` | Maps from the Tiled editor |
 #![forbid(unsafe_code)]
 
 // The layers. Each uses only those before it.

@@ -119,7 +119,7 @@ impl<'a> Step<'a> {
             }
             Self::Role(player, role) => engine.transact(|game| Ok(game.set_role(*player, *role)?))?,
             Self::Address(player, address) => {
-                engine.transact(|game| mud_core::community::set_address(game, *player, address))?
+                engine.transact(|game| mud_core::internal::set_address(game, *player, address))?
             }
             Self::Data(player, package, value) => engine.receive(*player, package, value.clone())?,
             Self::LoseLink(player) => engine.lose_link(*player)?,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mud_core::{Engine, Entity, Output, Role, community};
+use mud_core::{Engine, Entity, Output, Role};
 
 use crate::community::forum;
 use crate::support::{Folder, HARBOUR, assert_has};
@@ -23,7 +23,7 @@ impl Forum {
         let [root, alice] = ["Root", "Alice"].map(|name| engine.connect(name).unwrap());
         engine.transact(|game| Ok(game.set_role(root, Role::Admin)?)).unwrap();
         for player in [root, alice] {
-            engine.transact(|game| community::set_address(game, player, "home")).unwrap();
+            engine.transact(|game| mud_core::internal::set_address(game, player, "home")).unwrap();
         }
         Self { engine, root, alice }
     }
@@ -31,7 +31,7 @@ impl Forum {
     fn arrive(&mut self, name: &str, address: &str, is_guest: bool) -> Entity {
         let player =
             if is_guest { self.engine.connect_guest(name) } else { self.engine.connect(name) }.unwrap();
-        self.engine.transact(|game| community::set_address(game, player, address)).unwrap();
+        self.engine.transact(|game| mud_core::internal::set_address(game, player, address)).unwrap();
         player
     }
 

@@ -12,7 +12,7 @@ const MADE: Note<Table> = Note::new("$anonymous");
 const COUNT: Note<i64> = Note::new("$anonymous_count");
 
 /// What a request may add to the world, if it is from a guest or from a client that has not logged in. One that would
-/// add more is refused. To limit their rate, a host charges them for the world's [`Growth`](super::Growth).
+/// add more is refused. To limit their rate, a host charges them for the world's [`Growth`](crate::internal::Growth).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Allowance {
     /// Whether it may leave more entities than it found.

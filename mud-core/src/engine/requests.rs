@@ -65,7 +65,7 @@ impl Engine {
         })?)
     }
 
-    /// Notes that a connection has gone, and raises [`Event::Close`]. After a crash, close all that were open.
+    /// Records that a connection has gone, and raises [`Event::Close`]. After a crash, close all that were open.
     pub fn close_client(&mut self, client: Client) -> Result<(), Error> {
         Ok(self.transact(|game| {
             if has_client(game, client) {

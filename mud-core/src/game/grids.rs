@@ -20,7 +20,7 @@ const NEARBY: u32 = 16;
 
 impl Game {
     /// Generates a grid that has not been yet, or that exists once and has had its recipe edited. One that is drawn
-    /// notes where its map's corner is.
+    /// records where its map's corner is.
     pub(crate) fn generate(&mut self, grid: Entity, changes: &[(&str, Value)]) -> Result<(), Fault> {
         let corner = self.def(grid).and_then(|def| def.grid()).map(|grid| corner_note(&grid.shape));
         if let Some(corner) =

@@ -45,7 +45,7 @@ pub fn has_seen(world: &World, player: Entity, place: Entity) -> bool {
     world.note(keeper, note).and_then(|seen| seen.get(&key).as_int()).is_some_and(|bits| bits & bit != 0)
 }
 
-/// Notes where a player is, and what they can see from there.
+/// Records where a player is, and what they can see from there.
 #[inline]
 pub(crate) fn look_around(world: &mut World, player: Entity) -> Result<(), Fault> {
     let Some(room) = world.room(player) else { return Ok(()) };

@@ -122,7 +122,7 @@ impl Command {
     }
 }
 
-/// A position in [`Registry::verbs`].
+/// A position in [`CommandRegistry::verbs`].
 pub(crate) type CommandId = usize;
 
 /// A command, compiled.
@@ -199,7 +199,7 @@ impl<'a> CommandInfo<'a> {
     }
 
     /// Whether its first pattern starts with this word: "get" is usual for `take`, and not for `enter`.
-    pub fn is_usually(self, word: &str) -> bool {
+    pub(crate) fn is_usually(self, word: &str) -> bool {
         self.verb.is_usually(word)
     }
 
@@ -210,7 +210,7 @@ impl<'a> CommandInfo<'a> {
 }
 
 #[derive(Default)]
-pub(crate) struct Registry {
+pub(crate) struct CommandRegistry {
     /// The world's come before the standard ones, so that they get the first try at a line.
     pub verbs: Vec<Verb>,
     names: HashMap<Str, CommandId>,
@@ -222,7 +222,7 @@ pub(crate) struct Registry {
     pub(super) all_hooked: [bool; 4],
 }
 
-impl Registry {
+impl CommandRegistry {
     pub fn new(mut commands: Vec<Command>, catalogue: &Catalogue, problems: &mut Problems) -> Self {
         commands.sort_by_key(|command| !command.standard);
         let mut by_name = BTreeMap::<Str, Command>::new();

@@ -5,7 +5,7 @@ use crate::base::{Props, Str, Value};
 
 macro_rules! flags {
     ($($(#[$doc:meta])+ $flag:ident = $name:literal: $takes:literal,)+) => {
-        /// A standard property, for [`World::has`], which is quicker than asking by name.
+        /// A standard property, for [`World::has`](crate::World::has), which is quicker than asking by name.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Flag {

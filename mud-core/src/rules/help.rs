@@ -29,12 +29,12 @@ impl Help {
 
 impl Rules {
     /// Each topic of help: its names, with `|` between them, and its template.
-    pub fn help_topics(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+    pub(crate) fn help_topics(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.help.topics.iter().map(|(names, text)| (names.as_str(), text.as_str()))
     }
 
     /// The template of the topic that has this name, in any case.
-    pub fn help_on(&self, name: &str) -> Option<&str> {
+    pub(crate) fn help_on(&self, name: &str) -> Option<&str> {
         self.help.by_name.get(&*fold(name)).map(|&index| self.help.topics[index].1.as_str())
     }
 }

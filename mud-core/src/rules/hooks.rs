@@ -1,6 +1,6 @@
 //! When hooks run.
 
-use super::{CommandId, Registry};
+use super::{CommandId, CommandRegistry};
 use crate::base::{Function, Str, did_you_mean};
 
 /// A hook's place in an action.
@@ -98,7 +98,7 @@ const HAPPENINGS: [(&str, Happening); 4] = [
 
 impl Trigger {
     /// As an author writes it: `before.take`, `on.enter`.
-    pub fn label(&self, commands: &Registry) -> String {
+    pub fn label(&self, commands: &CommandRegistry) -> String {
         match self {
             Self::On(happening) => format!("on.{}", HAPPENINGS[*happening as usize].0),
             Self::Action(phase, command, slot) => {
@@ -118,8 +118,8 @@ impl Trigger {
         })
     }
 
-    /// Reads `action` or `action.slot`, and notes that the action has such a hook.
-    pub fn action(phase: Phase, key: &str, commands: &mut Registry) -> Result<Self, String> {
+    /// Reads `action` or `action.slot`, and records that the action has such a hook.
+    pub fn action(phase: Phase, key: &str, commands: &mut CommandRegistry) -> Result<Self, String> {
         let (action, slot) = key.split_once('.').map_or((key, None), |(action, slot)| (action, Some(slot)));
         if action == "*" && slot.is_none_or(|slot| slot == "actor" && phase != Phase::Witness) {
             if !std::mem::replace(&mut commands.all_hooked[phase as usize], true) {

@@ -12,6 +12,7 @@ mod grid;
 mod help;
 mod hooks;
 mod link;
+mod lookup;
 mod pattern;
 mod permission;
 mod problem;
@@ -28,7 +29,7 @@ use foldhash::HashMap;
 pub use builder::{RulesBuilder, Scripting};
 pub(crate) use code::Code;
 pub use command::{Command, CommandInfo};
-pub(crate) use command::{CommandId, Registry, Verb};
+pub(crate) use command::{CommandId, CommandRegistry, Verb};
 pub use definition::{Definition, Kind};
 pub(crate) use directions::Directions;
 pub(crate) use exit::{DefExit, Passage};
@@ -40,6 +41,7 @@ pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
 
 pub use link::{MAP_FILES, joined};
+pub use lookup::Lookup;
 pub(crate) use pattern::{Pattern, SlotKind, SlotSpec, Token};
 pub use permission::Allow;
 pub use problem::{Problem, Problems, Severity};
@@ -150,7 +152,7 @@ pub struct Rules {
     pub(crate) registries: Vec<(Str, Table)>,
     /// By the registry's word and the id, even of an entry that did not fit its shape.
     pub(crate) entry_origins: HashMap<(Str, Str), Origin>,
-    pub(crate) commands: Registry,
+    pub(crate) commands: CommandRegistry,
     /// By [`Happening`]: whether any definition has a hook for it.
     pub(crate) happens: [bool; 4],
     pub(crate) directions: Directions,
@@ -208,12 +210,6 @@ impl Rules {
         self.watchdog.map(|make| make())
     }
 
-    /// The full id that `id` means when written in `area`: that area's definition, else the top's, else the one that
-    /// has been renamed from it.
-    pub fn resolve(&self, id: &str, area: Option<&str>) -> Result<&Str, Fault> {
-        self.lookup_in(id, area).map(|def| &self[def].id)
-    }
-
     pub(crate) fn origin_of<'a>(&'a self, def: &'a Def, field: &str) -> &'a Origin {
         self.extended.get(&(def.id.clone(), field.into())).unwrap_or(&def.origin)
     }
@@ -263,28 +259,6 @@ impl Rules {
         self.lineage(def).find_map(|def| def.stock.as_deref()).unwrap_or_default()
     }
 
-    /// Whether what an id means depends on the area that it is written in.
-    #[inline]
-    pub fn depends_on_area(&self, id: &str) -> bool {
-        let gather = || self.defs.iter().filter_map(|def| Some(def.id.split_once(':')?.1.into())).collect();
-        self.has_areas && !id.contains(':') && self.area_ids.get_or_init(gather).contains(id)
-    }
-
-    /// A property as a definition has or inherits it.
-    pub fn defined(&self, id: &str, property: &str) -> Result<&Value, Fault> {
-        Ok(self.default(self.lookup(id)?, property))
-    }
-
-    /// The ids of the definitions that set a property themselves, sorted.
-    pub fn definitions_with(&self, property: &str) -> impl Iterator<Item = &Str> {
-        self.defs.iter().filter(move |def| def.props.get(property).is_some()).map(|def| &def.id)
-    }
-
-    /// The entries of a [registry](RulesBuilder::registry), by id.
-    pub fn entries(&self, registry: &str) -> Option<&Table> {
-        self.registries.iter().find(|(word, _)| word == registry).map(|(_, entries)| entries)
-    }
-
     /// Every command.
     pub fn commands(&self) -> impl Iterator<Item = CommandInfo<'_>> {
         self.commands.verbs.iter().map(|verb| CommandInfo { verb, catalogue: &self.catalogue })
@@ -295,19 +269,9 @@ impl Rules {
         self.catalogue.text(key)
     }
 
-    /// Likewise, but an unknown key is a fault.
-    pub fn wording(&self, key: &str) -> Result<&str, Fault> {
-        self.catalogue.wording(key).map_err(Fault::new)
-    }
-
     /// A direction as players read it.
     pub fn direction_label<'a>(&'a self, direction: &'a str) -> &'a str {
         self.directions.label(direction)
-    }
-
-    /// Whether an exit's name is a point of the compass, up, down, in or out.
-    pub fn is_compass(&self, direction: &str) -> bool {
-        self.directions.compass(direction).is_some()
     }
 
     /// The name of the exit that a word stands for: `"north"` for `"N"`.

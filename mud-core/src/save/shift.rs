@@ -1,6 +1,6 @@
 //! Keeps a saved game on the same ground when an infinite map grows or shrinks to the west or north.
 //!
-//! A cell's id comes from its place, counted from the top left of the map. So the grid notes where that corner is in
+//! A cell's id comes from its place, counted from the top left of the map. So the grid records where that corner is in
 //! Tiled's own terms, and when it has moved, every cell's id in the save is changed. Places wrap round: a cell that has
 //! been cut off lies past the far edge, and comes back if it is painted again.
 

@@ -1,4 +1,4 @@
-//! The one write path: each change notes how to undo it and, for the save, how to redo it.
+//! The one write path: each change records how to undo it and, for the save, how to redo it.
 
 use super::capacity::{Resource, entry_bytes, props_bytes};
 use super::record::{Change, Header, Record};
@@ -51,7 +51,7 @@ impl Journal {
         }
     }
 
-    /// Notes a change to a column, and announces it if it is given whose component that is, and its name.
+    /// Records a change to a column, and announces it if it is given whose component that is, and its name.
     #[inline]
     pub fn record_component(&mut self, column: usize, announced: Option<(Entity, &Str)>) {
         self.undo.push(Undo::Component(column));
@@ -62,11 +62,6 @@ impl Journal {
 }
 
 impl World {
-    /// Runs `undo` if the changes made so far are rolled back. It lets a scripting layer keep in step.
-    pub fn on_rollback(&mut self, undo: impl FnOnce() + Send + 'static) {
-        self.journal.undo.push(Undo::Run(Box::new(undo)));
-    }
-
     pub(crate) fn mark(&self) -> Mark {
         Mark { undo: self.journal.undo.len(), redo: self.journal.redo.as_ref().map_or(0, Vec::len) }
     }
@@ -211,4 +206,9 @@ impl World {
             self.columns.iter_mut().for_each(|column| column.remove(slot));
         }
     }
+}
+
+/// Runs `undo` if the changes made so far are rolled back. It lets a scripting layer keep in step.
+pub fn on_rollback(world: &mut World, undo: impl FnOnce() + Send + 'static) {
+    world.journal.undo.push(Undo::Run(Box::new(undo)));
 }

@@ -48,9 +48,10 @@ pub use exits::Exit;
 pub(crate) use growth::Baseline;
 pub use growth::Growth;
 pub(crate) use journal::Mark;
+pub use journal::on_rollback;
 pub(crate) use people::{ACCOUNT, GUEST};
 pub(crate) use record::{Change, Header, Record};
-pub(crate) use sanctions::{ADDRESS, Sanctions, Trace};
+pub(crate) use sanctions::{ADDRESS, Sanctions, Suspect};
 pub(crate) use show::{FUTURE_ID, id_of};
 pub(crate) use tiles::{TILES, square_key, square_of};
 pub(crate) use timers::{MAX_FAULTS, Timer};
@@ -223,7 +224,7 @@ impl World {
         self.instance(self.rules.start).expect("the start room cannot be destroyed")
     }
 
-    /// Counts work against the running command's [`Limits::steps`].
+    /// Counts work against the running command's [`Limits::steps`](crate::Limits::steps).
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Fault> {
         self.budget.steps(steps)

@@ -87,7 +87,7 @@ impl World {
         ))
     }
 
-    /// Notes what a timer has cost, if there is an overload to explain.
+    /// Records what a timer has cost, if there is an overload to explain.
     #[inline]
     pub(crate) fn record_timer_cost(&mut self, def: DefId, method: &Str, steps: u64) {
         let Some(spell) = &mut self.overload.spell else { return };

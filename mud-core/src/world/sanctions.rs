@@ -14,16 +14,16 @@ use crate::rules::{Flag, Kind};
 pub(crate) const TERM: Duration = Duration::from_secs(60 * 60);
 
 const IS_MUTED: Note<bool> = Note::new("$muted");
-/// On the world, a [`Trace`] under each of its keys.
+/// On the world, a [`Suspect`] under each of its keys.
 const MUTED: Note<Table> = Note::new(IS_MUTED.name());
-/// `true` under each player who is ignored, and a [`Trace`] under each of its keys.
+/// `true` under each player who is ignored, and a [`Suspect`] under each of its keys.
 const IGNORING: Note<Table> = Note::new(Flag::Ignoring.name());
 /// What stands for the address that a player last came from.
 pub(crate) const ADDRESS: Note<Str> = Note::new("$address");
 
 /// What a player can be known by when they come back as someone else.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Trace {
+pub(crate) struct Suspect {
     pub player: Entity,
     pub name: Str,
     pub address: Option<Str>,
@@ -33,7 +33,7 @@ pub(crate) struct Trace {
     until: u64,
 }
 
-impl Trace {
+impl Suspect {
     pub fn of(world: &World, player: Entity) -> Self {
         Self {
             player,
@@ -47,7 +47,7 @@ impl Trace {
     /// The one that is stored in a value, unless its term is over.
     pub fn read(world: &World, value: &Value) -> Option<Self> {
         value.as_table()?;
-        value.to_serde().ok().filter(|trace: &Self| trace.is_current(world))
+        value.to_serde().ok().filter(|suspect: &Self| suspect.is_current(world))
     }
 
     pub fn is_current(&self, world: &World) -> bool {
@@ -66,7 +66,7 @@ impl Trace {
     }
 }
 
-/// A note that holds traces: the world's of the muted, or a reader's of the ignored.
+/// A note that holds suspects: the world's of the muted, or a reader's of the ignored.
 #[derive(Clone, Copy)]
 pub(crate) struct Sanctions(Entity, Note<Table>);
 
@@ -77,44 +77,44 @@ impl Sanctions {
         Self(reader, IGNORING)
     }
 
-    pub fn traces(self, world: &World) -> impl Iterator<Item = Trace> {
+    pub fn suspects(self, world: &World) -> impl Iterator<Item = Suspect> {
         let all = world.note(self.0, self.1).into_iter().flat_map(Table::values);
-        all.filter_map(|value| Trace::read(world, value))
+        all.filter_map(|value| Suspect::read(world, value))
     }
 
-    pub fn covers(self, world: &World, suspect: &Trace) -> bool {
+    pub fn covers(self, world: &World, suspect: &Suspect) -> bool {
         let Some(all) = world.note(self.0, self.1) else { return false };
-        let mut traces = suspect.keys().filter_map(|key| Trace::read(world, all.field(&key)));
-        traces.any(|trace| {
-            trace.player == suspect.player
-                || suspect.player.id() >= trace.first_id && world.role(suspect.player) == Role::Player
+        let mut suspects = suspect.keys().filter_map(|key| Suspect::read(world, all.field(&key)));
+        suspects.any(|listed| {
+            listed.player == suspect.player
+                || suspect.player.id() >= listed.first_id && world.role(suspect.player) == Role::Player
         })
     }
 
     /// Starts the term for newcomers like this one afresh.
-    pub fn add(self, world: &mut World, trace: &Trace) -> Result<(), Fault> {
+    pub fn add(self, world: &mut World, suspect: &Suspect) -> Result<(), Fault> {
         let mut all = self.current(world, |_| true);
-        for key in trace.keys() {
-            let earlier = Trace::read(world, all.field(&key)).map_or(u64::MAX, |earlier| earlier.first_id);
+        for key in suspect.keys() {
+            let earlier = Suspect::read(world, all.field(&key)).map_or(u64::MAX, |earlier| earlier.first_id);
             let until = (world.now() + TERM).as_secs();
-            let trace = Trace { first_id: trace.first_id.min(earlier), until, ..trace.clone() };
-            all.insert(&*key, Value::from_serde(&trace)?);
+            let suspect = Suspect { first_id: suspect.first_id.min(earlier), until, ..suspect.clone() };
+            all.insert(&*key, Value::from_serde(&suspect)?);
         }
         world.set_note(self.0, self.1, all)
     }
 
     /// Ends the term for all who have this one's name or address.
-    pub fn lift(self, world: &mut World, trace: &Trace) -> Result<(), Fault> {
-        let all = self.current(world, |other| !other.matches(trace));
+    pub fn lift(self, world: &mut World, suspect: &Suspect) -> Result<(), Fault> {
+        let all = self.current(world, |other| !other.matches(suspect));
         world.set_note(self.0, self.1, Some(all).filter(|all| !all.is_empty()))
     }
 
     /// The note without what has lapsed.
-    fn current(self, world: &World, keeps: impl Fn(&Trace) -> bool) -> Table {
+    fn current(self, world: &World, keeps: impl Fn(&Suspect) -> bool) -> Table {
         let all = world.note_entries(self.0, self.1);
         let kept = all.filter(|(key, value)| match key.as_entity() {
             Some(player) => world.exists(player),
-            None => Trace::read(world, value).is_some_and(|trace| keeps(&trace)),
+            None => Suspect::read(world, value).is_some_and(|suspect| keeps(&suspect)),
         });
         kept.map(|(key, value)| (key.clone(), value.clone())).collect()
     }
@@ -123,7 +123,7 @@ impl Sanctions {
     fn covers_player(self, world: &World, player: Entity) -> bool {
         world.has_note(self.0, self.1)
             && world.kind(player) == Some(Kind::Player)
-            && self.covers(world, &Trace::of(world, player))
+            && self.covers(world, &Suspect::of(world, player))
     }
 
     /// Whether the sanction was put on this very player.
@@ -144,8 +144,8 @@ impl World {
     /// Stops a player speaking, or lets them again. For an hour it also covers new players with their name or address.
     pub(crate) fn set_muted(&mut self, player: Entity, muted: bool) -> Result<(), Fault> {
         self.set_note(player, IS_MUTED, muted.then_some(true))?;
-        let trace = Trace::of(self, player);
-        if muted { Sanctions::MUTED.add(self, &trace) } else { Sanctions::MUTED.lift(self, &trace) }
+        let suspect = Suspect::of(self, player);
+        if muted { Sanctions::MUTED.add(self, &suspect) } else { Sanctions::MUTED.lift(self, &suspect) }
     }
 
     /// Whether the reader does not want to hear from the speaker.
@@ -170,7 +170,7 @@ impl World {
         ignoring: bool,
     ) -> Result<(), Fault> {
         self.set_note_entry(reader, IGNORING, speaker, ignoring.then_some(true))?;
-        let (ignored, trace) = (Sanctions::ignored_by(reader), Trace::of(self, speaker));
-        if ignoring { ignored.add(self, &trace) } else { ignored.lift(self, &trace) }
+        let (ignored, suspect) = (Sanctions::ignored_by(reader), Suspect::of(self, speaker));
+        if ignoring { ignored.add(self, &suspect) } else { ignored.lift(self, &suspect) }
     }
 }

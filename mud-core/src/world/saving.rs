@@ -16,7 +16,7 @@ use crate::rules::{DefId, Rules};
 const CLOCK_SLACK: u64 = 1_000_000_000;
 
 impl World {
-    /// Builds the world from records that have been matched to the rules. With `changes`, it notes all further ones.
+    /// Builds the world from records that have been matched to the rules. With `changes`, it records all further ones.
     pub(crate) fn from_records(
         rules: Arc<Rules>,
         header: Header,
@@ -114,7 +114,7 @@ impl World {
         awake.chain(self.dormant.iter().cloned()).collect()
     }
 
-    /// Notes every record as a change, and all further changes.
+    /// Records every record as a change, and all further changes.
     pub(crate) fn start_saving(&mut self) {
         let put = |(slot, node): (Slot, &Node)| Change::Put(node.entity, Box::new(self.record(slot, node)));
         self.journal.redo = Some(self.nodes.iter().map(put).collect());

@@ -2,6 +2,7 @@
 
 use mlua::{Lua, Table};
 use mud_core::Value;
+use mud_core::internal::Lookup;
 
 use super::arguments::{Data, Text};
 use super::context::{self, with_game};

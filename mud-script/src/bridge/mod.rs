@@ -17,6 +17,7 @@ mod space;
 mod words;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
+use mud_core::internal::Lookup;
 use mud_core::{Fault, Game, Outcome, Rules, Str};
 
 use crate::errors::innermost;

@@ -1,7 +1,7 @@
 //! The global functions that read the catalogue, fill templates, lay text out and match names.
 
 use mlua::{Lua, LuaString};
-use mud_core::internal::match_name;
+use mud_core::internal::{Lookup, match_name};
 use mud_core::text::verbatim;
 use mud_core::{Str, Value};
 

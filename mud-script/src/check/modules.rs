@@ -1,6 +1,6 @@
 //! Slips in data for the game modules that the modules cannot see themselves.
 
-use mud_core::internal::{definition_origin, entry_origin, lint_property, properties};
+use mud_core::internal::{Lookup, definition_origin, entry_origin, lint_property, properties};
 use mud_core::text::nearest;
 use mud_core::{Problem, Rules, Value};
 

@@ -1,6 +1,7 @@
 //! What a file would have declared or used, had it loaded, is not reported as unknown or unused.
 
 use foldhash::HashSet;
+use mud_core::internal::Lookup;
 use mud_core::{Kind, Problem, Rules};
 
 use crate::Source;

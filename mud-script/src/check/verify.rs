@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mud_core::internal::{check_method, check_template, entry_origin, properties, slots_of};
+use mud_core::internal::{Lookup, check_method, check_template, entry_origin, properties, slots_of};
 use mud_core::text::{did_you_mean, nearest};
 use mud_core::{Problem, Rules, Value};
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use mud_core::World;
-use mud_core::building::{built_npc_names, defined_npc_names};
+use mud_core::internal::{built_npc_names, defined_npc_names};
 use unicode_normalization::char::is_combining_mark;
 
 use super::names::looks;

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use mud_core::perception::plain_text;
 use mud_core::text::{Link, Text, style};
 use mud_core::wire::{Encoding, Protocol};
-use mud_core::{Action, Entity, Message, community};
+use mud_core::{Action, Entity, Message};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -162,7 +162,7 @@ impl Server {
         let json =
             json!({ "channel": channel, "talker": talker, "text": plain_text(world, line).unwrap_or_default() })
                 .to_string();
-        let hears = community::hears(world, channel, action.actor());
+        let hears = mud_core::internal::hears(world, channel, action.actor());
         for &id in &self.subscribers {
             if self.clients.get(id).is_some_and(|client| client.player().is_some_and(&hears)) {
                 self.clients.with(id, |client| client.data("Comm.Channel.Text", &json));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use mud_core::perception::{is_in_the_dark, surroundings};
 use mud_core::space::sketch;
 use mud_core::text::printable;
-use mud_core::{Entity, Flag, Kind, World, community};
+use mud_core::{Entity, Flag, Kind, World};
 use mud_host::message_text;
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
@@ -163,7 +163,7 @@ fn to_json(value: &impl Serialize) -> String {
 
 pub fn channels(world: &World) -> Json {
     let entry = |name: &str| json!({ "name": name, "caption": name, "command": message_text(world, "channel.command", name) });
-    community::channels(world).iter().map(|name| entry(name)).collect()
+    mud_core::internal::channels(world).iter().map(|name| entry(name)).collect()
 }
 
 /// The words that the player's commands may start with, for completion.

@@ -2,11 +2,10 @@
 
 mod export;
 mod inspect;
-mod names;
+pub(crate) mod names;
 mod profile;
 
 pub use export::{Export, export};
-pub use names::{built_npc_names, defined_npc_names};
 
 use crate::base::{Entity, Fault, Halt, Note, Outcome, Role, Str, Table, Value, fold, opposite};
 use crate::game::Act;

@@ -4,18 +4,15 @@
 //! replace each of them.
 
 mod boards;
-mod channels;
+pub(crate) mod channels;
 mod mail;
-mod moderation;
+pub(crate) mod moderation;
 mod posts;
 
-pub use channels::{channels, hears};
-
-use crate::base::{Entity, Function, Outcome, Role, Str, Value};
-use crate::game::{Act, Game};
+use crate::base::{Entity, Function, Outcome, Role, Value};
+use crate::game::Act;
 use crate::rules::{Command, Event, RulesBuilder};
-use crate::text::{Message, style};
-use crate::world::{ADDRESS, Sanctions};
+use crate::text::Message;
 
 /// Adds the commands. Call it before the world's own are added.
 pub fn add_to(rules: &mut RulesBuilder) {
@@ -53,16 +50,6 @@ pub fn add_to(rules: &mut RulesBuilder) {
         Event::Logout,
         Function::method(|game, player, _| moderation::see_off(game, player).map(|()| Value::Nil)),
     );
-}
-
-/// Notes where a player has connected from, as any text that is the same for the same address. Then muting, ignoring
-/// and the limits on mail and notices follow them to a new name.
-pub fn set_address(game: &mut Game, player: Entity, address: &str) -> Outcome {
-    game.set_note(player, ADDRESS, Str::from(address))?;
-    if game.is_muted(player) && !Sanctions::MUTED.names(game, player) {
-        game.tell(player, Message::key("mute_player.newcomer").style(style::ALERT))?;
-    }
-    Ok(())
 }
 
 /// The player in the slot `name`, present or not.

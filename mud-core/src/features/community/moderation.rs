@@ -4,10 +4,10 @@ use super::named_player;
 use crate::base::{Entity, Key, Note, Outcome, Str, Table, Value, fold};
 use crate::game::{Act, Game};
 use crate::text::{Message, style};
-use crate::world::{Sanctions, Trace, World};
+use crate::world::{ADDRESS, Sanctions, Suspect, World};
 
 const MOST_IGNORED: usize = 200;
-/// The traces of the guests who left last, so that one cannot get away by leaving at once. It is a ring.
+/// The guests who left last, so that one cannot get away by leaving at once. It is a ring.
 const DEPARTED: Note<Table> = Note::new("$departed");
 const DEPARTURES: Note<i64> = Note::new("$departures");
 const MOST_DEPARTED: i64 = 200;
@@ -15,8 +15,8 @@ const MOST_DEPARTED: i64 = 200;
 pub(super) fn ignore(act: &mut Act<'_>) -> Outcome {
     let (actor, list) = (act.actor(), Sanctions::ignored_by(act.actor()));
     let mut ignored: Vec<Str> = act.ignored(actor).map(|other| act.name(other).into()).collect();
-    for trace in list.traces(act).filter(|trace| !act.exists(trace.player)) {
-        ignored.extend(Some(trace.name).filter(|name| !ignored.contains(name)));
+    for suspect in list.suspects(act).filter(|suspect| !act.exists(suspect.player)) {
+        ignored.extend(Some(suspect.name).filter(|name| !ignored.contains(name)));
     }
     if act.slot("name").is_nil() {
         // Newcomers whom it covers are listed too, or nobody could tell why they go unheard.
@@ -78,12 +78,12 @@ pub(super) fn kick(act: &mut Act<'_>) -> Outcome {
 
 /// Starts afresh the term for which a player's sanctions cover newcomers, since now is when they could come back as one.
 pub(super) fn see_off(game: &mut Game, player: Entity) -> Outcome {
-    let trace = Trace::of(game, player);
+    let suspect = Suspect::of(game, player);
     let lists = game.players().map(Sanctions::ignored_by).chain([Sanctions::MUTED]);
     let is_guest = game.is_guest(player);
     // An account that comes and goes all day must not keep its neighbours out of the conversation for good.
     for list in lists.filter(|list| is_guest && list.names(game, player)).collect::<Vec<_>>() {
-        list.add(game, &trace)?;
+        list.add(game, &suspect)?;
     }
     if is_guest {
         let count = game.note(Entity::WORLD, DEPARTURES).unwrap_or(0);
@@ -92,26 +92,26 @@ pub(super) fn see_off(game: &mut Game, player: Entity) -> Outcome {
             Entity::WORLD,
             DEPARTED,
             Key::Int(count % MOST_DEPARTED + 1),
-            Value::from_serde(&trace)?,
+            Value::from_serde(&suspect)?,
         )?;
     }
     Ok(())
 }
 
-fn departed(world: &World) -> impl Iterator<Item = Trace> {
+fn departed(world: &World) -> impl Iterator<Item = Suspect> {
     let all = world.note(Entity::WORLD, DEPARTED).into_iter().flat_map(Table::values);
-    all.filter_map(|value| Trace::read(world, value))
+    all.filter_map(|value| Suspect::read(world, value))
 }
 
 /// The player in the slot `name`, or else the last guest of that name who is on the list or has lately left.
-fn named(act: &mut Act<'_>, list: Sanctions) -> Outcome<Trace> {
+fn named(act: &mut Act<'_>, list: Sanctions) -> Outcome<Suspect> {
     let name = act.text("name")?;
     let gone = || {
-        let all = list.traces(act).chain(departed(act));
-        all.filter(|trace| fold(&trace.name) == fold(&name)).max_by_key(|trace| trace.player)
+        let all = list.suspects(act).chain(departed(act));
+        all.filter(|suspect| fold(&suspect.name) == fold(&name)).max_by_key(|suspect| suspect.player)
     };
-    match act.player_named(&name).map(|player| Trace::of(act, player)).or_else(gone) {
-        Some(trace) => Ok(trace),
+    match act.player_named(&name).map(|player| Suspect::of(act, player)).or_else(gone) {
+        Some(suspect) => Ok(suspect),
         None => act.refuse(Message::key("community.nobody")),
     }
 }
@@ -120,4 +120,14 @@ fn log(act: &mut Act<'_>) -> Outcome {
     let (by, name) = (act.name(act.actor()).to_owned(), act.text("name")?);
     let line = format!("{by} used {} on {name}", act.action().name());
     Ok(act.log(&line)?)
+}
+
+/// Records where a player has connected from, as any text that is the same for the same address. Then muting, ignoring
+/// and the limits on mail and notices follow them to a new name.
+pub fn set_address(game: &mut Game, player: Entity, address: &str) -> Outcome {
+    game.set_note(player, ADDRESS, Str::from(address))?;
+    if game.is_muted(player) && !Sanctions::MUTED.names(game, player) {
+        game.tell(player, Message::key("mute_player.newcomer").style(style::ALERT))?;
+    }
+    Ok(())
 }

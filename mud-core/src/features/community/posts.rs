@@ -3,7 +3,7 @@
 use crate::base::{Entity, Fault, Key, Note, Outcome, Role, Str, Table, Value};
 use crate::game::{Act, Game};
 use crate::text::Message;
-use crate::world::{Sanctions, Trace, World};
+use crate::world::{Sanctions, Suspect, World};
 
 /// How much of a message a list shows.
 const PREVIEW: usize = 50;
@@ -21,7 +21,7 @@ pub struct Entry {
     pub text: Str,
     pub is_new: bool,
     /// The author's, for as long as that lasts.
-    trace: Option<Trace>,
+    suspect: Option<Suspect>,
 }
 
 /// How many entries there may be.
@@ -58,8 +58,8 @@ impl Posts {
             let (&Key::Int(number), fields) = (key, value.as_table()?) else { return None };
             let text = |field| fields.field(field).as_str().map(Str::from);
             let (author, is_new) = (fields.field("author").as_entity()?, fields.field("new").is_true());
-            let trace = Trace::read(world, fields.field("trace"));
-            Some(Entry { number, author, name: text("name")?, text: text("text")?, is_new, trace })
+            let suspect = Suspect::read(world, fields.field("trace"));
+            Some(Entry { number, author, name: text("name")?, text: text("text")?, is_new, suspect })
         };
         world.note_entries(self.owner, self.note.clone()).filter_map(entry).collect()
     }
@@ -69,9 +69,9 @@ impl Posts {
         let is_ignored = |entry: &Entry| {
             world.ignores(reader, entry.author)
                 || entry
-                    .trace
+                    .suspect
                     .as_ref()
-                    .is_some_and(|trace| Sanctions::ignored_by(reader).covers(world, trace))
+                    .is_some_and(|suspect| Sanctions::ignored_by(reader).covers(world, suspect))
         };
         self.entries(world).into_iter().filter(|entry| !is_ignored(entry)).collect()
     }
@@ -86,9 +86,9 @@ impl Posts {
 
     /// Whether it takes another entry by this author.
     pub fn has_room(&self, game: &Game, author: Entity, capacity: Capacity) -> bool {
-        let (entries, trace) = (self.entries(game), Trace::of(game, author));
+        let (entries, suspect) = (self.entries(game), Suspect::of(game, author));
         let count = |test: &dyn Fn(&Entry) -> bool| entries.iter().filter(|entry| test(entry)).count();
-        let is_alike = |entry: &Entry| entry.trace.as_ref().is_some_and(|other| other.matches(&trace));
+        let is_alike = |entry: &Entry| entry.suspect.as_ref().is_some_and(|other| other.matches(&suspect));
         let has_share = if game.is_guest(author) {
             // An earlier guest with their name or address may have been they.
             let may_be_theirs =
@@ -104,7 +104,7 @@ impl Posts {
 
     /// The oldest entry by a guest who has gone, if it is no longer recent.
     pub fn abandoned(&self, world: &World) -> Option<Entry> {
-        self.entries(world).into_iter().find(|entry| !world.exists(entry.author) && entry.trace.is_none())
+        self.entries(world).into_iter().find(|entry| !world.exists(entry.author) && entry.suspect.is_none())
     }
 
     /// Returns the entry's number.
@@ -119,7 +119,7 @@ impl Posts {
             ("name", world.name(author).into()),
             ("text", text.into()),
             ("new", true.into()),
-            ("trace", Value::from_serde(&Trace::of(world, author))?),
+            ("trace", Value::from_serde(&Suspect::of(world, author))?),
         ];
         world.set_note_at(self.owner, self.note.clone(), &[Key::Int(number)], Table::from_iter(fields))?;
         Ok(number)

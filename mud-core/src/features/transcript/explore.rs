@@ -11,7 +11,7 @@ use crate::base::{Entity, Fault, Key, Value, printable};
 use crate::engine::Engine;
 use crate::features::verbs::socials;
 use crate::perception::{offers, scope};
-use crate::rules::{Flag, Rules, SlotKind, SlotSpec, Verb};
+use crate::rules::{Flag, Lookup, Rules, SlotKind, SlotSpec, Verb};
 use crate::world::World;
 
 const PLAYERS: [&str; 2] = ["Alice", "Bob"];

@@ -7,7 +7,7 @@ use crate::base::{Action, Entity, Halt, Outcome, Str, Value};
 use crate::features::copies::private_destination;
 use crate::game::{Act, Game};
 use crate::perception::is_in_the_dark;
-use crate::rules::{Flag, Kind};
+use crate::rules::{Flag, Kind, Lookup};
 use crate::text::{Message, style};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {

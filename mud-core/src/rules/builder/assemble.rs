@@ -3,7 +3,7 @@
 use super::RulesBuilder;
 use crate::base::{Function, Origin, Str};
 use crate::rules::{
-    ANY, Directions, Help, Phase, Problem, Problems, Registry, Requests, Rules, Trigger, link,
+    ANY, CommandRegistry, Directions, Help, Phase, Problem, Problems, Requests, Rules, Trigger, link,
 };
 use crate::text::Lexicon;
 
@@ -18,7 +18,7 @@ impl RulesBuilder {
                 entries.filter_map(|entry| command(entry).map_err(|problem| problems.push(problem)).ok()),
             );
         }
-        let mut commands = Registry::new(self.commands, &catalogue, problems);
+        let mut commands = CommandRegistry::new(self.commands, &catalogue, problems);
         add_global_hooks(self.hooks, &mut commands, problems);
         self.migrations.sort_by_key(|&(number, ..)| number);
         for pair in self.migrations.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
@@ -104,7 +104,7 @@ impl RulesBuilder {
 
 fn add_global_hooks(
     hooks: Vec<(Phase, Str, Function, Origin)>,
-    commands: &mut Registry,
+    commands: &mut CommandRegistry,
     problems: &mut Problems,
 ) {
     for (phase, action, hook, origin) in hooks {

@@ -5,92 +5,56 @@ use crate::base::{Function, Origin, Value, Watchdog, printable};
 use crate::rules::{Entry, Field, Phase, Problem, Problems, Rules, Schema, ValueType};
 
 /// More methods of [`RulesBuilder`].
-pub trait Scripting {
-    /// Sets how to make the watchdog of each engine that runs these rules.
-    fn watchdog(&mut self, make: fn() -> Box<dyn Watchdog>) -> &mut Self;
-
-    /// Like [`hook`](RulesBuilder::hook), for a script.
-    fn hook_function(&mut self, phase: Phase, action: &str, hook: Function, origin: Origin) -> &mut Self;
-
-    /// Those that [`function`](RulesBuilder::function) has added, for a scripting layer to offer.
-    fn functions(&self) -> impl Iterator<Item = (&str, &Function, &Origin)>;
-
-    /// Like [`message`](RulesBuilder::message), for a script.
-    fn message_at(&mut self, key: &str, template: &str, origin: Origin) -> &mut Self;
-
+#[easy_ext::ext(Scripting)]
+pub impl RulesBuilder {
     /// Adds a field to those that the engine and its tools know.
-    fn field(&mut self, field: Field) -> &mut Self;
-
-    /// Adds a word to the notation of shapes.
-    fn value_type(&mut self, value_type: ValueType) -> &mut Self;
-
-    /// Says what a property must look like on any definition, and so which parts of it are ids.
-    fn shape(&mut self, property: &str, shape: Value) -> &mut Self;
-
-    /// Lets worlds declare entries of this shape under a word of their own, such as `quest`.
-    fn registry(&mut self, word: &str, shape: Value) -> &mut Self;
-
-    /// Adds an entry to its registry. One in `"area"` may say what that area was `renamed_from`.
-    fn entry(&mut self, entry: Entry) -> &mut Self;
-
-    /// Checks an entry that is in no registry, such as a library's options, against a shape.
-    fn expect(&mut self, entry: Entry, shape: Value) -> &mut Self;
-
-    /// Keeps a line that a script printed while it loaded, for the log of each engine that takes these rules.
-    /// The first thousand are kept.
-    fn log(&mut self, line: &str) -> &mut Self;
-
-    /// Adds a mistake that a loader found.
-    fn report(&mut self, problem: Problem) -> &mut Self;
-
-    /// The mistakes so far. Each may have cost its file a declaration.
-    fn reported(&self) -> &Problems;
-
-    /// Links as much as it can, for a tool that goes on to look for more problems. If there are any, the rules
-    /// lack whatever was wrong, and are not fit to play.
-    fn build_leniently(&mut self) -> (Option<Rules>, Problems);
-}
-
-impl Scripting for RulesBuilder {
     fn field(&mut self, field: Field) -> &mut Self {
         self.fields.push(field);
         self
     }
 
+    /// Adds a word to the notation of shapes.
     fn value_type(&mut self, value_type: ValueType) -> &mut Self {
         self.shapes.types.push(value_type);
         self
     }
 
+    /// Sets how to make the watchdog of each engine that runs these rules.
     fn watchdog(&mut self, make: fn() -> Box<dyn Watchdog>) -> &mut Self {
         self.watchdog = Some(make);
         self
     }
 
+    /// Like [`hook`](RulesBuilder::hook), for a script.
     fn hook_function(&mut self, phase: Phase, action: &str, hook: Function, origin: Origin) -> &mut Self {
         self.hooks.push((phase, action.into(), hook, origin));
         self
     }
 
+    /// Those that [`function`](RulesBuilder::function) has added, for a scripting layer to offer.
     fn functions(&self) -> impl Iterator<Item = (&str, &Function, &Origin)> {
         self.functions.iter().map(|(name, function, origin)| (name.as_str(), function, origin))
     }
 
+    /// Like [`message`](RulesBuilder::message), for a script.
     fn message_at(&mut self, key: &str, template: &str, origin: Origin) -> &mut Self {
         self.messages.push((key.into(), template.into(), origin));
         self
     }
 
+    /// Says what a property must look like on any definition, and so which parts of it are ids.
     fn shape(&mut self, property: &str, shape: Value) -> &mut Self {
         self.shapes.fields.insert(property.into(), Schema::of_shape(&shape));
         self
     }
 
+    /// Lets worlds declare entries of this shape under a word of their own, such as `quest`.
     fn registry(&mut self, word: &str, shape: Value) -> &mut Self {
         self.shapes.registries.insert(word.into(), Schema::of_shape(&shape));
         self
     }
 
+    /// Adds an entry to its registry. One in `"area"` may say what that area was `renamed_from`.
     fn entry(&mut self, mut entry: Entry) -> &mut Self {
         if let Value::Table(fields) = &mut entry.value
             && entry.registry == AREA
@@ -108,11 +72,14 @@ impl Scripting for RulesBuilder {
         self.report(Problem::new(message, Some(origin)))
     }
 
+    /// Checks an entry that is in no registry, such as a library's options, against a shape.
     fn expect(&mut self, entry: Entry, shape: Value) -> &mut Self {
         self.shapes.loose.push((entry, Schema::of_shape(&shape)));
         self
     }
 
+    /// Keeps a line that a script printed while it loaded, for the log of each engine that takes these rules.
+    /// The first thousand are kept.
     fn log(&mut self, line: &str) -> &mut Self {
         if self.log.len() < 1000 {
             self.log.push(printable(&format!("{line:.10000}")).into_owned());
@@ -120,15 +87,19 @@ impl Scripting for RulesBuilder {
         self
     }
 
+    /// Adds a mistake that a loader found.
     fn report(&mut self, problem: Problem) -> &mut Self {
         self.problems.push(problem);
         self
     }
 
+    /// The mistakes so far. Each may have cost its file a declaration.
     fn reported(&self) -> &Problems {
         &self.problems
     }
 
+    /// Links as much as it can, for a tool that goes on to look for more problems. If there are any, the rules
+    /// lack whatever was wrong, and are not fit to play.
     fn build_leniently(&mut self) -> (Option<Rules>, Problems) {
         let mut this = std::mem::take(self);
         (self.problems, self.sources) =

@@ -144,7 +144,7 @@ impl Linker<'_> {
         }
     }
 
-    /// Notes a mistake in one entry of a field, so that the other entries are still read.
+    /// Records a mistake in one entry of a field, so that the other entries are still read.
     fn keep<T>(&mut self, read: Read<T>) -> Option<T> {
         read.map_err(|mistake| self.mistakes.push(mistake)).ok()
     }

@@ -15,7 +15,8 @@ pub use maps::{MAP_FILES, joined};
 use super::fields::Field;
 use super::registries::Shapes;
 use super::{
-    Def, DefExit, DefId, Definition, Directions, Kind, Problem, Problems, Registry, Stock, WORLD, find_in,
+    CommandRegistry, Def, DefExit, DefId, Definition, Directions, Kind, Problem, Problems, Stock, WORLD,
+    find_in,
 };
 use crate::base::{Column, Origin, Str, Table, Value};
 
@@ -57,7 +58,7 @@ struct Linker<'a> {
     shaped: Vec<(DefId, Option<Str>, Str, Value, Origin)>,
     shapes: &'a Shapes,
     fields: &'a [Field],
-    commands: &'a mut Registry,
+    commands: &'a mut CommandRegistry,
     directions: &'a Directions,
     columns: &'a [Box<dyn Column>],
     problems: &'a mut Problems,
@@ -83,7 +84,7 @@ pub(super) fn bases() -> Vec<Definition> {
 pub(super) fn link(
     definitions: Vec<Definition>,
     grids: Vec<grids::Draft>,
-    commands: &mut Registry,
+    commands: &mut CommandRegistry,
     directions: &Directions,
     Known { columns, shapes, fields }: Known<'_>,
     problems: &mut Problems,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use mlua::Lua;
 use mud_core::input::Answers;
+use mud_core::internal::Lookup;
 use mud_core::{Action, Entity, Fault, Game, Halt, Key, Outcome, Value, World};
 
 use crate::backend::fast::{Borrowed, Reply};

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use foldhash::HashMap;
+use mud_core::internal::on_rollback;
 use mud_core::script::MAX_NESTING;
 use mud_core::{Entity, Fault, Game, Key, Str, Value};
 use smallvec::SmallVec;
@@ -78,7 +79,7 @@ pub fn any() -> bool {
 /// Gives `place` back to the proxy that had it, if the game is rolled back while these proxies last.
 pub fn restore_on_rollback(game: &mut Game, place: Place, proxy: Option<ProxyId>) {
     let owner = OWNER.get();
-    game.on_rollback(move || {
+    on_rollback(game, move || {
         if OWNER.get() == owner {
             with(|proxies| proxies.occupy(place, proxy));
         }

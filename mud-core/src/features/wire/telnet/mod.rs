@@ -49,7 +49,7 @@ pub enum Protocol {
 pub enum Heard<'a> {
     /// Part of what the player typed, for [`Lines`](super::Lines).
     Text(&'a [u8]),
-    /// A key, by its name in [`World::keys`](crate::World::keys).
+    /// A key, by its name in [`keys`](crate::input::keys).
     Key(&'a str),
     /// [`Telnet::has_keys`] has changed.
     KeyMode,

@@ -42,7 +42,7 @@ impl Telnet {
         }
     }
 
-    /// Notes that the player has pressed Enter, which leaves the prompt and ends hidden input.
+    /// Records that the player has pressed Enter, which leaves the prompt and ends hidden input.
     #[inline]
     pub fn line_entered(&mut self, out: &mut Vec<u8>) {
         self.at_prompt = false;
