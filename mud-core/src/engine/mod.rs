@@ -44,13 +44,13 @@ impl Engine {
 
     /// Goes on from a snapshot, under rules that may have been edited since. Those who were in the game still are.
     pub fn restore(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
-        open(rules.into(), snapshot, false).map(Self::resuming)
+        Self::open(rules.into(), snapshot, false)
     }
 
     /// Like [`restore`](Self::restore), and keeps every change to that snapshot for
     /// [`take_changes`](Self::take_changes). For a new game, pass [`Snapshot::blank`].
     pub fn restore_saving(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
-        open(rules.into(), snapshot, true).map(Self::resuming)
+        Self::open(rules.into(), snapshot, true)
     }
 
     /// The world, to read.
@@ -251,10 +251,10 @@ impl Engine {
         self.game.budget.watchdog = watchdog;
     }
 
-    fn resuming(game: Game) -> Self {
-        let mut engine = Self { game };
+    fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Result<Self, Error> {
+        let mut engine = Self { game: open(rules, snapshot, saving)? };
         engine.resume();
-        engine
+        Ok(engine)
     }
 
     fn resume(&mut self) {

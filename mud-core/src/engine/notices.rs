@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::{Entity, Table, Value};
+use crate::base::{Entity, Value};
 use crate::game::{awaiting_draft, open_question};
 use crate::rules::Rules;
 use crate::save::listed;
@@ -32,8 +32,7 @@ pub(super) fn missing_methods(world: &World, timed: &[Entity], players: &[Entity
     }
     for &player in players {
         if let Some((asker, takes)) = open_question(world, player) {
-            let methods =
-                takes.as_table().into_iter().flat_map(Table::values).chain([takes]).filter_map(Value::as_str);
+            let methods = takes.with_entries().filter_map(Value::as_str);
             calls.extend(methods.map(|method| (QUESTION, asker, method.into())));
         }
         calls.extend(awaiting_draft(world, player).map(|(asker, method)| (DRAFT, asker, method.into())));

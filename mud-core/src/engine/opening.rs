@@ -61,7 +61,7 @@ pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Resul
     game.index_accounts(players.iter().copied());
 
     let version = game.note(Entity::WORLD, VERSION);
-    let latest = rules.migrations.last().map_or(0, |&(number, _)| i64::from(number));
+    let latest = rules.migrations.last().map_or(0, |&(number, ..)| i64::from(number));
     if let Some(version) = version.filter(|&version| version > latest) {
         return Err(Error::BadSnapshot(format!(
             "it has had migration {version}, which this world no longer declares"
@@ -87,8 +87,8 @@ pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Resul
         let migrations = rules
             .migrations
             .iter()
-            .filter(|&&(number, _)| version.is_some_and(|version| i64::from(number) > version));
-        for function in starts.chain(migrations.map(|(_, function)| function)) {
+            .filter(|&&(number, ..)| version.is_some_and(|version| i64::from(number) > version));
+        for function in starts.chain(migrations.map(|(_, function, _)| function)) {
             game.set_up(|game| game.invoke(function, Call::default()).map(drop))?;
         }
         if migrates {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::allowance::Allowance;
 use super::{Engine, Hosting};
 use crate::base::{Call, Entity, Halt, Key, Value, printable};
-use crate::game::{CLIENTS, Error, Game, LAST_CLIENT, Recipient, has_client, newest_client};
+use crate::game::{CLIENTS, Error, Game, Item, LAST_CLIENT, Recipient, has_client, newest_client};
 use crate::rules::{Client, Context, Event, Request, Rules, whole};
 use crate::world::{Baseline, World};
 
@@ -114,7 +114,7 @@ pub(super) fn answer(
             let response = game.invoke(&request.handler, Call { args: &args, ..Call::default() })?;
             let json =
                 game.frame_json(&response).map_err(|fault| fault.at(Some(request.origin.clone()), ""))?;
-            game.outbox.send_frame(Recipient::Client(client), request.response, json);
+            game.outbox.push(Item::Frame((Recipient::Client(client), request.response, json).into()));
             Ok(())
         });
         if is_anonymous && matches!(outcome, Ok(()) | Err(Halt::Stopped)) {
@@ -126,7 +126,7 @@ pub(super) fn answer(
         Ok(()) => Ok(()),
         // What was done stands, so the client must not be told that it failed.
         Err(Halt::Stopped) => {
-            game.outbox.send_frame(Recipient::Client(client), request.response, "{}".into());
+            game.outbox.push(Item::Frame((Recipient::Client(client), request.response, "{}".into()).into()));
             Ok(())
         }
         Err(Halt::Refused(why)) => Err(Rejection::new("refused", why)),

@@ -8,7 +8,7 @@ pub use crate::game::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
 
 use crate::base::{Entity, Fault, Halt, Key, MAX_NESTING, Note, Str, Table, Value, verbatim, verbatim_lines};
 use crate::engine::Engine;
-use crate::game::Game;
+use crate::game::{Game, Item};
 use crate::rules::RulesBuilder;
 
 const SOURCE: Note<Str> = Note::new("$bot");
@@ -29,12 +29,12 @@ pub struct Settings {
 
 /// The settings, to read or change.
 pub fn settings(rules: &mut RulesBuilder) -> &mut Settings {
-    rules.extensions.data_mut()
+    rules.extensions().data_mut()
 }
 
 pub(super) fn add_to(rules: &mut RulesBuilder) {
     settings(rules);
-    rules.extensions.resumed.push(interrupt_jobs);
+    rules.extensions().resumed.push(interrupt_jobs);
 }
 
 impl Engine {
@@ -98,7 +98,7 @@ pub fn ask_bot(
     };
     game.budget.output(256)?;
     game.set_note_entry(Entity::WORLD, JOBS, entity, Table::list([job.ticket.into(), Value::from(method)]))?;
-    game.outbox.send_job(job);
+    game.outbox.push(Item::Job(job.into()));
     Ok(())
 }
 

@@ -32,7 +32,7 @@ pub enum Destination<'a> {
 struct PlaceNames(OnceLock<HashSet<Vec<Str>>>);
 
 pub(super) fn add_to(rules: &mut RulesBuilder) {
-    let extensions = &mut rules.extensions;
+    let extensions = rules.extensions();
     extensions.data_mut::<PlaceNames>();
     extensions.timers.push((ROUTE.name(), travel_on));
     extensions.interrupted.push(interrupt);

@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::Game;
+use super::outbox::Item;
 use crate::base::{Action, Entity, Fault, Halt, Outcome, Str, Value, printable};
 use crate::perception::surroundings;
 use crate::rules::Allow;
@@ -153,7 +154,7 @@ impl<'a> Act<'a> {
     /// Passes the action to the host as an [`Output::HostAction`](crate::Output::HostAction), if it commits.
     pub fn pass_to_host(&mut self) -> Outcome {
         self.game.budget.output(256)?;
-        self.game.outbox.pass_to_host(self.action.clone());
+        self.game.outbox.push(Item::HostAction(Box::new(self.action.clone())));
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Games played by single keys. A key only types a command, so any client can play, and recordings hold lines.
 
+use super::outbox::Item;
 use super::{Game, is_drafting};
 use crate::base::{Entity, Fault, Note, Str, Table, did_you_mean, printable};
 use crate::rules::Flag;
@@ -46,7 +47,7 @@ impl Game {
             keys.iter().map(|(key, typed)| (Str::from(key.to_ascii_lowercase()), line(typed))).collect();
         self.set_note(player, KEYS, Some(table).filter(|table| !table.is_empty()))?;
         self.budget.output(64)?;
-        self.outbox.keys(player, !keys.is_empty());
+        self.outbox.push(Item::Keys(player, !keys.is_empty()));
         Ok(())
     }
 
@@ -62,7 +63,7 @@ impl Game {
     pub fn bell(&mut self, player: Entity) -> Result<(), Fault> {
         self.budget.output(64)?;
         if self.is_playing(player) {
-            self.outbox.bell(player);
+            self.outbox.push(Item::Bell(player));
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ pub(crate) use input::{Memories, Portion, aliases, awaiting_draft, draft};
 #[cfg(feature = "bots")]
 pub use job::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
 pub use keys::{key_line, keys};
-pub(crate) use outbox::OutboxMark;
+pub(crate) use outbox::{Item, OutboxMark};
 pub use output::{Output, Recipient};
 pub use presence::check_name;
 pub(crate) use probe::Probe;

@@ -8,7 +8,8 @@ use super::output::{Output, Recipient};
 use crate::base::{Action, Entity, Fault, Str, Value};
 use crate::text::{Buffer, BufferMark};
 
-enum Item {
+/// An [`Output`] that owns what it holds.
+pub(crate) enum Item {
     Text(Entity, Range<usize>),
     View(Entity, Range<usize>),
     Keys(Entity, bool),
@@ -65,8 +66,8 @@ impl Outbox {
         }
     }
 
-    pub fn send_data(&mut self, to: Entity, package: Str, value: Value) {
-        self.items.push(Item::Data(to, Box::new((package, value))));
+    pub fn push(&mut self, item: Item) {
+        self.items.push(item);
     }
 
     /// Makes a view of any text that has been sent since the mark.
@@ -78,34 +79,9 @@ impl Outbox {
         }
     }
 
-    pub fn keys(&mut self, player: Entity, any: bool) {
-        self.items.push(Item::Keys(player, any));
-    }
-
-    pub fn bell(&mut self, player: Entity) {
-        self.items.push(Item::Bell(player));
-    }
-
-    pub fn send_frame(&mut self, to: Recipient, id: u32, json: String) {
-        self.items.push(Item::Frame(Box::new((to, id, json))));
-    }
-
-    #[cfg(feature = "bots")]
-    pub fn send_job(&mut self, job: Job) {
-        self.items.push(Item::Job(Box::new(job)));
-    }
-
     #[cfg(feature = "bots")]
     pub fn jobs(&self) -> impl Iterator<Item = &Job> {
         self.items.iter().filter_map(|item| if let Item::Job(job) = item { Some(&**job) } else { None })
-    }
-
-    pub fn left(&mut self, player: Entity) {
-        self.items.push(Item::Left(player));
-    }
-
-    pub fn pass_to_host(&mut self, action: Action) {
-        self.items.push(Item::HostAction(Box::new(action)));
     }
 
     pub fn log(&mut self, entry: Result<String, Fault>) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::error::Error;
+use super::outbox::Item;
 use super::{Game, draft};
 use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value, fold};
 use crate::perception::look_around;
@@ -64,7 +65,7 @@ impl Game {
         forget_displacement(self, player)?;
         self.put(player, None, false)?;
         self.tell(room, Message::key("engine.left").with("actor", player))?;
-        self.outbox.left(player);
+        self.outbox.push(Item::Left(player));
         Ok(if guest { self.delete(player) } else { self.set_note(player, LAST_ROOM, room) }?)
     }
 

@@ -60,13 +60,13 @@ impl Game {
     }
 
     /// What would answer the player's open question.
-    pub(crate) fn open_answers(&self, player: Entity) -> Vec<Value> {
-        match open_question(self, player) {
-            Some((_, Value::Table(answers))) => {
-                answers.iter().map(|(answer, _)| answer.clone().into()).collect()
-            }
-            _ => Vec::new(),
-        }
+    pub(crate) fn open_answers(&self, player: Entity) -> Vec<Str> {
+        let answers = open_question(self, player).and_then(|(_, takes)| takes.as_table());
+        answers
+            .into_iter()
+            .flat_map(Table::iter)
+            .filter_map(|(answer, _)| answer.as_str().map(Str::from))
+            .collect()
     }
 
     /// If the line or its first command answers the player's open question, uses that up and commits.
@@ -80,7 +80,7 @@ impl Game {
         let (method, text, took_all) = match takes {
             Value::Table(answers) => {
                 let spoken = usize::from(verbs.any(|verb| verb.name == "say"));
-                let is_said = |answer: &&Str| {
+                let is_said = |answer: &str| {
                     [0, spoken].into_iter().any(|skip| {
                         !words(answer).is_empty()
                             && typed.words[skip..]
@@ -89,11 +89,10 @@ impl Game {
                                 .eq(words(answer).iter().map(Str::as_str))
                     })
                 };
-                let mut answers = answers.iter().filter_map(|(answer, method)| {
-                    if let Key::Text(answer) = answer { Some((answer, method)) } else { None }
-                });
-                let (answer, method) = answers.find(|(answer, _)| **answer == *folded || is_said(answer))?;
-                (method.as_str()?, answer.as_str(), false)
+                let mut answers =
+                    answers.iter().filter_map(|(answer, method)| Some((answer.as_str()?, method)));
+                let (answer, method) = answers.find(|(answer, _)| *answer == folded || is_said(answer))?;
+                (method.as_str()?, answer, false)
             }
             _ if verbs.any(|verb| {
                 verb.skips_hooks && verb.name != "again" && verb.words.iter().any(|word| *word == *fold(line))

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Game;
+use super::outbox::Item;
 use crate::base::{Entity, Fault, Halt, Outcome, Value, printable};
 use crate::perception::{Viewpoint, is_in_the_dark, render, viewpoint, viewpoint_by};
 use crate::rules::Kind;
@@ -46,7 +47,7 @@ impl Game {
         let value = self.storable(value, 0)?.map_text(&|text| printable(text).as_ref().into());
         self.budget.output(64)?;
         if self.is_playing(player) {
-            self.outbox.send_data(player, package.into(), value);
+            self.outbox.push(Item::Data(player, Box::new((package.into(), value))));
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ fn vocabulary_of<'a>(
 ) -> Vocabulary {
     let texts = |name| {
         let value = property(name);
-        value.as_table().into_iter().flat_map(|list| list.values()).chain([value]).filter_map(Value::as_str)
+        value.with_entries().filter_map(Value::as_str)
     };
     let names: Vec<_> = [name].into_iter().chain(texts("aliases")).map(phrase).collect();
     let words: Vec<_> = names.iter().cloned().chain(texts("adjectives").map(phrase)).flatten().collect();

@@ -1,7 +1,7 @@
 //! Which things a player can mean.
 
 use super::senses::{enclosure, is_dark};
-use crate::base::{Entity, Key, Str, Word, Words, phrase};
+use crate::base::{Entity, Word, Words, phrase};
 use crate::rules::{Flag, Kind};
 use crate::text::Meaning;
 use crate::world::{Node, World};
@@ -77,7 +77,7 @@ pub(crate) fn way_to(world: &World, actor: Entity, door: Entity) -> Option<&str>
 }
 
 /// The entity, in the actor's sight, that has a detail of this name, and the detail's key.
-pub fn detail<'a>(world: &'a World, actor: Entity, name: &str) -> Option<(Entity, &'a Str)> {
+pub fn detail<'a>(world: &'a World, actor: Entity, name: &str) -> Option<(Entity, &'a str)> {
     let lexicon = &world.rules.lexicon;
     let words: Vec<Word> = Words::new(name).collect();
     let typed = &words[lexicon.length(&words, Meaning::Article)..];
@@ -90,8 +90,6 @@ pub fn detail<'a>(world: &'a World, actor: Entity, name: &str) -> Option<(Entity
     let place = enclosure(world, actor, Node::is_see_through).filter(|place| !is_dark(world, place));
     place.into_iter().chain(scope(world, actor)).filter(|_| !typed.is_empty()).find_map(|node| {
         let mut keys = world.prop_of(node, "details").as_table()?.iter();
-        keys.find_map(|(key, _)| {
-            if let Key::Text(names) = key { fits(names).then_some((node.entity, names)) } else { None }
-        })
+        keys.find_map(|(key, _)| Some((node.entity, key.as_str().filter(|names| fits(names))?)))
     })
 }

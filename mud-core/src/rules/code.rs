@@ -46,7 +46,7 @@ impl Rules {
                 );
             }
             for (name, value) in def.props.iter() {
-                for value in value.as_table().into_iter().flat_map(|table| table.values()).chain([value]) {
+                for value in value.with_entries() {
                     if let Value::Function(function) = value {
                         add(format!("{name} of \"{}\"", def.id), function, &def.origin, false);
                     }

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use crate::base::{COMPASS, Str, direction_order, fold};
 use crate::text::Catalogue;
 
+#[derive(Default)]
 pub(crate) struct Directions {
     words: HashMap<Str, &'static str>,
     /// What players read, in the order of the compass.

@@ -1,7 +1,8 @@
 //! The fields that the engine gives a meaning to.
 
+use super::Mistake;
 use super::schema::Schema;
-use crate::base::{Props, Str, Value};
+use crate::base::{Props, Value};
 
 macro_rules! flags {
     ($($(#[$doc:meta])+ $flag:ident = $name:literal: $takes:literal,)+) => {
@@ -180,8 +181,8 @@ impl Field {
         matches!(self.storage, Storage::Linked | Storage::Plain)
     }
 
-    /// Checks a value and writes it out in full; or says what is wrong, and the word to point at.
-    pub(crate) fn fit(&self, value: &mut Value) -> Result<(), (String, Str)> {
+    /// Checks a value and writes it out in full.
+    pub(crate) fn fit(&self, value: &mut Value) -> Result<(), Mistake> {
         self.schema.fit(value, &()).map_err(|misfit| misfit.for_author(self.name))
     }
 }

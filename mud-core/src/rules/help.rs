@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::{Problem, Problems, Rules};
 use crate::base::{Origin, Str, fold};
 
+#[derive(Default)]
 pub(crate) struct Help {
     /// Names and text, sorted.
     topics: Vec<(Str, Str)>,

@@ -16,7 +16,7 @@ pub impl Rules {
     #[inline]
     fn depends_on_area(&self, id: &str) -> bool {
         let gather = || self.defs.iter().filter_map(|def| Some(def.id.split_once(':')?.1.into())).collect();
-        self.has_areas && !id.contains(':') && self.area_ids.get_or_init(gather).contains(id)
+        self.area_ids.get_or_init(gather).contains(id) && !id.contains(':')
     }
 
     /// A property as a definition has or inherits it.

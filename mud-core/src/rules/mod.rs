@@ -22,7 +22,7 @@ mod schema;
 mod toml;
 
 use std::num::NonZeroU32;
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use foldhash::HashMap;
 
@@ -49,7 +49,7 @@ pub use registries::Entry;
 pub(crate) use registries::no_such;
 pub use requests::{Asked, Client, Request};
 pub(crate) use requests::{RESERVED, Requests};
-pub(crate) use schema::{Context, whole};
+pub(crate) use schema::{Context, Mistake, whole};
 pub use schema::{Schema, ValueType};
 
 use crate::base::{
@@ -101,6 +101,11 @@ pub(crate) struct Def {
 }
 
 impl Def {
+    /// A problem at its declaration.
+    pub fn problem(&self, message: impl std::fmt::Display) -> Problem {
+        Problem::new(format!("{} \"{}\": {message}", self.kind.word(), self.id), Some(self.origin.clone()))
+    }
+
     #[inline]
     pub fn grid(&self) -> Option<&Grid> {
         if let Space::Grid(grid) = self.space.as_deref()? { Some(grid) } else { None }
@@ -140,7 +145,7 @@ pub struct Rules {
     pub(crate) extended: HashMap<(Str, Str), Origin>,
     pub(crate) start: DefId,
     pub(crate) grids: Vec<DefId>,
-    pub(crate) has_areas: bool,
+
     /// The ids that are defined in areas, without them.
     pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
 
@@ -164,7 +169,7 @@ pub struct Rules {
     pub(crate) requests: Requests,
     pub(crate) extensions: Extensions,
     /// Sorted by number.
-    pub(crate) migrations: Vec<(u32, Function)>,
+    pub(crate) migrations: Vec<(u32, Function, Origin)>,
     pub(crate) columns: Vec<Box<dyn Column>>,
     pub(crate) log: Vec<String>,
     pub(crate) watchdog: Option<fn() -> Box<dyn Watchdog>>,
@@ -174,6 +179,41 @@ impl Rules {
     /// Starts a set of rules with the standard verbs in it. [`RulesBuilder::bare`] starts one without.
     pub fn builder() -> RulesBuilder {
         RulesBuilder::default()
+    }
+
+    fn empty() -> Self {
+        Self {
+            id: "world".into(),
+            name: Str::new(),
+            fingerprint: 0,
+            limits: Limits::default(),
+            defs: Vec::new(),
+            ids: HashMap::default(),
+            renamed: HashMap::default(),
+            extended: HashMap::default(),
+            start: DefId(NonZeroU32::MIN),
+            grids: Vec::new(),
+            area_ids: Default::default(),
+            labels: Default::default(),
+            fields: Field::standard(),
+            shaped: Vec::new(),
+            registries: Vec::new(),
+            entry_origins: HashMap::default(),
+            commands: Default::default(),
+            happens: [false; 4],
+            directions: Default::default(),
+            lexicon: Default::default(),
+            help: Help::default(),
+            catalogue: Catalogue::english(),
+            theme: Theme::default(),
+            events: Vec::new(),
+            requests: Requests::default(),
+            extensions: Extensions::default(),
+            migrations: Vec::new(),
+            columns: Vec::new(),
+            log: Vec::new(),
+            watchdog: None,
+        }
     }
 
     pub(crate) fn handlers(&self, wanted: Event) -> impl Iterator<Item = &Function> {
@@ -302,6 +342,12 @@ impl Index<DefId> for Rules {
     #[inline]
     fn index(&self, def: DefId) -> &Def {
         &self.defs[def.index()]
+    }
+}
+
+impl IndexMut<DefId> for Rules {
+    fn index_mut(&mut self, def: DefId) -> &mut Def {
+        &mut self.defs[def.index()]
     }
 }
 

@@ -43,9 +43,9 @@ impl File<'_> {
                 continue;
             }
             let kind = Kind::DECLARED.into_iter().find(|kind| kind.word() == word);
-            let is_registry = self.builder.shapes.registries.contains_key(word);
+            let is_registry = self.builder.declared.shapes.registries.contains_key(word);
             if kind.is_none() && word != "extend" && !is_registry {
-                let registries = self.builder.shapes.registries.keys().map(Str::as_str);
+                let registries = self.builder.declared.shapes.registries.keys().map(Str::as_str);
                 let known = registries.chain(Kind::DECLARED.map(Kind::word)).chain(["extend", "help"]);
                 let hint = did_you_mean(word, known);
                 let message =

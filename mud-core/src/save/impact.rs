@@ -102,7 +102,7 @@ pub(crate) fn impact(world: &World, rules: &Rules) -> Impact {
 }
 
 fn migrations_after(version: Option<i64>, rules: &Rules) -> Vec<u32> {
-    let numbers = rules.migrations.iter().map(|&(number, _)| number);
+    let numbers = rules.migrations.iter().map(|&(number, ..)| number);
     numbers.filter(|&number| version.is_some_and(|version| i64::from(number) > version)).collect()
 }
 

@@ -33,6 +33,7 @@ pub(crate) enum Meaning {
     One,
 }
 
+#[derive(Default)]
 pub(crate) struct Lexicon {
     /// By first word, the longest first.
     phrases: HashMap<Str, Vec<(Phrase, Meaning)>>,

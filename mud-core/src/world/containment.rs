@@ -72,6 +72,11 @@ impl World {
         Some(self.nodes[self.node(entity)?.links.holder?].entity)
     }
 
+    /// Its holder, that one's holder, and so on.
+    pub(crate) fn holders(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        successors(self.holder(entity), |&inner| self.holder(inner))
+    }
+
     /// The room that the entity is in, however deep. A room is in itself, a grid in its entrance, and a door in one of its two.
     pub fn room(&self, entity: Entity) -> Option<Entity> {
         let outermost = self.outermost(entity)?;

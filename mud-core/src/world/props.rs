@@ -140,16 +140,8 @@ impl World {
 
     #[inline(always)]
     fn write(&mut self, slot: Slot, name: &str, path: &[Key], value: Option<&Value>) {
-        let node = &mut self.nodes[slot];
-        let whole = value.filter(|_| path.is_empty());
-        let (name, old) = match whole.and_then(|value| node.props.replace(name, value)) {
-            Some((name, old)) => (name.clone(), Some(old)),
-            None => {
-                let name = Str::from(name);
-                let old = node.props.put(&name, path, value.cloned());
-                (name, old)
-            }
-        };
+        let (node, name) = (&mut self.nodes[slot], Str::from(name));
+        let old = node.props.put(&name, path, value.cloned());
         if !matches!(old, Some(Value::Table(_))) && old.as_ref() == value {
             return;
         }

@@ -49,18 +49,6 @@ impl<K: Ord + Clone> Entries<K> {
         }
     }
 
-    /// A short cut for [`Self::set`] that needs no key made: if there are few and this is one of them, changes its value.
-    /// Returns the key as it is kept, and the old value.
-    #[inline]
-    pub fn replace<Q: Eq + ?Sized>(&mut self, key: &Q, value: &Value) -> Option<(&K, Value)>
-    where
-        K: Borrow<Q>,
-    {
-        let Self::Few(few) = self else { return None };
-        let (key, old) = few.iter_mut().find(|(other, _)| K::borrow(other) == key)?;
-        Some((key, std::mem::replace(old, value.clone())))
-    }
-
     /// Sets or removes an entry, and returns what was there.
     #[inline]
     pub fn set(&mut self, key: &K, value: Option<Value>) -> Option<Value> {

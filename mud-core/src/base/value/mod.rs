@@ -70,6 +70,11 @@ pub enum Key {
 }
 
 impl Value {
+    /// A table's values, and then the value itself. It is for fields that take one thing or several.
+    pub(crate) fn with_entries(&self) -> impl Iterator<Item = &Self> {
+        self.as_table().into_iter().flat_map(Table::values).chain([self])
+    }
+
     /// Whether this is nothing.
     pub fn is_nil(&self) -> bool {
         matches!(self, Self::Nil)

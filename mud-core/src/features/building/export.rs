@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::{EDITED, EXIT};
-use crate::base::{Entity, Fault, Key, Str, Table, Value, as_template, printable};
+use crate::base::{Entity, Fault, Str, Table, Value, as_template, printable};
 use crate::features::lint::counts;
 use crate::rules::Kind;
 use crate::world::{FUTURE_ID, World, id_of};
@@ -43,7 +43,7 @@ pub fn export(world: &World) -> Export {
             fields
                 .extend(written(world, "name", &world.get(entity, "name")).map(|name| ("name".into(), name)));
             fields.extend((parent != kind.word()).then(|| ("parent".into(), parent.as_str().into())));
-            let mut holders = std::iter::successors(world.holder(entity), |&holder| world.holder(holder));
+            let mut holders = world.holders(entity);
             let at = holders.find(|&holder| can_be_named(holder));
             if at.is_none() && kind != Kind::Room {
                 left_out
@@ -122,11 +122,7 @@ fn is_written_as(world: &World, field: &str, value: &Value, default: &Value) -> 
 
 fn edits(world: &World, entity: Entity) -> Vec<(Str, Value)> {
     let edits = world.note_entries(entity, EDITED);
-    edits
-        .filter_map(
-            |(key, value)| if let Key::Text(edit) = key { Some((edit.clone(), value.clone())) } else { None },
-        )
-        .collect()
+    edits.filter_map(|(key, value)| Some((key.as_str()?.into(), value.clone()))).collect()
 }
 
 fn written(world: &World, field: &str, value: &Value) -> Option<toml::Value> {

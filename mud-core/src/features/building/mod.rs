@@ -36,7 +36,7 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
     for (name, effect) in all {
         rules.command(Command::new(name).role(Role::Builder).hooks(false).perform(effect).standard());
     }
-    rules.extensions.opening.push(|game, _| {
+    rules.extensions().opening.push(|game, _| {
         Ok(game.with_note(EDITED).into_iter().try_for_each(|entity| export::settle(game, entity))?)
     });
 }
@@ -166,7 +166,7 @@ fn check_setting(rules: &Rules, name: &str, value: &Value) -> Result<(), String>
     }
     field
         .filter(|_| !value.is_nil())
-        .map_or(Ok(()), |field| field.fit(&mut value.clone()).map_err(|(why, _)| why))
+        .map_or(Ok(()), |field| field.fit(&mut value.clone()).map_err(|mistake| mistake.0))
 }
 
 fn destroy(act: &mut Act<'_>) -> Outcome {

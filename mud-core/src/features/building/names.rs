@@ -15,7 +15,7 @@ const NAMED: Note<Table> = Note::new("$named_npcs");
 pub fn defined_npc_names(rules: &Rules) -> impl Iterator<Item = &str> {
     rules.defs.iter().filter(|def| def.kind == Kind::Npc).flat_map(|def| {
         let aliases = def.props.get("aliases").into_iter();
-        let aliases = aliases.flat_map(|all| all.as_table().into_iter().flat_map(Table::values).chain([all]));
+        let aliases = aliases.flat_map(|all| all.with_entries());
         aliases.filter_map(Value::as_str).chain([def.name.as_str()])
     })
 }

@@ -2,7 +2,7 @@
 
 use super::check_not_muted;
 use super::posts::Posts;
-use crate::base::{Entity, Key, Note, Outcome, Str, Table, Value, fold};
+use crate::base::{Entity, Note, Outcome, Str, Table, Value, fold};
 use crate::game::{Act, check_name};
 use crate::perception::plain_text;
 use crate::text::{Message, style};
@@ -22,8 +22,7 @@ fn main_channel(world: &World) -> Str {
 /// The names of the channels, the main one first.
 pub fn channels(world: &World) -> Vec<Str> {
     let opened = world.note_entries(Entity::WORLD, CHANNELS);
-    let opened =
-        opened.filter_map(|(key, _)| if let Key::Text(name) = key { Some(name.clone()) } else { None });
+    let opened = opened.filter_map(|(key, _)| key.as_str().map(Str::from));
     [main_channel(world)].into_iter().chain(opened).collect()
 }
 
@@ -52,7 +51,7 @@ pub(super) fn channel(act: &mut Act<'_>) -> Outcome {
 
 pub(super) fn join(act: &mut Act<'_>, is_joining: bool) -> Outcome {
     let (actor, channel) = (act.actor(), named_channel(act)?);
-    set(act, actor, &channel, is_joining.into())?;
+    act.set_note_entry(actor, CHANNELS, &*channel, is_joining)?;
     act.reply(Message::key(if is_joining { "channel_join.done" } else { "channel_leave.done" }))
 }
 
@@ -61,8 +60,8 @@ pub(super) fn open(act: &mut Act<'_>) -> Outcome {
     if channels(act).contains(&channel) || check_name(&channel).is_err() {
         return act.refuse(Message::key("channel_open.bad_name"));
     }
-    set(act, Entity::WORLD, &channel, true.into())?;
-    set(act, actor, &channel, true.into())?;
+    act.set_note_entry(Entity::WORLD, CHANNELS, &*channel, true)?;
+    act.set_note_entry(actor, CHANNELS, &*channel, true)?;
     act.reply(Message::key("channel_open.done"))
 }
 
@@ -71,7 +70,7 @@ pub(super) fn close(act: &mut Act<'_>) -> Outcome {
     if channel == main_channel(act) {
         return act.refuse(Message::key("channel_close.main"));
     }
-    set(act, Entity::WORLD, &channel, Value::Nil)?;
+    act.set_note_entry(Entity::WORLD, CHANNELS, &*channel, Value::Nil)?;
     act.set_note(Entity::WORLD, history(&channel).note, None)?;
     act.reply(Message::key("channel_close.done"))
 }
@@ -91,12 +90,6 @@ fn speak_or_read(act: &mut Act<'_>, channel: &Str) -> Outcome {
 
 fn history(channel: &str) -> Posts {
     Posts { owner: Entity::WORLD, note: LINES.of(channel) }
-}
-
-fn set(act: &mut Act<'_>, owner: Entity, channel: &str, value: Value) -> Outcome {
-    let mut all = act.note(owner, CHANNELS).cloned().unwrap_or_default();
-    all.insert(channel, value);
-    Ok(act.set_note(owner, CHANNELS, all)?)
 }
 
 fn is_on(act: &Act<'_>, channel: &str) -> bool {

@@ -109,11 +109,7 @@ impl Posts {
 
     /// Returns the entry's number.
     pub fn add(&self, world: &mut World, author: Entity, text: &str) -> Result<i64, Fault> {
-        let last = self.numbers(world).last();
-        if last.is_none() {
-            world.set_note(self.owner, self.note.clone(), Table::new())?;
-        }
-        let number = last.unwrap_or(0) + 1;
+        let number = self.numbers(world).last().unwrap_or(0) + 1;
         let fields: [(&str, Value); 5] = [
             ("author", author.into()),
             ("name", world.name(author).into()),
@@ -121,7 +117,7 @@ impl Posts {
             ("new", true.into()),
             ("trace", Value::from_serde(&Suspect::of(world, author))?),
         ];
-        world.set_note_at(self.owner, self.note.clone(), &[Key::Int(number)], Table::from_iter(fields))?;
+        world.set_note_entry(self.owner, self.note.clone(), number, Table::from_iter(fields))?;
         Ok(number)
     }
 

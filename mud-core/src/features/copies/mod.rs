@@ -27,7 +27,7 @@ struct Settings {
 }
 
 pub(super) fn add_to(rules: &mut RulesBuilder) {
-    let extensions = &mut rules.extensions;
+    let extensions = rules.extensions();
     extensions.data_mut::<Settings>();
     extensions.timers.push((CLOSE, |game, root, _| close_if_empty(game, root)));
     extensions.vacated.push(close_if_empty);
@@ -40,7 +40,7 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
 
 /// Has a private exit take players who have the same value of this property into the same copy.
 pub fn share_copies_by(rules: &mut RulesBuilder, property: &str) {
-    rules.extensions.data_mut::<Settings>().group = Some(property.into());
+    rules.extensions().data_mut::<Settings>().group = Some(property.into());
 }
 
 /// Makes a private copy of a room or grid, as its definition has it. One that exists once and is in an area comes

@@ -50,18 +50,13 @@ pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
         if rules.origin_of(def, name).is_module() || def.id == WORLD {
             continue;
         }
-        let at = |message| problem(def, message).at(rules.origin_of(def, name).clone()).about(name);
+        let at = |message| def.problem(message).at(rules.origin_of(def, name).clone()).about(name);
         if let Some(field) =
             *meant.entry(name).or_insert_with(|| misspelt_field(rules, name).filter(|_| !in_code(name)))
         {
             problems.push(at(format!("nothing uses `{name}`; did you mean `{field}`?")).warning());
         }
-        let texts = value
-            .as_table()
-            .into_iter()
-            .flat_map(|table| table.values())
-            .chain([value])
-            .filter_map(Value::as_str);
+        let texts = value.with_entries().filter_map(Value::as_str);
         let templates = texts.filter(|_| rules.field(name).is_some_and(|field| field.is_template));
         problems.extend(
             templates.filter_map(|text| check_template(rules, text, &["self", "actor"]).err()).map(at),
@@ -98,7 +93,7 @@ pub fn lint_property(rules: &Rules, name: &str, judge: impl Fn(&Value) -> Option
     let warning = |def: &Def| {
         let message = judge(def.props.get(name)?)?;
         let origin = Some(rules.origin_of(def, name)).filter(|origin| !origin.is_module())?;
-        Some(problem(def, message).at(origin.clone()).about(name).warning())
+        Some(def.problem(message).at(origin.clone()).about(name).warning())
     };
     rules.defs.iter().filter_map(warning).collect()
 }
@@ -107,8 +102,7 @@ pub fn lint_property(rules: &Rules, name: &str, judge: impl Fn(&Value) -> Option
 fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
     let is_wall = |&tile: &DefId| rules[tile].tile_of().is_some() && rules.default(tile, "wall").is_true();
     let walled = rules.defs.iter().filter(|def| def.at.as_ref().is_some_and(is_wall));
-    let mut problems: Vec<_> =
-        walled.map(|def| problem(def, "it starts in a wall".into()).about("at")).collect();
+    let mut problems: Vec<_> = walled.map(|def| def.problem("it starts in a wall").about("at")).collect();
     for (def, grid) in rules.grids.iter().filter_map(|&id| Some((&rules[id], rules[id].grid()?))) {
         let Shape::Drawn(map, ground) = &grid.shape else { continue };
         let names = map
@@ -125,10 +119,10 @@ fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
             let is_unknown = |key: &&str| !in_code(key) && !names.clone().any(|name| name == *key);
             if let Some(key) = rules.default(tile.def, "tile").as_str().filter(is_unknown) {
                 problems.push(
-                    problem(
-                        def,
-                        format!("nothing on its map is \"{key}\"{}", did_you_mean(key, names.clone())),
-                    )
+                    def.problem(format!(
+                        "nothing on its map is \"{key}\"{}",
+                        did_you_mean(key, names.clone())
+                    ))
                     .about(key),
                 );
             }
@@ -171,8 +165,4 @@ fn own_definitions(rules: &Rules) -> impl Iterator<Item = &Def> {
         .defs
         .iter()
         .filter(|def| def.parent.is_some() && def.id != def.kind.word() && !def.origin.is_module())
-}
-
-fn problem(def: &Def, message: String) -> Problem {
-    Problem::new(format!("{} \"{}\": {message}", def.kind.word(), def.id), Some(def.origin.clone()))
 }

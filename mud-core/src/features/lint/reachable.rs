@@ -4,7 +4,6 @@ use foldhash::HashMap;
 use foldhash::HashSet;
 use std::collections::VecDeque;
 
-use super::problem;
 use crate::base::Entity;
 use crate::rules::{Flag, Kind, Problem};
 use crate::world::World;
@@ -30,7 +29,7 @@ pub fn lint_world(world: &World, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
 
     let mut problems = Vec::new();
     let mut warn = |entity, message: String| {
-        problems.extend(world.def(entity).map(|def| problem(def, message).warning()))
+        problems.extend(world.def(entity).map(|def| def.problem(message).warning()))
     };
     let mut cut_off = std::collections::BTreeMap::<_, Vec<_>>::new();
     for room in world.rooms().into_iter().filter(|room| !unlocked.contains(room)) {

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{Mode, Run, update};
-use crate::base::{Entity, Fault, Key, Value, printable};
+use crate::base::{Entity, Fault, Key, Str, printable};
 use crate::engine::Engine;
 use crate::features::verbs::socials;
 use crate::perception::{offers, scope};
@@ -111,17 +111,16 @@ fn next_step(engine: &Engine, rng: &mut Pcg64Mcg) -> String {
         return format!("@connect {name}");
     };
     let answers = engine.game.open_answers(player);
-    let line =
-        match (rng.random_range(0..100), engine.next_deadline(), answers.choose(rng).and_then(Value::as_str))
-        {
-            (0, ..) => return format!("@disconnect {name}"),
-            (1..10, Some(deadline), _) => return format!("@wait {}ms", deadline.as_millis() + 1),
-            (..50, _, Some(answer)) => answer.into(),
-            _ if world.has(player, Flag::Ended) => {
-                world.rules.message("restart.patterns").split(['|', '\n']).next().unwrap_or_default().into()
-            }
-            _ => command(world, player, rng),
-        };
+    let line = match (rng.random_range(0..100), engine.next_deadline(), answers.choose(rng).map(Str::as_str))
+    {
+        (0, ..) => return format!("@disconnect {name}"),
+        (1..10, Some(deadline), _) => return format!("@wait {}ms", deadline.as_millis() + 1),
+        (..50, _, Some(answer)) => answer.into(),
+        _ if world.has(player, Flag::Ended) => {
+            world.rules.message("restart.patterns").split(['|', '\n']).next().unwrap_or_default().into()
+        }
+        _ => command(world, player, rng),
+    };
     format!("{name}> {}", printable(&line).replace('\n', " "))
 }
 

@@ -91,7 +91,8 @@ pub(super) fn examine(act: &mut Act<'_>) -> Outcome {
 
 pub(super) fn examine_detail(act: &mut Act<'_>) -> Outcome {
     let topic = act.text("topic")?;
-    let Some((owner, key)) = detail(act, act.actor(), &topic).map(|(owner, key)| (owner, key.clone())) else {
+    let Some((owner, key)) = detail(act, act.actor(), &topic).map(|(owner, key)| (owner, Str::from(key)))
+    else {
         return act.refuse(Message::key("parse.unseen").with("words", &topic));
     };
     let detail = act.get_at(owner, "details", &[key.into()]);

@@ -87,5 +87,5 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
         .field(Field::plain("openable", "boolean"))
         .field(Field::texts("topics"));
     rules.registry(socials::REGISTRY, socials::shape());
-    rules.extensions.command_makers.push((socials::REGISTRY, socials::command));
+    rules.extensions().command_makers.push((socials::REGISTRY, socials::command));
 }

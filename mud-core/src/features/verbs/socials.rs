@@ -36,7 +36,7 @@ pub fn command(entry: &Entry) -> Result<Command, Problem> {
 fn check_forms(forms: &Table) -> Result<(), String> {
     for (form, value) in forms.iter() {
         let slots = if *form == Key::from("alone") { &["actor"][..] } else { &["actor", "to"] };
-        let texts = value.as_table().into_iter().flat_map(Table::values).chain([value]);
+        let texts = value.with_entries();
         texts.filter_map(Value::as_str).try_for_each(|text| check(text, slots))?;
     }
     match forms.values().any(|form| form.as_table().is_none_or(|each| !each.is_empty())) {

@@ -27,7 +27,7 @@ pub(super) fn take(act: &mut Act<'_>) -> Outcome {
 pub(super) fn drop(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
     // From a seat, things fall past it.
-    let holders = std::iter::successors(act.holder(actor), |&holder| act.holder(holder));
+    let holders = act.holders(actor);
     let floor =
         { holders }.find(|&holder| !act.has(holder, Flag::Supporter)).map_or_else(|| act.here(), Ok)?;
     hand_over(act, item, floor, Message::key("drop.done"))

@@ -1,6 +1,6 @@
 //! Speech, emotes and socials.
 
-use crate::base::{Action, Call, Entity, Key, Note, Outcome, Table, Value, words};
+use crate::base::{Action, Call, Entity, Note, Outcome, Table, Value, words};
 use crate::game::Act;
 use crate::perception::is_in_the_dark;
 use crate::rules::Kind;
@@ -98,9 +98,8 @@ fn answer_to<'a>(topics: &'a Table, typed: &str) -> Option<&'a Value> {
         _ if name == "*" => Some(0),
         name => Some(name.len()).filter(|&count| count > 0 && name.iter().all(|word| was_typed(word))),
     };
-    let fits = topics.iter().filter_map(|(key, answer)| match key {
-        Key::Text(names) => Some((names.split('|').filter_map(fit).max()?, answer)),
-        _ => None,
-    });
+    let fits = topics
+        .iter()
+        .filter_map(|(key, answer)| Some((key.as_str()?.split('|').filter_map(fit).max()?, answer)));
     fits.min_by_key(|&(words, _)| std::cmp::Reverse(words)).map(|(_, answer)| answer)
 }

@@ -20,7 +20,7 @@ pub(crate) use memory::Memories;
 pub use preview::{Typed, find_command};
 
 use super::Game;
-use crate::base::{Entity, Halt, Line, Outcome, Value};
+use crate::base::{Entity, Halt, Line, Outcome, Str};
 use crate::parse::{EFFORT, Failure, Parser, Reading, first_command, speedwalk};
 use crate::perception::{is_in_the_dark, surroundings};
 use crate::rules::{Flag, Rules};
@@ -179,7 +179,7 @@ impl Game {
                 match &self.open_answers(player)[..] {
                     [] => self.explain(rules, player, line, Failure::Unknown),
                     answers => {
-                        let answers: Vec<_> = answers.iter().filter_map(Value::as_str).collect();
+                        let answers: Vec<_> = answers.iter().map(Str::as_str).collect();
                         self.turn_down(player, Message::key("engine.no_answer").with("answers", &answers[..]))
                     }
                 }

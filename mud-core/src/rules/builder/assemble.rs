@@ -1,101 +1,56 @@
 //! Puts the rules together from all that the builder has collected.
 
-use super::RulesBuilder;
+use super::Declared;
 use crate::base::{Function, Origin, Str};
 use crate::rules::{
     ANY, CommandRegistry, Directions, Help, Phase, Problem, Problems, Requests, Rules, Trigger, link,
 };
-use crate::text::Lexicon;
+use crate::text::{Catalogue, Lexicon};
 
-impl RulesBuilder {
-    pub(super) fn assemble(mut self, problems: &mut Problems) -> Option<Rules> {
-        self.word_catalogue(problems);
-        let catalogue = self.catalogue;
-        let directions = Directions::new(&catalogue);
-        for (registry, command) in &self.extensions.command_makers {
+impl Declared {
+    pub(super) fn assemble(mut self, mut rules: Rules, problems: &mut Problems) -> Option<Rules> {
+        self.word_catalogue(&mut rules.catalogue, problems);
+        (rules.directions, rules.lexicon) =
+            (Directions::new(&rules.catalogue), Lexicon::new(&rules.catalogue));
+        for (registry, command) in &rules.extensions.command_makers {
             let entries = self.shapes.entries.values().filter(|entry| entry.registry == *registry);
-            self.commands.extend(
-                entries.filter_map(|entry| command(entry).map_err(|problem| problems.push(problem)).ok()),
-            );
+            self.commands
+                .extend(entries.filter_map(|entry| command(entry).map_err(|why| problems.push(why)).ok()));
         }
-        let mut commands = CommandRegistry::new(self.commands, &catalogue, problems);
-        add_global_hooks(self.hooks, &mut commands, problems);
-        self.migrations.sort_by_key(|&(number, ..)| number);
-        for pair in self.migrations.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        rules.commands = CommandRegistry::new(self.commands, &rules.catalogue, problems);
+        add_global_hooks(self.hooks, &mut rules.commands, problems);
+        rules.migrations.sort_by_key(|&(number, ..)| number);
+        for pair in rules.migrations.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             let message = format!("migration {} is already declared at {}", pair[0].0, pair[0].2);
             problems.push(Problem::new(message, Some(pair[1].2.clone())));
         }
-        let help = Help::new(self.help, problems);
-        let grids = link::draft_grids(&mut self.definitions, &self.files, problems);
-        let linked = link::link(
-            self.definitions,
-            grids,
-            &mut commands,
-            &directions,
-            link::Known { columns: &self.columns, shapes: &self.shapes, fields: &self.fields },
-            problems,
-        )?;
-        commands.find_owners(&linked.ids, problems);
-        let mut happens = [false; 4];
-        for hook in linked.defs.iter().flat_map(|def| &def.hooks) {
-            if let Trigger::On(happening) = hook.trigger {
-                happens[happening as usize] = true;
-            }
-        }
-        let mut shaped = Vec::from_iter(self.shapes.fields.into_keys());
-        shaped.sort_unstable();
-        Some(Rules {
-            shaped,
-            fields: self.fields,
-            registries: linked.registries,
-            entry_origins: self.shapes.entries.into_iter().map(|(key, entry)| (key, entry.origin)).collect(),
-            area_ids: Default::default(),
+        rules.help = Help::new(self.help, problems);
 
-            labels: Default::default(),
-            extended: linked.extended,
-            happens,
-            has_areas: linked.defs.iter().any(|def| def.id.contains(':')),
-            name: self.name.unwrap_or_else(|| self.id.clone()),
-            id: self.id,
-            fingerprint: self.fingerprint,
-            limits: self.limits,
-            defs: linked.defs,
-            ids: linked.ids,
-            renamed: linked.renamed,
-            start: linked.start,
-            grids: linked.grids,
-            commands,
-            directions,
-            lexicon: Lexicon::new(&catalogue),
-            help,
-            catalogue,
-            theme: self.theme,
-            events: self.events,
-            requests: Requests::link(self.requests, problems),
-            extensions: self.extensions,
-            migrations: self
-                .migrations
-                .into_iter()
-                .map(|(number, migration, _)| (number, migration))
-                .collect(),
-            columns: self.columns,
-            watchdog: self.watchdog,
-            log: self.log,
-        })
+        link::link(&mut rules, self.definitions, &self.files, &self.shapes, problems)?;
+        rules.commands.find_owners(&rules.ids, problems);
+        rules.requests = Requests::link(self.requests, problems);
+        rules.shaped = self.shapes.fields.into_keys().collect();
+        rules.shaped.sort_unstable();
+        rules.entry_origins =
+            self.shapes.entries.into_iter().map(|(key, entry)| (key, entry.origin)).collect();
+        if rules.name.is_empty() {
+            rules.name = rules.id.clone();
+        }
+        Some(rules)
     }
 
-    fn word_catalogue(&mut self, problems: &mut Problems) {
+    fn word_catalogue(&mut self, catalogue: &mut Catalogue, problems: &mut Problems) {
         self.supplements.sort_by_key(|(language, _)| language != "en");
         for (language, toml) in self.supplements.drain(..) {
-            if let Err(why) = self.catalogue.supplement(&language, &toml) {
+            if let Err(why) = catalogue.supplement(&language, &toml) {
                 problems.push(Problem::new(why, None));
             }
         }
         for (key, template, origin) in self.messages.drain(..) {
-            if !self.denies_unknown_messages && self.catalogue.is_foreign(&key) {
+            if !self.denies_unknown_messages && catalogue.is_foreign(&key) {
                 continue;
             }
-            if let Err(why) = self.catalogue.reword(&key, &template) {
+            if let Err(why) = catalogue.reword(&key, &template) {
                 problems.push(Problem::new(why, Some(origin)).about(key.rsplit('.').next().unwrap_or(&key)));
             }
         }

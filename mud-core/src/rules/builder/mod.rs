@@ -10,7 +10,6 @@ use serde::de::DeserializeOwned;
 pub use scripting::Scripting;
 
 use super::extensions::Extensions;
-use super::fields::Field;
 use super::registries::Shapes;
 use super::requests::Request;
 use super::schema::Schema;
@@ -19,7 +18,7 @@ use crate::base::function::{Act, Game};
 use crate::base::{
     Column, Component, Entity, Fault, Function, Limits, Origin, Outcome, Str, Table, Value, Watchdog,
 };
-use crate::text::{Catalogue, Theme, check};
+use crate::text::{Catalogue, check};
 
 /// The registry of what is said of whole areas. A library may give it more fields than this one.
 const AREA: &str = "area";
@@ -27,119 +26,86 @@ const RENAMED_FROM: &str = "renamed_from";
 
 /// Gathers [`Rules`]. Mistakes are kept until [`build`](Self::build), which reports them together.
 pub struct RulesBuilder {
-    id: Str,
-    name: Option<Str>,
-    fingerprint: u64,
-    limits: Limits,
+    /// What needs no linking goes straight in.
+    rules: Rules,
+    pub(super) declared: Declared,
+    pub(super) sources: HashMap<Str, String>,
+    problems: Problems,
+}
+
+/// What can be linked only once everything has been declared.
+#[derive(Default)]
+pub(super) struct Declared {
     definitions: Vec<Definition>,
     commands: Vec<Command>,
     hooks: Vec<(Phase, Str, Function, Origin)>,
-    events: Vec<(Event, Function)>,
     requests: Vec<Request>,
     functions: Vec<(Str, Function, Origin)>,
-    pub(crate) extensions: Extensions,
-    fields: Vec<Field>,
-    migrations: Vec<(u32, Function, Origin)>,
-    catalogue: Catalogue,
     /// Libraries' own entries: each a language and TOML.
     supplements: Vec<(Str, Str)>,
-    denies_unknown_messages: bool,
-    pub(super) shapes: Shapes,
-    help: Vec<(Str, Str, Origin)>,
-    theme: Theme,
     messages: Vec<(Str, Str, Origin)>,
-    columns: Vec<Box<dyn Column>>,
-    watchdog: Option<fn() -> Box<dyn Watchdog>>,
-    log: Vec<String>,
-    pub(super) sources: HashMap<Str, String>,
+    denies_unknown_messages: bool,
+    help: Vec<(Str, Str, Origin)>,
     files: HashMap<Str, std::sync::Arc<str>>,
-    pub(super) problems: Problems,
+    pub shapes: Shapes,
 }
 
 impl RulesBuilder {
     /// With nothing registered. The features make the builders that are handed out.
     pub(crate) fn empty() -> Self {
-        Self {
-            id: "world".into(),
-            name: None,
-            fingerprint: 0,
-            limits: Limits::default(),
-            definitions: link::bases(),
-            commands: Vec::new(),
-            hooks: Vec::new(),
-            events: Vec::new(),
-            requests: Vec::new(),
-            functions: Vec::new(),
-            extensions: Extensions::default(),
-            fields: Field::standard(),
-            migrations: Vec::new(),
-            catalogue: Catalogue::english(),
-            supplements: Vec::new(),
-            denies_unknown_messages: false,
-            shapes: Shapes {
-                registries: [(
-                    AREA.into(),
-                    Schema::Fields(vec![(RENAMED_FROM.into(), Schema::Any.optional())]),
-                )]
-                .into(),
-                ..Shapes::default()
-            },
-            theme: Theme::default(),
-            help: Vec::new(),
-            messages: Vec::new(),
-            columns: Vec::new(),
-            watchdog: None,
-            log: Vec::new(),
-            sources: HashMap::default(),
-            files: HashMap::default(),
-            problems: Problems::default(),
-        }
+        let mut declared = Declared { definitions: link::bases(), ..Declared::default() };
+        declared.shapes.registries.insert(AREA.into(), Schema::optional_fields([(RENAMED_FROM, "any")]));
+        Self { rules: Rules::empty(), declared, sources: HashMap::default(), problems: Problems::default() }
+    }
+
+    pub(crate) fn extensions(&mut self) -> &mut Extensions {
+        &mut self.rules.extensions
     }
 
     /// Sets what ties a save to this world.
     pub fn id(&mut self, id: &str) -> &mut Self {
-        self.id = id.into();
+        self.rules.id = id.into();
         self
     }
 
     /// Sets the name that players see; it is the id otherwise.
     pub fn name(&mut self, name: &str) -> &mut Self {
-        self.name = Some(name.into());
+        self.rules.name = name.into();
         self
     }
 
     /// Sets a number that changes whenever the source does. Timers that were paused for faults then run again.
     pub fn fingerprint(&mut self, fingerprint: u64) -> &mut Self {
-        self.fingerprint = fingerprint;
+        self.rules.fingerprint = fingerprint;
         self
     }
 
     /// What one command may do, to read or change.
     pub fn limits(&mut self) -> &mut Limits {
-        &mut self.limits
+        &mut self.rules.limits
     }
 
     /// Has only those for whom `is_stocked` is true begin with their definition's `stock`.
     pub fn stock_if(&mut self, is_stocked: fn(&Game, Entity) -> bool) -> &mut Self {
-        self.extensions.is_stocked = Some(is_stocked);
+        self.rules.extensions.is_stocked = Some(is_stocked);
         self
     }
 
     /// Adds or extends a definition.
     pub fn define(&mut self, definition: Definition) -> &mut Self {
-        self.definitions.push(definition);
+        self.declared.definitions.push(definition);
         self
     }
 
     /// Supplies a file that a grid's `map` may name, by its path within the world.
     pub fn file(&mut self, path: &str, text: &str) -> &mut Self {
-        self.files.insert(path.into(), text.into());
+        self.declared.files.insert(path.into(), text.into());
         self
     }
 
     /// Adds a command, or replaces a standard one.
     pub fn command(&mut self, command: Command) -> &mut Self {
-        self.commands.push(command);
+        self.declared.commands.push(command);
         self
     }
 
@@ -156,7 +122,7 @@ impl RulesBuilder {
 
     /// Adds a handler. For a login or logout, [`Call::this`](crate::script::Call::this) is the player.
     pub fn on(&mut self, event: Event, handler: Function) -> &mut Self {
-        self.events.push((event, handler));
+        self.rules.events.push((event, handler));
         self
     }
 
@@ -182,19 +148,19 @@ impl RulesBuilder {
                 args.map_err(|why| Fault::new(format!("`{called}` cannot take these arguments: {why}")))?;
             Ok(Value::from_serde(&body(game, args)?)?)
         });
-        self.functions.push((name.into(), function, Origin::caller()));
+        self.declared.functions.push((name.into(), function, Origin::caller()));
         self
     }
 
     /// Adds a message that a framed client may send.
     pub fn request(&mut self, request: Request) -> &mut Self {
-        self.requests.push(request);
+        self.declared.requests.push(request);
         self
     }
 
     /// Adds a change to the world's own data, which runs once on each save that is older than `number`.
     pub fn migration(&mut self, number: u32, migration: Function, origin: Origin) -> &mut Self {
-        self.migrations.push((number, migration, origin));
+        self.rules.migrations.push((number, migration, origin));
         self
     }
 
@@ -207,14 +173,14 @@ impl RulesBuilder {
     /// Adds a library's messages in one language, written as the engine's catalogue is. Those in `"en"` also stand in
     /// for any that another language lacks.
     pub fn catalogue(&mut self, language: &str, toml: &str) -> &mut Self {
-        self.supplements.push((language.into(), toml.into()));
+        self.declared.supplements.push((language.into(), toml.into()));
         self
     }
 
     /// Makes it an error to reword any message that is in no catalogue. Otherwise a world may reword those of another
     /// host, such as a server's `login.welcome`, to no effect.
     pub fn deny_unknown_messages(&mut self) -> &mut Self {
-        self.denies_unknown_messages = true;
+        self.declared.denies_unknown_messages = true;
         self
     }
 
@@ -223,14 +189,14 @@ impl RulesBuilder {
         if let Err(why) = check(text, &["actor"]) {
             return self.report(Problem::new(why, Some(origin)));
         }
-        self.help.push((names.into(), text.into(), origin));
+        self.declared.help.push((names.into(), text.into(), origin));
         self
     }
 
     /// Chooses the catalogue: `"en"`, or `"zh"` for Simplified Chinese.
     pub fn language(&mut self, language: &str, origin: Option<Origin>) -> &mut Self {
         match Catalogue::of(language) {
-            Ok(catalogue) => self.catalogue = catalogue,
+            Ok(catalogue) => self.rules.catalogue = catalogue,
             Err(why) => self.problems.push(Problem::new(why, origin).about(language)),
         }
         self
@@ -238,7 +204,7 @@ impl RulesBuilder {
 
     /// Adds or changes a style. `look` is written as in Git's settings: `"bold red"`, `"208"`, `"#ff8800 black"`.
     pub fn style(&mut self, name: &str, look: &str, origin: Option<Origin>) -> &mut Self {
-        match self.theme.set(name, look) {
+        match self.rules.theme.set(name, look) {
             Ok(()) => self,
             Err(why) => self.report(Problem::new(why, origin).about(look)),
         }
@@ -252,26 +218,24 @@ impl RulesBuilder {
             other.name() == name
                 || (other as &dyn std::any::Any).type_id() == (&*column as &dyn std::any::Any).type_id()
         };
-        let is_kept =
-            name.starts_with('$') || self.fields.iter().any(|field| field.name == name && field.is_kept());
-        if is_kept || self.columns.iter().any(|other| same(&**other)) {
+        let is_kept = name.starts_with('$')
+            || self.rules.fields.iter().any(|field| field.name == name && field.is_kept());
+        if is_kept || self.rules.columns.iter().any(|other| same(&**other)) {
             let message = format!("the component \"{name}\" needs a name and a type that nothing else has");
             return self.report(Problem::new(message, Some(Origin::caller())));
         }
-        self.columns.push(column);
+        self.rules.columns.push(column);
         self
     }
 
     /// Checks everything, and links it.
     pub fn build(&mut self) -> Result<Rules, Problems> {
         // A file that did not load would make every mention of its ids look wrong.
-        let (rules, problems) =
-            if self.problems.len() > 0 { (None, self.take_problems()) } else { self.build_leniently() };
+        if self.problems.len() > 0 {
+            let Self { problems, sources, .. } = std::mem::take(self);
+            return Err(problems.quoting(|file| sources.get(file).map(String::as_str)));
+        }
+        let (rules, problems) = self.build_leniently();
         rules.filter(|_| problems.len() == 0).ok_or(problems)
-    }
-
-    fn take_problems(&mut self) -> Problems {
-        let Self { problems, sources, .. } = std::mem::take(self);
-        problems.quoting(|file| sources.get(file).map(String::as_str))
     }
 }

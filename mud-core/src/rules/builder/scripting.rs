@@ -9,48 +9,48 @@ use crate::rules::{Entry, Field, Phase, Problem, Problems, Rules, Schema, ValueT
 pub impl RulesBuilder {
     /// Adds a field to those that the engine and its tools know.
     fn field(&mut self, field: Field) -> &mut Self {
-        self.fields.push(field);
+        self.rules.fields.push(field);
         self
     }
 
     /// Adds a word to the notation of shapes.
     fn value_type(&mut self, value_type: ValueType) -> &mut Self {
-        self.shapes.types.push(value_type);
+        self.declared.shapes.types.push(value_type);
         self
     }
 
     /// Sets how to make the watchdog of each engine that runs these rules.
     fn watchdog(&mut self, make: fn() -> Box<dyn Watchdog>) -> &mut Self {
-        self.watchdog = Some(make);
+        self.rules.watchdog = Some(make);
         self
     }
 
     /// Like [`hook`](RulesBuilder::hook), for a script.
     fn hook_function(&mut self, phase: Phase, action: &str, hook: Function, origin: Origin) -> &mut Self {
-        self.hooks.push((phase, action.into(), hook, origin));
+        self.declared.hooks.push((phase, action.into(), hook, origin));
         self
     }
 
     /// Those that [`function`](RulesBuilder::function) has added, for a scripting layer to offer.
     fn functions(&self) -> impl Iterator<Item = (&str, &Function, &Origin)> {
-        self.functions.iter().map(|(name, function, origin)| (name.as_str(), function, origin))
+        self.declared.functions.iter().map(|(name, function, origin)| (name.as_str(), function, origin))
     }
 
     /// Like [`message`](RulesBuilder::message), for a script.
     fn message_at(&mut self, key: &str, template: &str, origin: Origin) -> &mut Self {
-        self.messages.push((key.into(), template.into(), origin));
+        self.declared.messages.push((key.into(), template.into(), origin));
         self
     }
 
     /// Says what a property must look like on any definition, and so which parts of it are ids.
     fn shape(&mut self, property: &str, shape: Value) -> &mut Self {
-        self.shapes.fields.insert(property.into(), Schema::of_shape(&shape));
+        self.declared.shapes.fields.insert(property.into(), Schema::of_shape(&shape));
         self
     }
 
     /// Lets worlds declare entries of this shape under a word of their own, such as `quest`.
     fn registry(&mut self, word: &str, shape: Value) -> &mut Self {
-        self.shapes.registries.insert(word.into(), Schema::of_shape(&shape));
+        self.declared.shapes.registries.insert(word.into(), Schema::of_shape(&shape));
         self
     }
 
@@ -61,28 +61,28 @@ pub impl RulesBuilder {
             && let Some(value) = fields.put(&RENAMED_FROM.into(), None)
         {
             let says_no_more = fields.is_empty();
-            self.shapes.renamed_areas.push(Entry { value, ..entry.clone() });
+            self.declared.shapes.renamed_areas.push(Entry { value, ..entry.clone() });
             if says_no_more {
                 return self;
             }
         }
         let (key, origin) = ((entry.registry.clone(), entry.id.clone()), entry.origin.clone());
-        let Some(old) = self.shapes.entries.insert(key, entry) else { return self };
+        let Some(old) = self.declared.shapes.entries.insert(key, entry) else { return self };
         let message = format!("{} \"{}\": it is already declared at {}", old.registry, old.id, old.origin);
         self.report(Problem::new(message, Some(origin)))
     }
 
     /// Checks an entry that is in no registry, such as a library's options, against a shape.
     fn expect(&mut self, entry: Entry, shape: Value) -> &mut Self {
-        self.shapes.loose.push((entry, Schema::of_shape(&shape)));
+        self.declared.shapes.loose.push((entry, Schema::of_shape(&shape)));
         self
     }
 
     /// Keeps a line that a script printed while it loaded, for the log of each engine that takes these rules.
     /// The first thousand are kept.
     fn log(&mut self, line: &str) -> &mut Self {
-        if self.log.len() < 1000 {
-            self.log.push(printable(&format!("{line:.10000}")).into_owned());
+        if self.rules.log.len() < 1000 {
+            self.rules.log.push(printable(&format!("{line:.10000}")).into_owned());
         }
         self
     }
@@ -101,9 +101,8 @@ pub impl RulesBuilder {
     /// Links as much as it can, for a tool that goes on to look for more problems. If there are any, the rules
     /// lack whatever was wrong, and are not fit to play.
     fn build_leniently(&mut self) -> (Option<Rules>, Problems) {
-        let mut this = std::mem::take(self);
-        (self.problems, self.sources) =
-            (std::mem::take(&mut this.problems), std::mem::take(&mut this.sources));
-        (this.assemble(&mut self.problems), self.take_problems())
+        let Self { rules, declared, sources, mut problems } = std::mem::take(self);
+        let rules = declared.assemble(rules, &mut problems);
+        (rules, problems.quoting(|file| sources.get(file).map(String::as_str)))
     }
 }

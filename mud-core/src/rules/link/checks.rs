@@ -9,42 +9,40 @@ const MAX_ANCESTORS: usize = 64;
 
 impl Linker<'_> {
     /// Returns the start room, unless the definitions are too broken to look at any further.
-    pub(super) fn finish(&mut self, grids: &[DefId]) -> Option<DefId> {
+    pub(super) fn finish(&mut self) -> Option<DefId> {
         // A grid whose map could not be read has nowhere for anything to be.
-        let has_maps = self.defs.iter().all(|def| def.kind != Kind::Grid || def.grid().is_some());
+        let has_maps = self.rules.defs.iter().all(|def| def.kind != Kind::Grid || def.grid().is_some());
         let mut is_usable = self.problems.len() <= super::MAX_PROBLEMS;
-        if let Some(id) = self.find_loop(|_, def| def.parent.into_iter().collect()) {
+        if let Some(id) = self.find_loop(|def| self.rules[def].parent.into_iter().collect()) {
             self.report(id, "it is its own ancestor", "parent");
             return None;
         }
-        let is_remote = |def| self.lineage(def).nth(MAX_ANCESTORS + 1).is_some();
-        if let Some((id, _)) = DefId::all().zip(&self.defs).find(|(_, def)| is_remote(def)) {
+        let remote =
+            self.rules.all().find(|&(id, _)| self.rules.lineage(id).nth(MAX_ANCESTORS + 1).is_some());
+        if let Some((id, _)) = remote {
             self.report(id, format!("it may have {MAX_ANCESTORS} ancestors, its kind included"), "parent");
             return None;
         }
-        if let Some(id) = self.find_loop(|_, def| def.at.into_iter().collect()) {
+        if let Some(id) = self.find_loop(|def| self.rules[def].at.into_iter().collect()) {
             self.report(id, "following `at` from here leads back here, so it would be inside itself", "at");
             is_usable = false;
         }
-        let stocked = |this: &Self, def: &Def| {
-            let stock = this.lineage(def).find_map(|def| def.stock.as_deref());
-            stock.unwrap_or_default().iter().map(|stock| stock.def).collect()
-        };
-        if let Some(id) = self.find_loop(stocked) {
+        if let Some(id) = self.find_loop(|def| self.rules.stock(def).iter().map(|stock| stock.def).collect())
+        {
             self.report(id, "it stocks itself, directly or not, so there would be no end of them", "stock");
             is_usable = false;
         }
         if !has_maps {
             return None;
         }
-        grids.iter().for_each(|&grid| self.finish_grid(grid));
+        self.rules.grids.clone().into_iter().for_each(|grid| self.finish_grid(grid));
         // Judged before any is named after its id, or its children would inherit that name.
-        let named = |def| self.lineage(def).any(|def| def.props.get("name").is_some());
-        let named: Vec<_> = self.defs.iter().map(named).collect();
+        let named: Vec<_> =
+            self.rules.all().map(|(id, _)| !self.rules.default(id, "name").is_nil()).collect();
         for (id, named) in DefId::all().zip(named) {
             self.fill_in(id, named);
             if let Some((message, word)) =
-                self.misfit(&self.defs[id.index()]).filter(|_| !self.faulty.contains(&id.index()))
+                self.misfit(&self.rules[id]).filter(|_| !self.faulty.contains(&id.index()))
             {
                 self.report(id, message, &word);
             }
@@ -53,12 +51,8 @@ impl Linker<'_> {
         self.start().filter(|_| is_usable)
     }
 
-    pub(super) fn lineage<'a>(&'a self, def: &'a Def) -> impl Iterator<Item = &'a Def> {
-        std::iter::successors(Some(def), |def| def.parent.map(|parent| &self.defs[parent.index()]))
-    }
-
     fn fill_in(&mut self, id: DefId, named: bool) {
-        let def = &mut self.defs[id.index()];
+        let def = &mut self.rules[id];
         if !named && def.tile_of().is_none() {
             let name = def.id.rsplit(':').next().unwrap_or_default().replace('_', " ");
             def.props.put(&"name".into(), &[], Some(name.into()));
@@ -69,8 +63,8 @@ impl Linker<'_> {
     }
 
     fn derive(&mut self) {
-        for index in 0..self.defs.len() {
-            let lineage: smallvec::SmallVec<[_; 4]> = self.lineage(&self.defs[index]).collect();
+        for id in DefId::all().take(self.rules.defs.len()) {
+            let lineage: smallvec::SmallVec<[_; 4]> = self.rules.lineage(id).collect();
             let name = lineage.iter().find_map(|def| def.props.get("name"));
             let name = if let Some(Value::Text(name)) = name { name.clone() } else { lineage[0].id.clone() };
             let is_witness = |hook: &Hook| matches!(hook.trigger, Trigger::Action(Phase::Witness, ..));
@@ -80,13 +74,13 @@ impl Linker<'_> {
                 Flags::default()
             };
             let flags = lineage.into_iter().rev().fold(flags, |flags, def| flags.under(&def.props));
-            (self.defs[index].name, self.defs[index].flags) = (name, flags);
+            (self.rules[id].name, self.rules[id].flags) = (name, flags);
         }
     }
 
     /// A reference to something of the wrong sort, and that thing's id.
     fn misfit(&self, def: &Def) -> Option<(String, Str)> {
-        let at = |id: DefId| &self.defs[id.index()];
+        let at = |id: DefId| &self.rules[id];
         // A grid that is a template may still lead to its own cells.
         let is_once = |other: &Def| {
             other.unique || other.tile_of().is_some_and(|grid| at(grid).unique || def.tile_of() == Some(grid))
@@ -130,25 +124,23 @@ impl Linker<'_> {
     }
 
     fn start(&mut self) -> Option<DefId> {
-        let rooms = DefId::all()
-            .zip(&self.defs)
-            .filter(|(_, def)| matches!(def.kind, Kind::Room | Kind::Grid) && def.unique);
+        let rooms =
+            self.rules.all().filter(|(_, def)| matches!(def.kind, Kind::Room | Kind::Grid) && def.unique);
         let rooms: Vec<_> =
             rooms.map(|(id, def)| def.grid().map_or(id, |grid| grid.entrance)).take(2).collect();
-        let whole = |id: DefId| self.defs[id.index()].tile_of().unwrap_or(id);
+
         match (&self.starts[..], &rooms[..]) {
             (&[start], _) if let Some(why) = self.why_not_a_landmark(start) => {
                 self.report(start, format!("it {why}"), "start")
             }
-            (&[start], _) if !self.defs[whole(start).index()].unique => {
+            (&[start], _) if !self.rules[self.rules.whole(start)].unique => {
                 self.report(start, "a template cannot be the start", "start")
             }
             (&[start], _) | (&[], &[start]) => return Some(start),
             (&[first, second, ..], _) => {
                 let message = format!(
                     "\"{}\" at {} is already the start",
-                    self.defs[first.index()].id,
-                    self.defs[first.index()].origin
+                    self.rules[first].id, self.rules[first].origin
                 );
                 self.report(second, message, "start");
                 return Some(first);
@@ -156,7 +148,7 @@ impl Linker<'_> {
             // The mistake that has been reported may be the reason.
             (&[], _) if self.problems.len() > 0 => {}
             (&[], &[room, ..]) => self.report(
-                whole(room),
+                self.rules.whole(room),
                 "no room is the start; add `start = true` to this one or another",
                 "",
             ),
@@ -168,9 +160,9 @@ impl Linker<'_> {
     }
 
     /// A definition that `next` leads back to.
-    fn find_loop(&self, next: impl Fn(&Self, &Def) -> smallvec::SmallVec<[DefId; 4]>) -> Option<DefId> {
-        let (mut open, mut done) = (vec![false; self.defs.len()], vec![false; self.defs.len()]);
-        let mut stack: Vec<_> = DefId::all().map(|id| (id, false)).take(self.defs.len()).collect();
+    fn find_loop(&self, next: impl Fn(DefId) -> smallvec::SmallVec<[DefId; 4]>) -> Option<DefId> {
+        let (mut open, mut done) = (vec![false; self.rules.defs.len()], vec![false; self.rules.defs.len()]);
+        let mut stack: Vec<_> = DefId::all().map(|id| (id, false)).take(self.rules.defs.len()).collect();
         while let Some((id, leaving)) = stack.pop() {
             let index = id.index();
             if leaving {
@@ -180,7 +172,7 @@ impl Linker<'_> {
             } else if !done[index] {
                 open[index] = true;
                 stack.push((id, true));
-                stack.extend(next(self, &self.defs[index]).into_iter().map(|id| (id, false)));
+                stack.extend(next(id).into_iter().map(|id| (id, false)));
             }
         }
         None

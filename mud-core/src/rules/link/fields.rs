@@ -1,14 +1,37 @@
 //! Reads a definition's fields, and resolves the ids in them.
 
+use std::sync::LazyLock;
+
 use super::{Linker, MAX_PROBLEMS};
-use crate::base::{Key, Str, Table, Value, did_you_mean};
-use crate::rules::{DefExit, DefId, Definition, Field, Hook, Kind, Passage, Phase, Stock, Trigger, find_in};
+use crate::base::{Key, Str, Table, Value};
+use crate::rules::{
+    DefExit, DefId, Definition, Hook, Kind, Mistake, Passage, Phase, Schema, Stock, Trigger, find_in,
+};
 use crate::text::check;
 
 const MAX_STOCK: i64 = 10_000;
 
-/// What is wrong, and the word to point at.
-pub(super) struct Mistake(pub String, pub Str);
+static EXIT: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::optional_fields([
+        ("to", "any"),
+        ("allow", "role or function"),
+        ("hidden", "boolean"),
+        ("private", "boolean"),
+        ("message", "text"),
+    ])
+});
+static STOCK: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::Short(
+        "id".into(),
+        Schema::optional_fields([("id", "any"), ("count", "whole"), ("every", "delay")]).into(),
+    )
+});
+
+pub(super) fn fitted(name: &str, schema: &Schema, value: &Value) -> Read<Table> {
+    let mut value = value.clone();
+    schema.fit(&mut value, &()).map_err(|misfit| misfit.for_author(name))?;
+    Ok(value.as_table().cloned().unwrap_or_default())
+}
 
 pub(super) type Read<T = ()> = Result<T, Mistake>;
 
@@ -22,19 +45,6 @@ pub(super) fn named<'a>(field: &str, value: &'a Value, example: &str) -> Read<Ve
         |(key, value): (&'a Key, _)| if let Key::Text(name) = key { Some((name, value)) } else { None };
     let entries = value.as_table().and_then(|table| table.iter().map(entry).collect());
     entries.ok_or_else(|| Mistake(format!("`{field}` must look like {example}"), field.into()))
-}
-
-/// One word, or a list of them.
-pub(super) fn words(field: &str, value: &Value) -> Read<Table> {
-    match value {
-        Value::Text(_) => Ok(Table::list([value.clone()])),
-        Value::Table(list)
-            if list.iter().count() == list.len() && list.values().all(|word| word.as_str().is_some()) =>
-        {
-            Ok(list.clone())
-        }
-        other => expected(field, "text or a list of texts", other),
-    }
 }
 
 impl Linker<'_> {
@@ -59,7 +69,7 @@ impl Linker<'_> {
     }
 
     fn read_field(&mut self, id: DefId, area: Option<&str>, field: Str, value: Value) -> Read {
-        let kind = self.defs[id.index()].kind;
+        let kind = self.rules[id].kind;
         let only = |allowed: bool| match allowed {
             true => Ok(()),
             false => Err(Mistake(format!("`{field}` means nothing on a {}", kind.word()), field.clone())),
@@ -70,7 +80,7 @@ impl Linker<'_> {
         match field.as_str() {
             "parent" => {
                 let parent = self.reference(&field, &value, area)?;
-                let other = self.defs[parent.index()].kind;
+                let other = self.rules[parent].kind;
                 if other != if kind == Kind::Grid { Kind::Room } else { kind } {
                     let message = format!(
                         "its parent {value} is of another kind; declare both with `{}`",
@@ -78,12 +88,12 @@ impl Linker<'_> {
                     );
                     return Err(Mistake(message, field));
                 }
-                self.defs[id.index()].parent = Some(parent);
+                self.rules[id].parent = Some(parent);
             }
             "at" => {
                 only(matches!(kind, Kind::Item | Kind::Container | Kind::Npc))?;
                 let at = self.place(&field, &value, area)?;
-                let def = &mut self.defs[id.index()];
+                let def = &mut self.rules[id];
                 (def.at, def.unique) = (Some(at), true);
             }
             "start" => {
@@ -92,7 +102,7 @@ impl Linker<'_> {
                 self.starts.retain(|&start| start != id);
                 self.starts.extend(flag()?.then_some(id));
             }
-            "template" => self.defs[id.index()].unique &= !flag()?,
+            "template" => self.rules[id].unique &= !flag()?,
             "exits" => only(kind == Kind::Room).and_then(|()| self.read_exits(id, area, &value))?,
             "between" => only(kind == Kind::Door).and_then(|()| self.read_between(id, area, &value))?,
             "stock" => only(!matches!(kind, Kind::Door | Kind::Grid))
@@ -105,43 +115,40 @@ impl Linker<'_> {
             name => match Phase::ALL.into_iter().find(|phase| phase.word() == name) {
                 Some(phase) => self.read_hooks(id, Some(phase), &value)?,
                 None => {
-                    let known = self.fields.iter().find(|known| field == known.name);
-                    let value = self.read_property(area, &field, known, value)?;
-                    let props = &mut self.defs[id.index()].props;
-                    let value =
-                        merged(props.get(&field).filter(|_| known.is_some_and(|known| known.merges)), value);
-                    props.put(&field, &[], Some(value));
+                    self.read_property(id, area, &field, value)?;
                 }
             },
         }
         Ok(())
     }
 
-    fn read_property(
-        &mut self,
-        area: Option<&str>,
-        field: &str,
-        known: Option<&Field>,
-        mut value: Value,
-    ) -> Read<Value> {
+    fn read_property(&mut self, id: DefId, area: Option<&str>, field: &Str, mut value: Value) -> Read {
         if field.starts_with('$') {
-            return Err(Mistake("names that start with $ are the engine's".into(), field.into()));
+            return Err(Mistake("names that start with $ are the engine's".into(), field.clone()));
         }
-        if let Some(known) = known {
-            known.fit(&mut value).map_err(|(why, word)| Mistake(why, word))?;
+        if let Some(known) = self.rules.field(field) {
+            known.fit(&mut value)?;
+            if known.merges
+                && let Some((old, more)) =
+                    self.rules[id].props.get(field).and_then(Value::as_table).zip(value.as_table())
+            {
+                value = Table::from_iter(
+                    old.iter().chain(more.iter()).map(|(key, entry)| (key.clone(), entry.clone())),
+                )
+                .into();
+            }
         }
-        let mut column = self.columns.iter().filter(|column| column.name() == field);
+        let mut column = self.rules.columns.iter().filter(|column| column.name() == field);
         column
             .try_for_each(|column| column.check(&value))
-            .map_err(|fault| Mistake(fault.to_string(), field.into()))?;
-        match field {
-            "key" => Ok(self.defs[self.reference(field, &value, area)?.index()].id.clone().into()),
-
-            _ => Ok(match value {
-                Value::Text(text) if text.len() > Str::INLINE_LIMIT => shared(&mut self.texts, text).into(),
-                other => other,
-            }),
-        }
+            .map_err(|fault| Mistake(fault.to_string(), field.clone()))?;
+        let value = match value {
+            _ if field == "key" => self.rules[self.reference(field, &value, area)?].id.clone().into(),
+            Value::Text(text) if text.len() > Str::INLINE_LIMIT => shared(&mut self.texts, text).into(),
+            other => other,
+        };
+        self.rules[id].props.put(field, &[], Some(value));
+        Ok(())
     }
 
     /// Records a mistake in one entry of a field, so that the other entries are still read.
@@ -151,7 +158,7 @@ impl Linker<'_> {
 
     fn reference(&self, field: &str, value: &Value, area: Option<&str>) -> Read<DefId> {
         let Value::Text(id) = value else { return expected(field, "an id in quotes", value) };
-        find_in(&self.ids, id, area).map_err(|why| Mistake(why, id.clone()))
+        find_in(&self.rules.ids, id, area).map_err(|why| Mistake(why, id.clone()))
     }
 
     /// A grid stands for its entrance.
@@ -160,11 +167,11 @@ impl Linker<'_> {
     }
 
     fn entrance(&self, place: DefId) -> DefId {
-        self.defs[place.index()].grid().map_or(place, |grid| grid.entrance)
+        self.rules[place].grid().map_or(place, |grid| grid.entrance)
     }
 
     fn direction(&self, written: &Str) -> Read<Str> {
-        self.directions.exit_name(written).map_err(|why| Mistake(why, written.clone()))
+        self.rules.directions.exit_name(written).map_err(|why| Mistake(why, written.clone()))
     }
 
     fn read_exits(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
@@ -177,36 +184,25 @@ impl Linker<'_> {
     }
 
     fn read_exit(&self, area: Option<&str>, direction: &Str, value: &Value) -> Read<DefExit> {
-        let (way, mut to) = (self.direction(direction)?, None);
+        let way = self.direction(direction)?;
         if value.as_table().is_none() {
             return Ok(DefExit::new(way, Some(self.place(direction, value, area)?), None, None));
         }
-        let mut passage = Passage { hidden: false, private: false, message: None, allow: None };
-        let example = "{ to = \"cave\", hidden = true } or { message = \"It is too steep.\" }";
-        for (field, value) in named(direction, value, example)? {
-            let mistake = |why| Mistake(why, field.clone());
-            match (field.as_str(), value) {
-                ("to", _) => to = Some(self.place(field, value, area)?),
-                ("allow", _) => passage.allow = Some(value.try_into().map_err(mistake)?),
-                ("hidden", &Value::Bool(hidden)) => passage.hidden = hidden,
-                ("private", &Value::Bool(private)) => passage.private = private,
-                ("hidden" | "private", _) => return expected(field, "true or false", value),
-                ("message", Value::Text(text)) => {
-                    check(text, &["actor", "direction"]).map_err(mistake)?;
-                    passage.message = Some(text.clone());
-                }
-                ("message", _) => return expected(field, "text", value),
-                _ => {
-                    return Err(mistake(format!(
-                        "an exit has no `{field}`{}",
-                        did_you_mean(field, ["to", "allow", "hidden", "private", "message"])
-                    )));
-                }
+        let exit = fitted(direction, &EXIT, value)?;
+        let message = exit.field("message").as_str().map(Str::from);
+        if let Some(text) = &message {
+            check(text, &["actor", "direction"]).map_err(|why| Mistake(why, "message".into()))?;
+        }
+        let to = match exit.field("to") {
+            Value::Nil if message.is_some() => None,
+            Value::Nil => {
+                let example = "{ to = \"cave\", hidden = true } or { message = \"It is too steep.\" }";
+                return Err(Mistake(format!("`{direction}` must look like {example}"), direction.clone()));
             }
-        }
-        if to.is_none() && passage.message.is_none() {
-            return Err(Mistake(format!("`{direction}` must look like {example}"), direction.clone()));
-        }
+            to => Some(self.place("to", to, area)?),
+        };
+        let [hidden, private] = ["hidden", "private"].map(|flag| exit.field(flag).is_true());
+        let passage = Passage { hidden, private, message, allow: exit.field("allow").try_into().ok() };
         Ok(DefExit::new(way, to, None, Some(passage)))
     }
 
@@ -220,8 +216,8 @@ impl Linker<'_> {
         let room = |room: &Str| self.place("between", &room.clone().into(), area);
         let sides = [room(one)?, room(beyond.map_or(one, |(other, _)| other))?];
         let (there, back) =
-            (self.direction(there)?, beyond.map(|(_, back)| self.direction(back)).transpose()?);
-        if self.defs[id.index()].sides.replace(sides).is_some() {
+            (self.direction(&there)?, beyond.map(|(_, back)| self.direction(&back)).transpose()?);
+        if self.rules[id].sides.replace(sides).is_some() {
             self.doors.retain(|(door, ..)| *door != id);
         }
         self.doors.push((id, there, back));
@@ -235,7 +231,7 @@ impl Linker<'_> {
                 "stock".into(),
             ));
         };
-        let mut stock = self.defs[id.index()].stock.as_deref().unwrap_or_default().to_vec();
+        let mut stock = self.rules[id].stock.as_deref().unwrap_or_default().to_vec();
         for entry in list.values() {
             let Some(new) = self.keep(self.read_stock_entry(area, entry)) else { continue };
             match stock.iter_mut().find(|old| old.def == new.def) {
@@ -245,44 +241,23 @@ impl Linker<'_> {
                 None => stock.push(new),
             }
         }
-        self.defs[id.index()].stock = Some(shared(&mut self.stocks, stock.into()));
+        self.rules[id].stock = Some(shared(&mut self.stocks, stock.into()));
         Ok(())
     }
 
     fn read_stock_entry(&self, area: Option<&str>, entry: &Value) -> Read<Stock> {
-        let Value::Table(entry) = entry else {
+        if entry.as_table().is_none() {
             return Ok(Stock { def: self.reference("stock", entry, area)?, count: 1, every: None });
-        };
-        // TOML cannot mix a list and named fields, so there the id has a name.
-        let known = ["id", "count", "every"];
-        for (key, _) in entry.iter() {
-            match key {
-                Key::Int(1) => {}
-                Key::Text(name) if known.contains(&name.as_str()) => {}
-                Key::Text(name) => {
-                    return Err(Mistake(
-                        format!("a stock entry has no `{name}`{}", did_you_mean(name, known)),
-                        name.clone(),
-                    ));
-                }
-                _ => {
-                    return Err(Mistake(
-                        "a stock entry names one thing; give each its own braces".into(),
-                        "stock".into(),
-                    ));
-                }
-            }
         }
-        let id = Some(entry.get(&Key::Int(1))).filter(|id| !id.is_nil()).unwrap_or(entry.field("id"));
-        let count = match entry.field("count") {
-            Value::Nil => 1,
-            &Value::Int(count @ 0..=MAX_STOCK) => count as u32,
-            other => return expected("count", &format!("a whole number up to {MAX_STOCK}"), other),
+        let entry = fitted("stock", &STOCK, entry)?;
+        let count = match entry.field("count").as_int().unwrap_or(1) {
+            count @ ..=MAX_STOCK => count as u32,
+            _ => {
+                return expected("count", &format!("a whole number up to {MAX_STOCK}"), entry.field("count"));
+            }
         };
-        let every =
-            Some(entry.field("every")).filter(|every| !every.is_nil()).map(Value::to_duration).transpose();
-        let every = every.map_err(|fault| Mistake(fault.to_string(), "every".into()))?;
-        Ok(Stock { def: self.reference("stock", id, area)?, count, every })
+        let every = entry.field("every").to_duration().ok();
+        Ok(Stock { def: self.reference("stock", entry.field("id"), area)?, count, every })
     }
 
     fn read_hooks(&mut self, id: DefId, phase: Option<Phase>, value: &Value) -> Read {
@@ -291,14 +266,19 @@ impl Linker<'_> {
         });
         let mut hooks = Vec::new();
         for (key, value) in named(field, value, example)? {
-            let Value::Function(function) = value else { return expected(key, "a function", value) };
-            let trigger =
-                phase.map_or_else(|| Trigger::on(key), |phase| Trigger::action(phase, key, self.commands));
+            let Value::Function(function) = value else { return expected(key, "a function", &value) };
+            let trigger = phase.map_or_else(
+                || Trigger::on(key),
+                |phase| Trigger::action(phase, key, &mut self.rules.commands),
+            );
             let trigger = self.keep(trigger.map_err(|why| Mistake(why, key.clone())));
+            if let Some(Trigger::On(happening)) = trigger {
+                self.rules.happens[happening as usize] = true;
+            }
             hooks.extend(trigger.map(|trigger| Hook { trigger, function: function.clone() }));
         }
         // An extension is more particular than what it extends, so its hooks go first.
-        let own = &mut self.defs[id.index()].hooks;
+        let own = &mut self.rules[id].hooks;
         hooks.extend(std::mem::take(own));
         *own = hooks.into();
         Ok(())
@@ -311,9 +291,4 @@ fn shared<T: Clone + Eq + std::hash::Hash>(known: &mut foldhash::HashSet<T>, new
         known.insert(new.clone());
         new
     })
-}
-
-fn merged(old: Option<&Value>, new: Value) -> Value {
-    let Some((old, more)) = old.and_then(Value::as_table).zip(new.as_table()) else { return new };
-    Table::from_iter(old.iter().chain(more.iter()).map(|(key, value)| (key.clone(), value.clone()))).into()
 }

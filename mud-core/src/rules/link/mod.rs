@@ -7,61 +7,31 @@ mod maps;
 mod renames;
 mod shaped;
 
-use foldhash::{HashMap, HashMapExt};
-
-pub(super) use grids::draft_all as draft_grids;
 pub use maps::{MAP_FILES, joined};
 
-use super::fields::Field;
 use super::registries::Shapes;
-use super::{
-    CommandRegistry, Def, DefExit, DefId, Definition, Directions, Kind, Problem, Problems, Stock, WORLD,
-    find_in,
-};
-use crate::base::{Column, Origin, Str, Table, Value};
+use super::{Def, DefExit, DefId, Definition, Kind, Mistake, Problems, Rules, Stock, WORLD, find_in};
+use crate::base::{Origin, Str, Table, Value};
 
 /// Suggestions cost a pass over all ids each, so a badly broken world is not read to the end.
 const MAX_PROBLEMS: usize = 200;
 
-pub(super) struct Linked {
-    pub defs: Vec<Def>,
-    pub ids: HashMap<Str, DefId>,
-    pub renamed: HashMap<Str, DefId>,
-    pub extended: HashMap<(Str, Str), Origin>,
-    pub registries: Vec<(Str, Table)>,
-    pub start: DefId,
-    pub grids: Vec<DefId>,
-}
-
-/// What properties are checked against.
-pub(super) struct Known<'a> {
-    pub columns: &'a [Box<dyn Column>],
-    pub shapes: &'a Shapes,
-    pub fields: &'a [Field],
-}
-
 struct Linker<'a> {
-    defs: Vec<Def>,
-    ids: HashMap<Str, DefId>,
-    renamed: HashMap<Str, DefId>,
+    rules: &'a mut Rules,
+    shapes: &'a Shapes,
+    problems: &'a mut Problems,
     /// Those with a field that could not be read, of which nothing more need be said.
     faulty: foldhash::HashSet<usize>,
     /// The long texts and the stocks so far. Things that are declared in a loop often have the same.
     texts: foldhash::HashSet<Str>,
     stocks: foldhash::HashSet<std::sync::Arc<[Stock]>>,
     /// Of the definition being read.
-    mistakes: Vec<fields::Mistake>,
+    mistakes: Vec<Mistake>,
     starts: Vec<DefId>,
     /// Each door, and its direction from each of its sides. It may have only one.
     doors: Vec<(DefId, Str, Option<Str>)>,
     /// Properties that have a shape to fit: the definition, the area, the name, the value and where it is written.
     shaped: Vec<(DefId, Option<Str>, Str, Value, Origin)>,
-    shapes: &'a Shapes,
-    fields: &'a [Field],
-    commands: &'a mut CommandRegistry,
-    directions: &'a Directions,
-    columns: &'a [Box<dyn Column>],
-    problems: &'a mut Problems,
 }
 
 /// What every world has: a definition for each kind to descend from.
@@ -81,19 +51,19 @@ pub(super) fn bases() -> Vec<Definition> {
     ]
 }
 
+/// `None` if the definitions are too broken to use.
 pub(super) fn link(
-    definitions: Vec<Definition>,
-    grids: Vec<grids::Draft>,
-    commands: &mut CommandRegistry,
-    directions: &Directions,
-    Known { columns, shapes, fields }: Known<'_>,
+    rules: &mut Rules,
+    mut declared: Vec<Definition>,
+    files: maps::Files<'_>,
+    shapes: &Shapes,
     problems: &mut Problems,
-) -> Option<Linked> {
-    let count = definitions.len();
+) -> Option<()> {
+    let grids = grids::draft_all(&mut declared, files, problems);
     let mut linker = Linker {
-        defs: Vec::with_capacity(count),
-        ids: HashMap::with_capacity(count),
-        renamed: HashMap::new(),
+        rules,
+        shapes,
+        problems,
         faulty: Default::default(),
         texts: Default::default(),
         stocks: Default::default(),
@@ -101,14 +71,7 @@ pub(super) fn link(
         starts: Vec::new(),
         doors: Vec::new(),
         shaped: Vec::new(),
-        shapes,
-        fields,
-        commands,
-        directions,
-        columns,
-        problems,
     };
-    let mut declared = definitions;
     let mut extensions = Vec::from_iter(declared.extract_if(.., |definition| definition.kind.is_none()));
     // The world has the last word, wherever it switches a module on.
     [&mut declared, &mut extensions]
@@ -116,18 +79,20 @@ pub(super) fn link(
         .for_each(|all| all.sort_by_key(|one| !one.origin.is_module()));
     let declared = linker.declare(declared);
     let renamed_areas = linker.alias_areas(&shapes.renamed_areas);
-    let grids: Vec<_> = grids.into_iter().filter_map(|grid| linker.link_grid(grid)).collect();
+    linker.rules.grids = grids.into_iter().filter_map(|grid| linker.link_grid(grid)).collect();
     for (id, definition) in DefId::all().zip(declared) {
         linker.read_fields(id, definition);
     }
-    let mut extended = HashMap::new();
+
     for extension in extensions {
-        match find_in(&linker.ids, &extension.id, extension.area.as_deref()) {
+        match find_in(&linker.rules.ids, &extension.id, extension.area.as_deref()) {
             Ok(id) => {
-                let place = |(field, _): &(Str, _)| {
-                    ((linker.defs[id.index()].id.clone(), field.clone()), extension.origin.clone())
-                };
-                extended.extend(extension.fields.iter().map(place));
+                for (field, _) in &extension.fields {
+                    linker
+                        .rules
+                        .extended
+                        .insert((linker.rules[id].id.clone(), field.clone()), extension.origin.clone());
+                }
                 linker.read_fields(id, extension);
             }
             Err(why) => linker.problems.push(extension.problem(why, &extension.id)),
@@ -135,18 +100,10 @@ pub(super) fn link(
     }
     linker.gather_renames(&renamed_areas);
     linker.fit_properties();
-    let registries = linker.fit_entries();
+    linker.rules.registries = linker.fit_entries();
     linker.hang_doors();
-    let start = linker.finish(&grids)?;
-    Some(Linked {
-        defs: linker.defs,
-        ids: linker.ids,
-        renamed: linker.renamed,
-        extended,
-        registries,
-        start,
-        grids,
-    })
+    linker.rules.start = linker.finish()?;
+    Some(())
 }
 
 fn may_be_in_an_id(c: char) -> bool {
@@ -181,7 +138,8 @@ impl Linker<'_> {
             }
             first.id == second.id
         });
-        self.ids.extend(definitions.iter().map(|definition| definition.id.clone()).zip(DefId::all()));
+        self.rules.ids.extend(definitions.iter().map(|definition| definition.id.clone()).zip(DefId::all()));
+        self.rules.defs.reserve_exact(definitions.len());
         for definition in &definitions {
             let kind = definition.kind.unwrap_or(Kind::Item);
             let parent = match kind {
@@ -190,7 +148,7 @@ impl Linker<'_> {
                 Kind::Container if definition.id == kind.word() => Some(Kind::Item),
                 _ => Some(kind).filter(|kind| definition.id != kind.word()),
             };
-            self.defs.push(Def {
+            self.rules.defs.push(Def {
                 id: definition.id.clone(),
                 kind,
                 origin: definition.origin.clone(),
@@ -198,7 +156,7 @@ impl Linker<'_> {
                 flags: Default::default(),
                 vocabulary: Default::default(),
                 unique: matches!(kind, Kind::Room | Kind::Grid | Kind::Door),
-                parent: parent.and_then(|kind| self.ids.get(kind.word()).copied()),
+                parent: parent.and_then(|kind| self.rules.ids.get(kind.word()).copied()),
                 at: None,
                 sides: None,
                 props: Default::default(),
@@ -214,12 +172,12 @@ impl Linker<'_> {
     /// Gives both rooms of each door an exit through it.
     fn hang_doors(&mut self) {
         for (door, there, back) in std::mem::take(&mut self.doors) {
-            let Some([one, other]) = self.defs[door.index()].sides else { continue };
-            let beyond = self.defs[one.index()].exit(&there).and_then(|exit| exit.to);
+            let Some([one, other]) = self.rules[door].sides else { continue };
+            let beyond = self.rules[one].exit(&there).and_then(|exit| exit.to);
             let Some(other) = (if back.is_some() { Some(other) } else { beyond }) else {
                 let message = format!(
                     "`between` needs a second room, since \"{}\" has no exit {there} to stand in",
-                    self.defs[one.index()].id
+                    self.rules[one].id
                 );
                 self.report(door, message, "between");
                 continue;
@@ -227,11 +185,10 @@ impl Linker<'_> {
             for ((room, to), direction) in
                 [(one, other), (other, one)].into_iter().zip([there].into_iter().chain(back))
             {
-                let old = self.defs[room.index()].exit(&direction);
+                let old = self.rules[room].exit(&direction);
                 let passage = old.and_then(|exit| exit.passage().cloned());
                 if old.is_some_and(|exit| exit.to != Some(to) || exit.door().is_some()) {
-                    let message =
-                        format!("\"{}\" already has another exit {direction}", self.defs[room.index()].id);
+                    let message = format!("\"{}\" already has another exit {direction}", self.rules[room].id);
                     self.report(door, message, &direction);
                 }
                 self.add_exits(room, vec![DefExit::new(direction, Some(to), Some(door), passage)]);
@@ -241,7 +198,7 @@ impl Linker<'_> {
 
     /// They replace any of the same direction.
     fn add_exits(&mut self, room: DefId, mut all: Vec<DefExit>) {
-        let exits = &mut self.defs[room.index()].exits;
+        let exits = &mut self.rules[room].exits;
         all.extend(std::mem::take(exits));
         all.sort_by(|a, b| a.order().cmp(&b.order()));
         all.dedup_by(|old, new| old.order() == new.order());
@@ -249,9 +206,7 @@ impl Linker<'_> {
     }
 
     fn report(&mut self, id: DefId, message: impl std::fmt::Display, word: &str) {
-        let def = &self.defs[id.index()];
-        let message = format!("{} \"{}\": {message}", def.kind.word(), def.id);
         let bare = word.rsplit(':').next().unwrap_or(word);
-        self.problems.push(Problem::new(message, Some(def.origin.clone())).about(bare));
+        self.problems.push(self.rules[id].problem(message).about(bare));
     }
 }

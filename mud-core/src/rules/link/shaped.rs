@@ -4,20 +4,17 @@ use super::Linker;
 use crate::base::{Key, Str, Table, Value};
 use crate::rules::registries::{Entry, no_such};
 use crate::rules::schema::Context;
-use crate::rules::{DefId, Kind, Problem, Schema, ValueType, find_in};
+use crate::rules::{Kind, Mistake, Problem, Schema, ValueType, find_in};
 
 impl Linker<'_> {
     /// This waits until every definition has been read, since only then is it known which are templates.
     pub(super) fn fit_properties(&mut self) {
         for (id, area, field, value, origin) in std::mem::take(&mut self.shaped) {
             let fitted = self.fit(area.as_deref(), &field, &self.shapes.fields[&field], &value);
-            let def = &mut self.defs[DefId::index(id)];
+            let def = &mut self.rules[id];
             match fitted {
                 Ok(value) => drop(def.props.put(&field, &[], Some(value))),
-                Err((why, word)) => {
-                    let message = format!("{} \"{}\": {why}", def.kind.word(), def.id);
-                    self.problems.push(Problem::new(message, Some(origin)).about(&word));
-                }
+                Err(Mistake(why, word)) => self.problems.push(def.problem(why).at(origin).about(&word)),
             }
             if self.problems.len() > super::MAX_PROBLEMS {
                 return;
@@ -40,20 +37,14 @@ impl Linker<'_> {
     fn fit_entry(&mut self, entry: &Entry, shape: &Schema) -> Option<Value> {
         let Entry { registry, id, area, value, origin } = entry;
         let fitted = self.fit(area.as_deref(), id, shape, value);
-        let problem = |(why, word): (_, Str)| {
+        let problem = |Mistake(why, word)| {
             Problem::new(format!("{registry} \"{id}\": {why}"), Some(origin.clone())).about(&word)
         };
         fitted.map_err(|wrong| self.problems.push(problem(wrong))).ok()
     }
 
-    /// The value with full ids, delays in seconds, and short forms written out; or what is wrong, and the word to point at.
-    fn fit(
-        &self,
-        area: Option<&str>,
-        name: &str,
-        shape: &Schema,
-        root: &Value,
-    ) -> Result<Value, (String, Str)> {
+    /// The value with full ids, delays in seconds, and short forms written out.
+    fn fit(&self, area: Option<&str>, name: &str, shape: &Schema, root: &Value) -> Result<Value, Mistake> {
         let mut value = root.clone();
         shape
             .fit(&mut value, &Written { linker: self, area, root })
@@ -100,7 +91,7 @@ impl Context for Written<'_> {
 
 impl Written<'_> {
     fn full_id(&self, word: &str, id: &str) -> Result<Str, String> {
-        let def = &self.linker.defs[find_in(&self.linker.ids, id, self.area)?.index()];
+        let def = &self.linker.rules.defs[find_in(&self.linker.rules.ids, id, self.area)?.index()];
         match word {
             "template" if def.unique || !matches!(def.kind, Kind::Item | Kind::Container | Kind::Npc) => {
                 Err(format!("\"{id}\" cannot be made; only an item, container or npc without `at` can"))

@@ -2,6 +2,9 @@
 
 use crate::base::{Key, Str, Value};
 
+/// What is wrong in a world's files, and the word to point at.
+pub(crate) struct Mistake(pub String, pub Str);
+
 pub(crate) struct Misfit {
     /// From the inside out.
     path: Vec<Key>,
@@ -38,8 +41,8 @@ impl Misfit {
         self.path.is_empty() && matches!(self.why, Why::OtherType(..))
     }
 
-    /// For an author, who has called the whole value `root`. With it comes the word to point at.
-    pub fn for_author(&self, root: &str) -> (String, Str) {
+    /// For an author, who has called the whole value `root`.
+    pub fn for_author(&self, root: &str) -> Mistake {
         let mut names = self.path.iter().filter_map(Key::as_str);
         let name = names.next().unwrap_or(root);
         let (message, word) = match &self.why {
@@ -57,7 +60,7 @@ impl Misfit {
             Why::Unknown(field, hint) => (format!("`{name}` has no `{field}`{hint}"), field.as_str()),
             Why::Unnamed(value) => (format!("in `{name}`, {value} is not the value of any field"), name),
         };
-        (message, word.into())
+        Mistake(message, word.into())
     }
 
     /// For a client's author, with a path such as `moves[2].x`.

@@ -8,6 +8,7 @@ mod misfit;
 mod types;
 
 pub(crate) use fit::{Context, whole};
+pub(crate) use misfit::Mistake;
 pub use types::ValueType;
 
 use crate::base::{Key, Str, Table, Value, did_you_mean};
@@ -82,6 +83,10 @@ impl Schema {
     /// Lets the field be null or left out.
     pub fn optional(self) -> Self {
         Self::Optional(Box::new(self))
+    }
+
+    pub(crate) fn optional_fields<const N: usize>(fields: [(&str, &str); N]) -> Self {
+        Self::Fields(fields.map(|(name, takes)| (name.into(), Self::from(takes).optional())).into())
     }
 
     /// Reads what a library or a world says of its data. A mistake in that is reported where it is used.

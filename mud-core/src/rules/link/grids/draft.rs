@@ -8,9 +8,9 @@ use super::legend::Legend;
 use super::{escape, is_shaping};
 use crate::base::{Square, Str, Table, Value, did_you_mean};
 use crate::maps::{MapError, Recipe, Tile, key_of};
-use crate::rules::link::fields::{Mistake, Read, expected};
+use crate::rules::link::fields::{Read, expected};
 use crate::rules::link::maps::{Drawn, Files};
-use crate::rules::{DEFAULT, Definition, Kind, Problem, Problems};
+use crate::rules::{DEFAULT, Definition, Kind, Mistake, Problem, Problems};
 
 /// A grid whose map has been read, and whose definitions have no numbers yet.
 pub(crate) struct Draft {

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use crate::base::{Key, Str, Table, Value};
 use crate::maps::key_of;
-use crate::rules::link::fields::{Mistake, Read, expected};
+use crate::rules::Mistake;
+use crate::rules::link::fields::{Read, expected};
 
 const MAX_TILES: usize = 10_000;
 

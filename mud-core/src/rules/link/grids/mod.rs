@@ -34,12 +34,13 @@ fn escape(key: &str) -> String {
 impl Linker<'_> {
     /// Ties the tiles to their grid, once all have numbers.
     pub(super) fn link_grid(&mut self, draft: Draft) -> Option<DefId> {
-        let id = *self.ids.get(&draft.id).filter(|id| self.defs[id.index()].kind == Kind::Grid)?;
-        let def_of =
-            |(key, _): &(Str, _)| self.ids.get(format!("{}@{}", draft.id, escape(key)).as_str()).copied();
+        let id = *self.rules.ids.get(&draft.id).filter(|&&id| self.rules[id].kind == Kind::Grid)?;
+        let def_of = |(key, _): &(Str, _)| {
+            self.rules.ids.get(format!("{}@{}", draft.id, escape(key)).as_str()).copied()
+        };
         let defs: Vec<_> = draft.tiles.iter().map(def_of).collect::<Option<_>>()?;
         for (number, (&def, (_, parent))) in (0..).zip(defs.iter().zip(&draft.tiles)) {
-            let tile = &mut self.defs[def.index()];
+            let tile = &mut self.rules[def];
             tile.parent = Some(parent.map_or(id, |parent| defs[usize::from(parent)]));
             tile.space = Some(Box::new(Space::Tile(id, number)));
         }
@@ -64,7 +65,7 @@ impl Linker<'_> {
                 (Shape::Drawn(drawn.map, Arc::new(ground)), things)
             }
         };
-        self.defs[id.index()].space = Some(Box::new(Space::Grid(Grid {
+        self.rules[id].space = Some(Box::new(Space::Grid(Grid {
             shape,
             tiles: defs
                 .iter()
@@ -89,16 +90,14 @@ impl Linker<'_> {
         let mut things = Vec::new();
         for (index, object) in drawn.map.objects().iter().enumerate() {
             let id = if object.class.is_empty() { &object.name } else { &object.class };
-            let is_known = self.ids.contains_key(id)
-                || area.is_some_and(|area| self.ids.contains_key(&*format!("{area}:{id}")));
+            let is_known = self.rules.ids.contains_key(id)
+                || area.is_some_and(|area| self.rules.ids.contains_key(&*format!("{area}:{id}")));
             let is_other = object.class.is_empty()
                 || [id, &object.name, &object.layer].into_iter().any(|key| may_be_a_tile(key));
             let on_map =
                 |def| object.cell.map(|_| def).ok_or_else(|| format!("this \"{id}\" is off the map"));
-            match (is_known || !is_other).then(|| find_in(&self.ids, id, area).and_then(on_map)) {
-                Some(Ok(def))
-                    if matches!(self.defs[def.index()].kind, Kind::Item | Kind::Container | Kind::Npc) =>
-                {
+            match (is_known || !is_other).then(|| find_in(&self.rules.ids, id, area).and_then(on_map)) {
+                Some(Ok(def)) if matches!(self.rules[def].kind, Kind::Item | Kind::Container | Kind::Npc) => {
                     things.push((index, def))
                 }
                 Some(Err(why)) if self.problems.len() <= super::MAX_PROBLEMS => self.problems.push(
@@ -112,12 +111,11 @@ impl Linker<'_> {
 
     /// Works out what each tile is like, once all fields have been read.
     pub(super) fn finish_grid(&mut self, id: DefId) {
-        let Some(mut space) = self.defs[id.index()].space.take() else { return };
+        let Some(mut space) = self.rules[id].space.take() else { return };
         let Space::Grid(grid) = &mut *space else { return };
         for tile in &mut grid.tiles {
-            let def = &self.defs[tile.def.index()];
-            let prop =
-                |name| self.lineage(def).find_map(|def| def.props.get(name)).cloned().unwrap_or_default();
+            let def = &self.rules[tile.def];
+            let prop = |name| self.rules.default(tile.def, name).clone();
             let (cost, parent) = (prop("cost"), def.parent.filter(|&parent| parent != id));
             tile.is_wall = prop("wall").is_true();
             tile.is_opaque = Some(prop("opaque"))
@@ -132,16 +130,16 @@ impl Linker<'_> {
                     "cost",
                 ),
             }
-            let inherited = parent.map(|parent| self.defs[parent.index()].exits.to_vec()).unwrap_or_default();
-            let own = std::mem::replace(&mut self.defs[tile.def.index()].exits, inherited.into());
+            let inherited = parent.map(|parent| self.rules[parent].exits.to_vec()).unwrap_or_default();
+            let own = std::mem::replace(&mut self.rules[tile.def].exits, inherited.into());
             self.add_exits(tile.def, own.into());
         }
-        if let Some(&(_, thing)) = grid.things.iter().find(|(_, thing)| self.defs[thing.index()].unique) {
+        if let Some(&(_, thing)) = grid.things.iter().find(|&&(_, thing)| self.rules[thing].unique) {
             self.report(thing, "it has `at`, and is also an object on a map; keep one or the other", "at");
         }
         let entrance = grid.entrance;
         let is_walled = grid.tiles.iter().any(|tile| tile.def == entrance && tile.is_wall);
-        self.defs[id.index()].space = Some(space);
+        self.rules[id].space = Some(space);
         if let Some(why) = self.why_not_a_landmark(entrance).or(is_walled.then(|| "is a wall".into())) {
             self.report(id, format!("its entrance {why}"), "entrance");
         }
@@ -149,8 +147,8 @@ impl Linker<'_> {
 
     /// Only a tile that one cell has can be referred to.
     pub(super) fn why_not_a_landmark(&self, tile: DefId) -> Option<String> {
-        let &Space::Tile(grid, number) = self.defs[tile.index()].space.as_deref()? else { return None };
-        let grid = self.defs[grid.index()].grid()?;
+        let &Space::Tile(grid, number) = self.rules[tile].space.as_deref()? else { return None };
+        let grid = self.rules[grid].grid()?;
         let count = match &grid.shape {
             Shape::Drawn(_, ground) => ground.tile_counts[usize::from(number)].0,
             Shape::Generated(_) if ["start", "exit"].iter().any(|end| grid.keys[*end] == number) => 1,
