@@ -168,3 +168,12 @@ fn the_server_knows_a_muted_guest_again_even_after_a_restart() {
     server.enter("create Throwaway hunter22").ask("shout hi", "You have been muted");
     server.enter("login Alice hunter22").ask("say hi", "You say");
 }
+
+#[test]
+fn the_list_of_the_ignored_shows_newcomers_whom_it_covers() {
+    let mut forum = Forum::new();
+    forum.arrive("Troll", "cafe", true);
+    forum.ask(forum.alice, "ignore troll");
+    forum.arrive("Friend", "cafe", true);
+    assert_has(&forum.ask(forum.alice, "ignore"), "Troll and Friend");
+}

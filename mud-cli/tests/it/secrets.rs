@@ -29,6 +29,7 @@ fn no_way_of_typing_a_password_in_the_game_keeps_it() {
         "look then PASSWORD hunter3",
         "look. password hunter3",
         "xyzzy;password hunter3",
+        "look; p; hunter3",
         &format!("{}password hunter3", "z;".repeat(60)),
         "passwd hunter3",
         "PassWd hunter2 hunter3",

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mud_core::transcript::{self, Mode};
-use mud_core::{Action, Command, Definition, Engine, Error, Halt, Output, Rules};
+use mud_core::{Action, Command, Definition, Engine, Error, Halt, Output, Phase, Rules, RulesBuilder};
 
 use crate::{Fuel, Mood, rules};
 
@@ -88,4 +88,48 @@ fn a_transcript_catches_wrong_text_and_state_that_is_not_saved() {
     };
     let mismatch = transcript::check("@connect Alice\n...\n> count\n0\n> count\n...\n", leaky).unwrap_err();
     assert_eq!((mismatch.line, mismatch.mode), (5, Mode::Reloading));
+}
+
+fn replies(engine: &mut Engine) -> Vec<String> {
+    let text = |output| if let Output::Text { text, .. } = output { Some(text.to_string()) } else { None };
+    engine.output().filter_map(text).collect()
+}
+
+#[test]
+fn a_game_can_do_without_the_standard_verbs() {
+    let bare = || {
+        let mut rules = RulesBuilder::bare();
+        let rub = Command::new("rub").pattern("rub <item:held>").perform(|act| act.reply("It shines."));
+        rules.define(Definition::room("hall")).define(Definition::item("lamp").at("hall")).command(rub);
+        rules
+    };
+    let mut engine = Engine::new(bare().build().unwrap(), 0).unwrap();
+    let player = engine.connect("Alice").unwrap();
+    assert_eq!(replies(&mut engine), [""; 0]);
+    ["take lamp", "rub lamp"].into_iter().for_each(|line| engine.input(player, line).unwrap());
+    let [unknown, unheld] = &replies(&mut engine)[..] else { panic!() };
+    assert!(unknown.contains("take") && unheld.contains("the lamp"), "{unknown} {unheld}");
+    engine.transact(|game| game.end_story(player, "The end")).unwrap();
+
+    let look = Command::new("look").perform(|act| act.reply("A hall."));
+    let mut engine = Engine::new(bare().command(look).build().unwrap(), 0).unwrap();
+    engine.connect("Alice").unwrap();
+    assert_eq!(replies(&mut engine), ["A hall."]);
+}
+
+#[test]
+fn a_game_performs_an_action_with_the_same_checks_as_an_engine() {
+    let rules = Rules::builder()
+        .define(Definition::room("hall").set("start", true))
+        .define(Definition::room("yard"))
+        .define(Definition::item("far").at("yard"))
+        .define(Definition::item("hot").at("hall").hook(Phase::Before, "take", |act| act.refuse("Too hot.")))
+        .build();
+    let mut engine = Engine::new(rules.unwrap(), 0).unwrap();
+    let player = engine.connect("Alice").unwrap();
+    for id in ["far", "hot"] {
+        let take = Action::new(player, "take").with("item", engine.world().the(id).unwrap());
+        assert!(matches!(engine.perform(take.clone()), Err(Halt::Refused(_))));
+        assert!(matches!(engine.transact(|game| game.perform(take)), Err(Halt::Refused(_))));
+    }
 }

@@ -170,6 +170,32 @@ fn data_that_does_not_fit_its_shape_is_a_load_error() {
 }
 
 #[test]
+fn requests_and_shapes_share_one_notation() {
+    assert_has(
+        &problems("fields { age = 'integer?' } item 'a' { age = 'old' }"),
+        "`age` must be a whole number",
+    );
+    assert_has(&problems("item 'a' { stock = { { 'a', cuont = 2 } } }"), "did you mean \"count\"?");
+    assert_has(
+        &problems("room 'b' { exits = { up = { to = 'b', hiden = true } } }"),
+        "did you mean \"hidden\"?",
+    );
+    let world = "room 'hall' {}
+        request(1, { response = 2, fields = { n = 'count', side = '=left|=right' }, perform = function(it) return it end })";
+    let transcript = r#"
+@connect Ann
+...
+@send Ann 1 {"n": 2, "side": "left"}
+[Ann] 2 {"n":2,"side":"left"}
+@send Ann 1 {"n": 0, "side": "left"}
+[Ann] error ...n must be a whole number from 1...
+@send Ann 1 {"n": 2, "side": "up"}
+[Ann] error ...side must be \"left\" or \"right\"...
+"#;
+    mud_core::transcript::check(transcript, || source(world).load().unwrap()).unwrap();
+}
+
+#[test]
 fn ids_in_shaped_data_are_those_of_its_area_in_lua_or_toml() {
     let run = "command 'run' { 'run', perform = function()
         local first = defined('cave:chest', 'hoard')[1]

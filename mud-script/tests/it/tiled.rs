@@ -238,6 +238,7 @@ fn painting_an_infinite_map_to_the_west_or_north_moves_nothing() {
     assert_has(&report, &number(1, 2).to_string());
 
     for chunks in [&[(0, 0), (-5, 0)][..], &[(0, 0), (-10, -15)], &[(0, 0)], &[(0, 0), (0, -5)]] {
+        assert!(play.engine.impact(&infinite(chunks)).is_harmless());
         play.engine.reload(infinite(chunks)).unwrap();
         assert_has(&play.read(), "keeps its ground");
         assert_eq!(play.send("report"), report);
@@ -258,6 +259,7 @@ fn one_whose_chunk_is_erased_goes_to_the_nearest_edge() {
     let mut play = Play::start(Engine::new(infinite(&[(0, 0), (-5, 0)]), 0).unwrap());
     play.send("4w");
     assert_eq!(ground(&play.engine, play.alice), number(-3, 2).into());
+    assert!(!play.engine.impact(&infinite(&[(0, 0)])).occupied.is_empty());
     play.engine.reload(infinite(&[(0, 0)])).unwrap();
     assert_eq!(ground(&play.engine, play.alice), number(0, 2).into());
 }

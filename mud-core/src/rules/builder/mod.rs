@@ -15,9 +15,7 @@ use super::requests::Request;
 use super::schema::Schema;
 use super::{Command, Definition, Event, Phase, Problem, Problems, Rules, link};
 use crate::base::function::{Act, Game};
-use crate::base::{
-    Column, Component, Entity, Fault, Function, Limits, Origin, Outcome, Str, Table, Value, Watchdog,
-};
+use crate::base::{Column, Component, Entity, Fault, Function, Limits, Origin, Outcome, Str, Table, Value};
 use crate::text::{Catalogue, check};
 
 /// The registry of what is said of whole areas. A library may give it more fields than this one.

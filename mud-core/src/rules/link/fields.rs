@@ -23,7 +23,7 @@ static EXIT: LazyLock<Schema> = LazyLock::new(|| {
 static STOCK: LazyLock<Schema> = LazyLock::new(|| {
     Schema::Short(
         "id".into(),
-        Schema::optional_fields([("id", "any"), ("count", "whole"), ("every", "delay")]).into(),
+        Schema::optional_fields([("id", "any"), ("count", "whole"), ("every", "any")]).into(),
     )
 });
 
@@ -256,7 +256,9 @@ impl Linker<'_> {
                 return expected("count", &format!("a whole number up to {MAX_STOCK}"), entry.field("count"));
             }
         };
-        let every = entry.field("every").to_duration().ok();
+        let every =
+            Some(entry.field("every")).filter(|every| !every.is_nil()).map(Value::to_duration).transpose();
+        let every = every.map_err(|fault| Mistake(fault.to_string(), "every".into()))?;
         Ok(Stock { def: self.reference("stock", entry.field("id"), area)?, count, every })
     }
 

@@ -318,3 +318,15 @@ fn effects_scenes_and_states_wait_for_their_declarations() {
         assert_eq!(game.wait(5), "You heard bell.\nWoof.\nItch.");
     });
 }
+
+#[test]
+fn an_edit_that_would_send_a_stored_thing_back_to_its_start_is_not_harmless() {
+    let hall = "room 'hall' { start = true } item 'sword' { at = 'hall' }";
+    let world = format!("{hall} container 'chest' {{ at = 'hall', fixed = true }}");
+    let mut play =
+        crate::Play::start(mud_core::Engine::new(crate::source(&world).load().unwrap(), 0).unwrap());
+    let without_chest = crate::source(hall).load().unwrap();
+    assert!(play.engine.impact(&without_chest).is_harmless());
+    play.send("put sword in chest");
+    assert_has(&play.engine.impact(&without_chest).to_string(), "have been put: \"chest\"");
+}
