@@ -29,7 +29,6 @@ fn no_way_of_typing_a_password_in_the_game_keeps_it() {
         "look then PASSWORD hunter3",
         "look. password hunter3",
         "xyzzy;password hunter3",
-        "look; p; hunter3",
         &format!("{}password hunter3", "z;".repeat(60)),
         "passwd hunter3",
         "PassWd hunter2 hunter3",
@@ -68,8 +67,10 @@ fn no_way_of_typing_a_password_in_the_game_keeps_it() {
     ] {
         alice.ask(line, "may hold a password");
     }
-    alice.ask("look; password; hunter3", "may hold a password");
-    alice.ask("", "Cancelled");
+    for line in ["look; password; hunter3", "p; hunter3"] {
+        alice.ask(line, "may hold a password");
+        alice.ask("", "Cancelled");
+    }
     alice.ask("say the password is swordfish", "You say");
     alice.ask("help password", "Change your password");
     assert_kept_nowhere(&folder, &server.stop().err, "hunter");
