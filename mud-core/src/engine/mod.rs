@@ -21,7 +21,7 @@ pub use requests::{Rejection, is_open_request};
 use crate::base::{Action, Entity, Halt, MAX_LINE, Outcome, Value, Watchdog, verbatim};
 use crate::game::{Error, Game, Output, Portion, Stats, is_drafting};
 use crate::rules::{Event, Rules};
-use crate::save::{Changes, Impact, Snapshot, impact};
+use crate::save::{Changes, Impact, Snapshot, changes_between, impact};
 use crate::text::Message;
 use crate::world::{Change, World, WorldEvent};
 
@@ -212,7 +212,7 @@ impl Engine {
         self.flush();
         let present = self.snapshot();
         snapshot.header.next_id = snapshot.header.next_id.max(present.header.next_id);
-        let changes = present.changes_to(&snapshot);
+        let changes = changes_between(&present.records, &snapshot.records);
         let game = open(Arc::clone(&self.game.rules), snapshot, self.game.is_saving())?;
         self.replace(game, changes);
         self.resume();

@@ -8,12 +8,12 @@ use crate::base::{Call, Entity, Fault};
 use crate::game::{Error, GONE, Game};
 use crate::perception::look_around;
 use crate::rules::{DefId, Event, Happening, Kind, Rules};
-use crate::save::{FORMAT, Snapshot, VERSION, fit, follow_corners};
+use crate::save::{FORMAT, Snapshot, VERSION, fit};
 use crate::text::Message;
 use crate::world::{World, finish_loading_components};
 
 pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Result<Game, Error> {
-    let Snapshot { format, header, mut records } = snapshot;
+    let Snapshot { format, header, records } = snapshot;
     if format > FORMAT {
         return Err(Error::NewerFormat(format));
     }
@@ -21,13 +21,10 @@ pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Resul
         return Err(Error::OtherWorld { saved: header.world, loaded: rules.id.clone() });
     }
     let is_new = records.len() == 1;
-    // Once for each version of the source, so that a restart does not show.
-    let unseen = header.fingerprint != rules.fingerprint || is_new;
-    let (shifts, shifted) = follow_corners(&rules, &header, &mut records);
-    // A host's own rules may have no fingerprint to tell of an edit.
-    let unseen = unseen || !shifted.is_empty();
-    let mut fitted = fit(&rules, &header, records)?;
-    fitted.changes.splice(..0, shifts);
+    let fitted = fit(&rules, &header, records)?;
+    // Once for each version of the source, so that a restart does not show. A host's own rules may have no
+    // fingerprint to tell of an edit.
+    let unseen = header.fingerprint != rules.fingerprint || is_new || !fitted.shifted.is_empty();
     let notice = notices::dormancy(&rules, &fitted.dormant);
     let those = |wanted: &dyn Fn(DefId) -> bool| -> Vec<_> {
         fitted.awake.iter().filter(|&&(_, def, _)| wanted(def)).map(|&(entity, ..)| entity).collect()
@@ -55,7 +52,7 @@ pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Resul
         .log
         .iter()
         .chain(&notice)
-        .chain(&shifted)
+        .chain(&fitted.shifted)
         .filter(|_| unseen)
         .for_each(|line| game.outbox.log(Ok(line.clone())));
     game.index_accounts(players.iter().copied());

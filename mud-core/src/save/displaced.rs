@@ -4,15 +4,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Records;
+use super::edits::Editor;
 use crate::base::{Entity, Table, Value};
 use crate::rules::{Flag, Kind};
 use crate::world::{CHANGED_BY_MOVING, Change, DISPLACED, IN_USE, LEFT_BY, Place, Record, is_unmoved};
 
 /// Takes away all the notes, and returns those whom it has sent back.
-pub(super) fn send_back(
-    records: &mut BTreeMap<Entity, Record>,
-    changes: &mut Vec<Change>,
-) -> BTreeSet<Entity> {
+pub(super) fn send_back(Editor { records, changes, .. }: &mut Editor<'_>) -> BTreeSet<Entity> {
     let note_of = |record: &Record| record.props.get(DISPLACED.name())?.as_table().cloned();
     let notes: BTreeMap<_, _> =
         records.iter().filter_map(|(&entity, record)| Some((entity, note_of(record)?))).collect();
@@ -30,7 +29,7 @@ pub(super) fn send_back(
     for (entity, note) in notes {
         let goes_back = !filled.contains(&entity) && may_go_back(records, entity, &note);
         let Some(record) = records.get_mut(&entity) else { continue };
-        record.props.put(&DISPLACED.name().into(), &[], None);
+        record.props.set(&DISPLACED.name().into(), None);
         if goes_back {
             record.place = Place {
                 holder: note.field("holder").as_entity(),
@@ -38,11 +37,7 @@ pub(super) fn send_back(
                 original: note.field("original").is_true(),
             };
             for name in CHANGED_BY_MOVING {
-                record.props.put(
-                    &name.into(),
-                    &[],
-                    Some(note.field(name).clone()).filter(|old| !old.is_nil()),
-                );
+                record.props.set(&name.into(), Some(note.field(name).clone()).filter(|old| !old.is_nil()));
             }
             sent_back.insert(entity);
         }
@@ -51,19 +46,16 @@ pub(super) fn send_back(
     sent_back
 }
 
-fn may_go_back(records: &BTreeMap<Entity, Record>, entity: Entity, note: &Table) -> bool {
+fn may_go_back(records: &Records, entity: Entity, note: &Table) -> bool {
     let record = &records[&entity];
     let is_in_use = IN_USE.into_iter().any(|flag| record.props.get(flag).is_some_and(Value::is_true));
     if is_in_use || !is_unmoved(note, record.place) {
         return false;
     }
-    let way_back: Vec<_> =
-        note.field("holder").as_entity().map_or_else(Vec::new, |from| outwards(records, from));
-    let Some(place) =
-        way_back.last().and_then(|&last| records.get(&last.square().map_or(last, |(grid, _)| grid)))
-    else {
-        return false;
-    };
+    let Some(from) = note.field("holder").as_entity() else { return false };
+    let way_back = outwards(records, from);
+    let last = *way_back.last().unwrap_or(&from);
+    let Some(place) = records.get(&last.square().map_or(last, |(grid, _)| grid)) else { return false };
     let copy = place.props.get(Flag::Copied.name()).and_then(Value::as_entity);
     // What a player holds goes back only to a place that is still theirs.
     let carrier = record.place.holder.filter(|holder| records.get(holder).is_some_and(is_player));
@@ -78,7 +70,7 @@ fn may_go_back(records: &BTreeMap<Entity, Record>, entity: Entity, note: &Table)
 }
 
 /// The entity, its holder, and so on. It ends even in a damaged save, where that goes round in a circle.
-pub(super) fn outwards(records: &BTreeMap<Entity, Record>, entity: Entity) -> Vec<Entity> {
+pub(super) fn outwards(records: &Records, entity: Entity) -> Vec<Entity> {
     std::iter::successors(Some(entity), |inner| records.get(inner)?.place.holder)
         .take(records.len() + 1)
         .collect()

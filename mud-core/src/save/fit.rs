@@ -1,15 +1,17 @@
 //! Fits saved records to the rules as they are now: which are awake, and which have lost what held them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::displaced::{is_player, outwards, send_back};
-use super::renames::Renames;
+use super::edits::Editor;
+use super::renames::{HISTORY, Renames};
+use super::shift::follow_corners;
+use super::{Records, world_note};
 use crate::base::Entity;
 use crate::game::Error;
 use crate::rules::{DefId, Flag, Kind, Rules, WORLD};
 use crate::world::{Change, Header, LEFT_BY, OUTSIDE, Place, Record};
 
-#[derive(Default)]
 pub(crate) struct Fitted {
     pub awake: Vec<(Entity, DefId, Record)>,
     /// Their definition is missing, or that of something they are in.
@@ -20,6 +22,8 @@ pub(crate) struct Fitted {
     /// For each player in the game, as it was saved: the player, their holder, and so on.
     pub whereabouts: Vec<Vec<Entity>>,
     pub renames: Renames,
+    /// A line for the log about each map whose corner has moved.
+    pub shifted: Vec<String>,
     /// What the save needs to hear of.
     pub changes: Vec<Change>,
 }
@@ -46,42 +50,38 @@ enum State {
 struct Standing {
     is_dormant: bool,
     /// It is in a private copy, or in something that no longer exists, so what is put down there does not last.
-    is_fleeting: bool,
+    is_temporary: bool,
     carrier: Option<Entity>,
     refuge: Option<Entity>,
 }
 
-pub(crate) fn fit(
-    rules: &Rules,
-    header: &Header,
-    mut records: BTreeMap<Entity, Record>,
-) -> Result<Fitted, Error> {
+pub(crate) fn fit(rules: &Rules, header: &Header, records: Records) -> Result<Fitted, Error> {
     let damaged = |why: &str| Error::BadSnapshot(why.into());
     if records.get(&Entity::WORLD).is_none_or(|record| record.definition != WORLD) {
         return Err(damaged("the world's own record is missing"));
     }
-    if records
-        .keys()
-        .rfind(|entity| !entity.is_cell())
-        .is_some_and(|entity| entity.id() >= header.next_id.get())
-    {
+    let newest = records.keys().rfind(|entity| !entity.is_cell());
+    if newest.is_some_and(|entity| entity.id() >= header.next_id.get()) {
         return Err(damaged("it holds an entity that has not been made yet"));
     }
-    let present = records.iter().filter(|(_, record)| is_player(record) && record.place.holder.is_some());
-    let whereabouts = present.map(|(&player, _)| outwards(&records, player)).collect();
-    let mut changes = Vec::new();
-    let sent_back = send_back(&mut records, &mut changes);
-    let (defs, renames) = super::edits::follow(rules, header, &mut records, &mut changes);
-    let mut fitted = Fitted { whereabouts, sent_back, renames, changes, ..Fitted::default() };
+    let renames = Renames::new(rules, world_note(&records, HISTORY.name()));
+    let mut editor = Editor { rules, renames, records, changes: Vec::new() };
+    let shifted = follow_corners(&mut editor);
+    let present =
+        editor.records.iter().filter(|(_, record)| is_player(record) && record.place.holder.is_some());
+    let whereabouts = present.map(|(&player, _)| outwards(&editor.records, player)).collect();
+    let sent_back = send_back(&mut editor);
+    let defs = editor.follow_edits(header);
+    let Editor { renames, records, mut changes, .. } = editor;
 
     let entities: Vec<_> = records.keys().copied().collect();
     let standings = standings(rules, &entities, &records, &defs)
         .ok_or_else(|| damaged("something in it is inside itself"))?;
-    fitted.awake.reserve(entities.len());
+    let (mut awake, mut dormant, mut homeless) = (Vec::with_capacity(entities.len()), Vec::new(), Vec::new());
     for (index, (entity, mut record)) in records.into_iter().enumerate() {
         let Some(def) = defs[index].filter(|_| !standings[index].is_dormant) else {
-            pause_timers(entity, &mut record, header.now, &mut fitted.changes);
-            fitted.dormant.push((entity, record));
+            pause_timers(entity, &mut record, header.now, &mut changes);
+            dormant.push((entity, record));
             continue;
         };
         let around = record.place.holder.and_then(|holder| entities.binary_search(&holder).ok());
@@ -93,7 +93,7 @@ pub(crate) fn fit(
             _ => entity != Entity::WORLD,
         };
         if needs_holder && !housed {
-            fitted.homeless.push(Homeless {
+            homeless.push(Homeless {
                 thing: entity,
                 from: record.place,
                 carrier: standings[index].carrier.filter(|&carrier| carrier != entity),
@@ -102,18 +102,18 @@ pub(crate) fn fit(
         }
         if record.place.holder.is_some() && !(needs_holder && housed) {
             record.place.holder = None;
-            fitted.changes.push(Change::Move(entity, record.place));
+            changes.push(Change::Move(entity, record.place));
         }
-        fitted.awake.push((entity, def, record));
+        awake.push((entity, def, record));
     }
-    Ok(fitted)
+    Ok(Fitted { awake, dormant, homeless, sent_back, whereabouts, renames, shifted, changes })
 }
 
 /// The standing of each record, unless something is inside itself.
 fn standings(
     rules: &Rules,
     entities: &[Entity],
-    by_entity: &BTreeMap<Entity, Record>,
+    by_entity: &Records,
     defs: &[Option<DefId>],
 ) -> Option<Vec<Standing>> {
     let records: Vec<_> = by_entity.values().collect();
@@ -130,8 +130,8 @@ fn standings(
         holder.or_else(|| whole(index).filter(|&whole| whole != entities[index]))
     };
     let within = |around: Standing, index: usize| {
-        let (entity, is_fleeting) = (entities[index], around.is_fleeting || copy(index).is_some());
-        let owner = || named(index, LEFT_BY).filter(|owner| is_fleeting && by_entity.contains_key(owner));
+        let (entity, is_temporary) = (entities[index], around.is_temporary || copy(index).is_some());
+        let owner = || named(index, LEFT_BY).filter(|owner| is_temporary && by_entity.contains_key(owner));
         let carrier =
             if kind(index) == Some(Kind::Player) { Some(entity) } else { around.carrier.or_else(owner) };
         // Players keep their belongings, and scripts count on the things that exist once.
@@ -139,7 +139,7 @@ fn standings(
             defs[index].is_none() || around.is_dormant && carrier.is_none() && !records[index].placed;
         let refuge =
             if is_dormant { around.refuge.or_else(|| named(index, OUTSIDE.name())) } else { Some(entity) };
-        Standing { is_dormant, is_fleeting, carrier, refuge }
+        Standing { is_dormant, is_temporary, carrier, refuge }
     };
 
     let (mut states, mut chain) = (vec![State::Unknown; entities.len()], Vec::new());
@@ -155,7 +155,7 @@ fn standings(
             chain.push(index);
             match outer(index).map(position) {
                 Some(Some(next)) => index = next,
-                missing => break Standing { is_fleeting: missing.is_some(), ..Standing::default() },
+                missing => break Standing { is_temporary: missing.is_some(), ..Standing::default() },
             }
         };
         for index in chain.drain(..).rev() {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::Snapshot;
 use super::renames::{HISTORY, Renames};
-use crate::base::{Entity, Note, Square, Str, Value};
+use super::{Snapshot, world_note};
+use crate::base::{Entity, Note, Square, Str};
 use crate::rules::{Def, Grid, Kind, Rules, Shape};
 use crate::world::World;
 
@@ -54,8 +54,7 @@ impl fmt::Display for Impact {
 impl Snapshot {
     /// The numbers of the migrations that restoring it under these rules would run.
     pub fn migrations_due(&self, rules: &Rules) -> Vec<u32> {
-        let version = self.records.get(&Entity::WORLD).and_then(|world| world.props.get(VERSION.name()));
-        migrations_after(version.and_then(Value::as_int), rules)
+        migrations_after(world_note(&self.records, VERSION.name()).as_int(), rules)
     }
 }
 

@@ -20,11 +20,10 @@ use serde::{Deserialize, Serialize};
 pub(crate) use fit::{Homeless, fit};
 pub use impact::Impact;
 pub(crate) use impact::{VERSION, impact, listed};
-pub(crate) use shift::follow_corners;
 #[cfg(feature = "sqlite")]
 pub use sqlite::{HostRow, Loss, Salvaged, SaveError, SaveFile, Saved, Trouble};
 
-use crate::base::{Entity, Value};
+use crate::base::{Entity, NIL, Value};
 use crate::rules::{Rules, WORLD};
 use crate::world::{Change, Header, Record};
 
@@ -32,12 +31,14 @@ use crate::world::{Change, Header, Record};
 /// change to them, or to what they contain, needs a new version and a migration.
 pub const FORMAT: u32 = 1;
 
+type Records = BTreeMap<Entity, Record>;
+
 /// A whole game at one moment, in any format that serde can write.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub(crate) format: u32,
     pub(crate) header: Header,
-    pub(crate) records: BTreeMap<Entity, Record>,
+    pub(crate) records: Records,
 }
 
 /// What has changed since the last were taken. Applied in order, they keep a [`Snapshot`] up to date.
@@ -61,7 +62,7 @@ impl Snapshot {
         Self::new(header, [(Entity::WORLD, Record::new(WORLD.into(), false))].into())
     }
 
-    pub(crate) fn new(header: Header, records: BTreeMap<Entity, Record>) -> Self {
+    pub(crate) fn new(header: Header, records: Records) -> Self {
         Self { format: FORMAT, header, records }
     }
 
@@ -72,10 +73,8 @@ impl Snapshot {
 
     /// The definitions that it has instances of and the rules lack, each with how many would lie dormant.
     pub fn orphans(&self, rules: &Rules) -> BTreeMap<&str, usize> {
-        let history =
-            self.records.get(&Entity::WORLD).and_then(|world| world.props.get(renames::HISTORY.name()));
-        let (renames, mut orphans) =
-            (renames::Renames::new(rules, history.unwrap_or(&Value::Nil)), BTreeMap::new());
+        let renames = renames::Renames::new(rules, world_note(&self.records, renames::HISTORY.name()));
+        let mut orphans = BTreeMap::new();
         for id in self.records.values().map(|record| &record.definition) {
             if renames.find(rules, id).is_none() {
                 *orphans.entry(id.as_str()).or_default() += 1;
@@ -89,14 +88,6 @@ impl Snapshot {
         self.header = changes.header;
         changes.changes.into_iter().for_each(|change| change.apply(&mut self.records));
     }
-
-    /// The changes that turn this into `other`.
-    pub(crate) fn changes_to(&self, other: &Self) -> Vec<Change> {
-        let removed = self.records.keys().filter(|entity| !other.records.contains_key(entity));
-        let put = other.records.iter().filter(|&(entity, record)| self.records.get(entity) != Some(record));
-        let put = put.map(|(&entity, record)| Change::Put(entity, Box::new(record.clone())));
-        removed.copied().map(Change::Remove).chain(put).collect()
-    }
 }
 
 impl Changes {
@@ -105,4 +96,16 @@ impl Changes {
         self.header = later.header;
         self.changes.extend(later.changes);
     }
+}
+
+/// The changes that turn `old` into `new`.
+pub(crate) fn changes_between(old: &Records, new: &Records) -> Vec<Change> {
+    let removed = old.keys().filter(|entity| !new.contains_key(entity));
+    let put = new.iter().filter(|&(entity, record)| old.get(entity) != Some(record));
+    let put = put.map(|(&entity, record)| Change::Put(entity, Box::new(record.clone())));
+    removed.copied().map(Change::Remove).chain(put).collect()
+}
+
+fn world_note<'a>(records: &'a Records, name: &str) -> &'a Value {
+    records.get(&Entity::WORLD).and_then(|world| world.props.get(name)).unwrap_or(&NIL)
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::{Entity, Key, Note, Str, Table, Value};
+use crate::base::{Key, Note, Str, Table, Value};
 use crate::game::{GONE, STOCK};
 use crate::rules::{DefId, Rules};
-use crate::world::{Change, MEMBERS, Record};
+use crate::world::{MEMBERS, Record};
 
 /// The world's note of the renames that the save has been through: each old id, and its new one.
 pub(super) const HISTORY: Note<Value> = Note::new("$renamed");
 
 /// Each id that is no longer defined, and the definition that has taken its place.
-#[derive(Default)]
 pub(crate) struct Renames(BTreeMap<Str, DefId>);
 
 impl Renames {
@@ -38,27 +37,19 @@ impl Renames {
         self.0.iter().map(|(old, &new)| (old.clone(), rules[new].id.clone())).collect()
     }
 
-    /// Brings the history up to date, and says whether any of the renames is new to the save.
-    pub(super) fn record(&self, rules: &Rules, world: &mut Record, changes: &mut Vec<Change>) -> bool {
-        let before = world.props.get(HISTORY.name()).cloned().unwrap_or_default();
+    /// Whether any is missing from a save's history.
+    pub(super) fn has_any_besides(&self, rules: &Rules, history: &Value) -> bool {
+        self.to_table(rules).iter().any(|(old, new)| history.at(std::slice::from_ref(old)) != new)
+    }
+
+    /// A save's history, brought up to date.
+    pub(super) fn history_after(&self, rules: &Rules, before: &Value) -> Value {
         let mut history = self.to_table(rules);
-        let is_news = history.iter().any(|(old, new)| before.at(std::slice::from_ref(old)) != new);
         // An old id that is defined again has been taken back, or given to something else.
-        for (old, new) in pairs(&before).filter(|(old, _)| self.find(rules, old).is_none()) {
+        for (old, new) in pairs(before).filter(|(old, _)| self.find(rules, old).is_none()) {
             history.insert(old, self.get(new).map_or(new, |def| rules[def].id.as_str()));
         }
-        let history = Value::from(Some(history).filter(|history| !history.is_empty()));
-        if history != before {
-            let value = Some(history).filter(|history| !history.is_nil());
-            world.props.put(&HISTORY.name().into(), &[], value.clone());
-            changes.push(Change::Set {
-                entity: Entity::WORLD,
-                name: HISTORY.name().into(),
-                path: Box::default(),
-                value,
-            });
-        }
-        is_news
+        Some(history).filter(|history| !history.is_empty()).into()
     }
 
     /// Changes the old ids in a record's data, and says whether there were any.
@@ -66,24 +57,22 @@ impl Renames {
         let new_id = |value: &Value| Some(Value::from(rules[self.get(value.as_str()?)?].id.clone()));
         let members = record.props.get(MEMBERS.name()).and_then(|members| rewritten(members, &new_id));
         let has_members =
-            members.map(|members| record.props.put(&MEMBERS.name().into(), &[], Some(members))).is_some();
+            members.is_some_and(|new| record.props.set(&MEMBERS.name().into(), Some(new)).is_some());
         // An id without an area is an ordinary word too, which may have been stored for any reason.
         let in_an_area =
             |value: &Value| new_id(value).filter(|_| value.as_str().is_some_and(|id| id.contains(':')));
         has_members | self.rename_notes(rules, record) | rewrite(record, &in_an_area)
     }
 
-    /// Tombstones and the notes of what has been stocked have an id in their names.
     fn rename_notes(&self, rules: &Rules, record: &mut Record) -> bool {
         let renamed = |name: &Str| {
-            let (prefix, id) =
-                [GONE, STOCK].into_iter().find_map(|prefix| Some((prefix, prefix.suffix(name)?)))?;
-            Some((name.clone(), prefix.of(&rules[self.get(id)?].id).as_str().into()))
+            let (prefix, id) = id_in_note(name)?;
+            Some((name.clone(), ecow::eco_format!("{prefix}{}", rules[self.get(id)?].id)))
         };
         let renames: Vec<(Str, Str)> = record.props.keys().filter_map(renamed).collect();
         for (old, new) in &renames {
-            let note = record.props.put(old, &[], None);
-            record.props.put(new, &[], note);
+            let note = record.props.set(old, None);
+            record.props.set(new, note);
             let timer = record.put_timer(old, None);
             record.put_timer(new, timer);
         }
@@ -91,16 +80,18 @@ impl Renames {
     }
 }
 
+/// Tombstones and the notes of what has been stocked are named by a prefix and an id.
+pub(super) fn id_in_note(name: &str) -> Option<(&str, &str)> {
+    [GONE.name(), STOCK.name()].into_iter().find_map(|prefix| Some((prefix, name.strip_prefix(prefix)?)))
+}
+
 fn pairs(history: &Value) -> impl Iterator<Item = (&str, &str)> {
-    history
-        .as_table()
-        .into_iter()
-        .flat_map(Table::iter)
-        .filter_map(|(old, new)| old.as_str().zip(new.as_str()))
+    let entries = history.as_table().into_iter().flat_map(Table::iter);
+    entries.filter_map(|(old, new)| old.as_str().zip(new.as_str()))
 }
 
 /// Replaces each value and key in a record's properties and timers that `change` has another for. Says whether any was.
-pub(crate) fn rewrite(record: &mut Record, change: &impl Fn(&Value) -> Option<Value>) -> bool {
+pub(super) fn rewrite(record: &mut Record, change: &impl Fn(&Value) -> Option<Value>) -> bool {
     let mut changed = false;
     let mut replace = |value: &mut Value| {
         if let Some(new) = rewritten(value, change) {

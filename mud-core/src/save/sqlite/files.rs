@@ -41,12 +41,8 @@ pub struct Draft {
 impl Draft {
     pub fn of(path: &Path) -> Result<Self, Trouble> {
         let to = resolved(path);
-        let file = tempfile::Builder::new()
-            .prefix(".mud")
-            .suffix(".tmp")
-            .tempfile_in(folder_of(&to))?
-            .into_temp_path();
-        Ok(Self { file, to })
+        let file = tempfile::Builder::new().prefix(".mud").suffix(".tmp").tempfile_in(folder_of(&to))?;
+        Ok(Self { file: file.into_temp_path(), to })
     }
 
     pub fn path(&self) -> &Path {

@@ -5,7 +5,6 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::files::{folder_of, if_there};
 use super::{Trouble, log};
@@ -29,16 +28,12 @@ struct Held {
 impl Identity {
     /// Also locks the log.
     pub fn of(save: &Path) -> Result<Self, Trouble> {
-        let [save, log, index] = [save.into(), log::path_of(save), log::index_of(save)].map(Held::open);
-        let (save, log, index) = (save?, log?, index?);
-        #[cfg(unix)]
-        let folder = File::open(folder_of(&log.path))?;
         let identity = Self {
-            save,
-            log,
-            index,
+            save: Held::open(save.into())?,
+            log: Held::open(log::path_of(save))?,
+            index: Held::open(log::index_of(save))?,
             #[cfg(unix)]
-            folder,
+            folder: File::open(folder_of(&log::path_of(save)))?,
         };
         // Elsewhere a lock would shut out SQLite itself.
         if cfg!(unix) {
@@ -54,17 +49,17 @@ impl Identity {
 
     /// Other programs could not read the save safely without the index.
     pub fn check_index(&self) -> Result<(), Trouble> {
-        self.index.look().map(drop)
+        self.index.metadata().map(drop)
     }
 
     /// After a write to the log: it went where the next start will look.
     pub fn wrote_log(&mut self) -> Result<(), Trouble> {
-        self.log.seen = self.log.look()?;
+        self.log.seen = self.log.metadata()?;
         self.save.check()
     }
 
     pub fn wrote_both(&mut self) -> Result<(), Trouble> {
-        self.save.seen = self.save.look()?;
+        self.save.seen = self.save.metadata()?;
         self.wrote_log()
     }
 
@@ -83,7 +78,7 @@ impl Held {
         Ok(Self { path: std::path::absolute(path)?, seen: file.metadata()?, file })
     }
 
-    fn look(&self) -> Result<Metadata, Trouble> {
+    fn metadata(&self) -> Result<Metadata, Trouble> {
         match found(&self.file, &self.path)? {
             None => Err(Trouble::Gone),
             Some(now) if !is_same_file(&now, &self.seen) => Err(Trouble::Replaced),
@@ -92,8 +87,8 @@ impl Held {
     }
 
     fn check(&self) -> Result<(), Trouble> {
-        let stamp = |file: &Metadata| -> (u64, Option<SystemTime>) { (file.len(), file.modified().ok()) };
-        (stamp(&self.look()?) == stamp(&self.seen)).then_some(()).ok_or(Trouble::Replaced)
+        let stamp = |file: &Metadata| (file.len(), file.modified().ok());
+        (stamp(&self.metadata()?) == stamp(&self.seen)).then_some(()).ok_or(Trouble::Replaced)
     }
 }
 

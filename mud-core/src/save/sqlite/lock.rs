@@ -1,11 +1,10 @@
 //! The lock that keeps a second game out of a save.
 
 use std::fs::{File, TryLockError};
-use std::io::{ErrorKind, Read, Seek, Write};
+use std::io::{ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::log::{self, Head};
-use super::{Trouble, files, identity};
+use super::{Trouble, files, identity, log};
 
 /// A file of its own, because locking the database would shut out `backup`.
 ///
@@ -60,9 +59,8 @@ pub fn path_of(save: &Path) -> PathBuf {
 
 /// How many commits the last game made to this very file before it was killed.
 pub fn commits_made(save: &Path) -> Option<u64> {
-    let mut bytes = Vec::new();
-    File::open(path_of(save)).ok()?.take(12).read_to_end(&mut bytes).ok()?;
-    let (commits, generation) = bytes.split_first_chunk()?;
-    let generation = generation.try_into().ok().map(i32::from_le_bytes);
-    Head::of(save).ok()??.is_under(generation).then_some(u64::from_le_bytes(*commits))
+    let bytes = log::start_of(&File::open(path_of(save)).ok()?).ok()?;
+    let (commits, rest) = bytes.split_first_chunk()?;
+    let generation = rest.first_chunk().copied().map(i32::from_le_bytes);
+    log::is_under(save, generation).ok()??.then_some(u64::from_le_bytes(*commits))
 }

@@ -19,7 +19,7 @@ use super::files::{if_there, with_suffix};
 pub const HEADER: usize = 32;
 pub const FRAME_HEADER: usize = 24;
 /// How long to wait for another program to let go of the database.
-pub const PATIENCE: Duration = Duration::from_secs(1);
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub fn path_of(save: &Path) -> PathBuf {
     with_suffix(save, "-wal")
@@ -30,33 +30,25 @@ pub fn index_of(save: &Path) -> PathBuf {
     with_suffix(save, "-shm")
 }
 
-/// What the start of a database says.
-#[derive(Clone, Copy)]
-pub struct Head {
-    /// It was closed cleanly, or has never been written to by a game.
-    pub is_whole: bool,
-    generation: i32,
+/// Whether commits of this generation, or of an unknown one, were made on top of this file. `None` if it does not
+/// start as a database does.
+///
+/// Closing any handle to a file drops SQLite's locks on it, so this is not for a save that this process is writing.
+pub fn is_under(save: &Path, generation: Option<i32>) -> io::Result<Option<bool>> {
+    let page = start_of(&File::open(save)?)?;
+    Ok(generation_of(&page).map(|own| {
+        // It was closed cleanly, or has never been written to by a game.
+        let is_whole = page[18..20] == [1, 1];
+        !is_whole && generation.is_none_or(|later| matches!(later.wrapping_sub(own), 0 | 1))
+    }))
 }
 
-impl Head {
-    /// `None` if it does not start as a database does. Closing any handle to a file drops SQLite's locks on it, so
-    /// this is not for a save that this process is writing.
-    pub fn of(save: &Path) -> io::Result<Option<Self>> {
-        Ok(Self::parse(&start_of(&File::open(save)?)?))
-    }
-
-    fn parse(page: &[u8]) -> Option<Self> {
-        let generation = i32::from_be_bytes(*page.get(40..)?.first_chunk()?);
-        page.starts_with(b"SQLite format 3\0").then(|| Self { is_whole: page[18..20] == [1, 1], generation })
-    }
-
-    /// Whether commits of this generation, or of an unknown one, were made on top of this file.
-    pub fn is_under(self, generation: Option<i32>) -> bool {
-        !self.is_whole && generation.is_none_or(|later| matches!(later.wrapping_sub(self.generation), 0 | 1))
-    }
+fn generation_of(first_page: &[u8]) -> Option<i32> {
+    let generation = i32::from_be_bytes(*first_page.get(40..)?.first_chunk()?);
+    first_page.starts_with(b"SQLite format 3\0").then_some(generation)
 }
 
-fn start_of(file: &File) -> io::Result<Vec<u8>> {
+pub fn start_of(file: &File) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     file.take(100).read_to_end(&mut start)?;
     Ok(start)
@@ -68,8 +60,8 @@ pub fn belongs_to(save: &Path) -> io::Result<bool> {
     if is_held(&log) {
         return Ok(true);
     }
-    let first_page = start_of(&log)?.get(HEADER + FRAME_HEADER..).and_then(Head::parse);
-    Ok(Head::of(save)?.is_none_or(|head| head.is_under(first_page.map(|page| page.generation))))
+    let generation = start_of(&log)?.get(HEADER + FRAME_HEADER..).and_then(generation_of);
+    Ok(is_under(save, generation)?.unwrap_or(true))
 }
 
 /// Whether a running game has the log, which it locks.
@@ -109,7 +101,7 @@ pub fn start(connection: &Connection) -> Result<i32, Trouble> {
 pub fn renew(connection: &Connection) -> Result<Option<i32>, Trouble> {
     connection.busy_timeout(Duration::ZERO)?;
     let is_read = connection.query_row("PRAGMA wal_checkpoint(RESTART)", [], |row| row.get::<_, bool>(0));
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     (!is_read?).then(|| raise_generation(connection)).transpose()
 }
 

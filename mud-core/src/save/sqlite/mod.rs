@@ -60,7 +60,7 @@ pub struct SaveFile {
 impl SaveFile {
     /// Opens and checks the save of `blank`'s world, first making it from `blank` if there is none.
     pub fn open(path: &Path, blank: &Snapshot) -> Result<(Self, Saved), SaveError> {
-        naming(path, || {
+        with_path(path, || {
             let lock = Lock::take(path)?;
             if !path.try_exists()? {
                 write_draft(path, blank, &[])?.replace()?;
@@ -91,7 +91,7 @@ impl SaveFile {
         snapshot: &Snapshot,
         host_rows: &[HostRow],
     ) -> Result<(Self, Option<PathBuf>), SaveError> {
-        naming(path, || {
+        with_path(path, || {
             let lock = Lock::take(path)?;
             let (draft, aside) = (write_draft(path, snapshot, host_rows)?, files::keep_aside(path)?);
             draft.replace()?;
@@ -117,30 +117,30 @@ impl SaveFile {
 
     /// Reads and checks a save, which may be in use, without changing it.
     pub fn read(path: &Path) -> Result<Saved, SaveError> {
-        naming(path, || read(path))
+        with_path(path, || read(path))
     }
 
     /// Writes a snapshot as a save of its own. Whatever was there is replaced whole or not at all.
     pub fn write(path: &Path, snapshot: &Snapshot) -> Result<(), SaveError> {
-        naming(path, || Lock::take(path).and_then(|_lock| write_draft(path, snapshot, &[])?.replace()))
+        with_path(path, || Lock::take(path).and_then(|_lock| write_draft(path, snapshot, &[])?.replace()))
     }
 
     /// Copies a save, which may be in use, to a file that does not exist yet, and checks both.
     pub fn backup(path: &Path, to: &Path) -> Result<(), SaveError> {
         let copy = checked_copy(path, to)?;
-        naming(to, || copy.keep_new())
+        with_path(to, || copy.keep_new())
     }
 
     /// Likewise copies this save, even if it has moved with its folder.
     pub fn backup_to(&self, to: &Path) -> Result<(), SaveError> {
         let copy = checked_copy_of(&self.tables.connection, &self.path, to)?;
-        naming(to, || copy.keep_new())
+        with_path(to, || copy.keep_new())
     }
 
     /// Checks a backup, and copies it in place of a save that is not in use. Returns the name under which it kept that.
     pub fn restore(backup: &Path, path: &Path) -> Result<Option<PathBuf>, SaveError> {
         let copy = checked_copy(backup, path)?;
-        naming(path, || {
+        with_path(path, || {
             let (_lock, aside) = (Lock::take(path)?, files::keep_aside(path)?);
             copy.replace().map(|()| aside)
         })
@@ -148,13 +148,13 @@ impl SaveFile {
 
     /// Writes all that a damaged save still holds to a file that does not exist yet, and says what was lost.
     pub fn salvage(path: &Path, to: &Path) -> Result<Salvaged, SaveError> {
-        let (saved, report) = naming(path, || salvage::salvage(path))?;
-        naming(to, || write_draft(to, &saved.snapshot, &saved.host_rows)?.keep_new().map(|()| report))
+        let (saved, report) = with_path(path, || salvage::salvage(path))?;
+        with_path(to, || write_draft(to, &saved.snapshot, &saved.host_rows)?.keep_new().map(|()| report))
     }
 
     /// Renames a save, so that the next [`open`](Self::open) starts over. Returns its new name, if there was one.
     pub fn set_aside(path: &Path) -> Result<Option<PathBuf>, SaveError> {
-        naming(path, || {
+        with_path(path, || {
             let (_lock, aside) = (Lock::take(path)?, files::keep_aside(path)?);
             files::remove(path)?;
             // This folds in the log of a crash, so that it is one file. A damaged save stays as it is.
@@ -174,7 +174,7 @@ impl SaveFile {
             false => self.write_commit(changes, host_rows),
         };
         self.failed = result.is_err();
-        naming(&self.path, || result)
+        with_path(&self.path, || result)
     }
 
     fn write_commit(&mut self, changes: Changes, host_rows: &[HostRow]) -> Result<(), Trouble> {
@@ -244,13 +244,13 @@ fn write_draft(path: &Path, snapshot: &Snapshot, host_rows: &[HostRow]) -> Resul
 }
 
 fn checked_copy(path: &Path, to: &Path) -> Result<Draft, SaveError> {
-    checked_copy_of(&naming(path, || schema::connect_to_read(path))?, path, to)
+    checked_copy_of(&with_path(path, || schema::connect_to_read(path))?, path, to)
 }
 
 fn checked_copy_of(connection: &Connection, path: &Path, to: &Path) -> Result<Draft, SaveError> {
-    let draft = naming(to, || Draft::of(to))?;
+    let draft = with_path(to, || Draft::of(to))?;
     // What is wrong with the copy was wrong with the original.
-    naming(path, || {
+    with_path(path, || {
         schema::check_pages(connection)?;
         let draft = draft.copy(connection)?;
         let mut copy = schema::connect(draft.path())?;
@@ -259,6 +259,6 @@ fn checked_copy_of(connection: &Connection, path: &Path, to: &Path) -> Result<Dr
     })
 }
 
-fn naming<T>(path: &Path, body: impl FnOnce() -> Result<T, Trouble>) -> Result<T, SaveError> {
+fn with_path<T>(path: &Path, body: impl FnOnce() -> Result<T, Trouble>) -> Result<T, SaveError> {
     body().map_err(|trouble| SaveError { path: path.into(), trouble })
 }

@@ -1,6 +1,6 @@
 //! Rows with checksums. SQLite itself returns flipped bits without a word.
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -30,21 +30,6 @@ pub struct Rows {
     pub name: &'static str,
     /// The number of its first page, which follows from the order in which the tables are made.
     pub root: u32,
-    put: &'static str,
-    get: &'static str,
-    delete: &'static str,
-}
-
-macro_rules! rows {
-    ($name:literal, $root:literal) => {
-        Rows {
-            name: $name,
-            root: $root,
-            put: concat!("INSERT INTO ", $name, " VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2"),
-            get: concat!("SELECT data FROM ", $name, " WHERE id = ?1"),
-            delete: concat!("DELETE FROM ", $name, " WHERE id = ?1"),
-        }
-    };
 }
 
 pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, Trouble> {
@@ -106,11 +91,11 @@ pub fn mend(id: u64, row: &mut [u8]) -> bool {
 }
 
 impl Rows {
-    pub const SUMMARY: Self = rows!("summary", 2);
-    pub const RECORDS: Self = rows!("records", 3);
-    pub const JOURNAL: Self = rows!("journal", 4);
+    pub const SUMMARY: Self = Self { name: "summary", root: 2 };
+    pub const RECORDS: Self = Self { name: "records", root: 3 };
+    pub const JOURNAL: Self = Self { name: "journal", root: 4 };
     /// Format 1 names it for what a server keeps there.
-    pub const HOST: Self = rows!("accounts", 5);
+    pub const HOST: Self = Self { name: "accounts", root: 5 };
     pub const ALL: [Self; 4] = [Self::SUMMARY, Self::RECORDS, Self::JOURNAL, Self::HOST];
 
     pub fn put(
@@ -122,7 +107,8 @@ impl Rows {
     ) -> Result<(), Trouble> {
         let checksum = checksum(id, &data);
         data.extend(checksum.to_le_bytes());
-        connection.prepare_cached(self.put)?.execute((id as i64, data))?;
+        let sql = format!("INSERT INTO {} VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2", self.name);
+        connection.prepare_cached(&sql)?.execute((id as i64, data))?;
         tally.add(checksum);
         Ok(())
     }
@@ -134,18 +120,19 @@ impl Rows {
         id: u64,
         tally: &mut Tally,
     ) -> Result<Option<T>, Trouble> {
-        let read =
-            |row: &rusqlite::Row<'_>| Ok(self.decode(id, row.get_ref(0)?.as_blob().unwrap_or_default()));
-        let found =
-            connection.prepare_cached(self.get)?.query_row([id as i64], read).optional()?.transpose()?;
-        Ok(found.map(|(value, checksum)| {
-            tally.subtract(checksum);
-            value
-        }))
+        let mut statement =
+            connection.prepare_cached(&format!("SELECT data FROM {} WHERE id = ?1", self.name))?;
+        let mut rows = statement.query([id as i64])?;
+        let Some(row) = rows.next()? else { return Ok(None) };
+        let (value, checksum) = self.decode(id, row.get_ref(0)?.as_blob().unwrap_or_default())?;
+        tally.subtract(checksum);
+        Ok(Some(value))
     }
 
     pub fn delete(&self, connection: &Connection, id: u64) -> Result<(), Trouble> {
-        connection.prepare_cached(self.delete)?.execute([id as i64])?;
+        connection
+            .prepare_cached(&format!("DELETE FROM {} WHERE id = ?1", self.name))?
+            .execute([id as i64])?;
         Ok(())
     }
 
@@ -172,12 +159,13 @@ impl Rows {
             bytes += data.len();
             values.push((id, value));
         }
-        match found == *tally {
-            true => Ok((values, bytes)),
-            false => {
-                Err(Trouble::Damaged(format!("rows of its {} are missing, added or out of date", self.name)))
-            }
+        if found != *tally {
+            return Err(Trouble::Damaged(format!(
+                "rows of its {} are missing, added or out of date",
+                self.name
+            )));
         }
+        Ok((values, bytes))
     }
 
     fn decode<T: Decode>(&self, id: u64, row: &[u8]) -> Result<(T, u32), Trouble> {

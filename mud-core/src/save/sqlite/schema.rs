@@ -1,14 +1,12 @@
 //! The database's layout and version, and the migrations between versions.
 
 use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::files;
-use super::files::Draft;
+use super::files::{self, Draft};
 use super::rows::Rows;
 use super::{Trouble, log};
 use crate::save::FORMAT;
@@ -59,7 +57,8 @@ pub fn connect_to_read(path: &Path) -> Result<Connection, Trouble> {
 
 fn connect_with(path: &Path, query: &str) -> Result<Connection, Trouble> {
     let (length, has_log) = (path.metadata()?.len(), log::path_of(path).exists());
-    if length == 0 || length % 512 != 0 && starts_like_a_database(path)? {
+    let is_a_database = |start: Vec<u8>| start.iter().zip(b"SQLite").all(|(byte, expected)| byte == expected);
+    if length == 0 || length % 512 != 0 && is_a_database(log::start_of(&File::open(path)?)?) {
         return Err(Trouble::Damaged(format!("it is {length} bytes long, which no whole save is")));
     }
     let path = std::path::absolute(path)?;
@@ -68,7 +67,7 @@ fn connect_with(path: &Path, query: &str) -> Result<Connection, Trouble> {
     let flags =
         OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | OpenFlags::SQLITE_OPEN_URI;
     let connection = Connection::open_with_flags(format!("file:{escaped}?{query}"), flags)?;
-    connection.busy_timeout(log::PATIENCE)?;
+    connection.busy_timeout(log::BUSY_TIMEOUT)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
     if query == WITHOUT_LOCKS {
         connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
@@ -77,12 +76,6 @@ fn connect_with(path: &Path, query: &str) -> Result<Connection, Trouble> {
         id if id == i64::from(APPLICATION_ID) => Ok(connection),
         _ => Err(Trouble::NotASave),
     }
-}
-
-fn starts_like_a_database(path: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
-    File::open(path)?.take(6).read_to_end(&mut start)?;
-    Ok(b"SQLite".starts_with(&start))
 }
 
 /// Checks what the rows' checksums do not cover.

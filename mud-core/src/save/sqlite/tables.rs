@@ -53,32 +53,23 @@ impl Tables {
     /// Writes a game into empty tables. Of two host rows with one key, the later counts.
     pub fn fill(connection: Connection, snapshot: &Snapshot, host_rows: &[HostRow]) -> Result<(), Trouble> {
         let (header, none) = (snapshot.header.clone(), Tally::default());
-        let mut tables = Self::new(
-            connection,
-            Summary { header, commits: 0, records: none, journal: none, host_rows: none },
-        );
-        tables.connection.execute_batch("BEGIN")?;
-        for row in Vec::from_iter(&snapshot.records).chunk_by(|one, other| row_of(*one.0) == row_of(*other.0))
-        {
-            Rows::RECORDS.put(
-                &tables.connection,
-                row_of(*row[0].0),
-                rows::encode(&row)?,
-                &mut tables.summary.records,
-            )?;
+        let mut summary = Summary { header, commits: 0, records: none, journal: none, host_rows: none };
+        connection.execute_batch("BEGIN")?;
+        let records = Vec::from_iter(&snapshot.records);
+        for row in records.chunk_by(|one, other| row_of(*one.0) == row_of(*other.0)) {
+            Rows::RECORDS.put(&connection, row_of(*row[0].0), rows::encode(&row)?, &mut summary.records)?;
         }
-        tables.finish_writing(host_rows)
+        Self::new(connection, summary).finish_writing(host_rows)
     }
 
     fn new(connection: Connection, summary: Summary) -> Self {
-        let host_row_ids = HashMap::default();
         Self {
             connection,
             summary,
             unfolded: Vec::new(),
             unfolded_bytes: 0,
             fold_bytes: FOLD_BYTES,
-            host_row_ids,
+            host_row_ids: HashMap::default(),
         }
     }
 
@@ -130,24 +121,22 @@ impl Tables {
         // A change takes two bytes or more, so very many need not be encoded to find that they will not fit.
         let room = self.fold_bytes.saturating_sub(self.unfolded_bytes);
         let entry = (changes.changes.len() * 2 <= room).then(|| rows::encode(&changes)).transpose()?;
-        let entry = entry.filter(|entry| entry.len() <= room);
+        let mut entry = entry.filter(|entry| entry.len() <= room);
         self.summary.commits += 1;
         self.summary.header = changes.header;
         match self.unfolded.is_empty() {
             true => self.unfolded = changes.changes,
             false => self.unfolded.extend(changes.changes),
         }
-        match entry {
-            Some(entry) if host_rows.is_empty() => self.append(entry),
-            _ => {
-                self.connection.execute_batch("BEGIN IMMEDIATE")?;
-                match entry {
-                    Some(entry) => self.append(entry),
-                    None => self.fold(),
-                }?;
-                self.finish_writing(host_rows)
-            }
+        if let Some(entry) = entry.take_if(|_| host_rows.is_empty()) {
+            return self.append(entry);
         }
+        self.connection.execute_batch("BEGIN IMMEDIATE")?;
+        match entry {
+            Some(entry) => self.append(entry)?,
+            None => self.fold()?,
+        }
+        self.finish_writing(host_rows)
     }
 
     fn finish_writing(&mut self, host_rows: &[HostRow]) -> Result<(), Trouble> {
