@@ -1,29 +1,20 @@
 //! Numbers with commas, semicolons or tabs between them, as Tiled and spreadsheets save them.
 
-use super::{Layer, MapError, Tile, TileMap, check_rows, check_size};
+use super::{MapError, Row, Tile, TileMap, check_size};
 
 impl TileMap {
     /// Reads one layer, and gives it a name.
     pub fn from_csv(name: &str, text: &str) -> Result<Self, MapError> {
         let (tiles, rows) = read(text, 1, Tile::numbered)?;
-        Ok(Self {
-            width: check_rows(&rows)?,
-            height: rows.len() as u32,
-            layers: vec![Layer { name: name.into(), tiles }],
-            lines: rows.into_iter().map(|(line, _)| line).collect(),
-            ..Self::default()
-        })
+        Self::default().with_rows(&rows, name, tiles)
     }
 }
-
-/// Each row's line and length.
-type Rows = Vec<(u32, usize)>;
 
 pub(super) fn read(
     text: &str,
     first_line: usize,
     tile: impl Fn(i64) -> Option<Tile>,
-) -> Result<(Vec<Tile>, Rows), MapError> {
+) -> Result<(Vec<Tile>, Vec<Row>), MapError> {
     let text = text.trim_start_matches('\u{feff}');
     let separator = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new()
@@ -31,7 +22,7 @@ pub(super) fn read(
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
-    let (mut tiles, mut rows, mut record) = (Vec::new(), Rows::new(), csv::StringRecord::new());
+    let (mut tiles, mut rows, mut record) = (Vec::new(), Vec::new(), csv::StringRecord::new());
     let (mut line, mut counted) = (first_line, 0);
     while reader.read_record(&mut record).map_err(|error| MapError::new(line, error.to_string()))? {
         // The reader's own count is from before any blank lines that it skipped.
@@ -50,7 +41,7 @@ pub(super) fn read(
             let found = field.parse().ok().or_else(|| whole_number(field)).and_then(&tile);
             tiles.push(found.ok_or_else(|| MapError::at(line, (x, rows.len()), not_a_tile(field.trim())))?);
         }
-        rows.push((line as u32, length));
+        rows.push((line, length));
     }
     tiles.shrink_to_fit();
     Ok((tiles, rows))

@@ -6,28 +6,23 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::base::{Key, MAX_SIDE, Square, Table, Value, did_you_mean};
+use crate::base::{Key, MAX_SIDE, Square, Table, Value, did_you_mean, step};
 
 const STEPS: [(i32, i32); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 /// The cells that each room of a dungeon has to itself, at the least.
 const PLOT: Square = (10, 7);
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Style {
-    Maze,
-    Braided,
-    Scatter,
-    Dungeon,
-}
+/// A name, and what digs that style out of solid wall, given the density.
+type Style = (&'static str, fn(&mut Layout, f64, &mut Pcg64Mcg));
 
-const STYLES: [(&str, Style); 4] = [
-    ("maze", Style::Maze),
-    ("braided", Style::Braided),
-    ("scatter", Style::Scatter),
-    ("dungeon", Style::Dungeon),
+const STYLES: [Style; 4] = [
+    ("maze", |layout, _, rng| layout.maze(rng)),
+    ("braided", |layout, _, rng| layout.braided_maze(rng)),
+    ("scatter", Layout::scatter),
+    ("dungeon", |layout, _, rng| layout.dungeon(rng)),
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub struct Recipe {
     style: Style,
     width: u32,
@@ -49,7 +44,7 @@ pub struct Layout {
 
 impl Default for Recipe {
     fn default() -> Self {
-        Self { style: Style::Maze, width: 21, height: 21, density: 0.3, seed: None }
+        Self { style: STYLES[0], width: 21, height: 21, density: 0.3, seed: None }
     }
 }
 
@@ -74,9 +69,8 @@ impl Recipe {
             _ => {
                 let style = STYLES.iter().find(|(name, _)| value.as_str() == Some(name));
                 let hint = did_you_mean(value.as_str().unwrap_or_default(), STYLES.map(|(name, _)| name));
-                self.style = style
-                    .ok_or_else(|| wrong("\"maze\", \"braided\", \"scatter\" or \"dungeon\"") + &hint)?
-                    .1;
+                self.style =
+                    *style.ok_or_else(|| wrong(r#""maze", "braided", "scatter" or "dungeon""#) + &hint)?;
             }
         }
         Ok(())
@@ -88,24 +82,16 @@ impl Recipe {
 
     /// Text that changes when the recipe does.
     pub fn label(&self) -> String {
-        let Self { style, width, height, density, seed } = *self;
+        let Self { style: (style, _), width, height, density, seed } = *self;
         let seed = seed.map(|seed| seed.to_string()).unwrap_or_default();
-        format!("{} {width} {height} {density} {seed}", STYLES[style as usize].0)
+        format!("{style} {width} {height} {density} {seed}")
     }
 
     pub fn generate(&self, seed: u64) -> Layout {
-        let (Self { width, height, .. }, rng) = (*self, &mut Pcg64Mcg::seed_from_u64(seed));
+        let Self { style: (_, dig), width, height, density, .. } = *self;
         let walls = vec![true; self.cells() as usize];
         let mut layout = Layout { width, height, walls, start: (0, 0), exit: (width - 1, height - 1) };
-        match self.style {
-            Style::Maze => layout.maze(rng),
-            Style::Braided => {
-                layout.maze(rng);
-                layout.braid(rng);
-            }
-            Style::Scatter => layout.scatter(self.density, rng),
-            Style::Dungeon => layout.dungeon(rng),
-        }
+        dig(&mut layout, density, &mut Pcg64Mcg::seed_from_u64(seed));
         layout
     }
 }
@@ -168,8 +154,9 @@ impl Layout {
         self.corridor(self.exit, (self.exit.0 & !1, self.exit.1 & !1));
     }
 
-    /// Opens each dead end into another passage.
-    fn braid(&mut self, rng: &mut Pcg64Mcg) {
+    /// Each of its dead ends is opened into another passage.
+    fn braided_maze(&mut self, rng: &mut Pcg64Mcg) {
+        self.maze(rng);
         let (width, height) = (self.width, self.height);
         for at in (0..height).step_by(2).flat_map(|y| (0..width).step_by(2).map(move |x| (x, y))) {
             let junctions = around((at.0 / 2, at.1 / 2), (width.div_ceil(2), height.div_ceil(2)));
@@ -248,11 +235,8 @@ impl Layout {
     }
 }
 
-fn around((x, y): Square, (width, height): Square) -> impl Iterator<Item = Square> {
-    let all = STEPS
-        .into_iter()
-        .map(move |(east, south)| (x.wrapping_add_signed(east), y.wrapping_add_signed(south)));
-    all.filter(move |&(x, y)| x < width && y < height)
+fn around(square: Square, (width, height): Square) -> impl Iterator<Item = Square> {
+    STEPS.into_iter().filter_map(move |by| step(square, by, |(x, y)| x < width && y < height))
 }
 
 /// Joins all the points of a lattice, with no loop, by wandering until stuck and then backing up.

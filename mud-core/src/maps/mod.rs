@@ -17,6 +17,9 @@ use crate::base::{MAX_SIDE, Str, Value};
 /// The most tiles in all of a map's layers together.
 const MAX_TILES: usize = 64 << 20;
 
+/// The line of the text that a row is on, and how many tiles it has.
+type Row = (usize, usize);
+
 /// Why a map could not be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -112,7 +115,7 @@ pub struct TileMap {
     tilesets: Vec<(u32, Str)>,
     classes: BTreeMap<u32, Str>,
     /// The line of the text that each row is on.
-    lines: Vec<u32>,
+    lines: Vec<usize>,
     /// On a Tiled map, what Tiled calls the top left cell. It changes when an infinite one grows west or north.
     pub(crate) corner: Option<(i64, i64)>,
 }
@@ -143,11 +146,9 @@ impl TileMap {
 
     /// Lays the layers of another map, which has numbers for tiles and the same size, over this one's.
     pub fn stack(&mut self, other: Self) -> Result<(), MapError> {
-        if (other.width, other.height) != (self.width, self.height) {
-            let sizes = format!(
-                "{}×{}, and the one under it {}×{}",
-                other.width, other.height, self.width, self.height
-            );
+        let Self { width, height, .. } = other;
+        if (width, height) != (self.width, self.height) {
+            let sizes = format!("{width}×{height}, and the one under it {}×{}", self.width, self.height);
             return Err(MapError::new(1, format!("layers must be of one size; this is {sizes}")));
         }
         if !other.names.is_empty() || !other.tilesets.is_empty() {
@@ -202,11 +203,19 @@ impl TileMap {
     }
 
     pub(crate) fn error(&self, (x, y): (u32, u32), why: impl std::fmt::Display) -> MapError {
-        MapError::at(
-            self.lines.get(y as usize).map_or(1, |&line| line as usize),
-            (x as usize, y as usize),
-            why,
-        )
+        let line = self.lines.get(y as usize).copied().unwrap_or(1);
+        MapError::at(line, (x as usize, y as usize), why)
+    }
+
+    /// Gives it one layer, which was read from these rows of text.
+    fn with_rows(self, rows: &[Row], name: &str, tiles: Vec<Tile>) -> Result<Self, MapError> {
+        Ok(Self {
+            width: check_rows(rows)?,
+            height: rows.len() as u32,
+            layers: vec![Layer { name: name.into(), tiles }],
+            lines: rows.iter().map(|&(line, _)| line).collect(),
+            ..self
+        })
     }
 
     fn name(&mut self, name: &str) -> Tile {
@@ -233,6 +242,7 @@ pub(crate) fn key_of(tile: &Value) -> Option<Str> {
 
 fn check_size(line: usize, width: usize, height: usize) -> Result<(), MapError> {
     let most = MAX_SIDE as usize;
+    let too_large = |what| format!("a map may have {most} {what}");
     match (width, height) {
         (0, _) | (_, 0) => Err(MapError::new(line, "the map has no cells")),
         _ if width > most => Err(MapError::at(line, (most, height.min(most) - 1), too_large("columns"))),
@@ -241,27 +251,20 @@ fn check_size(line: usize, width: usize, height: usize) -> Result<(), MapError> 
     }
 }
 
-fn too_large(what: &str) -> String {
-    format!("a map may have {MAX_SIDE} {what}")
-}
-
-/// Checks that all rows are as long as most are. Each has its line and its length.
-pub(crate) fn check_rows(rows: &[(u32, usize)]) -> Result<u32, MapError> {
+/// Checks that all rows are as long as most are.
+pub(crate) fn check_rows(rows: &[Row]) -> Result<u32, MapError> {
     let mut counts = BTreeMap::<usize, usize>::new();
     rows.iter().for_each(|&(_, length)| *counts.entry(length).or_default() += 1);
     // Of lengths that are as common, the first row's is taken to be the one meant.
     let usual = rows.iter().rev().map(|&(_, length)| length).max_by_key(|length| counts[length]).unwrap_or(0);
     check_size(1, usual.min(1), rows.len())?;
     match rows.iter().enumerate().find(|(_, (_, length))| *length != usual) {
-        Some((y, &(line, length))) => Err(ragged(line as usize, y, length, usual)),
+        Some((y, &(line, length))) => Err(ragged(line, y, length, usual)),
         None => Ok(usual as u32),
     }
 }
 
 fn ragged(line: usize, y: usize, length: usize, usual: usize) -> MapError {
-    MapError::at(
-        line,
-        (length.min(usual), y),
-        format!("this row has {length} tiles, and the map is {usual} wide"),
-    )
+    let why = format!("this row has {length} tiles, and the map is {usual} wide");
+    MapError::at(line, (length.min(usual), y), why)
 }

@@ -2,13 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::{Layer, MapError, TileMap, check_rows, check_size};
+use super::{MapError, TileMap, check_size};
 
 impl TileMap {
     /// Reads a picture. Blank lines around it, and indentation that all its rows share, are no part of it.
     pub fn from_picture(text: &str) -> Result<Self, MapError> {
         let mut rows: Vec<_> = (1..).zip(text.trim_start_matches('\u{feff}').lines()).collect();
-        let is_drawn = |(_, row): &(u32, &str)| !row.trim().is_empty();
+        let is_drawn = |(_, row): &(usize, &str)| !row.trim().is_empty();
         rows.truncate(rows.iter().rposition(is_drawn).map_or(0, |last| last + 1));
         rows.drain(..rows.iter().position(is_drawn).unwrap_or(0));
         rows.retain(|(_, row)| !row.is_empty());
@@ -21,19 +21,13 @@ impl TileMap {
         let lengths: Vec<_> =
             rows.iter().map(|&(line, row)| (line, row.chars().count().min(longest))).collect();
         for (y, &(line, length)) in lengths.iter().enumerate() {
-            check_size(line as usize, length.max(1), y + 1)?;
+            check_size(line, length.max(1), y + 1)?;
         }
-        let width = check_rows(&lengths)?;
         let (mut map, mut known) = (Self::default(), HashMap::default());
-        let characters = rows.iter().flat_map(|(_, row)| row.chars().take(width as usize));
+        let characters = rows.iter().flat_map(|(_, row)| row.chars().take(longest));
         let tiles =
             characters.map(|c| *known.entry(c).or_insert_with(|| map.name(c.encode_utf8(&mut [0; 4]))));
-        Ok(Self {
-            width,
-            height: rows.len() as u32,
-            layers: vec![Layer { name: "".into(), tiles: tiles.collect() }],
-            lines: rows.into_iter().map(|(line, _)| line).collect(),
-            ..map
-        })
+        let tiles = tiles.collect();
+        map.with_rows(&lengths, "", tiles)
     }
 }

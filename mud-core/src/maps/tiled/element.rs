@@ -30,10 +30,8 @@ pub enum Data {
 impl Element {
     /// An empty attribute counts as none, as it does in Tiled.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.attributes
-            .iter()
-            .find(|(own, value)| own == name && !value.is_empty())
-            .map(|(_, value)| &**value)
+        let (_, value) = self.attributes.iter().find(|(own, value)| own == name && !value.is_empty())?;
+        Some(value)
     }
 
     pub fn name(&self) -> Str {
@@ -49,13 +47,14 @@ impl Element {
         self.get(name)?.trim().parse().ok().filter(|number: &f64| number.is_finite())
     }
 
+    /// A width and a height, if it has both and they are above 0.
+    pub fn size(&self, width: &str, height: &str) -> Option<(f64, f64)> {
+        self.float(width).zip(self.float(height)).filter(|&(width, height)| width > 0. && height > 0.)
+    }
+
     pub fn number<T: FromStr>(&self, name: &str) -> Result<T, MapError> {
         let number = self.get(name).and_then(|number| number.trim().parse().ok());
         number.ok_or_else(|| self.error(format!("this {} needs a number for its `{name}`", self.kind)))
-    }
-
-    pub fn number_or<T: FromStr>(&self, name: &str, default: T) -> Result<T, MapError> {
-        self.get(name).map_or(Ok(default), |_| self.number(name))
     }
 
     pub fn all<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Self> {

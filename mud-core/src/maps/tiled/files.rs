@@ -28,22 +28,19 @@ pub struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
 
 struct Tileset {
     name: Str,
-    alignment: Option<Str>,
-    size: (f64, f64),
-    tiles: BTreeMap<u32, Details>,
+    /// What holds for a tile that it does not list.
+    default: TileInfo,
+    tiles: BTreeMap<u32, TileInfo>,
 }
 
 /// What a tileset says of one tile.
-#[derive(Default)]
-struct Details {
-    class: Option<Str>,
-    size: Option<(f64, f64)>,
-    properties: Vec<(Str, Value)>,
+#[derive(Clone, Default)]
+pub struct TileInfo {
+    pub class: Option<Str>,
+    pub size: Option<(f64, f64)>,
+    pub alignment: Option<Str>,
+    pub properties: Vec<(Str, Value)>,
 }
-
-/// The tile that an object shows.
-#[derive(Clone, Copy)]
-pub struct Shown<'a>(Option<&'a Tileset>, Option<&'a Details>);
 
 impl<'a> Files<'a> {
     pub fn new(beside: &'a dyn Fn(&str) -> Option<String>) -> Self {
@@ -99,27 +96,20 @@ fn within(user: &Element, path: &str, error: &MapError) -> MapError {
 
 impl Tileset {
     fn read(tileset: &Element) -> Rc<Self> {
-        let size = |element: &Element, width, height| {
-            element
-                .float(width)
-                .zip(element.float(height))
-                .filter(|&(width, height)| width > 0. && height > 0.)
+        let default = TileInfo {
+            size: tileset.size("tilewidth", "tileheight"),
+            alignment: tileset.get("objectalignment").map(Str::from),
+            ..TileInfo::default()
         };
-        let mut tiles = BTreeMap::<u32, Details>::new();
+        let mut tiles = BTreeMap::new();
         // Early JSON has a tile's properties apart from the rest of it.
         for (id, tile) in tileset.all("tile").filter_map(|tile| Some((tile.number("id").ok()?, tile))) {
-            let details = tiles.entry(id).or_default();
-            details.class = details.class.take().or(tile.class().map(Str::from));
-            details.size =
-                details.size.or(size(tile, "width", "height")).or(size(tile, "imagewidth", "imageheight"));
-            details.properties.extend_from_slice(&tile.properties);
+            let info = tiles.entry(id).or_insert_with(|| default.clone());
+            info.class = info.class.take().or(tile.class().map(Str::from));
+            info.size = tile.size("width", "height").or(tile.size("imagewidth", "imageheight")).or(info.size);
+            info.properties.extend_from_slice(&tile.properties);
         }
-        Rc::new(Self {
-            name: tileset.name(),
-            alignment: tileset.get("objectalignment").map(Str::from),
-            size: size(tileset, "tilewidth", "tileheight").unwrap_or_default(),
-            tiles,
-        })
+        Rc::new(Self { name: tileset.name(), default, tiles })
     }
 }
 
@@ -135,27 +125,12 @@ impl Tilesets {
             .collect()
     }
 
-    pub fn tile_of(&self, object: &Element) -> Option<Shown<'_>> {
+    /// The tile that an object shows.
+    pub fn tile_of(&self, object: &Element) -> Option<&TileInfo> {
+        static UNKNOWN: TileInfo =
+            TileInfo { class: None, size: None, alignment: None, properties: Vec::new() };
         let id = layers::tile(object.number("gid").ok()?)?.id()?;
-        let found = self.0.range(..=id).next_back();
-        Some(Shown(found.map(|(_, set)| &**set), found.and_then(|(first, set)| set.tiles.get(&(id - first)))))
-    }
-}
-
-impl<'a> Shown<'a> {
-    pub fn class(self) -> Option<&'a str> {
-        self.1?.class.as_deref()
-    }
-
-    pub fn properties(self) -> &'a [(Str, Value)] {
-        self.1.map_or(&[], |tile| &tile.properties)
-    }
-
-    pub fn size(self) -> (f64, f64) {
-        self.1.and_then(|tile| tile.size).or(self.0.map(|tileset| tileset.size)).unwrap_or_default()
-    }
-
-    pub fn alignment(self) -> Option<&'a str> {
-        self.0?.alignment.as_deref()
+        let tileset = self.0.range(..=id).next_back();
+        Some(tileset.map_or(&UNKNOWN, |(first, set)| set.tiles.get(&(id - first)).unwrap_or(&set.default)))
     }
 }

@@ -21,10 +21,8 @@ pub fn parse(text: &str) -> Result<Element, MapError> {
         let why = error.to_string();
         let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why);
         // Column 0 is the line break before the line.
-        MapError::new(
-            error.line().saturating_sub(usize::from(error.column() == 0)).max(1),
-            format!("{what}: {why}"),
-        )
+        let line = error.line().saturating_sub(usize::from(error.column() == 0)).max(1);
+        MapError::new(line, format!("{what}: {why}"))
     })
 }
 

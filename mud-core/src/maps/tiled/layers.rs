@@ -25,7 +25,7 @@ pub fn pieces(layer: &Element, whole: Option<Area>) -> Result<Vec<(&Element, Are
 }
 
 pub fn area(element: &Element, x: &str, y: &str) -> Result<Area, MapError> {
-    let corner = |name| element.number_or(name, 0i32).map(i64::from);
+    let corner = |name| element.get(name).map_or(Ok(0), |_| element.number::<i32>(name)).map(i64::from);
     let side = |name| element.number::<NonZeroU32>(name).map(|side| i64::from(side.get()));
     Ok([corner(x)?, corner(y)?, side("width")?, side("height")?])
 }
@@ -42,7 +42,7 @@ pub fn read(layer: &Element, piece: &Element, width: usize, height: usize) -> Re
             let odd =
                 rows.iter().enumerate().find(|(_, row)| row.1 != width && tiles.len() != width * height);
             return match odd {
-                Some((y, &(line, length))) => Err(ragged(line as usize, y, length, width)),
+                Some((y, &(line, length))) => Err(ragged(line, y, length, width)),
                 None => check_count(line, tiles, width, height),
             };
         }
@@ -70,18 +70,13 @@ pub fn tile(gid: u32) -> Option<Tile> {
 }
 
 fn check_count(line: usize, tiles: Vec<Tile>, width: usize, height: usize) -> Result<Vec<Tile>, MapError> {
-    let at = tiles.len().min(width * height);
-    match tiles.len().cmp(&(width * height)) {
-        std::cmp::Ordering::Equal => Ok(tiles),
-        order => {
-            let what = if order.is_lt() { "end" } else { "go on" };
-            Err(MapError::at(
-                line,
-                (at % width, at / width),
-                format!("the tiles {what} here, and it is {width}×{height}"),
-            ))
-        }
+    if tiles.len() == width * height {
+        return Ok(tiles);
     }
+    let (at, what) =
+        if tiles.len() < width * height { (tiles.len(), "end") } else { (width * height, "go on") };
+    let why = format!("the tiles {what} here, and it is {width}×{height}");
+    Err(MapError::at(line, (at % width, at / width), why))
 }
 
 /// Reads little more than `length` bytes, however many there are.

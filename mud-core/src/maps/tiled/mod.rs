@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use element::Element;
 use files::{Files, Tilesets};
-use outline::{Picture, Projection};
+use outline::Projection;
 
 use super::{Layer, MapError, Object, Tile, TileMap, check_size};
 
@@ -88,7 +88,7 @@ fn read_tiles<'a>(root: &Element, layers: impl Iterator<Item = &'a Element>) -> 
         width: width as u32,
         height: height as u32,
         corner: Some((left, top)),
-        lines: layers.first().map(|(layer, _)| vec![layer.line as u32; height]).unwrap_or_default(),
+        lines: layers.first().map(|(layer, _)| vec![layer.line; height]).unwrap_or_default(),
         ..TileMap::default()
     };
     for (layer, pieces) in layers {
@@ -116,25 +116,21 @@ fn read_object(
     files: &mut Files<'_>,
 ) -> Result<Object, MapError> {
     let template = own.get("template").map(|path| files.template(own, path)).transpose()?;
-    let (template, its_tile) = match &template {
-        Some(template) => (Some(&template.object), template.tilesets.tile_of(&template.object)),
-        None => (None, None),
-    };
+    let its_tile = template.as_ref().and_then(|template| template.tilesets.tile_of(&template.object));
     let tile = tilesets.tile_of(own).or(its_tile);
-    let both = || [own].into_iter().chain(template);
-    let classes = both().map(Element::class).chain([its_tile, tile].map(|tile| tile?.class()));
-    let inherited = tile.into_iter().flat_map(|tile| tile.properties());
+    let both = || [own].into_iter().chain(template.as_ref().map(|template| &template.object));
+    let classes = both().map(Element::class).chain([its_tile, tile].map(|tile| tile?.class.as_deref()));
+    let inherited = tile.into_iter().flat_map(|tile| &tile.properties);
     let properties: BTreeMap<_, _> =
         inherited.chain(both().rev().flat_map(|one| &one.properties)).cloned().collect();
 
     let shaped = both().find(|one| one.get("shape").is_some()).unwrap_or(own);
-    let sizes = both().filter_map(|one| one.float("width").zip(one.float("height")));
-    let size = sizes.chain(tile.map(|tile| tile.size())).find(|&(width, height)| width > 0. && height > 0.);
+    let size = both().find_map(|one| one.size("width", "height")).or_else(|| tile?.size);
     let [x, y, width, height, degrees] = ["x", "y", "width", "height", "rotation"]
         .map(|name| both().find_map(|one| one.float(name)).unwrap_or(0.));
     let size = size.unwrap_or((width, height));
     let points = match tile {
-        Some(tile) => projection.picture(Picture { size, alignment: tile.alignment() }),
+        Some(tile) => projection.picture(size, tile.alignment.as_deref()),
         None => projection.shape(shaped.get("shape"), size, &shaped.points),
     };
     let outline = projection.place(points, (x, y), degrees, shift);

@@ -10,19 +10,12 @@ pub struct Projection {
     pub corner: (i64, i64),
 }
 
-/// A tile that is an object.
-pub struct Picture<'a> {
-    pub size: Point,
-    /// Which part of it is at the object's position, if its tileset says.
-    pub alignment: Option<&'a str>,
-}
-
 const RECTANGLE: [Point; 4] = [(0., 0.), (1., 0.), (1., 1.), (0., 1.)];
 const DIAMOND: [Point; 4] = [(0.5, 0.), (1., 0.5), (0.5, 1.), (0., 0.5)];
 
 impl Projection {
-    /// A picture's corners on the screen, from its position.
-    pub fn picture(&self, Picture { size: (width, height), alignment }: Picture<'_>) -> Vec<Point> {
+    /// A tile's corners on the screen, from its position. `alignment` says which part of it is at that position.
+    pub fn picture(&self, (width, height): Point, alignment: Option<&str>) -> Vec<Point> {
         let (left, top) = match alignment {
             Some("topleft") => (0., 0.),
             Some("top") => (0.5, 0.),
