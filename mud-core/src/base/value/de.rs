@@ -3,8 +3,7 @@
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
 
-use super::marks;
-use super::marks::{LARGE, MAP, PAIRS, SOME, UNIT, mark};
+use super::marks::{self, LARGE, MAP, PAIRS, SOME, UNIT, mark};
 use super::{Key, Table, Value};
 use crate::base::Fault;
 
@@ -45,13 +44,10 @@ impl IntoDeserializer<'static, Fault> for Reader {
 
 fn map(table: &Table) -> MapDeserializer<'static, impl Iterator<Item = (Reader, Reader)>, Fault> {
     let pairs: Vec<_> = match table.field(PAIRS).as_table() {
-        Some(list) => Vec::from_iter(list.own().values().cloned())
-            .as_chunks()
-            .0
-            .iter()
-            .cloned()
-            .map(<(_, _)>::from)
-            .collect(),
+        Some(list) => {
+            let items = || list.own().values().cloned();
+            items().zip(items().skip(1)).step_by(2).collect()
+        }
         None => {
             let entries = table.own().iter().filter(|(key, _)| key.as_str() != Some(MAP));
             entries.map(|(key, value)| (key.clone().into(), value.clone())).collect()

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use serde::ser::{self, Serialize};
 
+use super::ser::{Name, impl_compound};
 use crate::base::Fault;
 
 type Result<T = u64> = std::result::Result<T, Fault>;
@@ -29,6 +30,10 @@ impl Sum {
     fn add<T: Serialize + ?Sized>(&mut self, key: impl Hash, value: &T) -> Result<()> {
         self.total = self.total.wrapping_add(hash((key, digest(value)?)));
         Ok(())
+    }
+
+    fn finish(self, _has_names: bool) -> Result {
+        Ok(self.total)
     }
 }
 
@@ -56,8 +61,6 @@ macro_rules! collections {
         })+
     };
 }
-
-type Name = &'static str;
 
 impl ser::Serializer for Digester {
     type Ok = u64;
@@ -95,31 +98,7 @@ impl ser::Serializer for Digester {
     }
 }
 
-macro_rules! entries {
-    ($($trait:ident::$method:ident($($name:ident)?)),+) => {
-        $(impl ser::$trait for Sum {
-            type Ok = u64;
-            type Error = Fault;
-
-            fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> Result<()> {
-                self.add(($($name,)?), value)
-            }
-
-            fn end(self) -> Result {
-                Ok(self.total)
-            }
-        })+
-    };
-}
-
-entries!(
-    SerializeSeq::serialize_element(),
-    SerializeTuple::serialize_element(),
-    SerializeTupleStruct::serialize_field(),
-    SerializeTupleVariant::serialize_field(),
-    SerializeStruct::serialize_field(name),
-    SerializeStructVariant::serialize_field(name)
-);
+impl_compound!(Sum => u64);
 
 impl ser::SerializeMap for Sum {
     type Ok = u64;

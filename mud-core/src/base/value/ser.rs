@@ -2,12 +2,12 @@
 
 use serde::ser::{self, Serialize};
 
-use super::marks;
-use super::marks::{LARGE, MAP, PAIRS, SOME, UNIT, mark};
+use super::marks::{self, LARGE, MAP, PAIRS, SOME, UNIT, mark};
 use super::{Form, Key, Table, Value};
 use crate::base::{Entity, Fault};
 
 type Result<T = Value> = std::result::Result<T, Fault>;
+pub(super) type Name = &'static str;
 
 impl Value {
     /// Converts any serialisable type. Structs, maps and sequences become tables, and entities stay entities.
@@ -32,20 +32,20 @@ impl ser::Error for Fault {
 struct Writer(Form);
 
 impl Writer {
-    fn gather(self, variant: Option<&'static str>) -> Result<Gathered> {
-        Ok(Gathered { form: self.0, entries: Vec::new(), variant, pairs: Vec::new() })
+    fn begin_table(self, variant: Option<Name>) -> Result<TableWriter> {
+        Ok(TableWriter { form: self.0, entries: Vec::new(), variant, pairs: Vec::new() })
     }
 }
 
-struct Gathered {
+struct TableWriter {
     form: Form,
     entries: Vec<(Key, Value)>,
-    variant: Option<&'static str>,
+    variant: Option<Name>,
     /// A map's keys and values, in turn.
     pairs: Vec<Value>,
 }
 
-impl Gathered {
+impl TableWriter {
     fn add<T: Serialize + ?Sized>(&mut self, name: Option<&str>, value: &T) -> Result<()> {
         let key = name.map_or(Key::Int(self.entries.len() as i64 + 1), Key::from);
         self.entries.push((key, self.form.write(value)?));
@@ -71,13 +71,13 @@ macro_rules! scalars {
 
 macro_rules! tables {
     ($($method:ident($($type:ty),+) -> $name:ident),+; $($variant_method:ident -> $variant_name:ident),+) => {
-        $(type $name = Gathered;
-        fn $method(self, $(_: $type),+) -> Result<Gathered> {
-            self.gather(None)
+        $(type $name = TableWriter;
+        fn $method(self, $(_: $type),+) -> Result<TableWriter> {
+            self.begin_table(None)
         })+
-        $(type $variant_name = Gathered;
-        fn $variant_method(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Gathered> {
-            self.gather(Some(variant))
+        $(type $variant_name = TableWriter;
+        fn $variant_method(self, _: Name, _: u32, variant: Name, _: usize) -> Result<TableWriter> {
+            self.begin_table(Some(variant))
         })+
     };
 }
@@ -102,8 +102,8 @@ impl ser::Serializer for Writer {
     );
 
     tables!(serialize_seq(Option<usize>) -> SerializeSeq, serialize_tuple(usize) -> SerializeTuple,
-        serialize_tuple_struct(&'static str, usize) -> SerializeTupleStruct,
-        serialize_map(Option<usize>) -> SerializeMap, serialize_struct(&'static str, usize) -> SerializeStruct;
+        serialize_tuple_struct(Name, usize) -> SerializeTupleStruct,
+        serialize_map(Option<usize>) -> SerializeMap, serialize_struct(Name, usize) -> SerializeStruct;
         serialize_tuple_variant -> SerializeTupleVariant, serialize_struct_variant -> SerializeStructVariant);
 
     fn serialize_u64(self, value: u64) -> Result {
@@ -136,15 +136,15 @@ impl ser::Serializer for Writer {
     }
 
     // Not nil, which would mean that a marker component is absent.
-    fn serialize_unit_struct(self, _: &'static str) -> Result {
+    fn serialize_unit_struct(self, _: Name) -> Result {
         Ok(if self.0 == Form::Marked { mark(UNIT, true) } else { true.into() })
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
+    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Result {
         Ok(variant.into())
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Result {
         Ok(match value.serialize(self)? {
             Value::Int(id) if name == Entity::SERDE_NAME => Entity::from_id(id as u64).into(),
             other => other,
@@ -153,23 +153,30 @@ impl ser::Serializer for Writer {
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        _: Name,
         _: u32,
-        variant: &'static str,
+        variant: Name,
         value: &T,
     ) -> Result {
         Ok(Table::from_iter([(variant, value.serialize(self)?)]).into())
     }
 }
 
-macro_rules! entries {
-    ($($trait:ident::$method:ident($($name:ident)?)),+) => {
-        $(impl ser::$trait for Gathered {
-            type Ok = Value;
+/// Implements serde's six traits for lists and structs by a type's own `add` and `finish`.
+macro_rules! impl_compound {
+    ($type:ty => $ok:ty) => {
+        impl_compound!($type => $ok:
+            SerializeSeq::serialize_element(), SerializeTuple::serialize_element(),
+            SerializeTupleStruct::serialize_field(), SerializeTupleVariant::serialize_field(),
+            SerializeStruct::serialize_field(name), SerializeStructVariant::serialize_field(name));
+    };
+    ($type:ty => $ok:ty: $($trait:ident::$method:ident($($name:ident)?)),+) => {
+        $(impl ser::$trait for $type {
+            type Ok = $ok;
             type Error = Fault;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Result<()> {
-                self.add(None$(.or(Some($name)))?, value)
+            fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> Result<()> {
+                self.add(None::<Name>$(.or(Some($name)))?, value)
             }
 
             fn end(self) -> Result {
@@ -178,17 +185,11 @@ macro_rules! entries {
         })+
     };
 }
+pub(super) use impl_compound;
 
-entries!(
-    SerializeSeq::serialize_element(),
-    SerializeTuple::serialize_element(),
-    SerializeTupleStruct::serialize_field(),
-    SerializeTupleVariant::serialize_field(),
-    SerializeStruct::serialize_field(name),
-    SerializeStructVariant::serialize_field(name)
-);
+impl_compound!(TableWriter => Value);
 
-impl ser::SerializeMap for Gathered {
+impl ser::SerializeMap for TableWriter {
     type Ok = Value;
     type Error = Fault;
 

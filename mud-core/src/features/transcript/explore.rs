@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{Mode, Run, update};
-use crate::base::{Entity, Fault, Key, Str, printable};
+use crate::base::{Entity, Fault, Str, Table, printable};
 use crate::engine::Engine;
 use crate::features::verbs::socials;
 use crate::perception::{offers, scope};
@@ -78,20 +78,17 @@ impl Explorer {
         while length > 0 {
             let before = script.len();
             for start in (0..script.len()).step_by((length / 2).max(1)).rev() {
-                let shorter =
-                    [&script[..start.min(script.len())], script.get(start + length..).unwrap_or_default()]
-                        .concat();
+                let mut shorter = script.clone();
+                shorter.drain(start.min(script.len())..script.len().min(start + length));
                 if shorter.len() < script.len() && still_fails(&shorter) {
                     script = shorter;
                 }
             }
             // A step there and a step back can only go together, so each length is tried again after a gain.
-            length = if script.len() < before && length <= 2 {
-                4
-            } else if length <= 4 {
-                length - 1
-            } else {
-                length / 2
+            length = match length {
+                ..=2 if script.len() < before => 4,
+                ..=4 => length - 1,
+                _ => length / 2,
             };
         }
         // What two players did, one may do in fewer steps.
@@ -132,8 +129,7 @@ fn command(world: &World, player: Entity, rng: &mut Pcg64Mcg) -> String {
         "go" => 40,
         // A world may have hundreds, and they run none of its code.
         name if socials.is_some_and(|socials| !socials.field(name).is_nil()) => 1,
-        _ if verb.is_the_worlds() => 24,
-        "take" => 24,
+        name if verb.is_the_worlds() || name == "take" => 24,
         "open" | "unlock" | "ask" | "examine" => 8,
         _ if verb.hooked.contains(&true) || verb.origin().is_module() => 8,
         _ => 1,
@@ -147,15 +143,9 @@ fn command(world: &World, player: Entity, rng: &mut Pcg64Mcg) -> String {
 
 fn fill(world: &World, player: Entity, scope: &[Entity], slot: &SlotSpec, rng: &mut Pcg64Mcg) -> String {
     let keys_of = |property| {
-        let tables = scope
-            .iter()
-            .copied()
-            .chain(world.room(player))
-            .filter_map(|entity| world.prop(entity, property).as_table());
-        let keys = tables
-            .flat_map(|table| table.iter())
-            .filter_map(|(key, _)| if let Key::Text(names) = key { names.split('|').next() } else { None });
-        keys.collect::<Vec<_>>()
+        let near = scope.iter().copied().chain(world.room(player));
+        let entries = near.filter_map(|entity| world.prop(entity, property).as_table()).flat_map(Table::iter);
+        entries.filter_map(|(key, _)| key.as_str()?.split('|').next()).collect::<Vec<_>>()
     };
     let choices: Vec<&str> = match slot.kind {
         SlotKind::Number => return NUMBERS.choose(rng).unwrap_or(&1).to_string(),
@@ -171,16 +161,13 @@ fn fill(world: &World, player: Entity, scope: &[Entity], slot: &SlotSpec, rng: &
         SlotKind::Word | SlotKind::Text => Vec::new(),
         _ => {
             // Mostly what suits the slot, since little else gets past the first check; but faults lie in the rest too.
-            let wants_held = matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
-            let suits = |&&thing: &&Entity| match slot.kind {
+            let suits = |thing| match slot.kind {
                 SlotKind::Loose => !world.holds(player, thing),
-                _ => {
-                    (!wants_held || world.holds(player, thing))
-                        && (!slot.is_for_people() || world.kind(thing).is_some_and(|kind| kind.is_person()))
-                }
+                SlotKind::Held | SlotKind::Carried if !world.holds(player, thing) => false,
+                _ => !slot.is_for_people() || world.kind(thing).is_some_and(|kind| kind.is_person()),
             };
-            let any = rng.random_bool(0.2) || !scope.iter().any(|thing| suits(&thing));
-            scope.iter().filter(|thing| any || suits(thing)).map(|&thing| world.name(thing)).collect()
+            let any = rng.random_bool(0.2) || !scope.iter().any(|&thing| suits(thing));
+            scope.iter().filter(|&&thing| any || suits(thing)).map(|&thing| world.name(thing)).collect()
         }
     };
     choices.choose(rng).or_else(|| WORDS.choose(rng)).copied().unwrap_or_default().into()

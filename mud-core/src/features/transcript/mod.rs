@@ -77,21 +77,12 @@ pub fn check<R: Into<Arc<Rules>>>(
         for (index, step) in steps.iter().enumerate() {
             let got = run.step(step.text, mode, &mut || load().into());
             // Wildcards could hide a difference, so the later runs must match the first exactly.
-            let (fits, expected) = match straight.get(index) {
-                Some(first) => (*first == got, first.clone()),
-                None => (
-                    step.allows(&got) && !got.starts_with(MISWRITTEN),
-                    step.expected.iter().map(|line| format!("{line}\n")).collect(),
-                ),
-            };
-            if !fits {
-                return Err(Box::new(Mismatch {
-                    line: step.line,
-                    mode,
-                    step: step.text.into(),
-                    expected,
-                    got,
-                }));
+            let first = straight.get(index);
+            if !first.map_or_else(|| step.allows(&got) && !got.starts_with(MISWRITTEN), |first| *first == got)
+            {
+                let written = || step.expected.iter().map(|(_, line)| format!("{line}\n")).collect();
+                let expected = first.cloned().unwrap_or_else(written);
+                return Err(Mismatch { line: step.line, mode, step: step.text.into(), expected, got }.into());
             }
             if mode == Mode::Straight {
                 straight.push(got);
@@ -108,7 +99,7 @@ pub fn update<R: Into<Arc<Rules>>>(transcript: &str, mut load: impl FnMut() -> R
     for step in steps(transcript) {
         let got = run.step(step.text, Mode::Straight, &mut || load().into());
         if !step.allows(&got) && !got.starts_with(MISWRITTEN) {
-            step.expected_lines.iter().for_each(|&line| lines[line - 1].clear());
+            step.expected.iter().for_each(|&(line, _)| lines[line - 1].clear());
             lines[step.line - 1] = format!("{}\n{got}", step.text);
         }
     }
@@ -140,8 +131,8 @@ pub fn unreached<'a>(rules: &Arc<Rules>, transcripts: impl IntoIterator<Item = &
 struct Step<'a> {
     line: usize,
     text: &'a str,
-    expected: Vec<&'a str>,
-    expected_lines: Vec<usize>,
+    /// Each with its number.
+    expected: Vec<(usize, &'a str)>,
 }
 
 impl Step<'_> {
@@ -149,7 +140,7 @@ impl Step<'_> {
         let got: Vec<_> = got.lines().collect();
         // Whether the expected lines so far can account for the first n that came, for each n.
         let mut reached: Vec<_> = (0..=got.len()).map(|count| count == 0).collect();
-        for &line in &self.expected {
+        for &(_, line) in &self.expected {
             let first = reached.iter().position(|&reached| reached);
             let next = |count: usize| match line {
                 "..." => first.is_some_and(|first| first <= count),
@@ -185,10 +176,7 @@ fn steps(transcript: &str) -> Vec<Step<'_>> {
     for (line, text) in (1..).zip(lines_of(transcript.trim_start_matches('\u{feff}')).map(str::trim_end)) {
         match steps.last_mut() {
             _ if text.is_empty() || text.starts_with('#') => {}
-            Some(step) if !text.starts_with('@') && typed(text).is_none() => {
-                step.expected.push(text);
-                step.expected_lines.push(line);
-            }
+            Some(step) if !text.starts_with('@') && typed(text).is_none() => step.expected.push((line, text)),
             _ => steps.push(Step { line, text, ..Step::default() }),
         }
     }

@@ -82,10 +82,8 @@ impl Run {
             }
             ("@role", _) => {
                 let (name, role) = rest.split_once(' ').unwrap_or_default();
-                let (player, role) = (
-                    named(engine, name)?,
-                    Role::named(role.trim()).ok_or("a role is player, builder or admin")?,
-                );
+                let player = named(engine, name)?;
+                let role = Role::named(role.trim()).ok_or("a role is player, builder or admin")?;
                 engine.transact(|game| Ok(game.set_role(player, role)?))?;
             }
             ("@send", _) => {
@@ -164,10 +162,9 @@ impl Run {
 
     fn write(&mut self, output: Output<'_>, got: &mut String) {
         let Self { faults, names, clients, current, .. } = self;
+        let label_for = |to| names.get(&to).filter(|_| Some(to) != *current).map(String::as_str);
         let (label, text) = match output {
-            Output::Text { to, text } => {
-                (names.get(&to).filter(|_| Some(to) != *current).map(String::as_str), text.to_string())
-            }
+            Output::Text { to, text } => (label_for(to), text.to_string()),
             Output::Frame { to, id, json } => {
                 let name = match to {
                     Recipient::Client(client) => clients.get(&client),
@@ -181,9 +178,7 @@ impl Run {
                 faults.push(fault.clone());
                 (Some("log"), fault.to_string())
             }
-            Output::Bell(to) => {
-                (names.get(&to).filter(|_| Some(to) != *current).map(String::as_str), "[bell]".into())
-            }
+            Output::Bell(to) => (label_for(to), "[bell]".into()),
             #[cfg(feature = "bots")]
             Output::Job(_) => return,
             Output::Left(_) | Output::HostAction(_) | Output::Data { .. } | Output::Keys { .. } => return,

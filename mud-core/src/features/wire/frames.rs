@@ -50,27 +50,25 @@ impl Frames {
     }
 
     /// Passes `heard` the id and the JSON of each frame that these bytes complete.
-    pub fn feed(&mut self, mut bytes: &[u8], mut heard: impl FnMut(u32, &[u8])) -> Result<(), Oversized> {
-        while !self.partial.is_empty() {
-            let (id, size) = self.head(&self.partial)?;
-            if self.partial.len() == size {
-                heard(id, &std::mem::take(&mut self.partial)[HEAD..]);
-            } else if bytes.is_empty() {
-                return Ok(());
-            } else {
-                let (more, rest) = bytes.split_at(bytes.len().min(size - self.partial.len()));
-                self.partial.extend_from_slice(more);
-                bytes = rest;
-            }
-        }
-        loop {
-            // A head that is refused is kept, so that the answer is the same from then on.
-            let head = self.head(bytes).inspect_err(|_| self.partial.extend_from_slice(&bytes[..HEAD]))?;
-            let Some((frame, rest)) = bytes.split_at_checked(head.1) else { break };
-            heard(head.0, &frame[HEAD..]);
-            bytes = rest;
-        }
+    pub fn feed(&mut self, bytes: &[u8], mut heard: impl FnMut(u32, &[u8])) -> Result<(), Oversized> {
         self.partial.extend_from_slice(bytes);
+        let mut unread = &self.partial[..];
+        while let Some((&head, rest)) = unread.split_first_chunk::<HEAD>() {
+            let both = u64::from_be_bytes(head);
+            let (id, length, limit) = ((both >> 32) as u32, both as u32 as usize, self.limit);
+            if length > limit {
+                // The head is kept, so that the answer is the same from then on.
+                self.partial = head.into();
+                return Err(Oversized { id, length, limit });
+            }
+            let Some((json, rest)) = rest.split_at_checked(length) else { break };
+            heard(id, json);
+            unread = rest;
+        }
+        // Copying the rest frees the room that the frames took.
+        if unread.len() < self.partial.len() {
+            self.partial = unread.into();
+        }
         Ok(())
     }
 
@@ -83,18 +81,5 @@ impl Frames {
         out.extend_from_slice(&id.to_be_bytes());
         out.extend_from_slice(&length.to_be_bytes());
         out.extend_from_slice(json);
-    }
-
-    /// The id and whole size of the frame that these bytes start, as far as they tell.
-    fn head(&self, bytes: &[u8]) -> Result<(u32, usize), Oversized> {
-        let Some(head) = bytes.first_chunk::<HEAD>().copied().map(u64::from_be_bytes) else {
-            return Ok((0, HEAD));
-        };
-        let (id, length, limit) = ((head >> 32) as u32, head as u32 as usize, self.limit);
-        if length > limit {
-            Err(Oversized { id, length, limit })
-        } else {
-            Ok((id, length.saturating_add(HEAD)))
-        }
     }
 }

@@ -54,7 +54,7 @@ impl Telnet {
     }
 
     pub(super) fn ask_for_keys(&mut self, out: &mut Vec<u8>) {
-        if self.speaks {
+        if self.speaks_telnet {
             self.ask(Side::Server, SGA, self.wants_keys(), out);
             self.ask(Side::Server, ECHO, self.wants_echo(), out);
         }
@@ -69,20 +69,25 @@ impl Telnet {
 
     /// Keys that were on their way when the game ended are still keys, and not the start of a line.
     #[inline]
-    pub(super) fn hear(&mut self, mut bytes: &[u8], out: &mut Vec<u8>, heard: &mut impl FnMut(Heard<'_>)) {
+    pub(super) fn receive_text(
+        &mut self,
+        mut bytes: &[u8],
+        out: &mut Vec<u8>,
+        heard: &mut impl FnMut(Heard<'_>),
+    ) {
         while let [byte, rest @ ..] = bytes {
             let within = std::mem::take(&mut self.keys.within);
             if !matches!((within, byte), (Sequence::Return, b'\n' | 0)) {
                 if self.keys.is_typing || self.hiding || !self.is_in_character_mode() {
                     return heard(Heard::Text(bytes));
                 }
-                self.hear_key(within, &bytes[..1], out, heard);
+                self.receive_key(within, &bytes[..1], out, heard);
             }
             bytes = rest;
         }
     }
 
-    fn hear_key(
+    fn receive_key(
         &mut self,
         within: Sequence,
         byte: &[u8],

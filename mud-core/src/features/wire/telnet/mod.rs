@@ -105,7 +105,7 @@ pub struct Telnet {
     /// A compressor is dear to make, so a client gets one.
     has_compressed: bool,
     has_agreed_encoding: bool,
-    speaks: bool,
+    speaks_telnet: bool,
     hiding: bool,
     at_prompt: bool,
     keys: keys::Keys,
@@ -125,7 +125,7 @@ impl Default for Telnet {
             unflushed: false,
             has_compressed: false,
             has_agreed_encoding: false,
-            speaks: false,
+            speaks_telnet: false,
             hiding: false,
             at_prompt: false,
             keys: Default::default(),
@@ -163,11 +163,11 @@ impl Telnet {
                 (State::Text, IAC) => State::Command,
                 (State::Text, _) => {
                     used = memchr::memchr(IAC, bytes).unwrap_or(bytes.len());
-                    self.hear(&bytes[..used], out, &mut heard);
+                    self.receive_text(&bytes[..used], out, &mut heard);
                     State::Text
                 }
                 (State::Command, IAC) => {
-                    self.hear(&[IAC], out, &mut heard);
+                    self.receive_text(&[IAC], out, &mut heard);
                     State::Text
                 }
                 (State::Command, WILL..=DONT) => State::Option(byte),
@@ -187,7 +187,7 @@ impl Telnet {
                 (State::SubnegotiationCommand, SE) => {
                     match std::mem::take(&mut self.subnegotiation) {
                         body if body.len() > self.limit => heard(Heard::TooLong),
-                        body => self.understand(&body, out, &mut heard),
+                        body => self.receive_subnegotiation(&body, out, &mut heard),
                     }
                     State::Text
                 }
@@ -203,17 +203,17 @@ impl Telnet {
 
     fn negotiate(&mut self, verb: u8, option: u8, out: &mut Vec<u8>, heard: &mut impl FnMut(Heard<'_>)) {
         let side = if matches!(verb, DO | DONT) { Side::Server } else { Side::Client };
-        let welcome = match option {
+        let allowed = match option {
             ECHO => self.wants_echo(),
             SGA => self.wants_keys(),
             MCCP2 => !self.has_compressed,
             _ => true,
         };
         let was_on = self.options.is_on(side, option);
-        if let Some(on) = self.options.hear(side, option, matches!(verb, DO | WILL), welcome) {
+        if let Some(on) = self.options.receive(side, option, matches!(verb, DO | WILL), allowed) {
             self.write(&[IAC, side.verb(on), option], out);
         }
-        if !std::mem::replace(&mut self.speaks, true) {
+        if !std::mem::replace(&mut self.speaks_telnet, true) {
             for offer in OFFERS.into_iter().filter(|&offer| offer != (side, option)) {
                 self.ask(offer.0, offer.1, true, out);
             }
@@ -241,7 +241,7 @@ impl Telnet {
         }
     }
 
-    fn understand(&mut self, body: &[u8], out: &mut Vec<u8>, heard: &mut impl FnMut(Heard<'_>)) {
+    fn receive_subnegotiation(&mut self, body: &[u8], out: &mut Vec<u8>, heard: &mut impl FnMut(Heard<'_>)) {
         let named = |name: &[u8]| Encoding::named(str::from_utf8(name).ok()?);
         match *body {
             [NAWS, width_high, width_low, height_high, height_low] => {

@@ -81,13 +81,13 @@ impl Options {
     }
 
     /// The client says that an option should be on or off. Returns what to tell it, if anything.
-    pub fn hear(&mut self, side: Side, option: u8, on: bool, welcome: bool) -> Option<bool> {
+    pub fn receive(&mut self, side: Side, option: u8, on: bool, allowed: bool) -> Option<bool> {
         let Some(switch) = index(side, option).map(|index| &mut self.0[index]) else {
             return on.then_some(false);
         };
         let was = std::mem::take(switch);
         if !was.asking {
-            switch.on = on && (welcome || was.on);
+            switch.on = on && (allowed || was.on);
             return (on != was.on).then_some(switch.on);
         }
         // An option that the server is turning off goes off, whatever the answer.

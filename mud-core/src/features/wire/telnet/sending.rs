@@ -29,7 +29,7 @@ impl Telnet {
         self.at_prompt = true;
         if self.options.is_on(Side::Server, EOR) {
             self.write(&[IAC, END_OF_RECORD], out);
-        } else if self.speaks && self.go_ahead {
+        } else if self.speaks_telnet && self.go_ahead {
             self.write(&[IAC, GA], out);
         }
     }
@@ -37,7 +37,7 @@ impl Telnet {
     /// Asks the client to hide what is typed next, until [`line_entered`](Self::line_entered).
     pub fn hide_input(&mut self, out: &mut Vec<u8>) {
         self.hiding = true;
-        if self.speaks {
+        if self.speaks_telnet {
             self.ask(Side::Server, ECHO, true, out);
         }
     }
