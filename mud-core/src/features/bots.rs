@@ -6,10 +6,9 @@ use rand::RngExt;
 
 pub use crate::game::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
 
-use crate::base::{Entity, Fault, Halt, Key, MAX_NESTING, Note, Str, Table, Value, verbatim, verbatim_lines};
-use crate::engine::Engine;
-use crate::game::{Game, Item};
-use crate::rules::RulesBuilder;
+use crate::base::{MAX_NESTING, verbatim, verbatim_lines};
+use crate::game::Item;
+use crate::{Engine, Entity, Fault, Game, Halt, Key, Note, RulesBuilder, Str, Table, Value};
 
 const SOURCE: Note<Str> = Note::new("$bot");
 const OWNER: Note<Entity> = Note::new("$bot_owner");

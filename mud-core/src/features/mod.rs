@@ -15,7 +15,7 @@ pub(crate) mod travel;
 mod verbs;
 pub mod wire;
 
-use crate::rules::RulesBuilder;
+use crate::RulesBuilder;
 
 impl RulesBuilder {
     /// Starts a set of rules with no commands at all. If you add one that is called `look`, players get it on arriving.

@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::base::{Action, Entity, Halt, Outcome, Square, Str, Value, step};
-use crate::game::{Act, Game};
+use crate::base::{Square, step};
 use crate::perception::{has_seen, in_view};
-use crate::rules::{Allow, Flag, Ground};
-use crate::world::{Node, World};
+use crate::rules::Ground;
+use crate::world::Node;
+use crate::{Act, Action, Allow, Entity, Flag, Game, Halt, Outcome, Str, Value, World};
 
 /// Straight steps come first, so that a way does not zigzag for nothing.
 const STEPS: [(&str, (i32, i32)); 8] = [
@@ -52,9 +52,9 @@ pub(crate) struct Search<'a> {
     goal: Goal<'a>,
     walker: Option<Entity>,
     /// It keeps out of uncharted places that the walker has not seen.
-    pub is_wary: bool,
+    pub avoids_uncharted: bool,
     /// The work after which it gives up.
-    pub patience: u64,
+    pub max_steps: u64,
     work: u64,
     boards: Vec<Board>,
     /// How each place was reached that was not by a step on a grid.
@@ -118,8 +118,8 @@ impl<'a> Search<'a> {
         Self {
             goal,
             walker,
-            is_wary: false,
-            patience: u64::MAX,
+            avoids_uncharted: false,
+            max_steps: u64::MAX,
             work: 0,
             boards: Vec::new(),
             came: HashMap::default(),
@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.work / 2 > self.patience
+        self.work / 2 > self.max_steps
     }
 
     pub fn cheapest(&mut self, game: &mut Game, from: Entity) -> Outcome<Option<Vec<Str>>> {
@@ -266,10 +266,8 @@ impl<'a> Search<'a> {
 
     #[inline(never)]
     fn may_enter(&mut self, game: &mut Game, place: Entity, direction: &str) -> Outcome<bool> {
-        if self.is_wary
-            && game.flag(place, "uncharted")
-            && !self.walker.is_some_and(|walker| has_seen(game, walker, place))
-        {
+        let is_known = |walker| has_seen(game, walker, place);
+        if self.avoids_uncharted && game.flag(place, "uncharted") && !self.walker.is_some_and(is_known) {
             return Ok(false);
         }
         let tile = self
@@ -310,12 +308,14 @@ impl<'a> Search<'a> {
     }
 
     fn has_reached(&self, world: &World, place: Entity) -> bool {
-        let on_board = |(grid, square)| {
-            let board = self.boards.iter().find(|board| board.grid == grid)?;
-            Some(board.came[board.ground.index(square)?] != UNREACHED)
-        };
+        let on_board = |(grid, square)| Some(self.came_to(grid, square)? != UNREACHED);
         !world.exists(place)
             || place.square().and_then(on_board).unwrap_or_else(|| self.came.contains_key(&place))
+    }
+
+    fn came_to(&self, grid: Entity, square: Square) -> Option<u8> {
+        let board = self.boards.iter().find(|board| board.grid == grid)?;
+        Some(board.came[board.ground.index(square)?])
     }
 
     fn arrive(&mut self, world: &World, place: Entity, by: Option<(Entity, Str)>) {
@@ -329,13 +329,9 @@ impl<'a> Search<'a> {
         let mut way = Vec::new();
         loop {
             let stepped = place.square().and_then(|(grid, (x, y))| {
-                let board = self.boards.iter().find(|board| board.grid == grid)?;
-                let (direction, (east, south)) =
-                    STEPS.get(usize::from(board.came[board.ground.index((x, y))?]) - 1)?;
-                Some((
-                    Entity::cell(grid, (x.wrapping_add_signed(-east), y.wrapping_add_signed(-south))),
-                    Str::from(*direction),
-                ))
+                let &(direction, (east, south)) = STEPS.get(usize::from(self.came_to(grid, (x, y))?) - 1)?;
+                let from = (x.wrapping_add_signed(-east), y.wrapping_add_signed(-south));
+                Some((Entity::cell(grid, from), Str::from(direction)))
             });
             let Some((from, direction)) = stepped.or_else(|| self.came.get(&place)?.clone()) else { break };
             way.push(direction);
@@ -349,11 +345,8 @@ impl<'a> Search<'a> {
     #[inline]
     fn locate(&mut self, world: &World, place: Entity) -> Option<(usize, usize)> {
         let (grid, square) = place.square()?;
-        let board = self
-            .boards
-            .iter()
-            .rposition(|board| board.grid == grid)
-            .or_else(|| self.add_board(world, grid))?;
+        let known = self.boards.iter().rposition(|board| board.grid == grid);
+        let board = known.or_else(|| self.add_board(world, grid))?;
         Some((board, self.boards[board].ground.index(square)?))
     }
 
@@ -367,7 +360,7 @@ impl<'a> Search<'a> {
                 is_wall: surface.is_wall,
                 is_goal: matches!(self.goal, Goal::Any(passes) if passes(world, node)),
                 has_exits: !def.exits.is_empty(),
-                is_uncharted: self.is_wary && world.prop_of(node, "uncharted").is_true(),
+                is_uncharted: self.avoids_uncharted && world.prop_of(node, "uncharted").is_true(),
                 is_allowed: (!node.has(Flag::Allow)).then_some(true),
             }
         });

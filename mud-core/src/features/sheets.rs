@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use crate::base::{Entity, offset};
-use crate::world::{Exit, World};
+use crate::base::offset;
+use crate::world::Exit;
+use crate::{Entity, World};
 
 /// How far an exit may be stretched to get past rooms that are in the way.
 const STRETCH: i32 = 4;
@@ -33,15 +34,9 @@ pub fn sheets(world: &World) -> Vec<Sheet> {
             !drawn.contains(&exit.to) && world.area(exit.to) == world.area(first)
         });
         drawn.extend(rooms.iter().map(|&(room, _)| room));
-        for exit in rooms
-            .iter()
-            .flat_map(|&(room, _)| world.charted_exits(room))
-            .filter(|exit| !drawn.contains(&exit.to))
-        {
-            seeds.push_front((
-                exit.to,
-                level + i32::from(exit.direction == "up") - i32::from(exit.direction == "down"),
-            ));
+        let exits = rooms.iter().flat_map(|&(room, _)| world.charted_exits(room));
+        for Exit { to, direction, .. } in exits.filter(|exit| !drawn.contains(&exit.to)) {
+            seeds.push_front((to, level + i32::from(direction == "up") - i32::from(direction == "down")));
         }
         sheets.push(Sheet { level, rooms });
     }
@@ -60,13 +55,10 @@ pub(crate) fn lay_out(
     let mut next = 0;
     while let Some(&(room, (x, y))) = rooms.get(next).filter(|(room, _)| distances[room] < steps) {
         for exit in world.charted_exits(room).filter(&passes) {
-            let Some((east, south)) = offset(exit.direction).filter(|_| !distances.contains_key(&exit.to))
-            else {
-                continue;
-            };
-            if let Some(square) = (1..=STRETCH)
-                .map(|far| (x + east * far, y + south * far))
-                .find(|&square| taken.insert(square))
+            let Some((east, south)) = offset(exit.direction) else { continue };
+            let mut squares = (1..=STRETCH).map(|far| (x + east * far, y + south * far));
+            if !distances.contains_key(&exit.to)
+                && let Some(square) = squares.find(|&it| taken.insert(it))
             {
                 distances.insert(exit.to, distances[&room] + 1);
                 rooms.push((exit.to, square));

@@ -5,12 +5,12 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::{Entity, Str, Value, offset, printable};
+use crate::base::{offset, printable};
 use crate::features::sheets::lay_out;
 use crate::perception::{cells_in_sight, has_seen};
-use crate::rules::{Flag, Kind};
 use crate::text::style;
-use crate::world::{Exit, World};
+use crate::world::Exit;
+use crate::{Entity, Flag, Kind, Str, Value, World};
 
 /// How many exits away rooms are drawn.
 const ROOM_STEPS: usize = 3;

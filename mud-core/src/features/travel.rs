@@ -4,19 +4,21 @@ use foldhash::HashSet;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::base::{Action, Entity, Fault, Halt, Note, Outcome, Str, Value, words};
+use crate::base::words;
 use crate::features::paths::{Goal, Search, cost, key_to};
-use crate::game::Game;
-use crate::rules::{Flag, Kind, RulesBuilder};
-use crate::text::{Message, style};
-use crate::world::{Node, World};
+use crate::text::style;
+use crate::world::Node;
+use crate::{
+    Action, Entity, Fault, Flag, Game, Halt, Kind, Message, Note, Outcome, RulesBuilder, Str, Table, Value,
+    World,
+};
 
 /// The note that holds the directions, with spaces between them; and the timer for the next step.
 const ROUTE: Note<Str> = Note::new(Flag::Busy.name());
 /// The time for a step that costs 1, unless the walker has a `pace`.
 const PACE: Duration = Duration::from_millis(400);
 /// The steps of budget that finding a route may take: enough to cross a million cells, in about 20 ms.
-const PATIENCE: u64 = 520_000;
+const MAX_SEARCH: u64 = 520_000;
 
 /// Where someone wants to go.
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +37,7 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
     let extensions = rules.extensions();
     extensions.data_mut::<PlaceNames>();
     extensions.timers.push((ROUTE.name(), travel_on));
-    extensions.interrupted.push(interrupt);
+    extensions.interrupted.push(|game, walker| end(game, walker, "travel.stopped"));
     extensions.leaving.push(|game, player| Ok(stop_travelling(game, player).map(drop)?));
 }
 
@@ -50,7 +52,7 @@ pub fn travel(game: &mut Game, walker: Entity, destination: Destination<'_>) -> 
         Destination::Place(place) => Goal::Place(game.room(place).unwrap_or(place)),
     };
     let mut search = Search::new(goal, Some(walker));
-    (search.is_wary, search.patience) = (game.kind(walker) == Some(Kind::Player), PATIENCE);
+    (search.avoids_uncharted, search.max_steps) = (game.kind(walker) == Some(Kind::Player), MAX_SEARCH);
     let key = match search.cheapest(game, here)? {
         Some(way) if !way.is_empty() => {
             game.set_note(walker, ROUTE, Str::from(way.join(" ")))?;
@@ -87,22 +89,15 @@ fn namer(game: &Game, typed: &str) -> impl Fn(&World, &Node) -> bool + use<> {
             && (!name.is_ascii() || name.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word)))
     };
     let places = game.rules.defs.iter().filter(|def| def.kind == Kind::Room);
-    let names = game
-        .rules
-        .extensions
-        .data::<PlaceNames>()
-        .0
-        .get_or_init(|| places.map(|def| words_of(&def.name)).collect());
+    let PlaceNames(names) = game.rules.extensions.data();
+    let names = names.get_or_init(|| places.map(|def| words_of(&def.name)).collect());
     let is_whole = names.contains(&wanted);
     move |world, node| {
-        let aliases = world.prop_of(node, "aliases").as_table().into_iter().flat_map(|list| list.values());
-        let mut names = [world.name_of(node)].into_iter().chain(aliases.filter_map(Value::as_str));
-        names.any(|name| {
-            may_hold(name) && {
-                let words = words_of(name);
-                if is_whole { words == wanted } else { wanted.iter().all(|word| words.contains(word)) }
-            }
-        })
+        let aliases = world.prop_of(node, "aliases").as_table().into_iter().flat_map(Table::values);
+        let names = [world.name_of(node)].into_iter().chain(aliases.filter_map(Value::as_str));
+        let mut names = names.filter(|name| may_hold(name)).map(&words_of);
+        names
+            .any(|name| if is_whole { name == wanted } else { wanted.iter().all(|word| name.contains(word)) })
     }
 }
 
@@ -121,13 +116,13 @@ fn travel_on(game: &mut Game, walker: Entity, args: &[Value]) -> Outcome {
         Some(Err(Halt::Stopped)) | None => String::new(),
     };
     game.tell(walker, Message::plain(&why).style(style::REFUSAL))?;
-    interrupt(game, walker)
+    end(game, walker, "travel.stopped")
 }
 
 /// Stops someone travelling, and tells them.
-fn interrupt(game: &mut Game, walker: Entity) -> Outcome {
+fn end(game: &mut Game, walker: Entity, key: &str) -> Outcome {
     if stop_travelling(game, walker)? {
-        game.deliver_one(walker, &Message::key("travel.stopped").with("actor", walker).style(style::HINT))?;
+        game.deliver_one(walker, &Message::key(key).with("actor", walker).style(style::HINT))?;
     }
     Ok(())
 }
@@ -151,18 +146,11 @@ fn take_step(game: &mut Game, walker: Entity, done: usize) -> Outcome {
     let here = game.room(walker).filter(|&here| Some(here) == exit.map(|(to, _)| to));
     match here {
         _ if !game.exists(walker) || game.note(walker, ROUTE) != route.as_ref() => Ok(()),
-        None => interrupt(game, walker),
-        Some(_) if rest.is_empty() => {
-            stop_travelling(game, walker)?;
-            Ok(game.deliver_one(
-                walker,
-                &Message::key("travel.arrived").with("actor", walker).style(style::HINT),
-            )?)
-        }
+        None => end(game, walker, "travel.stopped"),
+        Some(_) if rest.is_empty() => end(game, walker, "travel.arrived"),
         Some(here) => {
-            let pace = Some(game.get(walker, "pace"))
-                .filter(|pace| !pace.is_nil())
-                .map_or(Ok(PACE), |pace| pace.to_duration())?;
+            let pace = game.get(walker, "pace");
+            let pace = if pace.is_nil() { PACE } else { pace.to_duration()? };
             let done = (done + direction.len() + 1) as i64;
             let delay = pace.saturating_mul(cost(game, here));
             Ok(game.start_timer(walker, delay, false, ROUTE.name(), &[done.into(), here.into()])?)

@@ -43,10 +43,11 @@ fn a_layer_uses_only_those_before_it() {
     let rank = |layer: &str| LAYERS.iter().position(|&known| known == layer);
     assert_none("these use a later layer, or do not say which layer they use", |layer, file, line| {
         let mut used = line.split("crate::").skip(1).map(|rest| rest.split("::").next().unwrap());
-        used.any(|used| rank(used).is_none_or(|used| Some(used) > rank(layer)) && (file, used) != BACK_EDGE)
-            || line.contains(
-                &"super::".repeat(file.matches('/').count() + usize::from(!file.ends_with("mod.rs"))),
-            ) && !line.contains("use super::*")
+        let climbs_out = "super::".repeat(file.matches('/').count() + usize::from(!file.ends_with("mod.rs")));
+        let is_later =
+            |used| rank(used).is_none_or(|used| Some(used) > rank(layer)) && (file, used) != BACK_EDGE;
+        // The last layer may use anything, and so it may use the public names.
+        layer != "features" && (used.any(is_later) || line.contains(&climbs_out))
     });
     assert_none("only rules may name the game through functions", |layer, _, line| {
         layer != "rules" && line.contains("base::function::")

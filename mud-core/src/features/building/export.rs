@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use super::{EDITED, EXIT};
-use crate::base::{Entity, Fault, Str, Table, Value, as_template, printable};
+use crate::base::{as_template, printable};
 use crate::features::lint::counts;
-use crate::rules::Kind;
-use crate::world::{FUTURE_ID, World, id_of};
+use crate::world::{FUTURE_ID, id_of};
+use crate::{Entity, Fault, Kind, Str, Table, Value, World};
 
 /// What builders have done that the world's files do not have yet.
 #[derive(Debug, Default)]
@@ -32,10 +32,8 @@ pub fn export(world: &World) -> Export {
     {
         let (Some(kind), Some(parent)) = (world.kind(entity), world.definition(entity)) else { continue };
         if !has_id(entity) {
-            left_out.push(format!(
-                "changes to \"{}\", which is a player, a cell or one of many",
-                printable(world.name(entity))
-            ));
+            let name = printable(world.name(entity));
+            left_out.push(format!("changes to \"{name}\", which is a player, a cell or one of many"));
             continue;
         }
         let (id, mut fields, mut exits) = (id_of(world, entity), toml::Table::new(), toml::Table::new());
@@ -43,8 +41,7 @@ pub fn export(world: &World) -> Export {
             fields
                 .extend(written(world, "name", &world.get(entity, "name")).map(|name| ("name".into(), name)));
             fields.extend((parent != kind.word()).then(|| ("parent".into(), parent.as_str().into())));
-            let mut holders = world.holders(entity);
-            let at = holders.find(|&holder| can_be_named(holder));
+            let at = world.holders(entity).find(|&holder| can_be_named(holder));
             if at.is_none() && kind != Kind::Room {
                 left_out
                     .push(format!("where \"{id}\" is, which is a place with no id; it is put at the start"));
@@ -54,14 +51,10 @@ pub fn export(world: &World) -> Export {
         }
         for (edit, value) in edits(world, entity) {
             let (table, key, value) = match edit.strip_prefix(EXIT) {
-                Some(way) => match world.exit(entity, way) {
-                    Some(exit) => (
-                        &mut exits,
-                        way,
-                        can_be_named(exit.to).then(|| id_of(world, exit.to).as_str().into()),
-                    ),
-                    None => continue,
-                },
+                Some(way) => {
+                    let Some(to) = world.exit(entity, way).map(|exit| exit.to) else { continue };
+                    (&mut exits, way, can_be_named(to).then(|| id_of(world, to).as_str().into()))
+                }
                 None => (&mut fields, &*edit, written(world, &edit, &value)),
             };
             match value {
@@ -72,10 +65,8 @@ pub fn export(world: &World) -> Export {
         }
         fields.extend((!exits.is_empty()).then(|| ("exits".into(), exits.into())));
         if !fields.is_empty() {
-            sections
-                .entry(if is_built(entity) { kind.word() } else { "extend" })
-                .or_default()
-                .insert(id, fields);
+            let section = if is_built(entity) { kind.word() } else { "extend" };
+            sections.entry(section).or_default().insert(id, fields);
         }
     }
     // A world of one room need not have said where it starts.
@@ -92,11 +83,8 @@ pub(crate) fn settle(world: &mut World, entity: Entity) -> Result<(), Fault> {
     let (rules, mut pending) = (world.rules.clone(), Table::new());
     for (edit, value) in edits(world, entity) {
         if let Some(way) = edit.strip_prefix(EXIT) {
-            let (now, defined) = (
-                world.exit(entity, way).map(|exit| exit.to),
-                rules[def].exit(way).and_then(|exit| world.instance(exit.to?)),
-            );
-            if now == defined {
+            let now = world.exit(entity, way).map(|exit| exit.to);
+            if now == rules[def].exit(way).and_then(|exit| world.instance(exit.to?)) {
                 world.set_exit(entity, way, now)?;
                 continue;
             }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::find;
-use crate::base::{Entity, Outcome, printable, verbatim};
-use crate::game::Act;
+use crate::base::{printable, verbatim};
 use crate::rules::Def;
-use crate::text::{Message, columns};
-use crate::world::{World, id_of};
+use crate::text::columns;
+use crate::world::{Exit, id_of};
+use crate::{Act, Entity, Message, Outcome, World};
 
 pub(super) fn inspect(act: &mut Act<'_>) -> Outcome {
     let entity = match act.text("topic") {
@@ -31,38 +31,29 @@ fn rows(world: &World, entity: Entity) -> Vec<[String; 3]> {
     defined.extend(world.own_properties(entity).into_iter().map(|name| (name, in_play.to_owned())));
 
     let def = &rules[node.def];
-    let mut rows = vec![[
-        def.kind.word().into(),
-        format!("{} #{}", id_of(world, entity), entity.id()),
-        def.origin.to_string(),
-    ]];
-    rows.extend(
-        world.holder(entity).map(|holder| ["holder".into(), world.show(&holder.into()), String::new()]),
-    );
-    rows.extend(
-        defined
-            .into_iter()
-            .map(|(name, place)| [name.to_string(), world.show(&world.get(entity, &name)), place]),
-    );
-    rows.extend(world.exits(entity).map(|exit| {
-        let is_defined =
-            def.exit(exit.direction).and_then(|defined| world.instance(defined.to?)) == Some(exit.to);
-        [
-            format!("exits.{}", exit.direction),
-            world.show(&exit.to.into()),
-            if is_defined { place(def, "exits") } else { in_play.into() },
-        ]
-    }));
+    let mut rows = Vec::new();
+    let mut add = |name: &str, value: &str, from: &str| {
+        rows.push([name, value, from].map(|cell| verbatim(&printable(cell)).into_owned()))
+    };
+    add(def.kind.word(), &format!("{} #{}", id_of(world, entity), entity.id()), &def.origin.to_string());
+    if let Some(holder) = world.holder(entity) {
+        add("holder", &world.show(&holder.into()), "");
+    }
+    for (name, from) in defined {
+        add(&name, &world.show(&world.get(entity, &name)), &from);
+    }
+    for Exit { direction, to, .. } in world.exits(entity) {
+        let is_defined = def.exit(direction).and_then(|defined| world.instance(defined.to?)) == Some(to);
+        let from = if is_defined { &place(def, "exits") } else { in_play };
+        add(&format!("exits.{direction}"), &world.show(&to.into()), from);
+    }
     for (def, hook) in rules.lineage(node.def).flat_map(|def| def.hooks.iter().map(move |hook| (def, hook))) {
         let origin = hook.function.origin().unwrap_or(def.origin.clone());
-        rows.push([hook.trigger.label(&rules.commands), "function".into(), format!("{} ({origin})", def.id)]);
+        add(&hook.trigger.label(&rules.commands), "function", &format!("{} ({origin})", def.id));
     }
     for (method, _) in world.timers_of(entity) {
-        rows.push([
-            format!("timer {method}"),
-            format!("{:.1?}", world.time_left(entity, &method).unwrap_or_default()),
-            in_play.into(),
-        ]);
+        let left = world.time_left(entity, &method).unwrap_or_default();
+        add(&format!("timer {method}"), &format!("{left:.1?}"), in_play);
     }
-    rows.into_iter().map(|row| row.map(|cell| verbatim(&printable(&cell)).into_owned())).collect()
+    rows
 }

@@ -7,11 +7,13 @@ mod profile;
 
 pub use export::{Export, export};
 
-use crate::base::{Entity, Fault, Halt, Note, Outcome, Role, Str, Table, Value, fold, opposite};
-use crate::game::Act;
-use crate::rules::{Command, Flag, Kind, Rules, RulesBuilder, Storage};
-use crate::text::Message;
-use crate::world::{FUTURE_ID, World, id_of};
+use crate::base::{fold, opposite};
+use crate::rules::Storage;
+use crate::world::{FUTURE_ID, id_of};
+use crate::{
+    Act, Command, Entity, Flag, Game, Halt, Kind, Message, Note, Outcome, Role, Rules, RulesBuilder,
+    Str, Table, Value, World,
+};
 
 /// What a builder has set on an entity, whatever play has done to it since; and its exits, as `exit:north`.
 pub(crate) const EDITED: Note<Table> = Note::new("$edited");
@@ -78,14 +80,14 @@ fn goto(act: &mut Act<'_>) -> Outcome {
     let Some(room) = act.room(target) else {
         return act.refuse(Message::key("reach.absent").with("thing", target));
     };
-    let others = |act: &Act<'_>| {
-        Ok::<_, Fault>(
-            act.listeners(act.here()?).into_iter().filter(|&other| other != actor).collect::<Vec<_>>(),
-        )
+    let others = |game: &Game| {
+        let mut players = game.room(actor).map(|here| game.listeners(here)).unwrap_or_default();
+        players.retain(|&mut other| other != actor);
+        players
     };
-    act.tell_each(&others(act)?, Message::key("build_goto.leaves"))?;
+    act.tell_each(&others(act), Message::key("build_goto.leaves"))?;
     act.move_and(actor, room, |game| game.show_room(actor))?;
-    act.tell_each(&others(act)?, Message::key("build_goto.arrives"))
+    act.tell_each(&others(act), Message::key("build_goto.arrives"))
 }
 
 /// A name that is a room's id joins that room; any other makes a new one.
@@ -94,10 +96,8 @@ fn dig(act: &mut Act<'_>) -> Outcome {
     if act.exit(here, &direction).is_some() {
         return act.refuse(Message::key("build_dig.taken"));
     }
-    let room = match named(act, &name)
-        .map(|place| act.entrance(place))
-        .filter(|&room| act.kind(room) == Some(Kind::Room))
-    {
+    let known = named(act, &name).map(|place| act.entrance(place));
+    let room = match known.filter(|&room| act.kind(room) == Some(Kind::Room)) {
         Some(room) => room,
         None => {
             let room = act.spawn("room", None)?;
@@ -110,7 +110,7 @@ fn dig(act: &mut Act<'_>) -> Outcome {
         [(here, direction.as_str(), room)].into_iter().chain(back.map(|back| (room, back, here)))
     {
         act.set_exit(from, way, Some(to))?;
-        mark_edited(act, from, &format!("{EXIT}{way}"), true.into())?;
+        act.set_note_entry(from, EDITED, &*format!("{EXIT}{way}"), true)?;
     }
     let (id, label) = (id_of(act, room), Str::from(act.rules().direction_label(&direction)));
     act.reply(Message::key("build_dig.done").with("to", room).with("topic", &id).with("direction", &label))
@@ -140,12 +140,8 @@ fn set(act: &mut Act<'_>) -> Outcome {
         (_, Some(quoted)) => quoted.into(),
         ("true" | "false", _) => (text == "true").into(),
         ("nil", _) => Value::Nil,
-        _ => text
-            .parse()
-            .map(Value::Int)
-            .ok()
-            .or_else(|| text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float))
-            .unwrap_or(text.into()),
+        _ if let Ok(number) = text.parse() => Value::Int(number),
+        _ => text.parse().ok().filter(|number: &f64| number.is_finite()).map_or(text.into(), Value::Float),
     };
     if let Err(why) = check_setting(act.rules(), &property, &value) {
         return act.refuse(Message::plain(&why));
@@ -186,7 +182,7 @@ fn trace(act: &mut Act<'_>) -> Outcome {
 
 fn edit(act: &mut Act<'_>, entity: Entity, property: &str, value: Value) -> Outcome {
     act.set(entity, property, value.clone())?;
-    mark_edited(act, entity, property, value)
+    Ok(act.set_note_entry(entity, EDITED, property, value)?)
 }
 
 fn mark_built(act: &mut Act<'_>, entity: Entity, name: &str) -> Outcome {
@@ -197,8 +193,4 @@ fn mark_built(act: &mut Act<'_>, entity: Entity, name: &str) -> Outcome {
     let ids = (entity.id()..).map(|number| format!("{}_{number}", words.join("_")));
     let id = { ids }.find(|id| act.rules().find(id).is_none());
     Ok(act.set_note(entity, FUTURE_ID, id.map(Str::from))?)
-}
-
-fn mark_edited(act: &mut Act<'_>, entity: Entity, what: &str, value: Value) -> Outcome {
-    Ok(act.set_note_entry(entity, EDITED, what, value)?)
 }

@@ -1,10 +1,7 @@
 //! Keeps building from making one person pass for another.
 
-use crate::base::{Entity, Note, Outcome, Role, Table, Value, fold};
-use crate::game::Act;
-use crate::rules::{Kind, Rules};
-use crate::text::Message;
-use crate::world::World;
+use crate::base::fold;
+use crate::{Act, Entity, Kind, Message, Note, Outcome, Role, Rules, Table, Value, World};
 
 /// The properties that make up what others read and type as someone's name.
 const NAMING: [&str; 6] = ["name", "aliases", "adjectives", "plural", "article", "here"];

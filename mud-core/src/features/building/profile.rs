@@ -1,9 +1,8 @@
 //! `profile`: which of a world's functions take the most steps.
 
-use crate::base::Outcome;
-use crate::game::Act;
 use crate::rules::Code;
-use crate::text::{Message, columns};
+use crate::text::columns;
+use crate::{Act, Message, Outcome};
 
 const PROFILE_ROWS: usize = 15;
 

@@ -2,10 +2,8 @@
 
 use super::check_not_muted;
 use super::posts::{Capacity, Posts};
-use crate::base::{Entity, Note, Outcome, Role, Table};
-use crate::game::Act;
 use crate::perception::{in_view, is_in_the_dark, surroundings};
-use crate::text::Message;
+use crate::{Act, Entity, Message, Note, Outcome, Role, Table};
 
 const BOARD: Note<Table> = Note::new("$board");
 const CAPACITY: Capacity = Capacity { all: 200, each: 20, guests: 80 };

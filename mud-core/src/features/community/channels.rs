@@ -2,11 +2,11 @@
 
 use super::check_not_muted;
 use super::posts::Posts;
-use crate::base::{Entity, Note, Outcome, Str, Table, Value, fold};
-use crate::game::{Act, check_name};
+use crate::base::fold;
+use crate::game::check_name;
 use crate::perception::plain_text;
-use crate::text::{Message, style};
-use crate::world::World;
+use crate::text::style;
+use crate::{Act, Entity, Message, Note, Outcome, Str, Table, Value, World};
 
 /// On the world, the channels that have been opened. On a player, whether they are on each.
 const CHANNELS: Note<Table> = Note::new("$channels");

@@ -2,9 +2,8 @@
 
 use super::posts::{Capacity, Posts};
 use super::{check_not_muted, named_player};
-use crate::base::{Entity, Note, Outcome, Table};
-use crate::game::{Act, Game};
-use crate::text::{Message, style};
+use crate::text::style;
+use crate::{Act, Entity, Game, Message, Note, Outcome, Table};
 
 const MAIL: Note<Table> = Note::new("$mail");
 const CAPACITY: Capacity = Capacity { all: 100, each: 20, guests: 40 };

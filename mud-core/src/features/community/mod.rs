@@ -9,10 +9,8 @@ mod mail;
 pub(crate) mod moderation;
 mod posts;
 
-use crate::base::{Entity, Function, Outcome, Role, Value};
-use crate::game::Act;
-use crate::rules::{Command, Event, RulesBuilder};
-use crate::text::Message;
+use crate::base::Function;
+use crate::{Act, Command, Entity, Event, Game, Message, Outcome, Role, RulesBuilder, Value};
 
 /// Adds the commands. Call it before the world's own are added.
 pub fn add_to(rules: &mut RulesBuilder) {
@@ -42,14 +40,10 @@ pub fn add_to(rules: &mut RulesBuilder) {
     for command in commands {
         rules.command(command.standard());
     }
-    rules.on(
-        Event::Login,
-        Function::method(|game, player, _| mail::announce(game, player).map(|()| Value::Nil)),
-    );
-    rules.on(
-        Event::Logout,
-        Function::method(|game, player, _| moderation::see_off(game, player).map(|()| Value::Nil)),
-    );
+    let handler = |run: fn(&mut Game, Entity) -> Outcome| {
+        Function::method(move |game, player, _| run(game, player).map(|()| Value::Nil))
+    };
+    rules.on(Event::Login, handler(mail::announce)).on(Event::Logout, handler(moderation::see_off));
 }
 
 /// The player in the slot `name`, present or not.

@@ -1,10 +1,10 @@
 //! `ignore` for everyone, and `mute` and `kick` for administrators.
 
 use super::named_player;
-use crate::base::{Entity, Key, Note, Outcome, Str, Table, Value, fold};
-use crate::game::{Act, Game};
-use crate::text::{Message, style};
-use crate::world::{ADDRESS, Sanctions, Suspect, World};
+use crate::base::fold;
+use crate::text::style;
+use crate::world::{ADDRESS, Sanctions, Suspect};
+use crate::{Act, Entity, Game, Message, Note, Outcome, Str, Table, Value, World};
 
 const MOST_IGNORED: usize = 200;
 /// The guests who left last, so that one cannot get away by leaving at once. It is a ring.
@@ -47,15 +47,11 @@ pub(super) fn unignore(act: &mut Act<'_>) -> Outcome {
 
 pub(super) fn mute(act: &mut Act<'_>, muted: bool) -> Outcome {
     let other = named(act, Sanctions::MUTED)?;
-    let (done, notice) = if muted {
-        ("mute_player.done", "mute_player.notice")
-    } else {
-        ("unmute_player.done", "unmute_player.notice")
-    };
-    act.reply(Message::key(done))?;
+    let command = if muted { "mute_player" } else { "unmute_player" };
+    act.reply(Message::key(&format!("{command}.done")))?;
     if act.exists(other.player) {
         act.set_muted(other.player, muted)?;
-        act.tell_to(other.player, Message::key(notice).style(style::ALERT))?;
+        act.tell_to(other.player, Message::key(&format!("{command}.notice")).style(style::ALERT))?;
     } else if muted {
         Sanctions::MUTED.add(act, &other)?;
     } else {
@@ -88,12 +84,8 @@ pub(super) fn see_off(game: &mut Game, player: Entity) -> Outcome {
     if is_guest {
         let count = game.note(Entity::WORLD, DEPARTURES).unwrap_or(0);
         game.set_note(Entity::WORLD, DEPARTURES, count + 1)?;
-        game.set_note_entry(
-            Entity::WORLD,
-            DEPARTED,
-            Key::Int(count % MOST_DEPARTED + 1),
-            Value::from_serde(&suspect)?,
-        )?;
+        let departed = Value::from_serde(&suspect)?;
+        game.set_note_entry(Entity::WORLD, DEPARTED, count % MOST_DEPARTED + 1, departed)?;
     }
     Ok(())
 }

@@ -1,9 +1,7 @@
 //! Numbered messages in a note: a channel's history, a mailbox or a board.
 
-use crate::base::{Entity, Fault, Key, Note, Outcome, Role, Str, Table, Value};
-use crate::game::{Act, Game};
-use crate::text::Message;
-use crate::world::{Sanctions, Suspect, World};
+use crate::world::{Sanctions, Suspect};
+use crate::{Act, Entity, Fault, Game, Key, Message, Note, Outcome, Role, Str, Table, Value, World};
 
 /// How much of a message a list shows.
 const PREVIEW: usize = 50;
@@ -67,11 +65,8 @@ impl Posts {
     /// Those whose authors the reader does not ignore.
     pub fn entries_for(&self, world: &World, reader: Entity) -> Vec<Entry> {
         let is_ignored = |entry: &Entry| {
-            world.ignores(reader, entry.author)
-                || entry
-                    .suspect
-                    .as_ref()
-                    .is_some_and(|suspect| Sanctions::ignored_by(reader).covers(world, suspect))
+            let is_covered = |suspect| Sanctions::ignored_by(reader).covers(world, suspect);
+            world.ignores(reader, entry.author) || entry.suspect.iter().any(is_covered)
         };
         self.entries(world).into_iter().filter(|entry| !is_ignored(entry)).collect()
     }

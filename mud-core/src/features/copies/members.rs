@@ -1,7 +1,8 @@
 //! What is copied along with a place.
 
 use super::Settings;
-use crate::rules::{Def, DefId, Kind, Rules};
+use crate::rules::{Def, DefId};
+use crate::{Kind, Rules};
 
 /// Each definition that exists once, under the index of each room or grid that it is, starts in or is a door of; sorted.
 pub(super) type Belongings = Vec<(usize, DefId)>;

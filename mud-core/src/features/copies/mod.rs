@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::base::{Entity, Fault, Key, Outcome, Str, Table, Value};
-use crate::game::Game;
 use crate::maps::Recipe;
-use crate::rules::{DefId, Happening, Kind, RulesBuilder};
-use crate::text::{Message, style};
+use crate::rules::{DefId, Happening};
+use crate::text::style;
 use crate::world::{COPY, INNER, LEFT_BY, MEMBERS, OUTSIDE};
+use crate::{Entity, Fault, Game, Key, Kind, Message, Outcome, RulesBuilder, Str, Value};
 use members::companions;
 
 /// The timer that closes a copy which nobody has entered.
@@ -33,7 +32,7 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
     extensions.vacated.push(close_if_empty);
     extensions.opening.push(|game, is_edited| if is_edited { fit_copies(game) } else { Ok(()) });
     extensions.destroying.push(|game, entity| match game.has_note(entity, MEMBERS) {
-        true => close(game, entity).map(|()| true),
+        true => clear_away(game, entity, living_members(game, entity)).map(|()| true),
         false => Ok(false),
     });
 }
@@ -94,8 +93,7 @@ fn populate(game: &mut Game, root: Entity, def: DefId, new: Option<Entity>) -> O
 fn fit_copies(game: &mut Game) -> Outcome {
     let mut copies = BTreeMap::<Entity, Vec<Entity>>::new();
     for member in game.with_note(COPY) {
-        let root = game.note(member, COPY);
-        root.into_iter().for_each(|root| copies.entry(root).or_default().push(member));
+        copies.entry(game.note(member, COPY).unwrap_or(member)).or_default().push(member);
     }
     for (root, mut places) in copies {
         places.retain(|&member| game.holder(member).is_none());
@@ -126,8 +124,7 @@ pub(crate) fn private_destination(
     let own = group(actor).filter(Value::is_true);
     let mates = game.players().filter(|&player| own.is_some() && group(player) == own);
     let company = [actor].into_iter().chain(game.get(actor, "following").as_entity()).chain(mates);
-    let in_a_copy = company.filter(|&other| game.copy_of(other).is_some());
-    let joined = { in_a_copy }.find_map(|other| game.local_instance(other, def));
+    let joined = company.filter(|&it| game.copy_of(it).is_some()).find_map(|it| game.local_instance(it, def));
     match joined {
         Some(joined) => Ok(Some(joined).filter(|&joined| game.exists(joined))),
         None if game.kind(actor) == Some(Kind::Player) => {
@@ -143,30 +140,21 @@ fn create_copy(game: &mut Game, def: DefId, root: Option<Entity>) -> Result<Enti
 }
 
 fn close_if_empty(game: &mut Game, root: Entity) -> Outcome {
-    let inner = game.note_entries(root, INNER);
-    let is_passage = { inner }.any(|(copy, _)| copy.as_entity().is_some_and(|copy| game.exists(copy)));
-    let is_empty = places_among(game, &living_members(game, root))
-        .into_iter()
-        .all(|place| game.listeners(place).is_empty());
-    if game.exists(root) && is_empty && !is_passage { close(game, root) } else { Ok(()) }
+    let is_passage =
+        game.note_entries(root, INNER).filter_map(|(copy, _)| copy.as_entity()).any(|it| game.exists(it));
+    let members = living_members(game, root);
+    let is_empty = places_among(game, &members).into_iter().all(|place| game.listeners(place).is_empty());
+    if game.exists(root) && is_empty && !is_passage { clear_away(game, root, members) } else { Ok(()) }
 }
 
 /// Closes a copy, whoever is in it. They go out the way that it was entered.
-fn close(game: &mut Game, root: Entity) -> Outcome {
-    clear_away(game, root, living_members(game, root))
-}
-
 fn clear_away(game: &mut Game, root: Entity, members: Vec<Entity>) -> Outcome {
     let outside = game.note(root, OUTSIDE).filter(|&room| game.exists(room));
     let (outside, outer) = (outside.unwrap_or(game.start()), outside.and_then(|room| game.copy_of(room)));
     let places = places_among(game, &members);
     rescue(game, root, &places, outside)?;
     let doomed: Vec<_> = members.iter().filter(|&&member| game.holder(member).is_none()).copied().collect();
-    let warned = doomed
-        .iter()
-        .flat_map(|&member| game.doomed(member))
-        .filter(|thing| !thing.is_cell())
-        .collect::<Vec<_>>();
+    let warned: Vec<_> = doomed.iter().flat_map(|&it| game.doomed(it)).filter(|it| !it.is_cell()).collect();
     // Its hooks may destroy it again.
     if game.exists(root) {
         game.set_note(root, MEMBERS, None)?;
@@ -225,10 +213,8 @@ fn give_back(game: &mut Game, thing: Entity, owner: Entity, root: Entity, outsid
 }
 
 fn living_members(game: &Game, root: Entity) -> Vec<Entity> {
-    let members = game.note(root, MEMBERS).into_iter().flat_map(Table::values);
-    let members: BTreeSet<_> =
-        members.filter_map(Value::as_entity).filter(|&member| game.exists(member)).collect();
-    members.into_iter().collect()
+    let listed = game.note_entries(root, MEMBERS).filter_map(|(_, member)| member.as_entity());
+    BTreeSet::from_iter(listed.filter(|&member| game.exists(member))).into_iter().collect()
 }
 
 /// The rooms, and the grids' cells that have anything in them.

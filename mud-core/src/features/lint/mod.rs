@@ -8,8 +8,9 @@ use foldhash::HashMap;
 pub use names::{check_method, check_template, definition_origin, entry_origin, properties, slots_of};
 pub use reachable::lint_world;
 
-use crate::base::{Str, Value, did_you_mean};
-use crate::rules::{Def, DefId, Kind, Problem, Rules, Shape, Storage, WORLD};
+use crate::base::did_you_mean;
+use crate::rules::{Def, DefId, Shape, Storage, WORLD};
+use crate::{Kind, Problem, Rules, Str, Value};
 
 /// How much there is in a world.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
@@ -44,9 +45,8 @@ pub fn count_with(rules: &Rules, property: &str) -> usize {
 /// Misspelt fields, unknown styles and clashing patterns. `in_code` says whether any script uses a name.
 pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
     let (mut problems, mut meant) = (Vec::new(), HashMap::default());
-    for (def, (name, value)) in
-        rules.defs.iter().flat_map(|def| def.props.iter().map(move |prop| (def, prop)))
-    {
+    let all = rules.defs.iter().flat_map(|def| def.props.iter().map(move |prop| (def, prop)));
+    for (def, (name, value)) in all {
         if rules.origin_of(def, name).is_module() || def.id == WORLD {
             continue;
         }
@@ -56,11 +56,12 @@ pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
         {
             problems.push(at(format!("nothing uses `{name}`; did you mean `{field}`?")).warning());
         }
-        let texts = value.with_entries().filter_map(Value::as_str);
-        let templates = texts.filter(|_| rules.field(name).is_some_and(|field| field.is_template));
-        problems.extend(
-            templates.filter_map(|text| check_template(rules, text, &["self", "actor"]).err()).map(at),
-        );
+        if rules.field(name).is_some_and(|field| field.is_template) {
+            let texts = value.with_entries().filter_map(Value::as_str);
+            problems.extend(
+                texts.filter_map(|text| check_template(rules, text, &["self", "actor"]).err()).map(at),
+            );
+        }
     }
     problems.extend(clashes(rules));
     problems.extend(slips_on_grids(rules, in_code));
@@ -71,20 +72,15 @@ pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
 fn misspelt_field<'a>(rules: &'a Rules, name: &str) -> Option<&'a str> {
     let fields = rules.fields.iter().filter(|field| field.storage != Storage::InPlay).map(|field| field.name);
     let known: Vec<_> = fields.map(|name| name as &str).chain(rules.shaped.iter().map(Str::as_str)).collect();
-    let elsewhere = [
-        ("description", "desc"),
-        ("location", "at"),
-        ("room", "at"),
-        ("alias", "aliases"),
-        ("keywords", "aliases"),
-    ];
-    let near = elsewhere.into_iter().find(|&(other, _)| other == name).map(|(_, field)| field);
-    // Short words are all near each other.
-    let is_slip = |field: &&str| {
-        name.len() > 3
-            && field.len() > 3
-            && strsim::osa_distance(&name.to_lowercase(), field) <= 1 + name.len() / 8
+    let near = match name {
+        "description" => Some("desc"),
+        "location" | "room" => Some("at"),
+        "alias" | "keywords" => Some("aliases"),
+        _ => None,
     };
+    // Short words are all near each other.
+    let is_near = |field: &str| strsim::osa_distance(&name.to_lowercase(), field) <= 1 + name.len() / 8;
+    let is_slip = |field: &&str| name.len() > 3 && field.len() > 3 && is_near(field);
     near.or_else(|| known.iter().copied().find(is_slip)).filter(|_| !known.contains(&name))
 }
 
@@ -105,26 +101,13 @@ fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
     let mut problems: Vec<_> = walled.map(|def| def.problem("it starts in a wall").about("at")).collect();
     for (def, grid) in rules.grids.iter().filter_map(|&id| Some((&rules[id], rules[id].grid()?))) {
         let Shape::Drawn(map, ground) = &grid.shape else { continue };
-        let names = map
-            .layers()
-            .iter()
-            .map(|layer| layer.name.as_str())
-            .chain(map.objects().iter().map(|object| object.layer.as_str()));
-        for (tile, _) in grid
-            .tiles
-            .iter()
-            .zip(&ground.tile_counts)
-            .filter(|(_, (count, _))| *count == 0 && !map.has_names())
-        {
-            let is_unknown = |key: &&str| !in_code(key) && !names.clone().any(|name| name == *key);
-            if let Some(key) = rules.default(tile.def, "tile").as_str().filter(is_unknown) {
-                problems.push(
-                    def.problem(format!(
-                        "nothing on its map is \"{key}\"{}",
-                        did_you_mean(key, names.clone())
-                    ))
-                    .about(key),
-                );
+        let layers = map.layers().iter().map(|layer| layer.name.as_str());
+        let names = layers.chain(map.objects().iter().map(|object| object.layer.as_str()));
+        let unused = grid.tiles.iter().zip(&ground.tile_counts).filter(|(_, (count, _))| *count == 0);
+        for key in unused.filter_map(|(tile, _)| rules.default(tile.def, "tile").as_str()) {
+            if !map.has_names() && !in_code(key) && !names.clone().any(|name| name == key) {
+                let hint = did_you_mean(key, names.clone());
+                problems.push(def.problem(format!("nothing on its map is \"{key}\"{hint}")).about(key));
             }
         }
     }
@@ -149,11 +132,9 @@ fn clashes(rules: &Rules) -> Vec<Problem> {
     }
     let report = |(one, other): (usize, usize)| {
         let (one, other) = (&verbs[one], &verbs[other]);
+        let (name, rival, origin) = (&other.name, &one.name, one.origin());
         let message = format!(
-            "command \"{}\": \"{}\" at {} takes the same words first; reword one, or tell them apart with `at` or a trait",
-            other.name,
-            one.name,
-            one.origin()
+            "command \"{name}\": \"{rival}\" at {origin} takes the same words first; reword one, or tell them apart with `at` or a trait"
         );
         Problem::new(message, Some(other.origin().clone())).warning()
     };
@@ -161,8 +142,6 @@ fn clashes(rules: &Rules) -> Vec<Problem> {
 }
 
 fn own_definitions(rules: &Rules) -> impl Iterator<Item = &Def> {
-    rules
-        .defs
-        .iter()
-        .filter(|def| def.parent.is_some() && def.id != def.kind.word() && !def.origin.is_module())
+    let is_own = |def: &&Def| def.parent.is_some() && def.id != def.kind.word() && !def.origin.is_module();
+    rules.defs.iter().filter(is_own)
 }

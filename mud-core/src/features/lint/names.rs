@@ -1,8 +1,9 @@
 //! Answers a checker's questions about the names that scripts use.
 
-use crate::base::{Origin, Str, Value, did_you_mean};
-use crate::rules::{Def, Rules, no_such};
+use crate::base::did_you_mean;
+use crate::rules::{Def, no_such};
 use crate::text::{check, styles_in};
+use crate::{Origin, Rules, Str, Value};
 
 /// Checks that the definition `id` or one that descends from it has the method; with no id, that any has.
 pub fn check_method(rules: &Rules, id: Option<&str>, method: &str) -> Result<(), String> {
@@ -19,10 +20,8 @@ pub fn check_method(rules: &Rules, id: Option<&str>, method: &str) -> Result<(),
     let methods =
         family().flat_map(|def| def.props.iter()).filter(|(_, value)| matches!(value, Value::Function(_)));
     let owner = id.map_or("nothing has a".into(), |id| format!("\"{id}\" has no"));
-    Err(format!(
-        "{owner} method \"{method}\"{}",
-        did_you_mean(method, methods.map(|(name, _)| name.as_str()))
-    ))
+    let hint = did_you_mean(method, methods.map(|(name, _)| name.as_str()));
+    Err(format!("{owner} method \"{method}\"{hint}"))
 }
 
 /// Where an entry of a registry is declared, if it is.
@@ -42,9 +41,7 @@ pub fn definition_origin<'a>(rules: &'a Rules, id: &str) -> Option<&'a Origin> {
 pub fn check_template(rules: &Rules, template: &str, slots: &[&str]) -> Result<(), String> {
     check(template, slots)?;
     let unknown = styles_in(template).find(|style| rules.theme.get(style).is_none());
-    unknown.map_or(Ok(()), |style| {
-        Err(format!("there is no style \"{style}\"{}", did_you_mean(style, rules.theme.names())))
-    })
+    unknown.map_or(Ok(()), |style| Err(no_such("style", style, rules.theme.names())))
 }
 
 /// The standard fields, and the name of every definition's properties and methods, with repeats.
@@ -55,9 +52,6 @@ pub fn properties(rules: &Rules) -> impl Iterator<Item = &str> {
 
 /// The slots of an action.
 pub fn slots_of<'a>(rules: &'a Rules, action: &str) -> Result<Vec<&'a str>, String> {
-    Ok(rules.commands.verbs[rules.commands.lookup(action)?]
-        .slots
-        .iter()
-        .map(|slot| slot.name.as_str())
-        .collect())
+    let verb = &rules.commands.verbs[rules.commands.lookup(action)?];
+    Ok(verb.slots.iter().map(|slot| slot.name.as_str()).collect())
 }

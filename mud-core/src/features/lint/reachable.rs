@@ -1,12 +1,10 @@
 //! Finds what players can never get to.
 
-use foldhash::HashMap;
-use foldhash::HashSet;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::base::Entity;
-use crate::rules::{Flag, Kind, Problem};
-use crate::world::World;
+use foldhash::{HashMap, HashSet};
+
+use crate::{Entity, Flag, Kind, Problem, World};
 
 /// More rooms out of reach than this, in one file, get one warning.
 const MOST_ROOMS_LISTED: usize = 5;
@@ -14,11 +12,8 @@ const MOST_ROOMS_LISTED: usize = 5;
 /// Rooms that no exit leads to, and keys that are behind their own locks. A script can do anything, so a room or
 /// thing whose id is `in_code` is taken to be within reach.
 pub fn lint_world(world: &World, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
-    let scripted = |entity: &Entity| {
-        world
-            .def(*entity)
-            .is_some_and(|def| def.unique && in_code(def.id.rsplit(':').next().unwrap_or_default()))
-    };
+    let is_named = |id: &str| in_code(id.rsplit(':').next().unwrap_or(id));
+    let scripted = |&entity: &Entity| world.def(entity).is_some_and(|def| def.unique && is_named(&def.id));
     let all = world.entities();
     let given: Vec<_> = all.iter().copied().filter(scripted).chain([world.charted(world.start())]).collect();
     let (unlocked, _) = reach(world, &given, |_| None);
@@ -31,39 +26,26 @@ pub fn lint_world(world: &World, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
     let mut warn = |entity, message: String| {
         problems.extend(world.def(entity).map(|def| def.problem(message).warning()))
     };
-    let mut cut_off = std::collections::BTreeMap::<_, Vec<_>>::new();
+    let mut cut_off = BTreeMap::<_, Vec<_>>::new();
     for room in world.rooms().into_iter().filter(|room| !unlocked.contains(room)) {
         cut_off.entry(world.def(room).map(|def| def.origin.file.as_str())).or_default().push(room);
     }
     for rooms in cut_off.into_values() {
+        const CUT_OFF: &str = "no way leads here from the start";
         if rooms.len() > MOST_ROOMS_LISTED {
             let others = rooms.len() - 1;
-            warn(
-                rooms[0],
-                format!(
-                    "no way leads here from the start, nor to {others} other rooms in this file; add exits to them"
-                ),
-            );
-            continue;
-        }
-        for room in rooms {
-            warn(room, "no way leads here from the start; add an exit to it".into());
+            warn(rooms[0], format!("{CUT_OFF}, nor to {others} other rooms in this file; add exits to them"));
+        } else {
+            rooms.into_iter().for_each(|room| warn(room, format!("{CUT_OFF}; add an exit to it")));
         }
     }
     // A key that is nowhere at all is a script's to make.
-    let keys: HashSet<_> = unlocked
-        .iter()
-        .filter_map(|&thing| world.node(thing))
-        .flat_map(|node| world.rules.lineage(node.def))
-        .map(|def| def.id.as_str())
-        .collect();
+    let defs =
+        unlocked.iter().filter_map(|&thing| world.node(thing)).flat_map(|it| world.rules.lineage(it.def));
+    let keys: HashSet<_> = defs.map(|def| def.id.as_str()).collect();
     for (lock, key) in stuck.into_iter().filter(|(_, key)| keys.contains(key)) {
-        warn(
-            lock,
-            format!(
-                "its key \"{key}\" can only be reached through this lock, or another like it; move the key"
-            ),
-        );
+        let why = "can only be reached through this lock, or another like it; move the key";
+        warn(lock, format!("its key \"{key}\" {why}"));
     }
     problems
 }
@@ -73,7 +55,7 @@ fn reach<'a>(
     world: &'a World,
     given: &[Entity],
     key_of: impl Fn(Entity) -> Option<&'a str>,
-) -> (HashSet<Entity>, Vec<(Entity, &'a str)>) {
+) -> (HashSet<Entity>, BTreeSet<(Entity, &'a str)>) {
     let (mut reached, mut keys) = (HashSet::default(), HashSet::default());
     let player =
         world.rules.find(Kind::Player.word()).into_iter().flat_map(|player| world.rules.stock(player));
@@ -86,11 +68,10 @@ fn reach<'a>(
         for id in world.rules.lineage(node.def).map(|def| def.id.as_str()).filter(|&id| keys.insert(id)) {
             waiting.extend(locked.remove(id).into_iter().flatten().map(|(_, behind)| behind));
         }
-        for (lock, behind) in world
-            .contents(entity)
-            .map(|thing| (Some(entity), thing))
-            .chain(world.made_cells(entity).map(|cell| (None, cell)))
-            .chain(world.charted_exits(entity).map(|exit| (exit.door, exit.to)))
+        let inside = world.contents(entity).map(|thing| (Some(entity), thing));
+        let cells = world.made_cells(entity).map(|cell| (None, cell));
+        for (lock, behind) in
+            inside.chain(cells).chain(world.charted_exits(entity).map(|it| (it.door, it.to)))
         {
             match lock.and_then(|lock| Some((lock, key_of(lock).filter(|key| !keys.contains(key))?))) {
                 Some((lock, key)) => locked.entry(key).or_default().push((lock, behind)),
@@ -98,11 +79,7 @@ fn reach<'a>(
             }
         }
     }
-    let mut stuck: Vec<_> = locked
-        .into_iter()
-        .flat_map(|(key, locks)| locks.into_iter().map(move |(lock, _)| (lock, key)))
-        .collect();
-    stuck.sort_unstable();
-    stuck.dedup();
+    let stuck =
+        locked.iter().flat_map(|(&key, locks)| locks.iter().map(move |&(lock, _)| (lock, key))).collect();
     (reached, stuck)
 }

@@ -7,12 +7,11 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{Mode, Run, update};
-use crate::base::{Entity, Fault, Str, Table, printable};
-use crate::engine::Engine;
+use crate::base::printable;
 use crate::features::verbs::socials;
 use crate::perception::{offers, scope};
-use crate::rules::{Flag, Lookup, Rules, SlotKind, SlotSpec, Verb};
-use crate::world::World;
+use crate::rules::{Lookup, SlotKind, SlotSpec, Verb};
+use crate::{Engine, Entity, Fault, Flag, Rules, Str, Table, World};
 
 const PLAYERS: [&str; 2] = ["Alice", "Bob"];
 const WORDS: [&str; 6] = ["hello", "yes", "1", "two words", "{odd}", "东"];

@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub use explore::{Explorer, Finding};
 
 use crate::game::check_name;
-use crate::rules::{Kind, Problem, Rules};
+use crate::{Kind, Problem, Rules};
 use run::{MISWRITTEN, Run};
 
 /// What is done to the game after each step. None of them may change what players read.

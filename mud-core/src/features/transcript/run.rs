@@ -6,11 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Mode, typed};
-use crate::base::{Entity, Fault, Role, Value};
-use crate::engine::Engine;
-use crate::game::{Error, Output, Probe, Recipient};
-use crate::rules::{Client, RESERVED, Rules};
-use crate::save::Snapshot;
+use crate::game::{Probe, Recipient};
+use crate::rules::{Client, RESERVED};
+use crate::{Engine, Entity, Error, Fault, Output, Role, Rules, Snapshot, Value};
 
 #[derive(Default)]
 pub(super) struct Run {

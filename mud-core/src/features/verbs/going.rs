@@ -3,12 +3,11 @@
 use smallvec::SmallVec;
 
 use super::looking::on_or_in;
-use crate::base::{Action, Entity, Halt, Outcome, Str, Value};
 use crate::features::copies::private_destination;
-use crate::game::{Act, Game};
 use crate::perception::is_in_the_dark;
-use crate::rules::{Flag, Kind, Lookup};
-use crate::text::{Message, style};
+use crate::rules::Lookup;
+use crate::text::style;
+use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (actor, from) = (act.actor(), act.here()?);
@@ -24,14 +23,8 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (to, door) = match (exit, seat) {
         (_, Some(_)) if direction == "out" => return stand(act),
         (Some((to, door)), _) if door.is_none_or(|door| !act.has(door, Flag::Hidden)) => (to, door),
-        _ => {
-            return act.refuse(
-                message
-                    .as_deref()
-                    .filter(|_| exit.is_none())
-                    .map_or(Message::key("go.no_exit"), Message::new),
-            );
-        }
+        (None, _) if let Some(message) = &message => return act.refuse(message.as_str()),
+        _ => return act.refuse(Message::key("go.no_exit")),
     };
     let Some(to) = (if is_private { private_destination(act, actor, from, &direction)? } else { Some(to) })
     else {

@@ -1,10 +1,10 @@
 //! `help`, made from the commands that the player has and the world's topics.
 
-use crate::base::{Outcome, fold, nearest};
-use crate::game::Act;
+use crate::base::{fold, nearest};
 use crate::perception::offers;
 use crate::rules::CommandInfo;
-use crate::text::{Message, style};
+use crate::text::style;
+use crate::{Act, Message, Outcome};
 
 /// So many would push the commands off the screen.
 const MANY_TOPICS: usize = 100;
@@ -19,13 +19,11 @@ pub(super) fn help(act: &mut Act<'_>) -> Outcome {
     let commands: Vec<_> = rules.commands().filter(move |command| offers(command.verb)).collect();
     let Some(typed) = typed else {
         list(act, "help.commands", commands.iter().filter_map(|command| command.words().next()))?;
-        match rules.help_topics().len() {
-            count @ MANY_TOPICS.. => {
-                act.reply(Message::key("help.many_topics").with("count", count as i64))?
-            }
-            _ => {
-                list(act, "help.topics", rules.help_topics().map(|(names, _)| first_name(names))).map(drop)?
-            }
+        let count = rules.help_topics().len();
+        if count >= MANY_TOPICS {
+            act.reply(Message::key("help.many_topics").with("count", count))?;
+        } else {
+            list(act, "help.topics", rules.help_topics().map(|(names, _)| first_name(names)))?;
         }
         return act.reply(Message::key("help.more"));
     };
@@ -43,23 +41,16 @@ pub(super) fn help(act: &mut Act<'_>) -> Outcome {
         return named.into_iter().try_for_each(|command| explain(act, *command));
     }
     let mentions = |text: &str| fold(text).contains(&typed);
-    let by_command = commands
-        .iter()
-        .filter(|command| mentions(command.help()))
-        .filter_map(|command| command.words().next());
-    let by_topic = rules
-        .help_topics()
-        .filter(|(names, text)| mentions(names) || mentions(text))
-        .map(|(names, _)| first_name(names));
+    let by_command = commands.iter().filter(|it| mentions(it.help())).filter_map(|it| it.words().next());
+    let topics = rules.help_topics().filter(|(names, text)| mentions(names) || mentions(text));
+    let by_topic = topics.map(|(names, _)| first_name(names));
     if list(act, "help.found", by_command.chain(by_topic))? {
         return Ok(());
     }
     let topics = rules.help_topics().flat_map(|(names, _)| names.split('|'));
     let near = nearest(&typed, commands.iter().flat_map(|command| command.words()).chain(topics));
-    act.refuse(
-        Message::key(if near.is_some() { "help.unknown_near" } else { "help.unknown" })
-            .with("near", near.unwrap_or_default()),
-    )
+    let key = if near.is_some() { "help.unknown_near" } else { "help.unknown" };
+    act.refuse(Message::key(key).with("near", near.unwrap_or_default()))
 }
 
 fn first_name(names: &str) -> &str {
@@ -67,19 +58,14 @@ fn first_name(names: &str) -> &str {
 }
 
 fn explain(act: &mut Act<'_>, command: CommandInfo<'_>) -> Outcome {
-    command.usage().try_for_each(|usage| act.reply(Message::plain(&usage).style(style::SAY)))?;
+    let usage: Vec<_> = command.usage().collect();
+    usage.iter().try_for_each(|usage| act.reply(Message::plain(usage).style(style::SAY)))?;
     if !command.help().is_empty() {
         act.reply(Message::key("help.text").with("text", command.help()))?;
     }
-    let usage: Vec<_> = command.usage().collect();
-    list(
-        act,
-        "help.also",
-        command.words().filter(|word| {
-            !usage.iter().any(|usage| usage.trim_start_matches('[').starts_with(word) && word.len() > 1)
-        }),
-    )
-    .map(drop)
+    let is_shown =
+        |word: &str| word.len() > 1 && usage.iter().any(|it| it.trim_start_matches('[').starts_with(word));
+    list(act, "help.also", command.words().filter(|word| !is_shown(word))).map(drop)
 }
 
 /// Says whether there were any.

@@ -3,11 +3,10 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use crate::base::{Call, Entity, Fault, Outcome, Str, Value};
-use crate::game::Act;
+use crate::base::Call;
 use crate::perception::{detail, in_view, is_in_the_dark, surroundings};
-use crate::rules::{Flag, Kind};
-use crate::text::{Arg, Message, style};
+use crate::text::{Arg, style};
+use crate::{Act, Entity, Fault, Flag, Kind, Message, Outcome, Str, Value};
 
 type List = SmallVec<[Entity; 8]>;
 
@@ -140,13 +139,10 @@ pub(super) fn list_contents(act: &mut Act<'_>, holder: Entity) -> Outcome<bool> 
     let actor = act.actor();
     let things: List =
         act.contents(holder).filter(|&thing| thing != actor && is_listed(act, thing)).collect();
-    if things.is_empty()
-        || !act.is_see_through(holder)
-        || act
-            .holder(holder)
-            .is_some_and(|owner| owner != actor && act.kind(owner).is_some_and(Kind::is_person))
-        || is_in_the_dark(act, actor) && !act.holds(actor, holder)
-    {
+    let is_anothers =
+        act.holder(holder).is_some_and(|it| it != actor && act.kind(it).is_some_and(Kind::is_person));
+    let is_unlit = || is_in_the_dark(act, actor) && !act.holds(actor, holder);
+    if things.is_empty() || !act.is_see_through(holder) || is_anothers || is_unlit() {
         return Ok(false);
     }
     let key = on_or_in(act, holder, "examine.supports", "examine.contents");
@@ -165,14 +161,11 @@ fn list_all_within(act: &mut Act<'_>, place: Entity) -> Outcome {
 fn list_gear(act: &mut Act<'_>, person: Entity) -> Outcome<bool> {
     let mut any = false;
     for (flag, key) in [(Flag::Worn, "examine.wearing"), (Flag::Wielded, "examine.wielding")] {
-        let things: List = act
-            .contents(person)
-            .filter(|&thing| act.has(thing, flag) && !act.has(thing, Flag::Hidden))
-            .collect();
+        let is_shown = |&thing: &Entity| act.has(thing, flag) && !act.has(thing, Flag::Hidden);
+        let things: List = act.contents(person).filter(is_shown).collect();
         if !things.is_empty() && act.kind(person).is_some_and(Kind::is_person) {
-            any = act
-                .reply(Message::key(key).with("item", person).with("things", &things[..]))
-                .map(|()| true)?;
+            act.reply(Message::key(key).with("item", person).with("things", &things[..]))?;
+            any = true;
         }
     }
     Ok(any)

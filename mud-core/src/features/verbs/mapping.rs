@@ -1,13 +1,10 @@
 //! `map`, `travel` and `stop`.
 
-use crate::base::Outcome;
 use crate::features::sketch::{View, sketch};
 use crate::features::travel::{Destination, stop_travelling, travel};
-use crate::game::Act;
 use crate::perception::{has_seen, is_in_the_dark};
-use crate::rules::Flag;
-use crate::text::Message;
 use crate::world::Exit;
+use crate::{Act, Flag, Message, Outcome};
 
 pub(super) fn map(act: &mut Act<'_>) -> Outcome {
     let (actor, here) = (act.actor(), act.here()?);

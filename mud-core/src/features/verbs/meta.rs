@@ -1,9 +1,9 @@
 //! Commands about the game, and not in it.
 
-use crate::base::{Outcome, fold};
-use crate::game::{Act, aliases};
-use crate::rules::Flag;
-use crate::text::{Colours, Look, Message, columns};
+use crate::base::fold;
+use crate::game::aliases;
+use crate::text::{Colours, Look, columns};
+use crate::{Act, Flag, Message, Outcome};
 
 pub(super) fn wait(act: &mut Act<'_>) -> Outcome {
     act.reply(Message::key("wait.done"))

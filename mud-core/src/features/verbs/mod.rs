@@ -11,9 +11,8 @@ mod taking;
 mod talking;
 mod using;
 
-use crate::base::Outcome;
-use crate::game::Act;
-use crate::rules::{Command, Field, RulesBuilder, Scripting, Storage};
+use crate::rules::{Field, Scripting, Storage};
+use crate::{Act, Command, Outcome, RulesBuilder};
 
 const SOCIALS: [&str; 12] =
     ["bow", "cheer", "frown", "grin", "hug", "laugh", "nod", "shrug", "sigh", "smile", "thank", "wave"];

@@ -1,11 +1,8 @@
 //! `open`, `close`, `lock` and `unlock`.
 
 use super::looking::list_contents;
-use crate::base::{Action, Entity, Outcome, Value};
 use crate::features::paths::{fits, key_to};
-use crate::game::Act;
-use crate::rules::Kind;
-use crate::text::Message;
+use crate::{Act, Action, Entity, Kind, Message, Outcome, Value};
 
 pub(super) fn open(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);

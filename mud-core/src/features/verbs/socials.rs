@@ -1,9 +1,8 @@
 //! A world's own socials: commands that are only words.
 
-use crate::base::{Entity, Key, Outcome, Table, Value};
-use crate::game::Act;
-use crate::rules::{Command, Entry, Problem};
-use crate::text::{Message, check};
+use crate::rules::Entry;
+use crate::text::check;
+use crate::{Act, Command, Entity, Key, Message, Outcome, Problem, Table, Value};
 
 pub const REGISTRY: &str = "social";
 const FORMS: [&str; 3] = ["alone", "at", "at_self"];

@@ -2,10 +2,7 @@
 
 use super::going::open_first;
 use super::looking::on_or_in;
-use crate::base::{Action, Entity, Halt, Outcome};
-use crate::game::Act;
-use crate::rules::{Flag, Kind};
-use crate::text::Message;
+use crate::{Act, Action, Entity, Flag, Halt, Kind, Message, Outcome};
 
 pub(super) fn take(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);

@@ -1,10 +1,9 @@
 //! Speech, emotes and socials.
 
-use crate::base::{Action, Call, Entity, Note, Outcome, Table, Value, words};
-use crate::game::Act;
+use crate::base::{Call, words};
 use crate::perception::is_in_the_dark;
-use crate::rules::Kind;
-use crate::text::{Message, style};
+use crate::text::style;
+use crate::{Act, Action, Entity, Kind, Message, Note, Outcome, Table, Value};
 
 /// Who last spoke to a player in private.
 const CONFIDANT: Note<Entity> = Note::new("$confidant");

@@ -1,9 +1,6 @@
 //! Wearing, wielding, eating, drinking and switching.
 
-use crate::base::{Entity, Halt, Outcome, Value};
-use crate::game::Act;
-use crate::rules::{Flag, Kind};
-use crate::text::Message;
+use crate::{Act, Entity, Flag, Halt, Kind, Message, Outcome, Value};
 
 pub(super) fn wear(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
@@ -25,12 +22,9 @@ pub(super) fn wear(act: &mut Act<'_>) -> Outcome {
 
 pub(super) fn wield(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
+    let refusal = if act.has(item, Flag::Wielded) { "wield.already" } else { "wield.cannot" };
     if act.has(item, Flag::Wielded) || !act.flag(item, "wieldable") {
-        return act.refuse(Message::key(if act.has(item, Flag::Wielded) {
-            "wield.already"
-        } else {
-            "wield.cannot"
-        }));
+        return act.refuse(Message::key(refusal));
     }
     if let Some(other) = { act.contents(actor).find(|&other| act.has(other, Flag::Wielded)) } {
         act.first(actor, "remove", other)?;
@@ -43,10 +37,11 @@ pub(super) fn wield(act: &mut Act<'_>) -> Outcome {
 
 pub(super) fn remove(act: &mut Act<'_>) -> Outcome {
     let item = act.entity("item")?;
-    let in_use = [(Flag::Worn, "remove.done"), (Flag::Wielded, "remove.lowered")]
-        .into_iter()
-        .find(|&(flag, _)| act.has(item, flag));
-    let Some((flag, key)) = in_use else { return act.refuse(Message::key("remove.not_worn")) };
+    let (flag, key) = match () {
+        () if act.has(item, Flag::Worn) => (Flag::Worn, "remove.done"),
+        () if act.has(item, Flag::Wielded) => (Flag::Wielded, "remove.lowered"),
+        () => return act.refuse(Message::key("remove.not_worn")),
+    };
     act.set(item, flag.name(), false)?;
     act.tell(Message::key(key))
 }
@@ -85,14 +80,12 @@ pub(super) fn drink(act: &mut Act<'_>) -> Outcome {
 
 pub(super) fn switch(act: &mut Act<'_>, on: bool) -> Outcome {
     let item = act.entity("item")?;
-    let [already, done] =
-        if on { ["switch_on.already", "switch_on.done"] } else { ["switch_off.already", "switch_off.done"] };
-    if !act.has(item, Flag::Switchable) || act.has(item, Flag::Active) == on {
-        return act.refuse(Message::key(if act.has(item, Flag::Switchable) {
-            already
-        } else {
-            "switch_on.cannot"
-        }));
+    let done = if on { "switch_on.done" } else { "switch_off.done" };
+    if !act.has(item, Flag::Switchable) {
+        return act.refuse(Message::key("switch_on.cannot"));
+    }
+    if act.has(item, Flag::Active) == on {
+        return act.refuse(Message::key(if on { "switch_on.already" } else { "switch_off.already" }));
     }
     // Told while there is light to see it by.
     if !on {

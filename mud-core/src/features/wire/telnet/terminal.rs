@@ -1,6 +1,6 @@
 //! What a client says of itself by NAWS, TTYPE and MTTS.
 
-use crate::base::Str;
+use crate::Str;
 
 const ANSI: u32 = 1;
 const UTF8: u32 = 4;
