@@ -137,11 +137,8 @@ pub fn syntax(error: &Error, file: &str, text: &str) -> Problem {
     let written = text.lines().nth(line - 1).unwrap_or_default();
     let advice =
         backend::FOREIGN_SYNTAX.iter().find(|(marks, _)| marks.iter().any(|mark| written.contains(mark)));
-    let message = if written.contains('\u{a0}') {
-        "this line has a no-break space (U+00A0); retype it"
-    } else {
-        message
-    };
+    let retype = "this line has a no-break space (U+00A0); retype it";
+    let message = if written.contains('\u{a0}') { retype } else { message };
     let message = advice.map_or_else(|| message.into(), |(_, advice)| format!("{message} ({advice})"));
     Problem::new(message, Some(Origin { file: file.into(), line: line as u32 }))
 }

@@ -7,18 +7,18 @@ local native, each = ...
 -- selene: allow(global_usage)
 local globals = _G --[[@as table<string, any>]]
 
----@param object table
+---A new table of the entries that an iterator gives.
+---@param ... any
 ---@return table
-local function clone(object)
-  -- selene: allow(manual_table_clone)
+local function collect(...)
   local copy = {}
-  for key, entry in each(object) do
+  for key, entry in ... do
     copy[key] = entry
   end
   return copy
 end
 
-local raw, raw_table, raw_string = clone(globals), clone(table), clone(string)
+local raw, raw_table, raw_string = collect(each(globals)), collect(each(table)), collect(each(string))
 local getmetatable, type, select, error = getmetatable, type, select, error
 
 for _, name in ipairs { "collectgarbage", "gcinfo", "getfenv", "setfenv", "loadstring", "newproxy" } do
@@ -34,14 +34,7 @@ local function is_stored(value) return getmetatable(value) == "stored" end
 ---A plain table with a stored one's entries; any other value as it is.
 ---@param value any
 ---@return any
-local function plain(value)
-  if not is_stored(value) then return value end
-  local copy = {}
-  for key, entry in native.next, value do
-    copy[key] = entry
-  end
-  return copy
-end
+local function plain(value) return is_stored(value) and collect(native.next, value) or value end
 
 ---Makes a function that calls `for_stored` when its first argument is a stored table.
 ---@param usual function

@@ -1,22 +1,18 @@
 //! A Lua with no way out, no clock, and nothing that can change once the world has loaded.
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
 use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
-use mud_core::script::Watchdog;
 use mud_core::{Fault, Halt, Limits};
 use rand::RngExt;
 
-use crate::bridge::{self, Exports, context, lock};
+use crate::bridge::{self, Exports, context};
 use crate::errors::{self, mistake, raise};
 use crate::{backend, load, raw};
 
 /// The name of our own Lua code in Lua's messages.
 pub const PRELUDE: &str = "[mud]";
 const LOADING_MEMORY: usize = 2 << 30;
-/// Steps can be slow: each may copy a long string.
-const LONGEST_COMMAND: Duration = Duration::from_secs(2);
 
 static COMPILED: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
     [backend::SETUP, include_str!("prelude.lua")]
@@ -37,7 +33,8 @@ impl Sandbox {
         lua.set_memory_limit(LOADING_MEMORY)?;
         let (globals, native) = (Exports { lua: &lua, table: lua.globals() }, Exports::new(&lua)?);
         bridge::install(&globals, &native)?;
-        load::install(&globals, &native)?;
+        load::declare::install(&globals, &native)?;
+        load::library::install(&globals, &native)?;
         install(&globals, &native)?;
         backend::install(&native)?;
         let [setup, prelude] = COMPILED.each_ref().map(|code| backend::from_bytecode(&lua, PRELUDE, code));
@@ -62,37 +59,13 @@ pub fn spend(steps: u64) -> Result<(), Fault> {
     context::try_with(|context| context.game.spend(steps)).unwrap_or_else(|| load::spend(steps))
 }
 
-/// When the command began, and how long its thread had waited for other engines by then.
-pub struct Stopwatch(Instant, Duration);
-
-impl Stopwatch {
-    fn start() -> Self {
-        Self(Instant::now(), lock::waited())
-    }
-
-    pub fn boxed() -> Box<dyn Watchdog> {
-        Box::new(Self::start())
-    }
-}
-
-impl Watchdog for Stopwatch {
-    fn expired(&mut self, first: bool) -> bool {
-        if first {
-            *self = Self::start();
-        }
-        self.0.elapsed() > LONGEST_COMMAND + lock::waited().saturating_sub(self.1)
-    }
-}
-
 /// What the prelude needs from Rust to close Lua's gaps.
 fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> {
     native.add("spend", |_, steps: f64| spend(steps as u64).map_err(raise))?;
     native.add("upvalues", raw::upvalues)?;
     native.add("missing", |lua, (_, name): (Value, Value)| {
-        errors::remember_missing(
-            lua,
-            name.as_string().map(|name| name.to_string_lossy()).unwrap_or_default(),
-        );
+        let name = name.as_string().map(|name| name.to_string_lossy());
+        errors::remember_missing(lua, name.unwrap_or_default());
         Ok(Value::Nil)
     })?;
     native.add("seal", |lua, table: Table| backend::seal(lua, &table))?;
@@ -141,5 +114,5 @@ fn random(bounds: (Option<f64>, Option<f64>)) -> mlua::Result<Value> {
         None => Value::Number(rng.random()),
     };
     context::try_with(|context| roll(context.game.rng()))
-        .map_or_else(|| load::with(|loading| Ok(roll(&mut loading.rng))), Ok)
+        .map_or_else(|| load::with(|loading| roll(&mut loading.rng)), Ok)
 }

@@ -70,14 +70,12 @@ impl Source {
             rules.style(name, look, Some(origin.clone()));
         }
         for (key, messages) in settings.messages {
-            let entries = match messages {
-                Messages::One(text) => vec![(key, text)],
-                Messages::Section(texts) => {
-                    texts.into_iter().map(|(name, text)| (format!("{key}.{name}"), text)).collect()
+            let mut add = |key: &str, text: &str| _ = rules.message_at(key, text, origin.clone());
+            match messages {
+                Messages::One(text) => add(&key, &text),
+                Messages::Section(all) => {
+                    all.iter().for_each(|(name, text)| add(&format!("{key}.{name}"), text))
                 }
-            };
-            for (key, text) in entries {
-                rules.message_at(&key, &text, origin.clone());
             }
         }
         Ok(())

@@ -76,9 +76,8 @@ impl Source {
             source = source.with(&parts.join("/"), &read_text(file).map_err(|why| problem(file, &why))?);
         }
         if !source.files.keys().any(|path| is_world_file(Path::new(path))) {
-            return Err(
-                problem(path, &"a world is a .lua file, or a folder with .lua or .toml files in it").into()
-            );
+            let why = "a world is a .lua file, or a folder with .lua or .toml files in it";
+            return Err(problem(path, &why).into());
         }
         // A tileset is named by a map, which is named by code.
         let mut unsearched: Vec<_> = source.files.keys().cloned().collect();

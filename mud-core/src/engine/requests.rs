@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::{Engine, Hosting};
-use crate::base::{Call, Entity, Halt, Key, Value, printable};
+use crate::base::{Call, Entity, Function, Halt, Key, Value, printable};
 use crate::game::{CLIENTS, Error, Game, Item, LAST_CLIENT, Recipient, has_client, newest_client};
 use crate::rules::{Client, Context, Event, Request, Rules, whole};
 use crate::world::{Baseline, World};
@@ -111,7 +111,11 @@ pub(super) fn answer(
         let (baseline, is_anonymous) =
             (Baseline::of(game), player.is_none_or(|player| game.is_guest(player)));
         let outcome = game.deeper(|game| {
-            let response = game.invoke(&request.handler, Call { args: &args, ..Call::default() })?;
+            let response = game.invoke_by(
+                Function::evaluate,
+                &request.handler,
+                Call { args: &args, ..Call::default() },
+            )?;
             let json =
                 game.frame_json(&response).map_err(|fault| fault.at(Some(request.origin.clone()), ""))?;
             game.outbox.push(Item::Frame((Recipient::Client(client), request.response, json).into()));

@@ -51,12 +51,8 @@ fn with<T>(body: impl FnOnce(&mut Running) -> T) -> T {
 
 pub fn start(limits: &Limits) {
     STEPS_LEFT.set(limits.steps.saturating_add(1));
-    RUNNING.set(Some(Running {
-        limits: *limits,
-        started: Instant::now(),
-        printed: String::new(),
-        stopped: None,
-    }));
+    let (limits, started) = (*limits, Instant::now());
+    RUNNING.set(Some(Running { limits, started, printed: String::new(), stopped: None }));
 }
 
 /// Stops the job, unless something else already has. For [`Cause::Size`], it has printed too much.

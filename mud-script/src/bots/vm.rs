@@ -39,10 +39,8 @@ pub struct Vm {
 impl Vm {
     pub fn new(job: &Job) -> Result<Self, Trouble> {
         if job.source.len() > job.limits.source {
-            return Err(Trouble::new(
-                Cause::Size,
-                format!("its source is longer than {} bytes", job.limits.source),
-            ));
+            let why = format!("its source is longer than {} bytes", job.limits.source);
+            return Err(Trouble::new(Cause::Size, why));
         }
         let source = printable(job.source.trim_start_matches('\u{feff}'));
         // The only bytecode that is ever loaded is what this compiler has just made.
@@ -50,10 +48,8 @@ impl Vm {
         let code = format!("{OUR_PCALL}{source}");
         let bytecode = stacker::grow(PARSER_STACK, || compiler.compile(&code)).map_err(|error| {
             let problem = errors::syntax(&error, FILE, &source);
-            Trouble {
-                line: problem.origin.map(|origin| origin.line),
-                ..Trouble::new(Cause::Error, problem.message)
-            }
+            let line = problem.origin.map(|origin| origin.line);
+            Trouble { line, ..Trouble::new(Cause::Error, problem.message) }
         })?;
         Self::around(&bytecode).map_err(|error| trouble(&error))
     }
@@ -72,11 +68,8 @@ impl Vm {
             meter::print(&text.as_bytes());
             Ok(())
         })?;
-        let caller: Function = from_bytecode(&lua, PRELUDE, &SANDBOX)?.call((
-            stop(Cause::Steps)?,
-            stop(Cause::Memory)?,
-            print,
-        ))?;
+        let natives = (stop(Cause::Steps)?, stop(Cause::Memory)?, print);
+        let caller: Function = from_bytecode(&lua, PRELUDE, &SANDBOX)?.call(natives)?;
         // From here on the library is read-only, and the globals are a table over it that each job empties.
         lua.sandbox(true)?;
         on_each_step(&lua, meter::step, meter::interrupt)?;

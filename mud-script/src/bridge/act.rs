@@ -3,10 +3,8 @@
 use mlua::{Lua, Table};
 use mud_core::{Act, Action, Message, Outcome, Value};
 
-use super::arguments::{Data, Slots, Text};
-use super::convert::to_lua;
 use super::methods::{self, methods};
-use super::{Exports, context};
+use super::{Data, Exports, Slots, Text, context, to_lua};
 use crate::backend::fast::{self, Borrowed, Reply};
 use crate::errors::{mistake, raise};
 

@@ -6,8 +6,8 @@ use mlua::{FromLua, FromLuaMulti, IntoLua, LightUserData, Lua, MultiValue};
 use mud_core::text::Arg;
 use mud_core::{Entity, Game, Halt, Key, Message, Str, Value};
 
-use super::context::{self, Context};
-use super::convert::{BYTES_PER_STEP, from_lua, to_lua};
+use super::convert::BYTES_PER_STEP;
+use super::{Context, context, from_lua, to_lua};
 use crate::errors::{mistake, raise};
 use crate::sandbox::spend;
 

@@ -4,15 +4,13 @@ use mlua::{Lua, MultiValue};
 use mud_core::text::printable;
 use mud_core::{Command, Message, Role};
 
-use super::arguments::Handle;
-use super::convert::from_lua;
-use super::{context, function};
+use super::{Handle, context, from_lua, function};
 use crate::backend;
 use crate::errors::{mistake, raise};
 use crate::load::scopes::PARSER_STACK;
 
 pub fn command(lua: &Lua) -> mlua::Result<Command> {
-    let effect = function::wrap(lua, &lua.create_function(run)?, false)?;
+    let effect = function::wrap(lua, &lua.create_function(run)?)?;
     Ok(Command::new("build_lua").standard().role(Role::Admin).hooks(false).function(effect))
 }
 

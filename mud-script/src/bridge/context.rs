@@ -7,6 +7,7 @@ use mud_core::{Act, Action, Entity, Game, Outcome};
 
 use crate::errors::{mistake, raise};
 use crate::raw::lending;
+pub use crate::raw::lending::lend;
 
 pub struct Context<'a> {
     pub game: &'a mut Game,
@@ -15,11 +16,6 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    #[inline]
-    pub fn lend<T>(self, body: impl FnOnce() -> T) -> T {
-        lending::lend(self, body)
-    }
-
     pub fn act(self) -> mlua::Result<Act<'a>> {
         let action = self.action.ok_or_else(|| mistake("no action is under way"))?;
         Ok(Act::new(self.game, action, self.this))
@@ -50,7 +46,7 @@ pub fn with_game<T>(body: impl FnOnce(&mut Game) -> Outcome<T>) -> mlua::Result<
 pub fn in_savepoint(body: impl FnOnce() -> Outcome) -> Outcome {
     lending::borrow(|context| match context {
         Some(Context { game, action, this }) => {
-            game.attempt(|game| Context { game, action, this }.lend(body))
+            game.attempt(|game| lend(Context { game, action, this }, body))
         }
         None => body(),
     })

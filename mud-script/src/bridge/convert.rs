@@ -6,8 +6,7 @@ use mlua::{Error, IntoLua, Lua, Result};
 use mud_core::script::MAX_NESTING;
 use mud_core::{Fault, Key, Table, Value};
 
-use super::arguments::Handle;
-use super::{function, proxies};
+use super::{Handle, function, proxies};
 use crate::backend::contents;
 use crate::errors::raise;
 #[cfg(feature = "luau")]
@@ -95,7 +94,7 @@ impl<'a> Reader<'a> {
                 str::from_utf8(&bytes).map_err(|_| Error::external(Unfit::Text))?.into()
             }
             mlua::Value::LightUserData(_) if is_storable => Handle::of(value).into(),
-            mlua::Value::Function(code) if is_storable => function::wrap(self.lua, code, false)?.into(),
+            mlua::Value::Function(code) if is_storable => function::wrap(self.lua, code)?.into(),
             mlua::Value::Table(table) if is_storable && contents(table).has_metatable() => {
                 let stored = proxies::value_of(self.lua, table)?;
                 self.count_stored(&stored, depth)?;

@@ -1,13 +1,9 @@
 //! The global functions that read what the world declares.
 
 use mlua::{Lua, Table};
-use mud_core::Value;
 use mud_core::internal::Lookup;
 
-use super::arguments::{Data, Text};
-use super::context::{self, with_game};
-use super::convert::to_lua;
-use super::{Exports, with_id};
+use super::{Data, Exports, Text, context, to_lua, with_game, with_id};
 use crate::errors::mistake;
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
@@ -23,20 +19,15 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     let copies = globals.lua.create_table()?;
     globals.add("declared", move |lua, Text(word)| {
         if !copies.contains_key(&*word)? {
-            copies.raw_set(&*word, copy_registry(lua, &word)?)?;
+            let entries = with_game(|game| Ok(game.rules().entries(&word).cloned()))?;
+            let entries = entries.ok_or_else(|| mistake(format!("there is no registry \"{word}\"")))?;
+            let ids = mud_core::Table::list(entries.iter().map(|(id, _)| id.clone()));
+            let copy = to_lua(lua, &mud_core::Table::list([entries, ids]).into())?;
+            freeze(lua, &copy).and_then(|()| copies.raw_set(&*word, copy))?;
         }
         let copy: Table = copies.raw_get(&*word)?;
         Ok((copy.get::<Table>(1)?, copy.get::<Table>(2)?))
     })
-}
-
-/// A list of two: the entries, and their ids.
-fn copy_registry(lua: &Lua, word: &str) -> mlua::Result<mlua::Value> {
-    let entries = with_game(|game| Ok(game.rules().entries(word).cloned()))?;
-    let entries = entries.ok_or_else(|| mistake(format!("there is no registry \"{word}\"")))?;
-    let ids = mud_core::Table::list(entries.iter().map(|(id, _)| Value::from(id.clone())));
-    let copy = to_lua(lua, &mud_core::Table::list([entries, ids]).into())?;
-    freeze(lua, &copy).map(|()| copy)
 }
 
 fn freeze(lua: &Lua, value: &mlua::Value) -> mlua::Result<()> {

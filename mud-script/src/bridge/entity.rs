@@ -9,10 +9,8 @@ use mud_core::{Entity, Value, World};
 pub use methods::METHODS;
 use methods::is_method;
 
-use super::Exports;
-use super::arguments::{Handle, Text};
-use super::context::{self, with_game};
 use super::proxies::{self, Place};
+use super::{Exports, Handle, Text, context, with_game};
 use crate::backend::fast::{self, Borrowed, Reply};
 use crate::errors::mistake;
 
@@ -33,14 +31,9 @@ fn field(world: &World, entity: Entity, name: &str) -> Value {
     }
 }
 
-#[inline(always)]
-fn is_read_only(name: &str) -> bool {
-    matches!(name, "room" | "holder" | "exists" | "definition")
-}
-
 /// Whether a world's field would take the place of something that every entity has. Data leaves a method callable.
 pub fn is_taken(name: &str, value: &Value) -> bool {
-    is_read_only(name) || is_method(name) && matches!(value, Value::Function(_))
+    FIELDS.contains(&name) && name != "exits" || is_method(name) && matches!(value, Value::Function(_))
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
@@ -86,7 +79,7 @@ fn fast_get(lua: &Lua, args: [Borrowed<'_>; 2]) -> Option<Reply> {
 fn set(lua: &Lua, (Handle(entity), name, value): (Handle, Text, mlua::Value)) -> mlua::Result<()> {
     match &*name {
         name @ ("room" | "holder") => Err(mistake(format!("`{name}` cannot be set; use move_to"))),
-        name if is_read_only(name) => Err(mistake(format!("`{name}` is built in, and cannot be set"))),
+        name @ ("exists" | "definition") => Err(mistake(format!("`{name}` is built in, and cannot be set"))),
         name => proxies::write(lua, place_of(entity, name), &value),
     }
 }
@@ -95,7 +88,7 @@ fn set(lua: &Lua, (Handle(entity), name, value): (Handle, Text, mlua::Value)) ->
 fn fast_set(_: &Lua, args: [Borrowed<'_>; 3]) -> Option<Reply> {
     let [Borrowed::Entity(entity), Borrowed::Text(name), value] = args else { return None };
     let value = value.to_value()?;
-    let is_plain = !is_read_only(name) && name != "exits" && !proxies::has_proxy(entity, name);
+    let is_plain = !FIELDS.contains(&name) && !proxies::has_proxy(entity, name);
     context::try_with(|context| {
         (is_plain && context.game.set(entity, name, value).is_ok()).then_some(Reply::NOTHING)
     })?

@@ -4,11 +4,8 @@ use mlua::{Lua, MultiValue, RegistryKey};
 use mud_core::script::{Call, Function, Script};
 use mud_core::{Fault, Game, Halt, Origin, Outcome, Value};
 
-use super::arguments::{Data, Handle, Rest};
-use super::context::{self, Context, with_game};
-use super::convert::{from_lua, to_lua};
 use super::lock::Lock;
-use super::{proxies, shared};
+use super::{Context, Data, Handle, Rest, context, from_lua, proxies, shared, to_lua, with_game};
 use crate::errors::{mistake, raise, to_halt};
 use crate::load;
 use crate::source::is_lua;
@@ -19,23 +16,16 @@ struct LuaFunction {
     /// Not an `mlua::Function`, of which there can only be about a million.
     key: RegistryKey,
     lock: Lock,
-    /// Its result is always wanted.
-    needs_result: bool,
 }
 
 impl LuaFunction {
     #[inline]
-    fn run(
-        &self,
-        game: &mut Game,
-        Call { this, action, args }: Call<'_>,
-        needs_result: bool,
-    ) -> Outcome<Value> {
-        let lua = &self.lua;
+    fn run(&self, game: &mut Game, call: Call<'_>, needs_result: bool) -> Outcome<Value> {
+        let (lua, Call { this, action, args }) = (&self.lua, call);
         let _held = self.lock.take();
         let _proxies = proxies::Scope::open(game);
         let is_hook = action.is_some();
-        let result = Context { game, action, this }.lend(|| {
+        let result = context::lend(Context { game, action, this }, || {
             crate::backend::begin_call(lua)?;
             let function: mlua::Function = lua.registry_value(&self.key)?;
             let act = is_hook.then(|| shared(lua).act.clone());
@@ -72,7 +62,7 @@ impl LuaFunction {
 
 impl Script for LuaFunction {
     fn call(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
-        self.run(game, call, self.needs_result)
+        self.run(game, call, false)
     }
 
     fn evaluate(&self, game: &mut Game, call: Call<'_>) -> Outcome<Value> {
@@ -87,16 +77,16 @@ impl Script for LuaFunction {
     }
 }
 
-/// Keeps a function for the rules. `needs_result` is for one whose result goes to a client.
-pub fn wrap(lua: &Lua, function: &mlua::Function, needs_result: bool) -> mlua::Result<Function> {
+/// Keeps a function for the rules.
+pub fn wrap(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
     if !load::is_loading() {
         return Err(mistake(
             "a function cannot be stored, because it could not be saved; make it a method of the definition and store its name",
         ));
     }
-    load::with(|loading| loading.functions.raw_push(function))?;
+    load::with(|loading| loading.functions.raw_push(function))??;
     let (key, lock) = (lua.create_registry_value(function)?, shared(lua).lock.clone());
-    Ok(Function::script(LuaFunction { lua: lua.clone(), key, lock, needs_result }))
+    Ok(Function::script(LuaFunction { lua: lua.clone(), key, lock }))
 }
 
 /// Where a function is kept, if it is this VM's.

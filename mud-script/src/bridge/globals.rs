@@ -1,13 +1,11 @@
 //! The global functions that look at the game or change it.
 
-use mlua::{Function, Lua, MultiValue, Table};
+use mlua::{Function, Lua, MultiValue};
 use mud_core::perception::{in_view, is_in_the_dark};
 use mud_core::space::Exit;
 use mud_core::{Entity, Flag, Game, Kind, Outcome};
 
-use super::arguments::{Data, Handle, Slots, Text};
-use super::context::{self, Context, with_game};
-use super::{Exports, resolve, with_id};
+use super::{Context, Data, Exports, Handle, Slots, Text, context, resolve, with_game, with_id};
 use crate::errors::raise;
 use crate::load;
 
@@ -77,20 +75,21 @@ fn people(lua: &Lua, (Handle(place), id): (Handle, Option<Text>)) -> mlua::Resul
     })
 }
 
-fn ways_out(lua: &Lua, Handle(room): Handle) -> mlua::Result<(Table, Table)> {
-    context::with(|Context { game, .. }| {
+fn ways_out(_: &Lua, Handle(room): Handle) -> mlua::Result<(Vec<Data>, Vec<Handle>)> {
+    with_game(|game| {
         let is_clear = |exit: &Exit<'_>| !exit.hidden && exit.door.is_none_or(|door| game.is_open(door));
-        let (directions, rooms) = (lua.create_table()?, lua.create_table()?);
-        for exit in game.exits(room).filter(is_clear) {
-            directions.raw_push(exit.direction)?;
-            rooms.raw_push(Handle(exit.to))?;
-        }
-        Ok((directions, rooms))
+        Ok(game
+            .exits(room)
+            .filter(is_clear)
+            .map(|exit| (Data(exit.direction.into()), Handle(exit.to)))
+            .unzip())
     })
 }
 
 fn with_self(_: &Lua, (this, function, args): (Handle, Function, MultiValue)) -> mlua::Result<MultiValue> {
-    context::with(|context| Context { this: Some(this.0), ..context }.lend(|| function.call((this, args))))
+    context::with(|context| {
+        context::lend(Context { this: Some(this.0), ..context }, || function.call((this, args)))
+    })
 }
 
 fn print(lua: &Lua, values: MultiValue) -> mlua::Result<()> {

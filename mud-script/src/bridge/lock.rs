@@ -4,8 +4,13 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use mud_core::script::Watchdog;
 use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 
+/// Steps can be slow: each may copy a long string.
+const LONGEST_COMMAND: Duration = Duration::from_secs(2);
+
+// How long this thread has waited for others, in all.
 thread_local!(static WAITED: Cell<Duration> = const { Cell::new(Duration::ZERO) });
 
 #[derive(Clone, Default)]
@@ -22,7 +27,19 @@ impl Lock {
     }
 }
 
-/// How long this thread has waited for others, in all.
-pub fn waited() -> Duration {
-    WAITED.get()
+/// When the command began, and how long its thread had waited for other engines by then.
+struct Stopwatch(Instant, Duration);
+
+/// Stops a command that runs too long, not counting its waits.
+pub fn watchdog() -> Box<dyn Watchdog> {
+    Box::new(Stopwatch(Instant::now(), WAITED.get()))
+}
+
+impl Watchdog for Stopwatch {
+    fn expired(&mut self, first: bool) -> bool {
+        if first {
+            *self = Self(Instant::now(), WAITED.get());
+        }
+        self.0.elapsed() > LONGEST_COMMAND + WAITED.get().saturating_sub(self.1)
+    }
 }

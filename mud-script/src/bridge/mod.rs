@@ -1,7 +1,7 @@
 //! What scripts see of the running game.
 
 pub(crate) mod act;
-pub(crate) mod arguments;
+mod arguments;
 pub(crate) mod console;
 pub(crate) mod context;
 pub(crate) mod convert;
@@ -19,6 +19,11 @@ mod words;
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 use mud_core::internal::Lookup;
 use mud_core::{Fault, Game, Outcome, Rules, Str};
+
+pub(crate) use arguments::{Data, Text};
+use arguments::{Handle, Rest, Slots};
+use context::{Context, with_game};
+pub(crate) use convert::{from_lua, to_lua};
 
 use crate::errors::innermost;
 use crate::source::area_of;
@@ -79,5 +84,5 @@ fn resolve(lua: &Lua, rules: &Rules, id: &str) -> Result<Str, Fault> {
 
 /// Runs `body` with the game and the full id.
 fn with_id<T>(lua: &Lua, id: &str, body: impl FnOnce(&mut Game, &str) -> Outcome<T>) -> mlua::Result<T> {
-    context::with_game(|game| body(game, &resolve(lua, game.rules(), id)?))
+    with_game(|game| body(game, &resolve(lua, game.rules(), id)?))
 }

@@ -5,10 +5,7 @@ use mud_core::Value;
 use mud_core::requests::{Client, Recipient, Request, Schema, clients};
 use mud_core::text::did_you_mean;
 
-use super::arguments::{Data, Handle, Text};
-use super::context::with_game;
-use super::convert::from_lua;
-use super::{Exports, function};
+use super::{Data, Exports, Handle, Text, from_lua, function, with_game};
 use crate::errors::{caller, mistake};
 use crate::load;
 
@@ -48,7 +45,7 @@ fn declare(lua: &Lua, (id, table): (mlua::Value, Option<Table>)) -> mlua::Result
     let mlua::Value::Function(perform) = table.get("perform")? else {
         return Err(mistake("a request's `perform` must be a function"));
     };
-    let request = Request::declared(id, response, function::wrap(lua, &perform, true)?, caller(lua));
+    let request = Request::declared(id, response, function::wrap(lua, &perform)?, caller(lua));
     let request = match from_lua(lua, &table.get("login")?)? {
         Value::Nil => request,
         Value::Bool(login) => request.login(login),
@@ -56,14 +53,12 @@ fn declare(lua: &Lua, (id, table): (mlua::Value, Option<Table>)) -> mlua::Result
     };
     let request = match from_lua(lua, &table.get("fields")?)? {
         Value::Nil => request,
-        written => match Schema::try_from(&written).map_err(mistake)? {
-            Schema::Fields(fields) => {
-                fields.into_iter().fold(request, |request, (name, schema)| request.field(&name, schema))
-            }
-            _ => {
+        written => {
+            let Schema::Fields(fields) = Schema::try_from(&written).map_err(mistake)? else {
                 return Err(mistake("a request's `fields` are names and types, as in { exp = \"integer\" }"));
-            }
-        },
+            };
+            fields.into_iter().fold(request, |request, (name, schema)| request.field(&name, schema))
+        }
     };
     load::add(|rules| rules.request(request))
 }

@@ -1,15 +1,13 @@
 //! The global functions for cells, paths, private copies and maps.
 
-use mlua::{IntoLuaMulti, Lua};
+use mlua::{IntoLuaMulti, Lua, MultiValue};
 use mud_core::perception::has_seen;
 use mud_core::space::{Destination, View, copy, depth_first, stop_travelling};
 use mud_core::text::did_you_mean;
 use mud_core::{Halt, Key, Str, Value};
 
-use super::arguments::{Data, Handle, Slots, Text};
-use super::context::{self, Context, with_game};
 use super::globals::{list, the};
-use super::{Exports, with_id};
+use super::{Context, Data, Exports, Handle, Slots, Text, context, with_game, with_id};
 use crate::errors::{mistake, raise};
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
@@ -40,22 +38,15 @@ fn cell(lua: &Lua, (Data(grid), x, y): (Data, f64, f64)) -> mlua::Result<Option<
     })
 }
 
-fn path(
-    lua: &Lua,
-    (Handle(from), Handle(to), options): (Handle, Handle, Slots),
-) -> mlua::Result<mlua::MultiValue> {
+fn path(lua: &Lua, (Handle(from), Handle(to), options): (Handle, Handle, Slots)) -> mlua::Result<MultiValue> {
     let [walker, is_depth_first] = pick("path", options, ["walker", "depth_first"])?;
     context::with(|Context { game, .. }| {
-        let walker = walker
-            .as_entity()
-            .or(Some(from).filter(|&from| game.kind(from).is_some_and(mud_core::Kind::is_person)));
+        let is_person = game.kind(from).is_some_and(mud_core::Kind::is_person);
+        let walker = walker.as_entity().or(is_person.then_some(from));
         let listed = |way: Vec<Str>| lua.create_sequence_from(way.iter().map(Str::as_str));
         if !is_depth_first.is_true() {
-            return mud_core::space::path(game, from, to, walker)
-                .map_err(raise)?
-                .map(listed)
-                .transpose()?
-                .into_lua_multi(lua);
+            let way = mud_core::space::path(game, from, to, walker).map_err(raise)?;
+            return way.map(listed).transpose()?.into_lua_multi(lua);
         }
         let walk = depth_first(game, from, to, walker).map_err(raise)?;
         (walk.way.map(listed).transpose()?, list(game, walk.visits, None).map_err(raise)?).into_lua_multi(lua)

@@ -5,9 +5,7 @@ use mud_core::internal::{Lookup, match_name};
 use mud_core::text::verbatim;
 use mud_core::{Str, Value};
 
-use super::Exports;
-use super::arguments::{Data, Handle, Slots, Text};
-use super::context::{self, with_game};
+use super::{Data, Exports, Handle, Slots, Text, context, with_game};
 use crate::errors::{mistake, raise};
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {

@@ -42,12 +42,10 @@ pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
     if let Some((rules, sandbox)) = rules.as_ref().zip(sandbox) {
         loader.modules.iter().for_each(|module| names.add_module(module));
         let verifier = Verifier::new(rules, &names, &sandbox.lua, &unloaded);
-        let certain = names
-            .uses
-            .iter()
-            .filter(|found| found.through.as_ref().is_none_or(|method| !names.own_methods.contains(method)));
+        let is_certain =
+            |found: &&Use| found.through.as_ref().is_none_or(|name| !names.own_methods.contains(name));
         let mut errors = 0;
-        for Use { usage, name, origin, .. } in certain {
+        for Use { usage, name, origin, .. } in names.uses.iter().filter(is_certain) {
             let Some(problem) = verifier.verify(usage, name, area_of(&origin.file)) else { continue };
             errors += usize::from(problem.severity == Severity::Error);
             problems.push(problem.at(origin.clone()).about(name));

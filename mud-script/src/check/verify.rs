@@ -43,15 +43,11 @@ impl<'a> Verifier<'a> {
         let library = |owner: &str| self.globals.get(owner).filter(|fields| !fields.is_empty());
         let known = |name| self.fields.contains(name);
         let fields = || self.fields.iter().copied();
+        let assigns =
+            |text: &&str| text.contains(&format!("function {name}")) || text.contains(&format!("\n{name} ="));
         match usage {
             Usage::Global { .. } if self.globals.contains_key(name) => None,
-            Usage::Global { .. }
-                if self.unloaded.texts.iter().any(|text| {
-                    text.contains(&format!("function {name}")) || text.contains(&format!("\n{name} ="))
-                }) =>
-            {
-                None
-            }
+            Usage::Global { .. } if self.unloaded.texts.iter().any(assigns) => None,
             Usage::Global { may_be_nil } => {
                 error(errors::no_such_global(name, self.globals.keys().map(String::as_str)))
                     .map(|problem| if *may_be_nil { problem.warning() } else { problem })

@@ -6,9 +6,8 @@ use mud_core::text::did_you_mean;
 use mud_core::{Command, Definition, Event, Key, Kind, Phase, Problem, RulesBuilder, Str, Value};
 
 use super::{is_loading, with};
-use crate::bridge::arguments::{Data, Text};
 use crate::bridge::convert::entries_from_lua;
-use crate::bridge::{Exports, entity};
+use crate::bridge::{Data, Exports, Text, entity};
 use crate::errors::{self, caller, mistake, raise, take_missing};
 use crate::sandbox::spend;
 use crate::source::area_of;
@@ -40,7 +39,7 @@ pub fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> 
     native.add("loading", |_, ()| Ok(is_loading()))?;
     native.add("find_file", find_file)?;
     native.add("enter_file", |_, Text(file)| {
-        with(|loading| Ok(std::mem::replace(&mut loading.file, file).to_string()))
+        with(|loading| std::mem::replace(&mut loading.file, file).to_string())
     })?;
 
     for phase in [Phase::Before, Phase::Instead, Phase::After] {
@@ -79,10 +78,7 @@ fn on(_: &Lua, (Text(name), Data(handler)): (Text, Data)) -> mlua::Result<()> {
 }
 
 fn report(problem: Problem) -> mlua::Result<()> {
-    with(|loading| {
-        loading.problems.push(problem);
-        Ok(())
-    })
+    with(|loading| loading.problems.push(problem))
 }
 
 /// Lua drops a nil field without a word, so `at = hall` would load as no `at` at all.
@@ -93,10 +89,7 @@ pub(crate) fn report_unquoted() -> mlua::Result<()> {
 }
 
 pub(crate) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> mlua::Result<()> {
-    with(|loading| {
-        rule(&mut loading.rules);
-        Ok(())
-    })
+    with(|loading| _ = rule(&mut loading.rules))
 }
 
 fn function(value: Value) -> mlua::Result<mud_core::script::Function> {
@@ -129,7 +122,7 @@ fn declare(lua: &Lua, (word, Data(id)): (Text, Data)) -> mlua::Result<usize> {
             "command" => Declaration::Command(Command::declared(&id, origin).area(area).into()),
             _ => Declaration::Definition(Definition::new(kind, &id, origin).area(area)),
         });
-        Ok(loading.declarations.len() - 1)
+        loading.declarations.len() - 1
     })
 }
 
@@ -146,8 +139,8 @@ fn fill_in(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()> 
         }
     }
     let is_grid = with(|loading| match &loading.declarations[index] {
-        Declaration::Definition(definition) => Ok(definition.kind() == Some(Kind::Grid)),
-        _ => Ok(false),
+        Declaration::Definition(definition) => definition.kind() == Some(Kind::Grid),
+        _ => false,
     })?;
     let tile = if is_grid { table.raw_get("map")? } else { mlua::Value::Nil };
     let map = tile.as_function().map(|tile| super::maps::draw(lua, tile, &fields)).transpose()?;
@@ -159,21 +152,20 @@ fn fill_in(lua: &Lua, (index, table): (usize, mlua::Value)) -> mlua::Result<()> 
             }
             Declaration::Definition(definition) => {
                 if let Some(stray) = listed.first() {
-                    return Err(mistake(format!(
-                        "{stray} is not the value of any field; write name = ... before it"
-                    )));
+                    let why = format!("{stray} is not the value of any field; write name = ... before it");
+                    return Err(mistake(why));
                 }
                 if let Some((name, _)) = fields.iter().find(|(name, value)| entity::is_taken(name, value)) {
-                    return Err(mistake(format!(
-                        "every entity already has `{name}`; choose another name for this field"
-                    )));
+                    let why =
+                        format!("every entity already has `{name}`; choose another name for this field");
+                    return Err(mistake(why));
                 }
                 Declaration::Definition(map.into_iter().fold(definition.fields(fields), Definition::map))
             }
             Declaration::Taken => Declaration::Taken,
         };
         Ok(())
-    })
+    })?
 }
 
 fn fill_in_command(
@@ -183,11 +175,9 @@ fn fill_in_command(
 ) -> mlua::Result<Command> {
     for pattern in patterns {
         let why = || {
-            mistake(format!(
-                "a pattern is text, not {pattern}; the command's code goes in perform = function(act)"
-            ))
+            format!("a pattern is text, not {pattern}; the command's code goes in perform = function(act)")
         };
-        command = command.pattern(pattern.as_str().ok_or_else(why)?);
+        command = command.pattern(pattern.as_str().ok_or_else(|| mistake(why()))?);
     }
     let known = [
         ("help", "text"),
@@ -216,9 +206,8 @@ fn fill_in_command(
 fn find_file(lua: &Lua, (name, files): (Text, Table)) -> mlua::Result<String> {
     let name = name.trim_start_matches("./").trim_end_matches(".lua");
     if name.contains("..") || name.starts_with(['/', '\\', '~']) || name.contains(':') {
-        return Err(mistake(format!(
-            "\"{name}\" is outside the world; `require` loads only the world's own files"
-        )));
+        let why = format!("\"{name}\" is outside the world; `require` loads only the world's own files");
+        return Err(mistake(why));
     }
     let (from, name) = (caller(lua).file, name.replace('.', "/"));
     let folders = [from.rsplit_once('/').map(|(folder, _)| folder), area_of(&from)].into_iter().flatten();

@@ -11,9 +11,7 @@ use parking_lot::Mutex;
 use super::declare::{add, id_after, report_unquoted};
 use super::{is_loading, with};
 use crate::backend;
-use crate::bridge::Exports;
-use crate::bridge::arguments::{Data, Text};
-use crate::bridge::convert::from_lua;
+use crate::bridge::{Data, Exports, Text, from_lua};
 use crate::errors::{caller, mistake, take_missing, without_bots};
 use crate::modules::{MODULES, Module};
 
@@ -22,9 +20,8 @@ static COMPILED: Mutex<BTreeMap<&str, Vec<u8>>> = Mutex::new(BTreeMap::new());
 
 pub fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> {
     native.add("module", module)?;
-    native.add("module_awaiter", |_, Text(name)| {
-        find(&name).and(with(|loading| Ok(loading.file.to_string())))
-    })?;
+    native
+        .add("module_awaiter", |_, Text(name)| find(&name).and(with(|loading| loading.file.to_string())))?;
     native.add("expect", |lua, (Text(id), Data(value), Data(shape))| {
         // A module reads its options as they were written, so the ids in them must be whole.
         let entry = Entry { registry: "use".into(), id, area: None, value, origin: caller(lua) };
@@ -33,7 +30,7 @@ pub fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> 
     native.add("registry", |_, (Text(word), Data(shape))| add(|rules| rules.registry(&word, shape)))?;
     native.add("begin_entry", |lua, ()| {
         take_missing();
-        lua.create_any_userdata(with(|loading| Ok(loading.origin(lua)))?)
+        lua.create_any_userdata(with(|loading| loading.origin(lua))?)
     })?;
     native.add("entry", entry)?;
     globals.add("fields", |_, shapes: Table| {
@@ -54,20 +51,16 @@ fn find(name: &str) -> mlua::Result<&'static Module> {
 }
 
 /// Adds a module's messages, and returns the name of its file and its code.
-fn module(lua: &Lua, name: Text) -> mlua::Result<(String, Function)> {
+fn module(lua: &Lua, Text(name): Text) -> mlua::Result<(String, Function)> {
     let module = find(&name)?;
     if !is_loading() {
-        return Err(mistake(format!(
-            "write use \"{}\" at the top of a file, outside any function",
-            module.name
-        )));
+        return Err(mistake(format!("write use \"{name}\" at the top of a file, outside any function")));
     }
     with(|loading| {
         for (language, toml) in module.catalogues {
             loading.rules.catalogue(language, toml);
         }
         loading.modules.push(module);
-        Ok(())
     })?;
     let file = Origin::module_file(module.name);
     let mut compiled = COMPILED.lock();
@@ -84,6 +77,6 @@ fn entry(
     let id = id_after(&registry, id)?;
     report_unquoted()?;
     let (value, origin) = (from_lua(lua, &value)?, origin.borrow::<Origin>()?.clone());
-    let area = with(|loading| Ok(loading.area()))?;
+    let area = with(|loading| loading.area())?;
     add(|rules| rules.entry(Entry { registry, id, area, value, origin }))
 }

@@ -4,7 +4,7 @@ use mlua::Lua;
 use mud_core::space::{MapError, TileMap};
 use mud_core::{Str, Value};
 
-use crate::bridge::convert::from_lua;
+use crate::bridge::from_lua;
 use crate::errors::mistake;
 
 struct Failure(mlua::Error);

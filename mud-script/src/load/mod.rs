@@ -1,8 +1,8 @@
 //! Runs a world's files, which declare everything and create nothing.
 
-mod declare;
+pub(crate) mod declare;
 mod guard;
-mod library;
+pub(crate) mod library;
 mod maps;
 pub(crate) mod scopes;
 
@@ -18,14 +18,13 @@ use rand_pcg::Pcg64Mcg;
 
 pub(crate) use declare::{add, report_unquoted};
 
-use crate::Source;
-use crate::backend;
-use crate::bridge::{Exports, console, function};
+use crate::bridge::{console, function, lock};
 use crate::errors::{self, mistake};
 use crate::modules::Module;
-use crate::sandbox::{Sandbox, Stopwatch};
+use crate::sandbox::Sandbox;
 use crate::settings::SETTINGS_FILE;
 use crate::source::{area_of, is_lua, is_toml};
+use crate::{Source, backend};
 
 /// Loading may take this many commands' worth of steps: by default, enough to declare a million things.
 const STEPS_SCALE: u64 = 60;
@@ -59,24 +58,15 @@ impl Loading {
     }
 }
 
-pub(crate) fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> {
-    declare::install(globals, native)?;
-    library::install(globals, native)
-}
-
 scoped_tls_hkt::scoped_thread_local!(static mut LOADING: Loading);
 
 pub(crate) fn is_loading() -> bool {
     LOADING.is_set()
 }
 
-pub(crate) fn with<T>(body: impl FnOnce(&mut Loading) -> mlua::Result<T>) -> mlua::Result<T> {
-    match is_loading() {
-        true => LOADING.with(body),
-        false => {
-            Err(mistake("this can only be done while the world loads; to make a thing in play, use `spawn`"))
-        }
-    }
+pub(crate) fn with<T>(body: impl FnOnce(&mut Loading) -> T) -> mlua::Result<T> {
+    let why = "this can only be done while the world loads; to make a thing in play, use `spawn`";
+    if is_loading() { Ok(LOADING.with(body)) } else { Err(mistake(why)) }
 }
 
 pub(crate) fn print(line: &str) -> mlua::Result<()> {
@@ -85,20 +75,18 @@ pub(crate) fn print(line: &str) -> mlua::Result<()> {
 }
 
 pub(crate) fn spend(steps: u64) -> Result<(), Fault> {
-    let over = is_loading()
-        && LOADING.with(|loading| {
-            let before = loading.steps_left;
-            loading.steps_left = before.saturating_sub(steps);
-            if before / 64 != loading.steps_left / 64 && loading.started.elapsed() > MAX_TIME {
-                loading.steps_left = 0;
-            }
-            loading.steps_left == 0
-        });
-    if over {
-        Err(Fault::overrun("the world takes too long to load; is there an endless loop?"))
-    } else {
-        Ok(())
+    let charge = |loading: &mut Loading| {
+        let before = loading.steps_left;
+        loading.steps_left = before.saturating_sub(steps);
+        if before / 64 != loading.steps_left / 64 && loading.started.elapsed() > MAX_TIME {
+            loading.steps_left = 0;
+        }
+        loading.steps_left
+    };
+    if is_loading() && LOADING.with(charge) == 0 {
+        return Err(Fault::overrun("the world takes too long to load; is there an endless loop?"));
     }
+    Ok(())
 }
 
 /// Turns a [`Source`] into rules. It keeps each file compiled, so loading again after an edit is quick.
@@ -132,7 +120,7 @@ impl Loader {
         if let Err(wrong) = source.apply_settings(rules) {
             problems.extend(wrong.iter().cloned());
         }
-        crate::conventions::add_to(rules.watchdog(Stopwatch::boxed));
+        crate::conventions::add_to(rules.watchdog(lock::watchdog));
         #[cfg(feature = "bots")]
         mud_core::bots::settings(rules).runner.replace(std::sync::Arc::new(backend::Bots::default()));
         self.unfinished.clear();

@@ -66,10 +66,8 @@ pub fn parse(path: &str, text: &str) -> Result<Option<Ast>, Problem> {
     }
     full_moon::parse_fallible(text, crate::backend::syntax()).into_result().map(Some).map_err(|errors| {
         let line = errors.first().map_or(1, |error| error.range().0.line() as u32);
-        Problem::new(
-            "this syntax is not supported; write it as plain Lua",
-            Some(Origin { file: path.into(), line }),
-        )
+        let origin = Origin { file: path.into(), line };
+        Problem::new("this syntax is not supported; write it as plain Lua", Some(origin))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 
 use mlua::{Lua, Result, ffi};
-use mud_core::Value;
+use mud_core::{Table, Value};
 
 use super::stack::{push, read};
 use crate::backend::fast::Borrowed;
@@ -15,8 +15,8 @@ const LONGEST_PLAN: usize = 1 << 16;
 
 /// A value that stays on the stack of a locked VM for `'a`.
 ///
-/// No method raises a Lua error. Their callers can reach Lua only through mlua, which catches errors and leaves the
-/// stack as it was.
+/// No method raises a Lua error. Their callers reach Lua only through mlua, which catches errors and leaves the stack
+/// as it was. A slot must not be used from inside a function that Lua calls, where positions on the stack differ.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     lua: &'a Lua,
@@ -66,10 +66,8 @@ impl<'a> Slot<'a> {
     /// Whether it is a table with no metatable.
     pub fn is_plain_table(self) -> bool {
         // SAFETY: the value is there, and this pushes nothing.
-        unsafe {
-            ffi::lua_istable(self.state, self.index) != 0
-                && ffi::lua_getmetatablepointer(self.state, self.index).is_null()
-        }
+        matches!(self.read(), Borrowed::Table(_))
+            && unsafe { ffi::lua_getmetatablepointer(self.state, self.index) }.is_null()
     }
 
     pub fn to_mlua(self) -> Result<mlua::Value> {
@@ -112,11 +110,7 @@ enum Op<'a> {
 }
 
 /// Copies a table into Lua in one call. It gives up on a function, and on text for which `accepts` is false.
-pub fn create(
-    lua: &Lua,
-    table: &mud_core::Table,
-    accepts: impl Fn(&str) -> bool,
-) -> Result<Option<mlua::Table>> {
+pub fn create(lua: &Lua, table: &Table, accepts: impl Fn(&str) -> bool) -> Result<Option<mlua::Table>> {
     // Walking a table can allocate, so that is over before anything can raise an error.
     let mut ops = Vec::with_capacity(32);
     if plan(table, &accepts, &mut ops).is_none() {
@@ -140,11 +134,7 @@ pub fn create(
     }
 }
 
-fn plan<'a>(
-    table: &'a mud_core::Table,
-    accepts: &impl Fn(&str) -> bool,
-    ops: &mut Vec<Op<'a>>,
-) -> Option<()> {
+fn plan<'a>(table: &'a Table, accepts: &impl Fn(&str) -> bool, ops: &mut Vec<Op<'a>>) -> Option<()> {
     let single = |value| match value {
         Borrowed::Other => None,
         Borrowed::Text(text) if !accepts(text) => None,

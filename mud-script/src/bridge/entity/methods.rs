@@ -8,11 +8,9 @@ use mud_core::internal::Lookup;
 use mud_core::{Action, Entity, Fault, Game, Halt, Key, Outcome, Value, World};
 
 use crate::backend::fast::{Borrowed, Reply};
-use crate::bridge::arguments::{Data, Handle, Rest, Slots, Text};
-use crate::bridge::context::{self, Context, with_game};
 use crate::bridge::globals::list;
 use crate::bridge::methods::methods;
-use crate::bridge::{resolve, with_id};
+use crate::bridge::{Context, Data, Handle, Rest, Slots, Text, context, resolve, with_game, with_id};
 use crate::errors::{mistake, raise};
 
 methods! {
@@ -129,7 +127,6 @@ fn ask_bot(_: &Lua, args: (Handle, Option<Text>, Data, Text)) -> mlua::Result<()
 
 #[cfg(not(feature = "bots"))]
 use {no_bots as give_bot, no_bots as ask_bot};
-
 #[cfg(not(feature = "bots"))]
 fn no_bots(_: &Lua, (): ()) -> mlua::Result<()> {
     Err(crate::errors::without_bots("this method"))

@@ -9,7 +9,7 @@ use mlua::{Function, Lua, MultiValue, Table};
 use mud_core::{Entity, Value, World};
 
 use super::METHODS;
-use crate::bridge::arguments::Handle;
+use crate::bridge::Handle;
 use crate::errors::mistake;
 use crate::sandbox::PRELUDE;
 
@@ -34,10 +34,8 @@ pub fn field(world: &World, entity: Entity, method: &str) -> Value {
 
 /// Makes all that a field can hold callable. `metatables` are those of entities and of stored tables.
 pub fn install(lua: &Lua, methods: Table, metatables: [Table; 2]) -> mlua::Result<()> {
-    let read = lua
-        .load("local entity, name = ... return entity[name]")
-        .set_name(format!("={PRELUDE}"))
-        .into_function()?;
+    let read = lua.load("local entity, name = ... return entity[name]");
+    let read = read.set_name(format!("={PRELUDE}")).into_function()?;
     let call =
         lua.create_function(move |_, (value, this, mut args): (mlua::Value, mlua::Value, MultiValue)| {
             for name in LAST_READ.take().into_iter().chain(names()).filter(|_| Handle::of(&this).is_some()) {

@@ -9,12 +9,11 @@ mod places;
 use mlua::{Lua, Table};
 use mud_core::{Entity, Fault, Game, Key, Value};
 
-pub use places::{Place, Scope};
+pub use places::{Place, Scope, has_proxy};
 use places::{Proxies, ProxyId};
 
-use super::context::{self, Context, with_game};
-use super::convert::{Allow, from_lua, from_lua_with, to_lua};
-use super::{Exports, function, shared};
+use super::convert::{Allow, from_lua_with};
+use super::{Context, Exports, context, from_lua, function, shared, to_lua, with_game};
 use crate::backend::fast::{self, Borrowed, Reply};
 use crate::errors::{mistake, raise};
 
@@ -48,38 +47,35 @@ fn length_of(entries: &Value) -> i64 {
 }
 
 fn fast_length(_: &Lua, [table]: [Borrowed<'_>; 1]) -> Option<Reply> {
-    let Borrowed::Table(address) = table else { return None };
-    let entries = |context: Context<'_>| {
-        places::with(|proxies| proxies.entries(context.game, *proxies.by_table.get(&address)?).ok())
-    };
-    Some(Reply::Data(length_of(&context::try_with(entries)??).into()))
-}
-
-#[inline]
-fn fast_place(proxies: &Proxies, table: Borrowed<'_>, key: Borrowed<'_>) -> Option<Place> {
-    let Borrowed::Table(address) = table else { return None };
-    Some(Place::Entry(*proxies.by_table.get(&address)?, key.to_value()?.try_into().ok()?))
+    let entries = try_with(table, |proxies, game, proxy| proxies.entries(game, proxy).ok())?;
+    Some(Reply::Data(length_of(&entries).into()))
 }
 
 fn fast_get(lua: &Lua, [table, key]: [Borrowed<'_>; 2]) -> Option<Reply> {
-    let (value, place) = context::try_with(|context| {
-        places::with(|proxies| {
-            let place = fast_place(proxies, table, key)?;
-            Some((proxies.read(context.game, &place).ok()?, place))
-        })
-    })??;
+    let (value, place) = try_with(table, |proxies, game, proxy| {
+        let place = Place::Entry(proxy, key.to_value()?.try_into().ok()?);
+        Some((proxies.read(game, &place).ok()?, place))
+    })?;
     reply(lua, value, || place)
 }
 
 /// For a write that neither brings a table nor cuts a proxy loose.
 fn fast_set(_: &Lua, [table, key, value]: [Borrowed<'_>; 3]) -> Option<Reply> {
-    let value = value.to_value()?;
-    context::try_with(|context| {
-        places::with(|proxies| {
-            let place =
-                fast_place(proxies, table, key).filter(|place| !proxies.by_place.contains_key(place))?;
-            store(proxies, context.game, &place, &value).ok().map(|()| Reply::NOTHING)
-        })
+    try_with(table, |proxies, game, proxy| {
+        let (place, value) = (Place::Entry(proxy, key.to_value()?.try_into().ok()?), value.to_value()?);
+        let is_free = !proxies.by_place.contains_key(&place);
+        (is_free && store(proxies, game, &place, &value).is_ok()).then_some(Reply::NOTHING)
+    })
+}
+
+#[inline(always)]
+fn try_with<T>(
+    table: Borrowed<'_>,
+    body: impl FnOnce(&mut Proxies, &mut Game, ProxyId) -> Option<T>,
+) -> Option<T> {
+    let Borrowed::Table(address) = table else { return None };
+    context::try_with(|Context { game, .. }| {
+        places::with(|all| body(all, game, *all.by_table.get(&address)?))
     })?
 }
 
@@ -114,22 +110,13 @@ pub fn reply(lua: &Lua, value: Value, place: impl FnOnce() -> Place) -> Option<R
 }
 
 fn proxy_at(lua: &Lua, place: Place) -> mlua::Result<Table> {
-    if let Some(known) =
-        places::with(|proxies| Some(proxies.all[*proxies.by_place.get(&place)?].table.clone()))
-    {
+    if let Some(known) = places::with(|open| Some(open.all[*open.by_place.get(&place)?].table.clone())) {
         return Ok(known);
     }
     let table = lua.create_table()?;
     table.set_metatable(Some(shared(lua).proxy_meta.clone()))?;
     open(table.clone(), place);
     Ok(table)
-}
-
-/// Whether Lua has a proxy of this property, which a write must then cut loose.
-#[inline]
-pub fn has_proxy(entity: Entity, name: &str) -> bool {
-    places::any()
-        && places::with(|proxies| proxies.by_place.contains_key(&Place::Property(entity, name.into())))
 }
 
 pub fn write(lua: &Lua, place: Place, written: &mlua::Value) -> mlua::Result<()> {
@@ -177,12 +164,8 @@ fn adopt(lua: &Lua, written: &mlua::Value, stored: &Value) -> mlua::Result<Optio
         }));
     }
     let proxy = places::with(|proxies| proxies.add(table.clone(), stored.clone()));
-    let inner = stored
-        .as_table()
-        .into_iter()
-        .flat_map(|stored| stored.iter())
-        .filter(|(_, value)| value.as_table().is_some());
-    for (key, value) in inner {
+    let entries = stored.as_table().into_iter().flat_map(mud_core::Table::iter);
+    for (key, value) in entries.filter(|(_, value)| value.as_table().is_some()) {
         let child = adopt(lua, &table.raw_get(to_lua(lua, &key.clone().into())?)?, value)?;
         places::with(|proxies| proxies.occupy(Place::Entry(proxy, key.clone()), child));
     }
@@ -218,8 +201,7 @@ fn known(lua: &Lua, table: &Table) -> Option<ProxyId> {
 }
 
 fn proxy_of(lua: &Lua, table: &Table) -> mlua::Result<ProxyId> {
-    let find = || with(|proxies, _| Ok(proxies.by_table.get(&table.to_pointer().addr()).copied()));
-    match find() {
+    match with(|proxies, _| Ok(proxies.by_table.get(&table.to_pointer().addr()).copied())) {
         Ok(Some(proxy)) => Ok(proxy),
         // `state` is the one proxy that outlives a call.
         found if *table == shared(lua).state => {

@@ -71,9 +71,11 @@ pub fn with<T>(body: impl FnOnce(&mut Proxies) -> T) -> T {
     PROXIES.with_borrow_mut(|proxies| body(proxies.get_or_insert_default()))
 }
 
+/// Whether Lua has a proxy of this property, which a write must then cut loose.
 #[inline]
-pub fn any() -> bool {
-    PROXIES.with_borrow(Option::is_some)
+pub fn has_proxy(entity: Entity, name: &str) -> bool {
+    let has = |proxies: &Proxies| proxies.by_place.contains_key(&Place::Property(entity, name.into()));
+    PROXIES.with_borrow(|proxies| proxies.as_deref().is_some_and(has))
 }
 
 /// Gives `place` back to the proxy that had it, if the game is rolled back while these proxies last.
@@ -131,20 +133,14 @@ impl Proxies {
     }
 
     /// Writes an entry of a proxy's table, at the end of `path`, in every place where that table is.
-    pub fn store(
-        &mut self,
-        game: &mut Game,
-        proxy: ProxyId,
-        path: &[Key],
-        value: &Value,
-    ) -> Result<(), Fault> {
+    pub fn store(&mut self, game: &mut Game, id: ProxyId, path: &[Key], value: &Value) -> Result<(), Fault> {
         game.spend(1)?;
-        let Proxy { places, loose, .. } = &mut self.all[proxy];
+        let Proxy { places, loose, .. } = &mut self.all[id];
         if places.is_empty() {
             *loose = std::mem::take(loose).with(path, value.clone());
         }
         for index in 0..places.len() {
-            match (&self.all[proxy].places[index], path, value) {
+            match (&self.all[id].places[index], path, value) {
                 (Place::Property(entity, name), ..) => game.set_at(*entity, name, path, value.clone())?,
                 (Place::Exits(room), [Key::Text(direction)], Value::Nil | Value::Entity(_)) => {
                     game.set_exit(*room, direction, value.as_entity())?
