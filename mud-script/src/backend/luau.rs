@@ -3,10 +3,12 @@
 use mlua::chunk::Compiler;
 use mlua::{Lua, StdLib, Table, VmState};
 
+use super::fast;
 #[cfg(feature = "bots")]
 pub use crate::bots::Bots;
 use crate::bridge::Exports;
 use crate::errors::{self, raise};
+use crate::raw::interrupts::step_directly;
 use crate::sandbox::spend;
 
 pub const SETUP: &str = include_str!("luau.lua");
@@ -43,11 +45,7 @@ pub fn on_each_step<E: 'static>(
     stop: fn(&Lua, E) -> mlua::Error,
 ) -> mlua::Result<()> {
     lua.set_interrupt(move |lua| step().map(|()| VmState::Continue).map_err(|why| stop(lua, why)));
-    if super::fast::is_on() {
-        crate::raw::interrupts::step_directly(lua, move || step().is_ok())
-    } else {
-        Ok(())
-    }
+    if fast::is_on() { step_directly(lua, move || step().is_ok()) } else { Ok(()) }
 }
 
 /// Each step is counted as it is taken, so nothing is left over from the last call.

@@ -54,10 +54,9 @@ impl IntoLua for Handle {
 
 impl FromLua for Handle {
     fn from_lua(value: mlua::Value, _: &Lua) -> mlua::Result<Self> {
+        let advice = "write the \"id\" to get one, and call its methods with a colon";
         Self::of(&value).map(Self).ok_or_else(|| match value {
-            mlua::Value::String(_) => {
-                mistake("expected an entity, not text; write the \"id\" to get one, and call its methods with a colon")
-            }
+            mlua::Value::String(_) => mistake(format!("expected an entity, not text; {advice}")),
             other => mistake(format!("expected an entity, not {}", other.type_name())),
         })
     }

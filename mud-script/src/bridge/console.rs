@@ -25,14 +25,11 @@ fn run(lua: &Lua, (): ()) -> mlua::Result<()> {
     let bytecode = bytecode.map_err(|error| mistake(error.to_string()))?;
     let results: MultiValue =
         backend::from_bytecode(lua, "lua", &bytecode)?.call((Handle(me), Handle(here)))?;
-    let mut lines = Vec::new();
-    for result in &results {
-        lines.push(match from_lua(lua, result) {
-            Ok(value) => context::with_game(|game| Ok(game.show(&value)))?,
-            Err(_) => result.type_name().into(),
-        });
-    }
-    let text = lines.join(", ");
+    let show = |result: &mlua::Value| match from_lua(lua, result) {
+        Ok(value) => context::with_game(|game| Ok(game.show(&value))),
+        Err(_) => Ok(result.type_name().into()),
+    };
+    let text = results.iter().map(show).collect::<mlua::Result<Vec<_>>>()?.join(", ");
     let reply = if results.is_empty() { Message::key("build_lua.done") } else { Message::plain(&text) };
     context::with(|context| context.act()?.reply(reply).map_err(raise))
 }

@@ -10,7 +10,7 @@ use super::{Handle, function, proxies};
 use crate::backend::contents;
 use crate::errors::raise;
 #[cfg(feature = "luau")]
-use crate::raw::tables::Slot;
+use crate::raw::tables::{self, Slot};
 use crate::sandbox::spend;
 
 /// Copying this many bytes costs one step, which bounds what a script can pile up outside its own memory.
@@ -51,10 +51,12 @@ pub fn from_lua(lua: &Lua, value: &mlua::Value) -> Result<Value> {
 }
 
 /// Likewise, for a value that will be `depth` tables deep. It runs no Lua code.
+#[inline]
 pub fn from_lua_with(lua: &Lua, value: &mlua::Value, allow: Allow, depth: usize) -> Result<Value> {
     let mut reader = Reader::new(lua, allow);
     let copy = reader.value(value, depth);
-    reader.pay().and(copy)
+    reader.pay()?;
+    copy
 }
 
 /// Copies a declaration's entries, in the order of their keys. Each is a value in its own right.
@@ -126,12 +128,17 @@ impl<'a> Reader<'a> {
     /// The fast path of [`Self::read_entries`].
     #[cfg(feature = "luau")]
     fn read_stack(&mut self, table: Slot<'_>, depth: usize) -> Result<()> {
-        let read = |this: &mut Self, slot: Slot<'_>, depth| match slot.read().to_value() {
-            Some(value) => this.count(0, value.as_str().map_or(0, str::len)).map(|()| value),
-            None if slot.is_plain_table() => this.table(depth, |this, depth| this.read_stack(slot, depth)),
-            None => this.value(&slot.to_mlua()?, depth),
-        };
-        table.for_each(|entry| self.entry(entry, depth, read))
+        table.for_each(|entry| self.entry(entry, depth, Self::slot))
+    }
+
+    #[cfg(feature = "luau")]
+    #[inline(always)]
+    fn slot(&mut self, slot: Slot<'_>, depth: usize) -> Result<Value> {
+        match slot.read().to_value() {
+            Some(value) => self.count(0, value.as_str().map_or(0, str::len)).map(|()| value),
+            None if slot.is_plain_table() => self.table(depth, |this, depth| this.read_stack(slot, depth)),
+            None => self.value(&slot.to_mlua()?, depth),
+        }
     }
 
     #[inline(always)]
@@ -172,6 +179,7 @@ impl<'a> Reader<'a> {
         if self.cost > most { self.pay() } else { Ok(()) }
     }
 
+    #[inline]
     fn pay(&mut self) -> Result<()> {
         match self.allow {
             Allow::Storable if self.cost > 0 => spend(std::mem::take(&mut self.cost) as u64).map_err(raise),
@@ -187,7 +195,11 @@ pub fn to_lua(lua: &Lua, value: &Value) -> Result<mlua::Value> {
 }
 
 /// Likewise, with each text changed by `form`, keys too.
-pub fn to_lua_with(lua: &Lua, value: &Value, form: fn(&str) -> Cow<'_, str>) -> Result<mlua::Value> {
+pub fn to_lua_with(
+    lua: &Lua,
+    value: &Value,
+    form: impl Fn(&str) -> Cow<'_, str> + Copy,
+) -> Result<mlua::Value> {
     match value {
         Value::Nil => Ok(mlua::Value::Nil),
         Value::Bool(flag) => Ok(mlua::Value::Boolean(*flag)),
@@ -199,8 +211,7 @@ pub fn to_lua_with(lua: &Lua, value: &Value, form: fn(&str) -> Cow<'_, str>) -> 
         Value::Table(table) => {
             #[cfg(feature = "luau")]
             if crate::backend::fast::is_on()
-                && let Some(copy) =
-                    crate::raw::tables::create(lua, table, |text| std::ptr::eq(&*form(text), text))?
+                && let Some(copy) = tables::create(lua, table, |text| std::ptr::eq(&*form(text), text))?
             {
                 return Ok(mlua::Value::Table(copy));
             }

@@ -80,9 +80,8 @@ impl Script for LuaFunction {
 /// Keeps a function for the rules.
 pub fn wrap(lua: &Lua, function: &mlua::Function) -> mlua::Result<Function> {
     if !load::is_loading() {
-        return Err(mistake(
-            "a function cannot be stored, because it could not be saved; make it a method of the definition and store its name",
-        ));
+        let advice = "make it a method of the definition and store its name";
+        return Err(mistake(format!("a function cannot be stored, because it could not be saved; {advice}")));
     }
     load::with(|loading| loading.functions.raw_push(function))??;
     let (key, lock) = (lua.create_registry_value(function)?, shared(lua).lock.clone());

@@ -26,11 +26,8 @@ impl<'a> Unloaded<'a> {
         let texts: Vec<_> = unfinished.iter().filter_map(|file| source.file(file)).collect();
         let words =
             texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-        Self {
-            flawed: flawed.into_iter().filter_map(|file| source.file(file)).chain(texts.clone()).collect(),
-            texts,
-            words,
-        }
+        let flawed = flawed.into_iter().filter_map(|file| source.file(file)).chain(texts.clone()).collect();
+        Self { flawed, texts, words }
     }
 
     /// Whether a problem is about an id whose declaration was lost.

@@ -109,10 +109,12 @@ enum Op<'a> {
     Set,
 }
 
+type Plan<'a> = smallvec::SmallVec<[Op<'a>; 32]>;
+
 /// Copies a table into Lua in one call. It gives up on a function, and on text for which `accepts` is false.
 pub fn create(lua: &Lua, table: &Table, accepts: impl Fn(&str) -> bool) -> Result<Option<mlua::Table>> {
     // Walking a table can allocate, so that is over before anything can raise an error.
-    let mut ops = Vec::with_capacity(32);
+    let mut ops = Plan::new();
     if plan(table, &accepts, &mut ops).is_none() {
         return Ok(None);
     }
@@ -120,7 +122,7 @@ pub fn create(lua: &Lua, table: &Table, accepts: impl Fn(&str) -> bool) -> Resul
     // and `plan` puts each `Set` after a table, a key and a value.
     unsafe {
         lua.exec_raw((), |state| {
-            for &op in &ops {
+            for &op in ops.as_slice() {
                 match op {
                     Op::Push(value) => push(state, value),
                     Op::NewTable(listed, others) => {
@@ -134,7 +136,7 @@ pub fn create(lua: &Lua, table: &Table, accepts: impl Fn(&str) -> bool) -> Resul
     }
 }
 
-fn plan<'a>(table: &'a Table, accepts: &impl Fn(&str) -> bool, ops: &mut Vec<Op<'a>>) -> Option<()> {
+fn plan<'a>(table: &'a Table, accepts: &impl Fn(&str) -> bool, ops: &mut Plan<'a>) -> Option<()> {
     let single = |value| match value {
         Borrowed::Other => None,
         Borrowed::Text(text) if !accepts(text) => None,

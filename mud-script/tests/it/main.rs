@@ -74,13 +74,15 @@ impl Play {
     }
 }
 
-/// The fast paths are on or off for a whole process, so this runs the other tests in a new one.
+/// The fast paths are on or off for a whole process, so this runs the other tests in a new one. It leaves out the
+/// slowest, the built-in world, which the run on Lua 5.4 plays without them.
 #[test]
 #[cfg(all(feature = "luau", debug_assertions))]
-#[ignore = "it takes as long as all the others, so .ci/run asks for it"]
+#[ignore = "it runs the others again, so .ci/run asks for it"]
 fn all_pass_without_fast_paths() {
     let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
-    assert!(tests.arg("--quiet").env("MUD_NO_FAST_PATHS", "1").status().unwrap().success());
+    tests.args(["--quiet", "--skip", "built_in_world"]).env("MUD_NO_FAST_PATHS", "1");
+    assert!(tests.status().unwrap().success());
 }
 
 #[track_caller]
