@@ -11,6 +11,7 @@ local globals = _G --[[@as table<string, any>]]
 ---@param ... any
 ---@return table
 local function collect(...)
+  -- selene: allow(manual_table_clone)
   local copy = {}
   for key, entry in ... do
     copy[key] = entry
