@@ -42,7 +42,7 @@ impl Declared {
     fn word_catalogue(&mut self, catalogue: &mut Catalogue, problems: &mut Problems) {
         self.supplements.sort_by_key(|(language, _)| language != "en");
         for (language, toml) in self.supplements.drain(..) {
-            if let Err(why) = catalogue.supplement(&language, &toml) {
+            if let Err(why) = catalogue.supplement(&language, toml) {
                 problems.push(Problem::new(why, None));
             }
         }

@@ -40,7 +40,7 @@ pub(super) struct Declared {
     requests: Vec<Request>,
     functions: Vec<(Str, Function, Origin)>,
     /// Libraries' own entries: each a language and TOML.
-    supplements: Vec<(Str, Str)>,
+    supplements: Vec<(Str, &'static str)>,
     messages: Vec<(Str, Str, Origin)>,
     denies_unknown_messages: bool,
     help: Vec<(Str, Str, Origin)>,
@@ -170,8 +170,8 @@ impl RulesBuilder {
 
     /// Adds a library's messages in one language, written as the engine's catalogue is. Those in `"en"` also stand in
     /// for any that another language lacks.
-    pub fn catalogue(&mut self, language: &str, toml: &str) -> &mut Self {
-        self.declared.supplements.push((language.into(), toml.into()));
+    pub fn catalogue(&mut self, language: &str, toml: &'static str) -> &mut Self {
+        self.declared.supplements.push((language.into(), toml));
         self
     }
 

@@ -2,7 +2,7 @@
 
 mod grammar;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
@@ -18,6 +18,8 @@ static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| {
     Catalogue::read("zh", concat!(include_str!("zh.toml"), include_str!("community.zh.toml")))
 });
 
+type Entries = HashMap<Str, Entry>;
+
 #[derive(Clone)]
 struct Entry {
     text: Str,
@@ -26,10 +28,10 @@ struct Entry {
 
 #[derive(Clone)]
 pub(crate) struct Catalogue {
-    entries: HashMap<Str, Entry>,
+    entries: Entries,
     language: &'static str,
     /// What libraries have added, in English, which says what slots each entry has.
-    supplied: HashMap<Str, Entry>,
+    supplied: Vec<Arc<Entries>>,
     pub grammar: Grammar,
 }
 
@@ -56,18 +58,21 @@ impl Catalogue {
 
     fn read(language: &'static str, toml: &str) -> Self {
         let entries = read_entries(toml).expect("the catalogue is valid");
-        let mut catalogue =
-            Self { entries, language, supplied: HashMap::default(), grammar: Grammar::default() };
+        let mut catalogue = Self { entries, language, supplied: Vec::new(), grammar: Grammar::default() };
         catalogue.grammar = Grammar::of(&catalogue);
         catalogue
     }
 
     /// Adds a library's entries, if they are in this language or in English.
-    pub fn supplement(&mut self, language: &str, toml: &str) -> Result<(), String> {
+    pub fn supplement(&mut self, language: &str, toml: &'static str) -> Result<(), String> {
+        /// Each is parsed once, since a run of transcripts loads its world after every step.
+        static PARSED: LazyLock<Mutex<HashMap<&str, Arc<Entries>>>> = LazyLock::new(Mutex::default);
         if language == "en" || language == self.language {
-            let entries = read_entries(toml)?;
-            self.supplied.extend(entries.clone().into_iter().filter(|_| language == "en"));
-            self.entries.extend(entries);
+            let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
+            let entries = parsed.get(toml).cloned().map_or_else(|| read_entries(toml).map(Arc::new), Ok)?;
+            self.entries.extend(Entries::clone(&entries));
+            self.supplied.extend((language == "en").then(|| entries.clone()));
+            parsed.insert(toml, entries);
         }
         Ok(())
     }
@@ -98,8 +103,8 @@ impl Catalogue {
 
     pub fn reword(&mut self, key: &str, text: &str) -> Result<(), String> {
         let standard_slots = ["actor", "item", "from", "to", "with", "direction", "topic", "text"];
-        let usual =
-            self.supplied.get(key).or(ENGLISH.entries.get(key)).map_or_else(|| self.entry(key), Ok)?;
+        let supplied = self.supplied.iter().rev().find_map(|entries| entries.get(key));
+        let usual = supplied.or(ENGLISH.entries.get(key)).map_or_else(|| self.entry(key), Ok)?;
         let slots: Vec<_> = template::slots(&usual.text).chain(standard_slots).collect();
         template::check(text, &slots)?;
         self.entries.insert(key.into(), Entry::new(text)?);
@@ -118,7 +123,7 @@ impl Catalogue {
     }
 }
 
-fn read_entries(toml: &str) -> Result<HashMap<Str, Entry>, String> {
+fn read_entries(toml: &str) -> Result<Entries, String> {
     let sections: HashMap<String, HashMap<String, String>> =
         toml::from_str(toml).map_err(|error| format!("a catalogue is not valid: {error}"))?;
     let entries = sections.iter().flat_map(|(section, entries)| {
