@@ -4,7 +4,6 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use mud_core::Role;
 use mud_core::save::{HostRow, SaveFile, Saved};
 use mud_fuzz::game::played;
 
