@@ -139,13 +139,8 @@ impl<T: Component> Column for Typed<T> {
     }
 
     fn fork(&self) -> Box<dyn Column> {
-        Box::new(Self {
-            name: self.name.clone(),
-            cells: self.cells.clone(),
-            undo: Vec::new(),
-            unsaved: Vec::new(),
-            is_loading: false,
-        })
+        let (name, cells) = (self.name.clone(), self.cells.clone());
+        Box::new(Self { name, cells, undo: Vec::new(), unsaved: Vec::new(), is_loading: false })
     }
 
     fn check(&self, value: &Value) -> Result<(), Fault> {

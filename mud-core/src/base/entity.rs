@@ -1,8 +1,9 @@
 //! The ids of entities. A cell's is made of its grid's and its position, so it has one even while it is empty.
 
-use serde::{Deserialize, Serialize};
-use std::fmt;
 use std::num::NonZeroU64;
+
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
 
 /// The most cells along either side of a grid.
 pub const MAX_SIDE: u32 = 4096;
@@ -16,8 +17,9 @@ const BITS: u32 = MAX_SIDE.ilog2();
 pub type Square = (u32, u32);
 
 /// Names one room, thing or person. It is never reused, and means the same after a save or a reload.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
 #[serde(rename = "mud::Entity")]
+#[display("entity #{_0}")]
 pub struct Entity(pub(crate) NonZeroU64);
 
 impl Entity {
@@ -51,11 +53,5 @@ impl Entity {
     pub(crate) fn square(self) -> Option<(Entity, Square)> {
         let id = self.id().checked_sub(FIRST_CELL)?;
         Some((Self::from_id(id >> (2 * BITS))?, (id as u32 % MAX_SIDE, (id as u32 >> BITS) % MAX_SIDE)))
-    }
-}
-
-impl fmt::Display for Entity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "entity #{}", self.0)
     }
 }

@@ -4,7 +4,6 @@
 //! that is built on it.
 
 use std::any::Any;
-use std::fmt;
 use std::sync::Arc;
 
 use super::action::Action;
@@ -42,7 +41,8 @@ pub trait Script: Any + Send + Sync {
 }
 
 /// A command's effect, a hook or a method.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("function")]
 pub struct Function(Arc<dyn Script>);
 
 struct Closure<F>(F);
@@ -111,11 +111,5 @@ pub(crate) type Run = fn(&Function, &mut Game, Call<'_>) -> Outcome<Value>;
 impl PartialEq for Function {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl fmt::Debug for Function {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("function")
     }
 }

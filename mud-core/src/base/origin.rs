@@ -1,11 +1,10 @@
 //! Where something is written.
 
-use std::fmt;
-
 use super::value::Str;
 
 /// A line of a source file.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, derive_more::Display)]
+#[display("{file}:{line}")]
 pub struct Origin {
     /// The path within the world.
     pub file: Str,
@@ -30,11 +29,5 @@ impl Origin {
     pub(crate) fn caller() -> Self {
         let caller = std::panic::Location::caller();
         Self { file: caller.file().into(), line: caller.line() }
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
     }
 }

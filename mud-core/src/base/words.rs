@@ -124,7 +124,7 @@ impl<'a> Words<'a> {
     }
 }
 
-impl<'a> Iterator for Words<'a> {
+impl Iterator for Words<'_> {
     type Item = Word;
 
     #[inline]
@@ -183,8 +183,7 @@ impl<'a> Line<'a> {
     #[inline]
     pub fn unbroken(&self, start: usize) -> usize {
         let joined = |pair: &[Word]| !self.text[pair[0].end..pair[1].start].contains(char::is_whitespace);
-        self.words
-            .len()
-            .min(start + 1 + self.words[start..].windows(2).take_while(|pair| joined(pair)).count())
+        let joins = self.words[start..].windows(2).take_while(|pair| joined(pair)).count();
+        self.words.len().min(start + 1 + joins)
     }
 }

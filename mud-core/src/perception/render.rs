@@ -111,9 +111,8 @@ impl Namer<'_> {
                 }
                 Piece::Slot { name, property, form, capital } => {
                     let name = name.as_ref();
-                    let (slot, mut arg) = message
-                        .arg(name)
-                        .ok_or_else(|| unknown_slot(name, message.args().map(|(slot, _)| slot)))?;
+                    let (slot, mut arg) =
+                        message.arg(name).ok_or_else(|| unknown_slot(name, message.slot_names()))?;
                     let value;
                     if let Some(property) = property.as_ref().map(S::as_ref) {
                         value = arg

@@ -2,8 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::Rules;
-use super::hooks::Trigger;
+use super::{Event, Rules, Trigger};
 use crate::base::{Function, Origin, Value};
 
 /// A piece of a world's code.
@@ -25,25 +24,26 @@ impl Rules {
             }
         };
         for (id, verb) in self.commands.verbs.iter().enumerate() {
-            add(format!("command \"{}\"", verb.name), &verb.perform, verb.origin(), verb.is_the_worlds());
+            add(format!("command \"{}\"", verb.name), &verb.perform, &verb.origin, verb.is_the_worlds());
             for (phase, hook) in &verb.global_hooks {
-                add(Trigger::Action(*phase, id, None).label(&self.commands), hook, verb.origin(), true);
+                add(Trigger::Action(*phase, id, None).label(&self.commands), hook, &verb.origin, true);
             }
         }
         for (event, handler) in &self.events {
-            add(format!("on(\"{}\")", event.word()), handler, &self[self.start].origin, false);
+            add(
+                format!("on(\"{}\")", Event::NAMES[*event as usize]),
+                handler,
+                &self[self.start].origin,
+                false,
+            );
         }
         for (id, request) in &self.requests.0 {
             add(format!("request {id}"), &request.handler, &request.origin, true);
         }
         for def in &self.defs {
             for hook in &def.hooks {
-                add(
-                    format!("{} of \"{}\"", hook.trigger.label(&self.commands), def.id),
-                    &hook.function,
-                    &def.origin,
-                    true,
-                );
+                let label = format!("{} of \"{}\"", hook.trigger.label(&self.commands), def.id);
+                add(label, &hook.function, &def.origin, true);
             }
             for (name, value) in def.props.iter() {
                 for value in value.with_entries() {
@@ -57,11 +57,9 @@ impl Rules {
     }
 
     pub(crate) fn label(&self, function: &Function) -> Option<&String> {
-        let label = |Code { label, origin, function, .. }| {
-            (
-                function.address(),
-                if function.origin().is_some() { format!("{label} ({origin})") } else { label },
-            )
+        let label = |code: Code<'_>| match code.function.origin() {
+            Some(origin) => (code.function.address(), format!("{} ({origin})", code.label)),
+            None => (code.function.address(), code.label),
         };
         self.labels.get_or_init(|| self.code().into_iter().map(label).collect()).get(&function.address())
     }

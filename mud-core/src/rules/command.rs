@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::pattern::{Pattern, Slot};
-use super::{Allow, Phase, Problem, Problems};
+use super::{Allow, Def, DefId, Phase, Problem, Problems, find_in, no_such};
 use crate::base::function::Act;
-use crate::base::{Function, Origin, Outcome, Role, Str, Word, did_you_mean};
+use crate::base::{Function, Origin, Outcome, Role, Str, Word};
 use crate::text::Catalogue;
 
 /// An action, and the patterns by which players ask for it.
@@ -140,7 +140,9 @@ pub(crate) struct Verb {
     pub owners: Vec<Str>,
     /// What it may start with, the usual first.
     pub words: Vec<Str>,
-    declared: Box<(Origin, Option<Str>)>,
+    pub origin: Origin,
+    /// Where its owners' ids are looked up first.
+    area: Option<Str>,
     standard: bool,
     /// By phase: whether any hook anywhere is for this action.
     pub hooked: [bool; 4],
@@ -148,19 +150,14 @@ pub(crate) struct Verb {
 }
 
 impl Verb {
-    pub fn origin(&self) -> &Origin {
-        &self.declared.0
-    }
-
     pub fn is_the_worlds(&self) -> bool {
         !self.standard
     }
 
-    fn is_usually(&self, word: &str) -> bool {
-        self.patterns
-            .first()
-            .and_then(Pattern::first_words)
-            .is_some_and(|words| words.iter().any(|phrase| phrase.concat() == word))
+    /// Whether its first pattern starts with this word: "get" is usual for `take`, and not for `enter`.
+    pub fn is_usually(&self, word: &str) -> bool {
+        let usual = self.patterns.first().and_then(Pattern::first_words).unwrap_or_default();
+        usual.iter().any(|phrase| phrase.concat() == word)
     }
 
     /// Which of two readings that are as likely wins: a room's or thing's command, then the world's, then a role's.
@@ -196,11 +193,6 @@ impl<'a> CommandInfo<'a> {
     /// The words that it may start with, the usual one first.
     pub fn words(self) -> impl Iterator<Item = &'a str> {
         self.verb.words.iter().map(Str::as_str)
-    }
-
-    /// Whether its first pattern starts with this word: "get" is usual for `take`, and not for `enter`.
-    pub(crate) fn is_usually(self, word: &str) -> bool {
-        self.verb.is_usually(word)
     }
 
     /// Its patterns, as a player should see them.
@@ -292,26 +284,21 @@ impl CommandRegistry {
             allow: command.allow,
             owners: command.owners,
             words,
-            declared: Box::new((command.origin, command.area)),
+            origin: command.origin,
+            area: command.area,
             standard: command.standard,
             hooked: [false; 4],
             global_hooks: Vec::new(),
         });
     }
 
-    pub(super) fn find_owners(&mut self, ids: &HashMap<Str, super::DefId>, problems: &mut Problems) {
-        for Verb { name, owners, declared, .. } in &mut self.verbs {
+    /// Gives each owner's id in full.
+    pub(super) fn find_owners(&mut self, ids: &HashMap<Str, DefId>, defs: &[Def], problems: &mut Problems) {
+        for Verb { name, owners, origin, area, .. } in &mut self.verbs {
             for owner in owners {
-                let (origin, area) = &**declared;
-                let in_area = area
-                    .as_ref()
-                    .map(|area| ecow::eco_format!("{area}:{owner}"))
-                    .filter(|id| ids.contains_key(id));
-                match super::find_in(ids, owner, area.as_deref()) {
-                    Ok(_) => *owner = in_area.unwrap_or(owner.clone()),
-                    Err(why) => problems.push(
-                        Problem::new(format!("command \"{name}\": {why}"), Some(origin.clone())).about(owner),
-                    ),
+                match find_in(ids, owner, area.as_deref()) {
+                    Ok(def) => *owner = defs[def.index()].id.clone(),
+                    Err(why) => problems.add(format!("command \"{name}\": {why}"), origin, owner),
                 }
             }
         }
@@ -331,15 +318,10 @@ impl CommandRegistry {
     }
 
     pub fn lookup(&self, name: &str) -> Result<CommandId, String> {
-        self.find(name).ok_or_else(|| {
-            // "get" is a word for the action "take".
-            let hint = self
-                .verbs
-                .iter()
-                .find(|verb| verb.is_usually(name))
-                .map(|verb| format!("; did you mean \"{}\"?", verb.name));
-            let hint = hint.unwrap_or_else(|| did_you_mean(name, self.names.keys().map(Str::as_str)));
-            format!("there is no action \"{name}\"{hint}")
+        // "get" is a word for the action "take".
+        self.find(name).ok_or_else(|| match self.verbs.iter().find(|verb| verb.is_usually(name)) {
+            Some(verb) => format!("there is no action \"{name}\"; did you mean \"{}\"?", verb.name),
+            None => no_such("action", name, self.names.keys().map(Str::as_str)),
         })
     }
 }

@@ -6,7 +6,8 @@ use crate::base::{Entity, Function, Origin, Outcome, Str, Value};
 use crate::maps::TileMap;
 
 /// What sort of entity a definition makes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     /// A place.
     Room,
@@ -31,15 +32,12 @@ impl Kind {
 
     /// The word that declares it, which is also the id of the definition that all of this kind descend from.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Room => "room",
-            Self::Grid => "grid",
-            Self::Item => "item",
-            Self::Container => "container",
-            Self::Door => "door",
-            Self::Npc => "npc",
-            Self::Player => "player",
-        }
+        self.into()
+    }
+
+    /// Whether a definition of it can be placed, stocked or spawned.
+    pub(super) fn is_movable(self) -> bool {
+        matches!(self, Self::Item | Self::Container | Self::Npc)
     }
 
     /// Whether it is a player or an NPC.
@@ -154,10 +152,8 @@ impl Definition {
         name: &str,
         method: impl Fn(&mut Game, Entity, &[Value]) -> Outcome + Send + Sync + 'static,
     ) -> Self {
-        self.set(
-            name,
-            Function::method(move |game, this, args| method(game, this, args).map(|()| Value::Nil)),
-        )
+        let method = Function::method(move |game, this, args| method(game, this, args).map(|()| Value::Nil));
+        self.set(name, method)
     }
 
     /// Sets one entry of a table-valued field such as `topics`, `between` or `on`.
@@ -175,6 +171,11 @@ impl Definition {
             self.fields.len() - 1
         });
         &mut self.fields[index].1
+    }
+
+    /// With its area.
+    pub(super) fn full_id(&self) -> Str {
+        self.area.as_ref().map_or_else(|| self.id.clone(), |area| ecow::eco_format!("{area}:{}", self.id))
     }
 
     pub(super) fn problem(&self, message: impl std::fmt::Display, word: &str) -> Problem {

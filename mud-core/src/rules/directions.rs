@@ -37,10 +37,8 @@ impl Directions {
 
     #[inline]
     pub fn label<'a>(&'a self, direction: &'a str) -> &'a str {
-        self.relabelled
-            .then(|| self.labels.get(direction_order(direction).0))
-            .flatten()
-            .map_or(direction, Str::as_str)
+        let label = if self.relabelled { self.labels.get(direction_order(direction).0) } else { None };
+        label.map_or(direction, Str::as_str)
     }
 
     /// What an exit is called, given how an author wrote it.

@@ -22,11 +22,10 @@ struct More {
 
 /// What a definition says of an exit, beside where it leads.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Passage {
+pub(crate) struct Passage {
     /// It is not listed.
     pub hidden: bool,
-    /// It leads into a [private copy](crate::Game::copy).
+    /// It leads into a [private copy](crate::space::copy).
     pub private: bool,
     /// A template for whoever goes this way; the refusal, if it leads nowhere.
     pub message: Option<Str>,
@@ -38,11 +37,8 @@ impl DefExit {
     pub fn new(direction: Str, to: Option<DefId>, door: Option<DefId>, passage: Option<Passage>) -> Self {
         let compass = direction_order(&direction).0;
         let is_usual = compass < COMPASS.len() && door.is_none() && passage.is_none();
-        Self {
-            to,
-            compass: compass as u8,
-            more: (!is_usual).then(|| Box::new(More { direction, door, passage })),
-        }
+        let more = (!is_usual).then(|| Box::new(More { direction, door, passage }));
+        Self { to, compass: compass as u8, more }
     }
 
     #[inline]

@@ -19,9 +19,7 @@ macro_rules! flags {
         impl Flag {
             /// The property's name.
             pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$flag => $name,)+
-                }
+                FLAGS[self as usize].0
             }
 
             #[inline]
@@ -90,7 +88,7 @@ flags! {
     Ignoring = "$ignoring": "any",
     /// It is part of a private copy.
     Copied = "$copy": "any",
- /// They are in the middle of something that a typed command interrupts.
+    /// They are in the middle of something that a typed command interrupts.
     Busy = "$route": "any",
     /// The player uses a screen reader.
     ScreenReader = "$screen_reader": "any",
@@ -174,11 +172,6 @@ impl Field {
             fields.extend(names.split(' ').map(|name| Self::new(name, storage, Schema::Any)));
         }
         fields
-    }
-
-    /// Whether it cannot be a component.
-    pub(super) fn is_kept(&self) -> bool {
-        matches!(self.storage, Storage::Linked | Storage::Plain)
     }
 
     /// Checks a value and writes it out in full.

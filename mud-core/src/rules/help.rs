@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Problem, Problems, Rules};
+use super::{Problems, Rules};
 use crate::base::{Origin, Str, fold};
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ impl Help {
         topics.sort_by(|a, b| a.0.cmp(&b.0));
         for pair in topics.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             let message = format!("the help on \"{}\" is already at {}", pair[0].0, pair[0].2);
-            problems.push(Problem::new(message, Some(pair[1].2.clone())));
+            problems.add(message, &pair[1].2, "");
         }
         let mut by_name = HashMap::default();
         for (index, (names, ..)) in topics.iter().enumerate().rev() {

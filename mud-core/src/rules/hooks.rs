@@ -1,5 +1,7 @@
 //! When hooks run.
 
+use strum::{EnumString, VariantNames};
+
 use super::{CommandId, CommandRegistry};
 use crate::base::{Function, Str, did_you_mean};
 
@@ -27,7 +29,8 @@ impl Phase {
 }
 
 /// Something that happens to the world as a whole.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum Event {
     /// The world was made. This happens once in the life of a save.
     Start,
@@ -48,25 +51,13 @@ pub enum Event {
 }
 
 impl Event {
-    pub(crate) fn word(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
-
-    /// Each event and its name.
-    pub const ALL: [(&str, Self); 8] = [
-        ("start", Self::Start),
-        ("login", Self::Login),
-        ("logout", Self::Logout),
-        ("data", Self::Data),
-        ("restart", Self::Restart),
-        ("edit", Self::Edit),
-        ("close", Self::Close),
-        ("link_lost", Self::LinkLost),
-    ];
+    /// What scripts call each. [`str::parse`] reads one.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 /// Something that happens to one entity.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Happening {
     Spawn,
     Enter,
@@ -89,18 +80,11 @@ pub(crate) struct Hook {
     pub function: Function,
 }
 
-const HAPPENINGS: [(&str, Happening); 4] = [
-    ("spawn", Happening::Spawn),
-    ("enter", Happening::Enter),
-    ("leave", Happening::Leave),
-    ("destroy", Happening::Destroy),
-];
-
 impl Trigger {
     /// As an author writes it: `before.take`, `on.enter`.
     pub fn label(&self, commands: &CommandRegistry) -> String {
         match self {
-            Self::On(happening) => format!("on.{}", HAPPENINGS[*happening as usize].0),
+            Self::On(happening) => format!("on.{}", Happening::VARIANTS[*happening as usize]),
             Self::Action(phase, command, slot) => {
                 let action = commands.verbs.get(*command).map_or("*", |verb| &verb.name);
                 [phase.word(), action].into_iter().chain(slot.as_deref()).collect::<Vec<_>>().join(".")
@@ -110,10 +94,8 @@ impl Trigger {
 
     /// Reads a key of `on`.
     pub fn on(key: &str) -> Result<Self, String> {
-        let all = HAPPENINGS;
-        let found = all.iter().find(|(name, _)| *name == key).map(|&(_, happening)| Self::On(happening));
-        found.ok_or_else(|| {
-            let hint = did_you_mean(key, all.map(|(name, _)| name));
+        key.parse().map(Self::On).map_err(|_| {
+            let hint = did_you_mean(key, Happening::VARIANTS.iter().copied());
             format!("`on` takes spawn, enter, leave and destroy, not \"{key}\"{hint}")
         })
     }
@@ -129,20 +111,17 @@ impl Trigger {
         }
         let id = commands.lookup(action)?;
         let verb = &mut commands.verbs[id];
-        let slots = || verb.slots.iter().map(|slot| slot.name.as_str()).chain(["actor"]);
-        match slot {
-            Some(_) if phase == Phase::Witness => {
+        if let Some(slot) = slot {
+            if phase == Phase::Witness {
                 return Err(format!("a witness fills no slot; write \"{action}\""));
             }
-            Some(slot) if !verb.patterns.is_empty() && !slots().any(|known| known == slot) => {
-                let known = slots().collect::<Vec<_>>().join(", ");
-                return Err(format!(
-                    "\"{action}\" has no slot \"{slot}\", only {known}{}",
-                    did_you_mean(slot, slots())
-                ));
+            let known: Vec<_> = verb.slots.iter().map(|slot| slot.name.as_str()).chain(["actor"]).collect();
+            if !verb.patterns.is_empty() && !known.contains(&slot) {
+                let (list, hint) = (known.join(", "), did_you_mean(slot, known));
+                return Err(format!("\"{action}\" has no slot \"{slot}\", only {list}{hint}"));
             }
-            _ => verb.hooked[phase as usize] = true,
         }
+        verb.hooked[phase as usize] = true;
         Ok(Self::Action(phase, id, slot.map(Str::from)))
     }
 }

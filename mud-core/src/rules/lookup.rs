@@ -34,7 +34,7 @@ pub impl Rules {
         self.registries.iter().find(|(word, _)| word == registry).map(|(_, entries)| entries)
     }
 
-    /// Likewise, but an unknown key is a fault.
+    /// Like [`message`](Rules::message), but an unknown key is a fault.
     fn wording(&self, key: &str) -> Result<&str, Fault> {
         self.catalogue.wording(key).map_err(Fault::new)
     }

@@ -39,7 +39,6 @@ pub(crate) use grid::{DEFAULT, Grid, Ground, Shape, Space, Surface};
 use help::Help;
 pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
 pub use hooks::{Event, Phase};
-
 pub use link::{MAP_FILES, joined};
 pub use lookup::Lookup;
 pub(crate) use pattern::{Pattern, SlotKind, SlotSpec, Token};
@@ -49,7 +48,7 @@ pub use registries::Entry;
 pub(crate) use registries::no_such;
 pub use requests::{Asked, Client, Request};
 pub(crate) use requests::{RESERVED, Requests};
-pub(crate) use schema::{Context, Mistake, whole};
+pub(crate) use schema::{Context, Mistake, mistake, whole};
 pub use schema::{Schema, ValueType};
 
 use crate::base::{
@@ -131,6 +130,8 @@ pub(crate) struct Stock {
 }
 
 /// A checked set of rules, ready for an [`Engine`](crate::Engine). Many engines can share one.
+#[derive(derive_more::Debug)]
+#[debug("Rules {{ id: {id:?}, .. }}")]
 pub struct Rules {
     pub(crate) id: Str,
     pub(crate) name: Str,
@@ -145,10 +146,8 @@ pub struct Rules {
     pub(crate) extended: HashMap<(Str, Str), Origin>,
     pub(crate) start: DefId,
     pub(crate) grids: Vec<DefId>,
-
     /// The ids that are defined in areas, without them.
     pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
-
     /// What `trace` calls each function, by its address.
     pub(crate) labels: std::sync::OnceLock<HashMap<usize, String>>,
     pub(crate) fields: Vec<Field>,
@@ -348,11 +347,5 @@ impl Index<DefId> for Rules {
 impl IndexMut<DefId> for Rules {
     fn index_mut(&mut self, def: DefId) -> &mut Def {
         &mut self.defs[def.index()]
-    }
-}
-
-impl std::fmt::Debug for Rules {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Rules").field("id", &self.id).finish_non_exhaustive()
     }
 }

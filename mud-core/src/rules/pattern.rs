@@ -1,5 +1,7 @@
 //! The patterns by which commands are typed: `fill|refuel <lamp:near> [with] <flask:held fuel>`.
 
+use strum::{EnumString, VariantNames};
+
 use crate::base::{Phrase, Str, Value, Word, did_you_mean, phrase};
 use crate::text::Catalogue;
 
@@ -9,7 +11,8 @@ const MAX_TOKENS: usize = 32;
 /// Names that already mean something in an action.
 const RESERVED: [&str; 8] = ["actor", "self", "owner", "action", "tell", "reply", "stop", "default"];
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum SlotKind {
     /// Carried, if need be by taking it first.
     Held,
@@ -33,21 +36,6 @@ pub(crate) enum SlotKind {
     /// All that was typed, `then` and semicolons included.
     Text,
 }
-
-const KINDS: [(&str, SlotKind); 12] = [
-    ("held", SlotKind::Held),
-    ("carried", SlotKind::Carried),
-    ("near", SlotKind::Near),
-    ("loose", SlotKind::Loose),
-    ("seen", SlotKind::Seen),
-    ("player", SlotKind::Player),
-    ("direction", SlotKind::Direction),
-    ("detail", SlotKind::Detail),
-    ("number", SlotKind::Number),
-    ("word", SlotKind::Word),
-    ("topic", SlotKind::Topic),
-    ("text", SlotKind::Text),
-];
 
 impl SlotKind {
     #[inline]
@@ -184,13 +172,12 @@ impl Pattern {
 
     /// Whether some line would fit both equally well, whatever is there.
     pub fn clashes_with(&self, other: &Self) -> bool {
-        let alike = |pair| match pair {
+        let alike = |pair: (&Token, &Token)| match pair {
             (Token::Words(one), Token::Words(other)) => one.iter().any(|phrase| other.contains(phrase)),
             (Token::Slot(one), Token::Slot(other)) => one.kind == other.kind && one.traits == other.traits,
             _ => false,
         };
-        self.tokens.len() == other.tokens.len()
-            && self.tokens.iter().cloned().zip(other.tokens.iter().cloned()).all(alike)
+        self.tokens.len() == other.tokens.len() && self.tokens.iter().zip(&other.tokens).all(alike)
     }
 
     /// A line that fits it, with each slot filled by `fill`.
@@ -218,10 +205,9 @@ impl Pattern {
             if slots().filter(|other| other.name == *name).count() > 1 {
                 return Err(format!("two slots are called \"{name}\""));
             }
+            let can_hold = |other: &SlotSpec| other.kind.is_thing() && !matches!(other.kind, SlotKind::In(_));
             if let SlotKind::In(holder) = kind
-                && !slots().any(|other| {
-                    other.name == *holder && other.kind.is_thing() && !matches!(other.kind, SlotKind::In(_))
-                })
+                && !slots().any(|other| other.name == *holder && can_hold(other))
             {
                 return Err(format!(
                     "<{name}:in {holder}> needs a slot for a thing called \"{holder}\" beside it"
@@ -273,16 +259,11 @@ impl Token {
         }
         let kind = match words.next().unwrap_or_default() {
             "in" => SlotKind::In(words.next().unwrap_or_default().into()),
-            word => KINDS.iter().find(|(known, _)| *known == word).map(|(_, kind)| kind.clone()).ok_or_else(
-                || {
-                    let names = KINDS.map(|(name, _)| name);
-                    format!(
-                        "a slot is {} or `in` another, not \"{word}\"{}",
-                        names.join(", "),
-                        did_you_mean(word, names)
-                    )
-                },
-            )?,
+            word => word.parse().map_err(|_| {
+                let names = Vec::from_iter(SlotKind::VARIANTS.iter().copied().filter(|&name| name != "in"));
+                let (list, hint) = (names.join(", "), did_you_mean(word, names));
+                format!("a slot is {list} or `in` another, not \"{word}\"{hint}")
+            })?,
         };
         let traits: Vec<_> =
             words.map(|word| (word.trim_start_matches('!').into(), !word.starts_with('!'))).collect();
@@ -314,17 +295,14 @@ impl Slot {
     /// In the order in which the patterns first name them.
     pub fn merge(patterns: &[Pattern]) -> Vec<Self> {
         let mut slots = Vec::<Self>::new();
-        for SlotSpec { name, kind, .. } in
-            patterns.iter().flat_map(|pattern| Pattern::slots_of(&pattern.tokens))
-        {
+        let each = || patterns.iter().map(|pattern| Pattern::slots_of(&pattern.tokens));
+        for SlotSpec { name, kind, .. } in each().flatten() {
             match slots.iter_mut().find(|slot| slot.name == *name) {
                 // Reach must allow whatever any pattern does.
                 Some(slot) if kind.range() > slot.kind.range() => slot.kind = kind.clone(),
                 Some(_) => {}
                 None => {
-                    let required = patterns
-                        .iter()
-                        .all(|pattern| Pattern::slots_of(&pattern.tokens).any(|other| other.name == *name));
+                    let required = each().all(|mut slots| slots.any(|other| other.name == *name));
                     slots.push(Self { name: name.clone(), kind: kind.clone(), required });
                 }
             }

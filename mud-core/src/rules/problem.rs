@@ -37,13 +37,8 @@ pub struct Problem {
 impl Problem {
     /// A problem, perhaps at a line.
     pub fn new(message: impl AsRef<str>, origin: Option<Origin>) -> Self {
-        Self {
-            message: printable(message.as_ref()).into_owned(),
-            severity: Severity::Error,
-            origin,
-            word: None,
-            excerpt: None,
-        }
+        let message = printable(message.as_ref()).into_owned();
+        Self { message, severity: Severity::Error, origin, word: None, excerpt: None }
     }
 
     /// Makes it a warning.
@@ -72,26 +67,18 @@ impl Problem {
         let lines = || (1..).zip(source.lines()).skip(origin.line.saturating_sub(1) as usize).take(200);
         let find = |quote: &'static str| {
             let word = self.word.as_deref()?;
-            let whole = |line: &str, at: usize, end: usize| {
-                let inside = |c: char| c.is_alphanumeric() || c == '_';
-                !line[..at].ends_with(inside) && !line[end..].starts_with(inside)
-            };
             let needle = format!("{quote}{word}{quote}");
+            let inside = |c: char| quote.is_empty() && (c.is_alphanumeric() || c == '_');
             lines().find_map(|(number, line)| {
-                let spans = line.match_indices(&needle).map(|(at, _)| at..at + needle.len());
-                Some((
-                    number,
-                    line,
-                    { spans }.find(|span| !quote.is_empty() || whole(line, span.start, span.end))?,
-                ))
+                let mut spans = line.match_indices(&needle).map(|(at, _)| at..at + needle.len());
+                let is_whole = |span: &Range<_>| {
+                    !line[..span.start].ends_with(inside) && !line[span.end..].starts_with(inside)
+                };
+                Some((number, line, spans.find(is_whole)?))
             })
         };
-        let nearest = [find("\""), find("'"), find("")].into_iter().flatten();
         // A quoted id is better evidence than the same word in a description, if it is as near.
-        let nearest = nearest
-            .enumerate()
-            .min_by_key(|(rank, (number, ..))| (number / 30, *rank))
-            .map(|(_, found)| found);
+        let nearest = ["\"", "'", ""].into_iter().filter_map(find).min_by_key(|(number, ..)| number / 30);
         let (number, line, span) = nearest.or_else(|| {
             let (number, line) = lines().next()?;
             Some((number, line, line.len() - line.trim_start().len()..line.len()))
@@ -121,7 +108,9 @@ impl fmt::Display for Problem {
 }
 
 /// Every mistake that kept a world from loading.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, derive_more::Debug)]
+// The same as `Display`, since this is what `main` and `unwrap` print.
+#[debug("\n{self}")]
 pub struct Problems(Vec<Problem>);
 
 impl Problems {
@@ -148,6 +137,11 @@ impl Problems {
         self.0.push(problem);
     }
 
+    /// Adds an error that points at `word`, if that is not empty.
+    pub(crate) fn add(&mut self, message: impl AsRef<str>, origin: &Origin, word: &str) {
+        self.push(Problem::new(message, Some(origin.clone())).about(word));
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
@@ -172,13 +166,6 @@ impl fmt::Display for Problems {
             shown.push(format!("... and {} more", self.len() - SHOWN));
         }
         f.write_str(&shown.join("\n\n"))
-    }
-}
-
-/// The same as `Display`, since this is what `main` and `unwrap` print.
-impl fmt::Debug for Problems {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\n{self}")
     }
 }
 

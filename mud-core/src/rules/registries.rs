@@ -24,7 +24,7 @@ pub struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Shapes {
+pub(crate) struct Shapes {
     pub fields: HashMap<Str, Schema>,
     pub registries: BTreeMap<Str, Schema>,
     pub entries: BTreeMap<(Str, Str), Entry>,

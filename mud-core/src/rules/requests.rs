@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Schema;
-use super::problem::{Problem, Problems};
+use super::{Problems, Schema};
 use crate::base::function::Game;
 use crate::base::{Entity, Fault, Function, Origin, Outcome, Table, Value};
 
@@ -91,7 +90,7 @@ impl Requests {
                 all.insert(request.id, request);
                 continue;
             };
-            problems.push(Problem::new(why, Some(request.origin)));
+            problems.add(why, &request.origin, "");
         }
         Self(all)
     }

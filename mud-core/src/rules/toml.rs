@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Definition, Entry, Kind, Problem, RulesBuilder, Scripting};
-use crate::base::{Key, MAX_NESTING, Origin, Str, Table, Value, did_you_mean};
+use crate::base::{MAX_NESTING, Origin, Str, Table, Value, did_you_mean};
 
 struct File<'a> {
     name: Str,
@@ -35,10 +35,9 @@ impl File<'_> {
             let (at, word) = (word.span().start, &**word.get_ref());
             if let ("help", Some(topics)) = (word, section.get_ref().as_table()) {
                 for (names, text) in topics {
-                    let (value, origin) = (self.value(text, 0)?, self.origin(names.span().start));
-                    let text =
-                        value.as_str().ok_or_else(|| self.problem("help is text", names.span().start))?;
-                    self.builder.help(names.get_ref(), text, origin);
+                    let (value, at) = (self.value(text, 0)?, names.span().start);
+                    let text = value.as_str().ok_or_else(|| self.problem("help is text", at))?;
+                    self.builder.help(names.get_ref(), text, self.origin(at));
                 }
                 continue;
             }
@@ -52,36 +51,32 @@ impl File<'_> {
                     format!("\"{word}\" is not a kind of definition, as in [room.hall] or [item.key]{hint}");
                 return Err(self.problem(&message, at).about(word));
             }
-            let unnamed = |this: &Self, at| {
-                this.problem(&format!("a definition needs an id, as in [{word}.my_id]"), at)
-            };
-            for (id, fields) in section.get_ref().as_table().ok_or_else(|| unnamed(self, at))? {
-                let at = id.span().start;
+            let unnamed = format!("a definition needs an id, as in [{word}.my_id]");
+            for (id, fields) in section.get_ref().as_table().ok_or_else(|| self.problem(&unnamed, at))? {
+                let (at, id) = (id.span().start, &**id.get_ref());
+                let (area, origin) = (self.area.clone(), self.origin(at));
                 if is_registry {
-                    let (id, value) = (id.get_ref().as_ref().into(), self.value(fields, 0)?);
-                    let (area, origin) = (self.area.clone(), self.origin(at));
-                    self.builder.entry(Entry { registry: word.into(), id, area, value, origin });
-                    continue;
+                    let value = self.value(fields, 0)?;
+                    self.builder.entry(Entry { registry: word.into(), id: id.into(), area, value, origin });
+                } else {
+                    let fields = fields.get_ref().as_table().ok_or_else(|| self.problem(&unnamed, at))?;
+                    let fields = self.fields(fields, 0)?;
+                    self.builder.define(Definition::new(kind, id, origin).area(area).fields(fields));
                 }
-                let fields = fields.get_ref().as_table().ok_or_else(|| unnamed(self, at))?;
-                let fields = fields
-                    .iter()
-                    .map(|(name, value)| Ok((name.get_ref().as_ref().into(), self.value(value, 0)?)));
-                let fields = fields.collect::<Result<_, Problem>>()?;
-                self.builder.define(
-                    Definition::new(kind, id.get_ref(), self.origin(at))
-                        .area(self.area.clone())
-                        .fields(fields),
-                );
             }
         }
         Ok(())
     }
 
+    fn fields(&self, table: &DeTable<'_>, depth: usize) -> Result<Vec<(Str, Value)>, Problem> {
+        table
+            .iter()
+            .map(|(name, value)| Ok((name.get_ref().as_ref().into(), self.value(value, depth)?)))
+            .collect()
+    }
+
     fn value(&self, value: &Spanned<DeValue<'_>>, depth: usize) -> Result<Value, Problem> {
         let problem = |message: &str| self.problem(message, value.span().start);
-        let table =
-            |entries: Result<Vec<(Key, Value)>, _>| entries.map(|entries| Table::from_iter(entries).into());
         match value.get_ref() {
             DeValue::Array(_) | DeValue::Table(_) if depth >= MAX_NESTING => {
                 Err(problem(&format!("tables may nest {MAX_NESTING} deep")))
@@ -96,17 +91,11 @@ impl File<'_> {
             DeValue::Float(number) => {
                 number.as_str().parse().map(Value::Float).map_err(|_| problem("this is not a number"))
             }
-            DeValue::Array(list) => table(
-                (1..)
-                    .zip(list)
-                    .map(|(index, item)| Ok((Key::Int(index), self.value(item, depth + 1)?)))
-                    .collect(),
-            ),
-            DeValue::Table(map) => table(
-                map.iter()
-                    .map(|(key, item)| Ok((key.get_ref().as_ref().into(), self.value(item, depth + 1)?)))
-                    .collect(),
-            ),
+            DeValue::Array(list) => {
+                let items: Result<Vec<_>, _> = list.iter().map(|item| self.value(item, depth + 1)).collect();
+                Ok(Table::list(items?).into())
+            }
+            DeValue::Table(table) => Ok(Table::from_iter(self.fields(table, depth + 1)?).into()),
         }
     }
 

@@ -1,10 +1,11 @@
 //! All the text that is waiting to be read. It lies in one string, so a rollback is a truncation and a broadcast is
 //! written once.
 
+use std::ops::Range;
+
 use super::styled::{Link, Run, Text};
 use super::theme::style;
 use crate::base::printable;
-use std::ops::Range;
 
 #[derive(Default)]
 pub(crate) struct Buffer {

@@ -1,12 +1,16 @@
 //! The small words that the parser itself knows.
 
 use foldhash::HashMap;
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 use super::catalogue::Catalogue;
 use crate::base::{Phrase, Str, Word, phrase};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Each is also a key in the catalogue's `words`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Meaning {
+    #[strum(serialize = "articles")]
     Article,
     My,
     All,
@@ -23,14 +27,17 @@ pub(crate) enum Meaning {
     Her,
     Me,
     Here,
-    Number(usize),
-    Ordinal(usize),
     /// Makes the number after it an ordinal: 第.
     Nth,
     /// Stands between a number and a name: "of the", 个.
+    #[strum(serialize = "counters")]
     Counter,
     /// "the red one"
     One,
+    #[strum(serialize = "numbers")]
+    Number(usize),
+    #[strum(serialize = "ordinals")]
+    Ordinal(usize),
 }
 
 #[derive(Default)]
@@ -42,48 +49,26 @@ pub(crate) struct Lexicon {
 
 impl Lexicon {
     pub fn new(catalogue: &Catalogue) -> Self {
-        use Meaning::{
-            All, And, Article, Counter, Except, Her, Here, Him, In, It, Me, My, Nth, Number, Ordinal, Them,
-            Then, Within,
-        };
         let list = |name: &str| catalogue.text(&format!("words.{name}")).split('|');
-        let simple = [
-            ("articles", Article),
-            ("my", My),
-            ("all", All),
-            ("except", Except),
-            ("and", And),
-            ("then", Then),
-            ("in", In),
-            ("within", Within),
-            ("it", It),
-            ("them", Them),
-            ("him", Him),
-            ("her", Her),
-            ("me", Me),
-            ("here", Here),
-            ("nth", Nth),
-            ("counters", Counter),
-            ("one", Meaning::One),
-        ];
-        let simple =
-            simple.into_iter().flat_map(|(name, meaning)| list(name).map(move |word| (word, meaning)));
-        let numbered = [("numbers", Number as fn(_) -> _), ("ordinals", Ordinal)].into_iter().flat_map(
-            |(name, meaning)| {
-                list(name).zip(1..).flat_map(move |(words, number)| {
-                    words.split('/').map(move |word| (word, meaning(number)))
-                })
-            },
-        );
         let mut phrases = HashMap::<_, Vec<(Phrase, _)>>::default();
-        for (phrase, meaning) in simple.chain(numbered).map(|(text, meaning)| (phrase(text), meaning)) {
+        let mut add = |text, meaning| {
+            let phrase = phrase(text);
             if let Some(first) = phrase.first() {
                 phrases.entry(first.clone()).or_default().push((phrase, meaning));
             }
+        };
+        for meaning in Meaning::iter() {
+            for (text, n) in list(meaning.into()).zip(1..) {
+                match meaning {
+                    Meaning::Number(_) => text.split('/').for_each(|word| add(word, Meaning::Number(n))),
+                    Meaning::Ordinal(_) => text.split('/').for_each(|word| add(word, Meaning::Ordinal(n))),
+                    _ => add(text, meaning),
+                }
+            }
         }
-        phrases
-            .values_mut()
-            .for_each(|phrases| phrases.sort_by_key(|(phrase, _)| std::cmp::Reverse(phrase.len())));
+        for phrases in phrases.values_mut() {
+            phrases.sort_by_key(|(phrase, _)| std::cmp::Reverse(phrase.len()));
+        }
         Self { phrases, ordinal_endings: list("ordinal_endings").map(Str::from).collect() }
     }
 
@@ -112,14 +97,10 @@ impl Lexicon {
         let (number, length) =
             self.find(&words[nth..], |meaning| matches!(meaning, Meaning::Number(_) | Meaning::Ordinal(_)))?;
         let length = nth + length + self.length(&words[nth + length..], Meaning::Counter);
-        Some((
-            if let (Meaning::Number(number), 1..) = (number, nth) {
-                Meaning::Ordinal(number)
-            } else {
-                number
-            },
-            length,
-        ))
+        match number {
+            Meaning::Number(number) if nth > 0 => Some((Meaning::Ordinal(number), length)),
+            _ => Some((number, length)),
+        }
     }
 
     fn digits(&self, word: &str) -> Option<Meaning> {

@@ -66,11 +66,9 @@ impl Look {
 
     /// This look, as the player's own wishes change it.
     pub fn preferring(self, preferences: Preferences) -> Self {
-        let own = Self {
-            colours: preferences.colours.unwrap_or(self.colours),
-            width: preferences.width.unwrap_or(self.width),
-        };
-        if preferences.screen_reader { Self::default() } else { own }
+        let colours = preferences.colours.unwrap_or(self.colours);
+        let width = preferences.width.unwrap_or(self.width);
+        if preferences.screen_reader { Self::default() } else { Self { colours, width } }
     }
 }
 
@@ -78,11 +76,12 @@ impl<'a> Text<'a> {
     /// The text with its escape codes and line breaks.
     #[inline]
     pub fn render(&self, theme: &Theme, look: Look) -> Cow<'a, str> {
-        let coloured = if look.colours == Colours::None {
-            self.as_str().into()
-        } else {
-            self.coloured(theme, look.colours)
-        };
+        let mut coloured = Cow::from(self.as_str());
+        if look.colours != Colours::None {
+            let mut out = String::new();
+            self.stretches().for_each(|(text, style)| paint(&mut out, text, theme.get(style), look.colours));
+            coloured = out.into();
+        }
         let width = usize::from(look.width);
         // No character is wider than it is long.
         if width == 0 || self.as_str().len() <= width {
@@ -121,22 +120,12 @@ impl<'a> Text<'a> {
                     column += c.width().unwrap_or(1);
                     from >= columns.start && column <= columns.end
                 };
-                paint(
-                    &mut out,
-                    &part.chars().filter(shows).collect::<String>(),
-                    theme.get(style),
-                    look.colours,
-                );
+                let shown: String = part.chars().filter(shows).collect();
+                paint(&mut out, &shown, theme.get(style), look.colours);
             }
             out
         };
         lines[window(y, rows, lines.len())].iter().map(cut).collect::<Vec<_>>().join("\n")
-    }
-
-    fn coloured(&self, theme: &Theme, colours: Colours) -> Cow<'a, str> {
-        let mut out = String::new();
-        self.stretches().for_each(|(text, style)| paint(&mut out, text, theme.get(style), colours));
-        out.into()
     }
 }
 
@@ -160,11 +149,9 @@ pub fn columns<R: AsRef<[C]>, C: AsRef<str>>(rows: &[R]) -> String {
         widths.iter_mut().zip(row.as_ref()).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
     }
     let line = |row: &R| {
-        let padded = row
-            .as_ref()
-            .iter()
-            .zip(&widths)
-            .map(|(cell, widest)| cell.as_ref().to_owned() + &" ".repeat(widest - width(cell) + 2));
+        let pad =
+            |(cell, widest): (&C, &usize)| cell.as_ref().to_owned() + &" ".repeat(widest - width(cell) + 2);
+        let padded = row.as_ref().iter().zip(&widths).map(pad);
         padded.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")

@@ -47,14 +47,8 @@ impl<'a> Message<'a> {
     /// From a template.
     #[inline]
     pub fn new(template: &'a str) -> Self {
-        Self {
-            source: Source::Template(template),
-            slots: [None; 3],
-            more_slots: Vec::new(),
-            action: None,
-            this: None,
-            style: None,
-        }
+        let source = Source::Template(template);
+        Self { source, slots: [None; 3], more_slots: Vec::new(), action: None, this: None, style: None }
     }
 
     /// From the template that the catalogue has under this key.
@@ -96,34 +90,24 @@ impl<'a> Message<'a> {
         self.action.map(Action::actor)
     }
 
-    pub(crate) fn args(&self) -> impl Iterator<Item = (&'a str, Arg<'a>)> {
-        let actor = self.actor().map(|actor| ("actor", Arg::Entity(actor)));
-        let slots = self
-            .action
-            .into_iter()
-            .flat_map(Action::slots)
-            .filter_map(|(name, value)| Some((name, Arg::of(value)?)));
-        self.slots
-            .iter()
-            .flatten()
-            .chain(&self.more_slots)
-            .copied()
-            .chain(self.this.map(|this| ("self", Arg::Entity(this))))
-            .chain(actor)
-            .chain(slots)
+    /// The slots that [`with`](Self::with) has filled.
+    #[inline]
+    fn own(&self) -> impl Iterator<Item = (&'a str, Arg<'a>)> {
+        self.slots.iter().flatten().chain(&self.more_slots).copied()
     }
 
-    /// What [`args`](Self::args) has first under this name, found without building the chain.
+    /// The names that [`arg`](Self::arg) finds.
+    pub(crate) fn slot_names(&self) -> impl Iterator<Item = &'a str> {
+        let of_action = self.action.into_iter().flat_map(Action::slots).map(|(name, _)| name);
+        let names = self.own().map(|(name, _)| name).chain(["self", "actor"]).chain(of_action);
+        names.filter(|name| self.arg(name).is_some())
+    }
+
+    /// What fills the slot of this name, in any case, and the name as it was given.
     #[inline]
     pub(crate) fn arg(&self, name: &str) -> Option<(&'a str, Arg<'a>)> {
         let is = |slot: &str| slot.len() == name.len() && (slot == name || slot.eq_ignore_ascii_case(name));
-        if let Some(&found) = self
-            .slots
-            .iter()
-            .flatten()
-            .find(|(slot, _)| is(slot))
-            .or_else(|| self.more_slots.iter().find(|(slot, _)| is(slot)))
-        {
+        if let Some(found) = self.own().find(|(slot, _)| is(slot)) {
             return Some(found);
         }
         match (self.this, self.action) {
@@ -139,18 +123,14 @@ impl<'a> Message<'a> {
     /// Whether it may read differently for this reader than for a bystander.
     #[inline]
     pub(crate) fn concerns(&self, reader: Entity) -> bool {
-        let names = |(_, arg): &(&str, Arg<'_>)| {
-            if let Arg::Things(things) = arg {
-                things.contains(&reader)
-            } else {
-                arg.entity() == Some(reader)
-            }
+        let names = |(_, arg)| match arg {
+            Arg::Things(things) => things.contains(&reader),
+            _ => arg.entity() == Some(reader),
         };
-        self.action.is_some_and(|action| {
+        let involves = |action: &Action| {
             action.actor() == reader || action.slots().any(|(_, value)| value.as_entity() == Some(reader))
-        }) || self.this == Some(reader)
-            || self.slots.iter().flatten().any(names)
-            || self.more_slots.iter().any(names)
+        };
+        self.action.is_some_and(involves) || self.this == Some(reader) || self.own().any(names)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Text as a player gets it, with styles and links.
 
-use std::fmt;
 use std::ops::Range;
 
 use crate::base::{Entity, Str};
 
 /// Styled text. It holds no control characters but tabs and line ends.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, derive_more::Display)]
+#[display("{}", self.as_str())]
 pub struct Text<'a> {
     pub(super) all: &'a str,
     pub(super) runs: &'a [Run],
@@ -46,10 +46,8 @@ impl<'a> Text<'a> {
     /// Without its styles.
     #[inline]
     pub fn as_str(&self) -> &'a str {
-        self.runs
-            .first()
-            .zip(self.runs.last())
-            .map_or("", |(first, last)| &self.all[first.range.start..last.range.end])
+        let (Some(first), Some(last)) = (self.runs.first(), self.runs.last()) else { return "" };
+        &self.all[first.range.start..last.range.end]
     }
 
     /// Whether it is a picture from [`Game::draw`](crate::Game::draw), which may take the place of the last.
@@ -73,14 +71,11 @@ impl<'a> Text<'a> {
             let inside = links[first..].iter().take_while(|(link, _)| link.end <= run.range.end);
             let end = (run.range.end..run.range.end, None);
             let mut at = run.range.start;
+            let span = move |range: Range<usize>, link| Span { text: &all[range], style: &run.style, link };
             inside.map(|(range, link)| (range.clone(), Some(*link))).chain([end]).flat_map(
                 move |(range, link)| {
                     let before = std::mem::replace(&mut at, range.end)..range.start;
-                    [(before, None), (range, link)].map(|(range, link)| Span {
-                        text: &all[range],
-                        style: &run.style,
-                        link,
-                    })
+                    [span(before, None), span(range, link)]
                 },
             )
         });
@@ -94,11 +89,5 @@ impl<'a> Text<'a> {
     /// Each stretch of text and its style.
     pub(super) fn stretches(&self) -> impl Iterator<Item = (&str, &str)> {
         self.runs.iter().map(|run| (&self.all[run.range.clone()], run.style.as_str()))
-    }
-}
-
-impl fmt::Display for Text<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
     }
 }

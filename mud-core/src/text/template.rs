@@ -73,10 +73,10 @@ impl<'a> Iterator for Pieces<'a> {
             [b'}', ..] => (1, Ok(Piece::Text("}"))),
             [b'{', tail @ ..] => match tail.iter().position(|&byte| byte == b'}') {
                 Some(end) => (end + 2, markup(&rest[1..=end])),
-                None => (
-                    rest.len(),
-                    Err(format!("\"{rest:.20}\" has no closing brace; write {{{{ for a brace itself")),
-                ),
+                None => {
+                    let why = format!("\"{rest:.20}\" has no closing brace; write {{{{ for a brace itself");
+                    (rest.len(), Err(why))
+                }
             },
             bytes => {
                 let end = memchr::memchr2(b'{', b'}', bytes).unwrap_or(rest.len());

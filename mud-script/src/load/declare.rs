@@ -69,9 +69,9 @@ pub fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Result<()> 
 }
 
 fn on(_: &Lua, (Text(name), Data(handler)): (Text, Data)) -> mlua::Result<()> {
-    let (_, event) = Event::ALL.into_iter().find(|(known, _)| *known == name).ok_or_else(|| {
-        let names = Event::ALL.map(|(name, _)| name);
-        mistake(format!("`on` takes {}, not \"{name}\"{}", names.join(", "), did_you_mean(&name, names)))
+    let event: Event = name.parse().map_err(|_| {
+        let hint = did_you_mean(&name, Event::NAMES.iter().copied());
+        mistake(format!("`on` takes {}, not \"{name}\"{hint}", Event::NAMES.join(", ")))
     })?;
     let handler = function(handler)?;
     add(|rules| rules.on(event, handler))

@@ -170,6 +170,34 @@ fn data_that_does_not_fit_its_shape_is_a_load_error() {
 }
 
 #[test]
+fn a_misshapen_field_is_refused_with_its_remedy() {
+    for (world, remedy) in [
+        ("item 'a' {} item 'b' { stock = { { 'a', 'a' } } }", "give each its own braces"),
+        ("item 'a' {} item 'b' { stock = { { 'a', count = -1 } } }", "up to 10000, not -1"),
+        ("room 'b' { exits = { up = { 'b' } } }", "must look like { to = "),
+        ("social 'nod' { alone = 'You nod.', at = {} }", "expected some of"),
+        ("request(1, { response = 2, fields = { f = 'function' }, perform = print })", "a field's type is"),
+    ] {
+        assert_has(&problems(world), remedy);
+    }
+}
+
+#[test]
+fn the_keys_that_a_client_chooses_stay_text() {
+    let world = r#"room 'hall' {}
+        request(1, { response = 2, fields = { tags = { ["*"] = "integer" } }, perform = function(it)
+            return { is_markup = next(it.tags):find("{", 1, true) ~= nil }
+        end })"#;
+    let transcript = r#"
+@connect Ann
+...
+@send Ann 1 {"tags": {"{actor}": 1}}
+[Ann] 2 {"is_markup":false}
+"#;
+    mud_core::transcript::check(transcript, || source(world).load().unwrap()).unwrap();
+}
+
+#[test]
 fn requests_and_shapes_share_one_notation() {
     assert_has(
         &problems("fields { age = 'integer?' } item 'a' { age = 'old' }"),

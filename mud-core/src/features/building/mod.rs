@@ -11,8 +11,8 @@ use crate::base::{fold, opposite};
 use crate::rules::Storage;
 use crate::world::{FUTURE_ID, id_of};
 use crate::{
-    Act, Command, Entity, Flag, Game, Halt, Kind, Message, Note, Outcome, Role, Rules, RulesBuilder,
-    Str, Table, Value, World,
+    Act, Command, Entity, Flag, Game, Halt, Kind, Message, Note, Outcome, Role, Rules, RulesBuilder, Str,
+    Table, Value, World,
 };
 
 /// What a builder has set on an entity, whatever play has done to it since; and its exits, as `exit:north`.

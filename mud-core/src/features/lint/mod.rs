@@ -132,11 +132,11 @@ fn clashes(rules: &Rules) -> Vec<Problem> {
     }
     let report = |(one, other): (usize, usize)| {
         let (one, other) = (&verbs[one], &verbs[other]);
-        let (name, rival, origin) = (&other.name, &one.name, one.origin());
+        let (name, rival, origin) = (&other.name, &one.name, &one.origin);
         let message = format!(
             "command \"{name}\": \"{rival}\" at {origin} takes the same words first; reword one, or tell them apart with `at` or a trait"
         );
-        Problem::new(message, Some(other.origin().clone())).warning()
+        Problem::new(message, Some(other.origin.clone())).warning()
     };
     clashing.into_iter().map(report).collect()
 }

@@ -130,7 +130,7 @@ fn command(world: &World, player: Entity, rng: &mut Pcg64Mcg) -> String {
         name if socials.is_some_and(|socials| !socials.field(name).is_nil()) => 1,
         name if verb.is_the_worlds() || name == "take" => 24,
         "open" | "unlock" | "ask" | "examine" => 8,
-        _ if verb.hooked.contains(&true) || verb.origin().is_module() => 8,
+        _ if verb.hooked.contains(&true) || verb.origin.is_module() => 8,
         _ => 1,
     };
     let weighted: Vec<_> =

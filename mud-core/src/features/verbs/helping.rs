@@ -30,8 +30,8 @@ pub(super) fn help(act: &mut Act<'_>) -> Outcome {
     let first_word = typed.split(' ').next().unwrap_or_default();
     let mut named: Vec<_> =
         commands.iter().filter(|command| command.words().any(|word| word == first_word)).collect();
-    if named.iter().any(|command| command.is_usually(first_word)) {
-        named.retain(|command| command.is_usually(first_word));
+    if named.iter().any(|command| command.verb.is_usually(first_word)) {
+        named.retain(|command| command.verb.is_usually(first_word));
     }
     // Where one only adds a case to another, as looking at a detail does, the other says it all.
     if named.iter().any(|command| !command.help().is_empty()) {

@@ -38,7 +38,8 @@ fn check_forms(forms: &Table) -> Result<(), String> {
         let texts = value.with_entries();
         texts.filter_map(Value::as_str).try_for_each(|text| check(text, slots))?;
     }
-    match forms.values().any(|form| form.as_table().is_none_or(|each| !each.is_empty())) {
+    match !forms.is_empty() && forms.values().all(|form| form.as_table().is_none_or(|each| !each.is_empty()))
+    {
         true => Ok(()),
         false => Err(format!("expected some of `{}`", FORMS.join("`, `"))),
     }

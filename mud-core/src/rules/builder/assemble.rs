@@ -9,7 +9,7 @@ use crate::text::{Catalogue, Lexicon};
 
 impl Declared {
     pub(super) fn assemble(mut self, mut rules: Rules, problems: &mut Problems) -> Option<Rules> {
-        self.word_catalogue(&mut rules.catalogue, problems);
+        self.fill_catalogue(&mut rules.catalogue, problems);
         (rules.directions, rules.lexicon) =
             (Directions::new(&rules.catalogue), Lexicon::new(&rules.catalogue));
         for (registry, command) in &rules.extensions.command_makers {
@@ -22,12 +22,12 @@ impl Declared {
         rules.migrations.sort_by_key(|&(number, ..)| number);
         for pair in rules.migrations.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             let message = format!("migration {} is already declared at {}", pair[0].0, pair[0].2);
-            problems.push(Problem::new(message, Some(pair[1].2.clone())));
+            problems.add(message, &pair[1].2, "");
         }
         rules.help = Help::new(self.help, problems);
 
         link::link(&mut rules, self.definitions, &self.files, &self.shapes, problems)?;
-        rules.commands.find_owners(&rules.ids, problems);
+        rules.commands.find_owners(&rules.ids, &rules.defs, problems);
         rules.requests = Requests::link(self.requests, problems);
         rules.shaped = self.shapes.fields.into_keys().collect();
         rules.shaped.sort_unstable();
@@ -39,7 +39,7 @@ impl Declared {
         Some(rules)
     }
 
-    fn word_catalogue(&mut self, catalogue: &mut Catalogue, problems: &mut Problems) {
+    fn fill_catalogue(&mut self, catalogue: &mut Catalogue, problems: &mut Problems) {
         self.supplements.sort_by_key(|(language, _)| language != "en");
         for (language, toml) in self.supplements.drain(..) {
             if let Err(why) = catalogue.supplement(&language, toml) {
@@ -51,7 +51,7 @@ impl Declared {
                 continue;
             }
             if let Err(why) = catalogue.reword(&key, &template) {
-                problems.push(Problem::new(why, Some(origin)).about(key.rsplit('.').next().unwrap_or(&key)));
+                problems.add(why, &origin, key.rsplit('.').next().unwrap_or(&key));
             }
         }
     }
@@ -73,6 +73,6 @@ fn add_global_hooks(
             Ok(_) => "a hook for a slot or a witness belongs on a definition".into(),
             Err(why) => why,
         };
-        problems.push(Problem::new(why, Some(origin)).about(&action));
+        problems.add(why, &origin, &action);
     }
 }

@@ -11,9 +11,7 @@ pub use scripting::Scripting;
 
 use super::extensions::Extensions;
 use super::registries::Shapes;
-use super::requests::Request;
-use super::schema::Schema;
-use super::{Command, Definition, Event, Phase, Problem, Problems, Rules, link};
+use super::{Command, Definition, Event, Phase, Problem, Problems, Request, Rules, Schema, Storage, link};
 use crate::base::function::{Act, Game};
 use crate::base::{Column, Component, Entity, Fault, Function, Limits, Origin, Outcome, Str, Table, Value};
 use crate::text::{Catalogue, check};
@@ -129,7 +127,7 @@ impl RulesBuilder {
     ///
     /// ```
     /// # use mud_core::{Entity, Rules};
-    /// Rules::builder().function("burden", |game, (person,): (Entity,)| Ok(game.descendants(person).count()));
+    /// Rules::builder().function("load", |game, (person,): (Entity,)| Ok(game.descendants(person).count()));
     /// ```
     #[track_caller]
     pub fn function<A: DeserializeOwned, R: Serialize>(
@@ -212,13 +210,11 @@ impl RulesBuilder {
     #[track_caller]
     pub fn register<T: Component>(&mut self, name: &str) -> &mut Self {
         let column = <dyn Column>::of::<T>(name.into());
-        let same = |other: &dyn Column| {
-            other.name() == name
-                || (other as &dyn std::any::Any).type_id() == (&*column as &dyn std::any::Any).type_id()
-        };
-        let is_kept = name.starts_with('$')
-            || self.rules.fields.iter().any(|field| field.name == name && field.is_kept());
-        if is_kept || self.rules.columns.iter().any(|other| same(&**other)) {
+        let type_of = |column: &dyn Column| (column as &dyn std::any::Any).type_id();
+        let same = |other: &dyn Column| other.name() == name || type_of(other) == type_of(&*column);
+        let storage = self.rules.field(name).map(|field| field.storage);
+        let is_standard = name.starts_with('$') || matches!(storage, Some(Storage::Linked | Storage::Plain));
+        if is_standard || self.rules.columns.iter().any(|other| same(&**other)) {
             let message = format!("the component \"{name}\" needs a name and a type that nothing else has");
             return self.report(Problem::new(message, Some(Origin::caller())));
         }

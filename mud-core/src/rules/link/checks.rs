@@ -41,8 +41,8 @@ impl Linker<'_> {
             self.rules.all().map(|(id, _)| !self.rules.default(id, "name").is_nil()).collect();
         for (id, named) in DefId::all().zip(named) {
             self.fill_in(id, named);
-            if let Some((message, word)) =
-                self.misfit(&self.rules[id]).filter(|_| !self.faulty.contains(&id.index()))
+            if let Some((message, word)) = self.wrong_reference(&self.rules[id])
+                && !self.faulty.contains(&id)
             {
                 self.report(id, message, &word);
             }
@@ -65,72 +65,61 @@ impl Linker<'_> {
     fn derive(&mut self) {
         for id in DefId::all().take(self.rules.defs.len()) {
             let lineage: smallvec::SmallVec<[_; 4]> = self.rules.lineage(id).collect();
-            let name = lineage.iter().find_map(|def| def.props.get("name"));
-            let name = if let Some(Value::Text(name)) = name { name.clone() } else { lineage[0].id.clone() };
+            let name = self.rules.default(id, "name");
+            let name = if let Value::Text(name) = name { name.clone() } else { lineage[0].id.clone() };
             let is_witness = |hook: &Hook| matches!(hook.trigger, Trigger::Action(Phase::Witness, ..));
-            let flags = if lineage.iter().flat_map(|def| &def.hooks).any(is_witness) {
-                Flags::WITNESS
-            } else {
-                Flags::default()
-            };
+            let witnesses = lineage.iter().flat_map(|def| &def.hooks).any(is_witness);
+            let flags = if witnesses { Flags::WITNESS } else { Flags::default() };
             let flags = lineage.into_iter().rev().fold(flags, |flags, def| flags.under(&def.props));
             (self.rules[id].name, self.rules[id].flags) = (name, flags);
         }
     }
 
     /// A reference to something of the wrong sort, and that thing's id.
-    fn misfit(&self, def: &Def) -> Option<(String, Str)> {
+    fn wrong_reference(&self, def: &Def) -> Option<(String, Str)> {
         let at = |id: DefId| &self.rules[id];
         // A grid that is a template may still lead to its own cells.
         let is_once = |other: &Def| {
             other.unique || other.tile_of().is_some_and(|grid| at(grid).unique || def.tile_of() == Some(grid))
         };
-        let is_place = |def: &Def| def.kind == Kind::Room && is_once(def);
-        let ends = def
-            .exits
-            .iter()
-            .filter(|exit| exit.door().is_none())
-            .filter_map(|exit| exit.to)
-            .chain(def.sides.into_iter().flatten());
-        if let Some((tile, why)) =
-            ends.clone().chain(def.at).find_map(|tile| Some((at(tile), self.why_not_a_landmark(tile)?)))
-        {
-            return Some((format!("\"{}\" {why}", tile.id), tile.id.clone()));
-        }
-        let (other, why) = if let Some(end) = ends.map(at).find(|end| !is_place(end)) {
-            match end.kind {
-                Kind::Room => (
-                    end.tile_of().map_or(end, at),
-                    "is a template, so no exit can lead there; leave out `template`",
-                ),
-                _ => (end, "is not a room that can be walked into"),
+        let blame = |other: &Def, why: &str| Some((format!("\"{}\" {why}", other.id), other.id.clone()));
+        let exits = def.exits.iter().filter(|exit| exit.door().is_none());
+        let ends = exits.filter_map(|exit| exit.to).chain(def.sides.into_iter().flatten());
+        for tile in ends.clone().chain(def.at) {
+            if let Some(why) = self.why_not_one_cell(tile) {
+                return blame(at(tile), &why);
             }
-        } else if let Some(holder) =
-            def.at.map(at).filter(|holder| !is_once(holder) || holder.kind == Kind::Door)
-        {
-            (holder, "is a template or a door, so nothing can be `at` it; a template takes `stock`")
-        } else if let Some(stock) =
-            def.stock.as_deref().into_iter().flatten().map(|stock| at(stock.def)).find(|stock| {
-                stock.unique || matches!(stock.kind, Kind::Room | Kind::Grid | Kind::Door | Kind::Player)
-            })
-        {
-            (stock, "cannot be stocked; only an item, container or npc without `at` can")
-        } else if def.kind == Kind::Door && def.unique && def.sides.is_none() {
-            (def, "needs `between`, as in between = { hall = \"north\", yard = \"south\" }")
-        } else {
-            return None;
-        };
-        Some((format!("\"{}\" {why}", other.id), other.id.clone()))
+        }
+        for end in ends.map(at) {
+            if end.kind != Kind::Room {
+                return blame(end, "is not a room that can be walked into");
+            } else if !is_once(end) {
+                let why = "is a template, so no exit can lead there; leave out `template`";
+                return blame(end.tile_of().map_or(end, at), why);
+            }
+        }
+        if let Some(holder) = def.at.map(at).filter(|holder| !is_once(holder) || holder.kind == Kind::Door) {
+            return blame(
+                holder,
+                "is a template or a door, so nothing can be `at` it; a template takes `stock`",
+            );
+        }
+        let mut stock = def.stock.as_deref().unwrap_or_default().iter().map(|stock| at(stock.def));
+        if let Some(stock) = stock.find(|stock| stock.unique || !stock.kind.is_movable()) {
+            return blame(stock, "cannot be stocked; only an item, container or npc without `at` can");
+        }
+        if def.kind == Kind::Door && def.unique && def.sides.is_none() {
+            return blame(def, "needs `between`, as in between = { hall = \"north\", yard = \"south\" }");
+        }
+        None
     }
 
     fn start(&mut self) -> Option<DefId> {
-        let rooms =
-            self.rules.all().filter(|(_, def)| matches!(def.kind, Kind::Room | Kind::Grid) && def.unique);
-        let rooms: Vec<_> =
-            rooms.map(|(id, def)| def.grid().map_or(id, |grid| grid.entrance)).take(2).collect();
-
+        let is_room = |def: &Def| matches!(def.kind, Kind::Room | Kind::Grid) && def.unique;
+        let rooms = self.rules.all().filter(|(_, def)| is_room(def));
+        let rooms: Vec<_> = rooms.map(|(id, _)| self.entrance(id)).take(2).collect();
         match (&self.starts[..], &rooms[..]) {
-            (&[start], _) if let Some(why) = self.why_not_a_landmark(start) => {
+            (&[start], _) if let Some(why) = self.why_not_one_cell(start) => {
                 self.report(start, format!("it {why}"), "start")
             }
             (&[start], _) if !self.rules[self.rules.whole(start)].unique => {
@@ -138,20 +127,16 @@ impl Linker<'_> {
             }
             (&[start], _) | (&[], &[start]) => return Some(start),
             (&[first, second, ..], _) => {
-                let message = format!(
-                    "\"{}\" at {} is already the start",
-                    self.rules[first].id, self.rules[first].origin
-                );
-                self.report(second, message, "start");
+                let Def { id, origin, .. } = &self.rules[first];
+                self.report(second, format!("\"{id}\" at {origin} is already the start"), "start");
                 return Some(first);
             }
             // The mistake that has been reported may be the reason.
             (&[], _) if self.problems.len() > 0 => {}
-            (&[], &[room, ..]) => self.report(
-                self.rules.whole(room),
-                "no room is the start; add `start = true` to this one or another",
-                "",
-            ),
+            (&[], &[room, ..]) => {
+                let why = "no room is the start; add `start = true` to this one or another";
+                self.report(self.rules.whole(room), why, "")
+            }
             (&[], &[]) => self
                 .problems
                 .push(Problem::new("the world has no room; declare one, as in room \"hall\" {}", None)),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::{Linker, MAX_PROBLEMS};
 use crate::base::{Key, Str, Table, Value};
 use crate::rules::{
-    DefExit, DefId, Definition, Hook, Kind, Mistake, Passage, Phase, Schema, Stock, Trigger, find_in,
+    DefExit, DefId, Definition, Hook, Kind, Mistake, Passage, Phase, Schema, Stock, Trigger, find_in, mistake,
 };
 use crate::text::check;
 
@@ -21,10 +21,8 @@ static EXIT: LazyLock<Schema> = LazyLock::new(|| {
     ])
 });
 static STOCK: LazyLock<Schema> = LazyLock::new(|| {
-    Schema::Short(
-        "id".into(),
-        Schema::optional_fields([("id", "any"), ("count", "whole"), ("every", "any")]).into(),
-    )
+    let fields = Schema::optional_fields([("id", "any"), ("count", "any"), ("every", "any")]);
+    Schema::Short("id".into(), fields.into())
 });
 
 pub(super) fn fitted(name: &str, schema: &Schema, value: &Value) -> Read<Table> {
@@ -36,7 +34,7 @@ pub(super) fn fitted(name: &str, schema: &Schema, value: &Value) -> Read<Table> 
 pub(super) type Read<T = ()> = Result<T, Mistake>;
 
 pub(super) fn expected<T>(field: &str, what: &str, found: &Value) -> Read<T> {
-    Err(Mistake(format!("`{field}` must be {what}, not {found}"), field.into()))
+    mistake(format!("`{field}` must be {what}, not {found}"), field)
 }
 
 /// The entries of a table whose keys are all words.
@@ -63,7 +61,7 @@ impl Linker<'_> {
             self.keep(read);
         }
         for Mistake(message, word) in std::mem::take(&mut self.mistakes) {
-            self.faulty.insert(id.index());
+            self.faulty.insert(id);
             self.problems.push(definition.problem(message, &word));
         }
     }
@@ -82,16 +80,16 @@ impl Linker<'_> {
                 let parent = self.reference(&field, &value, area)?;
                 let other = self.rules[parent].kind;
                 if other != if kind == Kind::Grid { Kind::Room } else { kind } {
-                    let message = format!(
-                        "its parent {value} is of another kind; declare both with `{}`",
-                        other.word()
+                    let word = other.word();
+                    return mistake(
+                        format!("its parent {value} is of another kind; declare both with `{word}`"),
+                        &field,
                     );
-                    return Err(Mistake(message, field));
                 }
                 self.rules[id].parent = Some(parent);
             }
             "at" => {
-                only(matches!(kind, Kind::Item | Kind::Container | Kind::Npc))?;
+                only(kind.is_movable())?;
                 let at = self.place(&field, &value, area)?;
                 let def = &mut self.rules[id];
                 (def.at, def.unique) = (Some(at), true);
@@ -114,9 +112,7 @@ impl Linker<'_> {
             "on" => self.read_hooks(id, None, &value)?,
             name => match Phase::ALL.into_iter().find(|phase| phase.word() == name) {
                 Some(phase) => self.read_hooks(id, Some(phase), &value)?,
-                None => {
-                    self.read_property(id, area, &field, value)?;
-                }
+                None => self.read_property(id, area, &field, value)?,
             },
         }
         Ok(())
@@ -128,20 +124,15 @@ impl Linker<'_> {
         }
         if let Some(known) = self.rules.field(field) {
             known.fit(&mut value)?;
-            if known.merges
-                && let Some((old, more)) =
-                    self.rules[id].props.get(field).and_then(Value::as_table).zip(value.as_table())
-            {
-                value = Table::from_iter(
-                    old.iter().chain(more.iter()).map(|(key, entry)| (key.clone(), entry.clone())),
-                )
-                .into();
+            let old = self.rules[id].props.get(field).filter(|_| known.merges);
+            if let (Some(Value::Table(old)), Value::Table(more)) = (old, &value) {
+                let entries = old.iter().chain(more.iter()).map(|(key, entry)| (key.clone(), entry.clone()));
+                value = Table::from_iter(entries).into();
             }
         }
-        let mut column = self.rules.columns.iter().filter(|column| column.name() == field);
-        column
-            .try_for_each(|column| column.check(&value))
-            .map_err(|fault| Mistake(fault.to_string(), field.clone()))?;
+        if let Some(column) = self.rules.columns.iter().find(|column| column.name() == field) {
+            column.check(&value).map_err(|fault| Mistake(fault.to_string(), field.clone()))?;
+        }
         let value = match value {
             _ if field == "key" => self.rules[self.reference(field, &value, area)?].id.clone().into(),
             Value::Text(text) if text.len() > Str::INLINE_LIMIT => shared(&mut self.texts, text).into(),
@@ -166,7 +157,7 @@ impl Linker<'_> {
         self.reference(field, value, area).map(|place| self.entrance(place))
     }
 
-    fn entrance(&self, place: DefId) -> DefId {
+    pub(super) fn entrance(&self, place: DefId) -> DefId {
         self.rules[place].grid().map_or(place, |grid| grid.entrance)
     }
 
@@ -188,17 +179,15 @@ impl Linker<'_> {
         if value.as_table().is_none() {
             return Ok(DefExit::new(way, Some(self.place(direction, value, area)?), None, None));
         }
-        let exit = fitted(direction, &EXIT, value)?;
+        let example = "{ to = \"cave\", hidden = true } or { message = \"It is too steep.\" }";
+        let exit = named(direction, value, example).and_then(|_| fitted(direction, &EXIT, value))?;
         let message = exit.field("message").as_str().map(Str::from);
         if let Some(text) = &message {
             check(text, &["actor", "direction"]).map_err(|why| Mistake(why, "message".into()))?;
         }
         let to = match exit.field("to") {
             Value::Nil if message.is_some() => None,
-            Value::Nil => {
-                let example = "{ to = \"cave\", hidden = true } or { message = \"It is too steep.\" }";
-                return Err(Mistake(format!("`{direction}` must look like {example}"), direction.clone()));
-            }
+            Value::Nil => return mistake(format!("`{direction}` must look like {example}"), direction),
             to => Some(self.place("to", to, area)?),
         };
         let [hidden, private] = ["hidden", "private"].map(|flag| exit.field(flag).is_true());
@@ -216,7 +205,7 @@ impl Linker<'_> {
         let room = |room: &Str| self.place("between", &room.clone().into(), area);
         let sides = [room(one)?, room(beyond.map_or(one, |(other, _)| other))?];
         let (there, back) =
-            (self.direction(&there)?, beyond.map(|(_, back)| self.direction(&back)).transpose()?);
+            (self.direction(there)?, beyond.map(|(_, back)| self.direction(back)).transpose()?);
         if self.rules[id].sides.replace(sides).is_some() {
             self.doors.retain(|(door, ..)| *door != id);
         }
@@ -225,11 +214,8 @@ impl Linker<'_> {
     }
 
     fn read_stock(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
-        let Some(list) = value.as_table().filter(|list| list.iter().count() == list.len()) else {
-            return Err(Mistake(
-                "`stock` must look like { \"rope\", { \"coin\", count = 5 } }".into(),
-                "stock".into(),
-            ));
+        let Some(list) = value.as_table().filter(|list| list.is_list()) else {
+            return mistake("`stock` must look like { \"rope\", { \"coin\", count = 5 } }", "stock");
         };
         let mut stock = self.rules[id].stock.as_deref().unwrap_or_default().to_vec();
         for entry in list.values() {
@@ -246,19 +232,22 @@ impl Linker<'_> {
     }
 
     fn read_stock_entry(&self, area: Option<&str>, entry: &Value) -> Read<Stock> {
-        if entry.as_table().is_none() {
-            return Ok(Stock { def: self.reference("stock", entry, area)?, count: 1, every: None });
-        }
-        let entry = fitted("stock", &STOCK, entry)?;
-        let count = match entry.field("count").as_int().unwrap_or(1) {
-            count @ ..=MAX_STOCK => count as u32,
-            _ => {
-                return expected("count", &format!("a whole number up to {MAX_STOCK}"), entry.field("count"));
+        let entry = match entry.as_table() {
+            None => return Ok(Stock { def: self.reference("stock", entry, area)?, count: 1, every: None }),
+            Some(list) if list.len() > 1 => {
+                return mistake("a stock entry names one thing; give each its own braces", "stock");
             }
+            Some(_) => fitted("stock", &STOCK, entry)?,
         };
-        let every =
-            Some(entry.field("every")).filter(|every| !every.is_nil()).map(Value::to_duration).transpose();
-        let every = every.map_err(|fault| Mistake(fault.to_string(), "every".into()))?;
+        let count = match entry.field("count") {
+            Value::Nil => 1,
+            &Value::Int(count @ 0..=MAX_STOCK) => count as u32,
+            other => return expected("count", &format!("a whole number up to {MAX_STOCK}"), other),
+        };
+        let every = match entry.field("every") {
+            Value::Nil => None,
+            every => Some(every.to_duration().map_err(|fault| Mistake(fault.to_string(), "every".into()))?),
+        };
         Ok(Stock { def: self.reference("stock", entry.field("id"), area)?, count, every })
     }
 
@@ -268,16 +257,16 @@ impl Linker<'_> {
         });
         let mut hooks = Vec::new();
         for (key, value) in named(field, value, example)? {
-            let Value::Function(function) = value else { return expected(key, "a function", &value) };
-            let trigger = phase.map_or_else(
-                || Trigger::on(key),
-                |phase| Trigger::action(phase, key, &mut self.rules.commands),
-            );
-            let trigger = self.keep(trigger.map_err(|why| Mistake(why, key.clone())));
-            if let Some(Trigger::On(happening)) = trigger {
+            let Value::Function(function) = value else { return expected(key, "a function", value) };
+            let trigger = match phase {
+                Some(phase) => Trigger::action(phase, key, &mut self.rules.commands),
+                None => Trigger::on(key),
+            };
+            let Some(trigger) = self.keep(trigger.map_err(|why| Mistake(why, key.clone()))) else { continue };
+            if let Trigger::On(happening) = trigger {
                 self.rules.happens[happening as usize] = true;
             }
-            hooks.extend(trigger.map(|trigger| Hook { trigger, function: function.clone() }));
+            hooks.push(Hook { trigger, function: function.clone() });
         }
         // An extension is more particular than what it extends, so its hooks go first.
         let own = &mut self.rules[id].hooks;

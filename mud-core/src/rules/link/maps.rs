@@ -17,7 +17,7 @@ pub const MAP_FILES: [&str; 8] = ["csv", "tsv", "tmx", "xml", "tmj", "json", "tx
 pub(super) struct Drawn {
     pub map: Arc<TileMap>,
     /// The file of its lowest layer, unless it is written in the definition.
-    file: Option<Str>,
+    pub file: Option<Str>,
 }
 
 impl Drawn {
@@ -59,10 +59,9 @@ impl Drawn {
         let mut stack: Option<(TileMap, Str)> = None;
         for name in names.iter().map(|name| name.trim()) {
             if ending(name).is_none() {
-                let why = format!(
-                    "\"{name}\" is no kind of map that can be read; its name must end in .{}",
-                    MAP_FILES.join(", .")
-                );
+                let endings = MAP_FILES.join(", .");
+                let why =
+                    format!("\"{name}\" is no kind of map that can be read; its name must end in .{endings}");
                 return Err(grid.problem(why, name).into());
             }
             let folders = [folder_of(&grid.origin.file), grid.area.as_deref().unwrap_or_default(), ""];
@@ -72,14 +71,12 @@ impl Drawn {
                 let hint = did_you_mean(name, files.keys().map(Str::as_str));
                 return Err(grid.problem(format!("the world has no file \"{name}\"{hint}"), name).into());
             };
-            let read = read_file(path, text, files).and_then(|map| match &mut stack {
-                Some((lower, _)) => lower.stack(map),
-                None => {
-                    stack = Some((map, path.clone()));
-                    Ok(())
-                }
-            });
-            read.map_err(|error| problem(grid, Some(path), &error))?;
+            let wrong = |error| problem(grid, Some(path), &error);
+            let map = read_file(path, text, files).map_err(wrong)?;
+            match &mut stack {
+                Some((lower, _)) => lower.stack(map).map_err(wrong)?,
+                None => stack = Some((map, path.clone())),
+            }
         }
         let (map, file) = stack.unwrap_or_default();
         Ok(Self { map: map.into(), file: Some(file) })
@@ -88,13 +85,9 @@ impl Drawn {
     pub fn origin(&self, line: u32) -> Origin {
         Origin { file: self.file.clone().unwrap_or_default(), line }
     }
-
-    pub fn problem(&self, grid: &Definition, error: &MapError) -> Box<Problem> {
-        problem(grid, self.file.as_ref(), error)
-    }
 }
 
-fn problem(grid: &Definition, file: Option<&Str>, error: &MapError) -> Box<Problem> {
+pub(super) fn problem(grid: &Definition, file: Option<&Str>, error: &MapError) -> Box<Problem> {
     Box::new(match file {
         Some(file) => grid.problem(error, "").at(Origin { file: file.clone(), line: error.line }),
         None => grid.problem(format!("in its map, {error}"), "map"),
@@ -108,11 +101,8 @@ fn read_file(path: &str, text: &str, files: Files<'_>) -> Result<TileMap, MapErr
         #[cfg(feature = "tiled")]
         Some(ending @ ("tmx" | "xml" | "tmj" | "json")) => {
             let beside = |other: &str| Some(files.get(&*joined(folder_of(path), other)?)?.to_string());
-            if ending.contains('x') {
-                TileMap::from_tmx(text, beside)
-            } else {
-                TileMap::from_tmj(text, beside)
-            }
+            let read = if ending.contains('x') { TileMap::from_tmx } else { TileMap::from_tmj };
+            read(text, beside)
         }
         #[cfg(not(feature = "tiled"))]
         Some("tmx" | "xml" | "tmj" | "json") => {
@@ -152,10 +142,8 @@ fn is_plainly_a_name(text: &str, files: Files<'_>) -> bool {
             is_an_ending && ending.contains(char::is_alphabetic) && stem.split('.').all(is_word)
         }
         None => {
-            let is_stem = |path: &Str| {
-                path.rsplit_once('.').is_some_and(|(stem, _)| stem.rsplit('/').next() == Some(name))
-            };
-            is_word(name) && (name.len() > 1 && name != text || files.keys().any(is_stem))
+            let mut stems = files.keys().filter_map(|path| path.rsplit_once('.')?.0.rsplit('/').next());
+            is_word(name) && (name.len() > 1 && name != text || stems.any(|stem| stem == name))
         }
     };
     is_like_one && !text.contains(['\n', '#'])

@@ -21,7 +21,7 @@ struct Linker<'a> {
     shapes: &'a Shapes,
     problems: &'a mut Problems,
     /// Those with a field that could not be read, of which nothing more need be said.
-    faulty: foldhash::HashSet<usize>,
+    faulty: foldhash::HashSet<DefId>,
     /// The long texts and the stocks so far. Things that are declared in a loop often have the same.
     texts: foldhash::HashSet<Str>,
     stocks: foldhash::HashSet<std::sync::Arc<[Stock]>>,
@@ -74,9 +74,8 @@ pub(super) fn link(
     };
     let mut extensions = Vec::from_iter(declared.extract_if(.., |definition| definition.kind.is_none()));
     // The world has the last word, wherever it switches a module on.
-    [&mut declared, &mut extensions]
-        .into_iter()
-        .for_each(|all| all.sort_by_key(|one| !one.origin.is_module()));
+    declared.sort_by_key(|one| !one.origin.is_module());
+    extensions.sort_by_key(|one| !one.origin.is_module());
     let declared = linker.declare(declared);
     let renamed_areas = linker.alias_areas(&shapes.renamed_areas);
     linker.rules.grids = grids.into_iter().filter_map(|grid| linker.link_grid(grid)).collect();
@@ -88,10 +87,8 @@ pub(super) fn link(
         match find_in(&linker.rules.ids, &extension.id, extension.area.as_deref()) {
             Ok(id) => {
                 for (field, _) in &extension.fields {
-                    linker
-                        .rules
-                        .extended
-                        .insert((linker.rules[id].id.clone(), field.clone()), extension.origin.clone());
+                    let key = (linker.rules[id].id.clone(), field.clone());
+                    linker.rules.extended.insert(key, extension.origin.clone());
                 }
                 linker.read_fields(id, extension);
             }
@@ -114,29 +111,25 @@ impl Linker<'_> {
     /// Numbers the definitions, and returns them in that order.
     fn declare(&mut self, mut definitions: Vec<Definition>) -> Vec<Definition> {
         for definition in &mut definitions {
-            if definition.id.is_empty()
-                || !definition.id.chars().all(may_be_in_an_id) && definition.id != WORLD
-            {
-                self.problems
-                    .push(definition.problem("an id is one word, without any of : $ { }", &definition.id));
+            let id = &definition.id;
+            if id.is_empty() || !id.chars().all(may_be_in_an_id) && id != WORLD {
+                self.problems.push(definition.problem("an id is one word, without any of : $ { }", id));
             }
-            if let Some(area) = &definition.area {
-                definition.id = ecow::eco_format!("{area}:{}", definition.id);
-            }
+            definition.id = definition.full_id();
         }
         definitions.sort_by(|a, b| a.id.cmp(&b.id));
         definitions.dedup_by(|second, first| {
-            if first.id == second.id {
-                let message = match bases().iter().any(|base| first.id == base.id) {
-                    true => format!(
-                        "this id stands for a whole kind; choose another, or write extend \"{}\"",
-                        first.id
-                    ),
+            let id = &first.id;
+            if second.id == *id {
+                let message = match bases().iter().any(|base| base.id == *id) {
+                    true => {
+                        format!("this id stands for a whole kind; choose another, or write extend \"{id}\"")
+                    }
                     false => format!("it is already defined at {}", first.origin),
                 };
                 self.problems.push(second.problem(message, ""));
             }
-            first.id == second.id
+            second.id == *id
         });
         self.rules.ids.extend(definitions.iter().map(|definition| definition.id.clone()).zip(DefId::all()));
         self.rules.defs.reserve_exact(definitions.len());
@@ -156,7 +149,7 @@ impl Linker<'_> {
                 flags: Default::default(),
                 vocabulary: Default::default(),
                 unique: matches!(kind, Kind::Room | Kind::Grid | Kind::Door),
-                parent: parent.and_then(|kind| self.rules.ids.get(kind.word()).copied()),
+                parent: parent.and_then(|kind| self.rules.find(kind.word())),
                 at: None,
                 sides: None,
                 props: Default::default(),
@@ -175,16 +168,15 @@ impl Linker<'_> {
             let Some([one, other]) = self.rules[door].sides else { continue };
             let beyond = self.rules[one].exit(&there).and_then(|exit| exit.to);
             let Some(other) = (if back.is_some() { Some(other) } else { beyond }) else {
+                let room = &self.rules[one].id;
                 let message = format!(
-                    "`between` needs a second room, since \"{}\" has no exit {there} to stand in",
-                    self.rules[one].id
+                    "`between` needs a second room, since \"{room}\" has no exit {there} to stand in"
                 );
                 self.report(door, message, "between");
                 continue;
             };
-            for ((room, to), direction) in
-                [(one, other), (other, one)].into_iter().zip([there].into_iter().chain(back))
-            {
+            for (room, to, direction) in [(one, other, Some(there)), (other, one, back)] {
+                let Some(direction) = direction else { continue };
                 let old = self.rules[room].exit(&direction);
                 let passage = old.and_then(|exit| exit.passage().cloned());
                 if old.is_some_and(|exit| exit.to != Some(to) || exit.door().is_some()) {

@@ -3,45 +3,37 @@
 use super::Linker;
 use super::fields::{Read, fitted};
 use crate::base::{Str, Table, Value};
-use crate::rules::{DefId, Entry, Mistake, Problem, Schema};
+use crate::rules::{DefId, Entry, Mistake, Schema, mistake};
 
 impl Linker<'_> {
     /// Lets each id in a renamed area also be written with the area's old name. Returns each old and new prefix.
     pub(super) fn alias_areas(&mut self, areas: &[Entry]) -> Vec<(Str, Str)> {
         let mut prefixes = Vec::new();
         for Entry { id: area, value, origin, .. } in areas {
-            let read = old_names(value).and_then(|names| {
-                for name in names.values().filter_map(Value::as_str) {
-                    // The top of the world is the area without a name.
-                    let old = if name.is_empty() { Str::new() } else { ecow::eco_format!("{name}:") };
-                    let new = ecow::eco_format!("{area}:");
-                    self.alias_area(&old, &new).map_err(|why| Mistake(why, name.into()))?;
-                    prefixes.push((old, new));
-                }
-                Ok(())
-            });
-            if let Err(Mistake(why, word)) = read {
-                self.problems
-                    .push(Problem::new(format!("area \"{area}\": {why}"), Some(origin.clone())).about(&word));
+            if let Err(Mistake(why, word)) = self.alias_area(area, value, &mut prefixes) {
+                self.problems.add(format!("area \"{area}\": {why}"), origin, &word);
             }
         }
         prefixes
     }
 
-    fn alias_area(&mut self, old: &str, new: &str) -> Result<(), String> {
-        let old_id = |(def, id)| Some((ecow::eco_format!("{old}{}", str::strip_prefix(id, new)?), def));
-        let aliases: Vec<_> =
-            DefId::all().zip(self.rules.defs.iter().map(|def| def.id.as_str())).filter_map(old_id).collect();
-        if aliases.is_empty() {
-            return Err("no folder of this name defines anything".into());
-        }
-        match aliases.iter().find(|(id, _)| self.rules.ids.contains_key(id)) {
-            Some((id, _)) => Err(still_in_use(id)),
-            None => {
-                self.rules.ids.extend(aliases);
-                Ok(())
+    fn alias_area(&mut self, area: &str, old: &Value, prefixes: &mut Vec<(Str, Str)>) -> Read {
+        for name in old_names(old)?.values().filter_map(Value::as_str) {
+            // The top of the world is the area without a name.
+            let old = if name.is_empty() { Str::new() } else { ecow::eco_format!("{name}:") };
+            let new = ecow::eco_format!("{area}:");
+            let aliases = self.rules.all().filter_map(|(id, def)| Some((former(&def.id, &old, &new)?, id)));
+            let aliases: Vec<_> = aliases.collect();
+            if aliases.is_empty() {
+                return mistake("no folder of this name defines anything", name);
             }
+            if let Some((id, _)) = aliases.iter().find(|(id, _)| self.rules.ids.contains_key(id)) {
+                return still_in_use(id, name);
+            }
+            self.rules.ids.extend(aliases);
+            prefixes.push((old, new));
         }
+        Ok(())
     }
 
     /// Reads a definition's `renamed_from`.
@@ -55,7 +47,7 @@ impl Linker<'_> {
             let is_taken =
                 self.rules.ids.get(&old).is_some_and(|&other| other != id || self.rules[id].id == old);
             if is_taken || self.rules.renamed.insert(old.clone(), id).is_some() {
-                return Err(Mistake(still_in_use(&old), written.into()));
+                return still_in_use(&old, written);
             }
         }
         Ok(())
@@ -64,10 +56,8 @@ impl Linker<'_> {
     /// Adds the areas' renames to those of single definitions, which may have been made under either name of the area.
     pub(super) fn gather_renames(&mut self, prefixes: &[(Str, Str)]) {
         for (old, new) in prefixes {
-            let earlier = |(id, &def): (&Str, &DefId)| {
-                Some((ecow::eco_format!("{old}{}", id.strip_prefix(&**new)?), def))
-            };
-            let all: Vec<_> = self.rules.ids.iter().chain(&self.rules.renamed).filter_map(earlier).collect();
+            let all = self.rules.ids.iter().chain(&self.rules.renamed);
+            let all: Vec<_> = all.filter_map(|(id, &def)| Some((former(id, old, new)?, def))).collect();
             for (id, def) in all {
                 if self.rules.ids.get(&id).is_none_or(|&known| known == def) {
                     self.rules.renamed.entry(id).or_insert(def);
@@ -77,8 +67,13 @@ impl Linker<'_> {
     }
 }
 
-fn still_in_use(id: &str) -> String {
-    format!("\"{id}\" is still defined, or was renamed to something else")
+/// An id with the `old` prefix in place of the `new`.
+fn former(id: &str, old: &str, new: &str) -> Option<Str> {
+    Some(ecow::eco_format!("{old}{}", id.strip_prefix(new)?))
+}
+
+fn still_in_use(id: &str, word: &str) -> Read {
+    mistake(format!("\"{id}\" is still defined, or was renamed to something else"), word)
 }
 
 fn old_names(value: &Value) -> Read<Table> {

@@ -2,9 +2,9 @@
 
 use super::Linker;
 use crate::base::{Key, Str, Table, Value};
-use crate::rules::registries::{Entry, no_such};
+use crate::rules::registries::{Entry, Shapes, no_such};
 use crate::rules::schema::Context;
-use crate::rules::{Kind, Mistake, Problem, Schema, ValueType, find_in};
+use crate::rules::{Kind, Mistake, Schema, find_in};
 
 impl Linker<'_> {
     /// This waits until every definition has been read, since only then is it known which are templates.
@@ -37,10 +37,9 @@ impl Linker<'_> {
     fn fit_entry(&mut self, entry: &Entry, shape: &Schema) -> Option<Value> {
         let Entry { registry, id, area, value, origin } = entry;
         let fitted = self.fit(area.as_deref(), id, shape, value);
-        let problem = |Mistake(why, word)| {
-            Problem::new(format!("{registry} \"{id}\": {why}"), Some(origin.clone())).about(&word)
-        };
-        fitted.map_err(|wrong| self.problems.push(problem(wrong))).ok()
+        let report =
+            |Mistake(why, word)| self.problems.add(format!("{registry} \"{id}\": {why}"), origin, &word);
+        fitted.map_err(report).ok()
     }
 
     /// The value with full ids, delays in seconds, and short forms written out.
@@ -48,8 +47,8 @@ impl Linker<'_> {
         let mut value = root.clone();
         shape
             .fit(&mut value, &Written { linker: self, area, root })
-            .map(|()| value)
-            .map_err(|misfit| misfit.for_author(name))
+            .map_err(|misfit| misfit.for_author(name))?;
+        Ok(value)
     }
 }
 
@@ -80,20 +79,16 @@ impl Context for Written<'_> {
         Ok(true)
     }
 
-    fn schema_of(&self, property: &str) -> Option<&Schema> {
-        self.linker.shapes.fields.get(property)
-    }
-
-    fn types(&self) -> &[ValueType] {
-        &self.linker.shapes.types
+    fn shapes(&self) -> Option<&Shapes> {
+        Some(self.linker.shapes)
     }
 }
 
 impl Written<'_> {
     fn full_id(&self, word: &str, id: &str) -> Result<Str, String> {
-        let def = &self.linker.rules.defs[find_in(&self.linker.rules.ids, id, self.area)?.index()];
+        let def = &self.linker.rules[find_in(&self.linker.rules.ids, id, self.area)?];
         match word {
-            "template" if def.unique || !matches!(def.kind, Kind::Item | Kind::Container | Kind::Npc) => {
+            "template" if def.unique || !def.kind.is_movable() => {
                 Err(format!("\"{id}\" cannot be made; only an item, container or npc without `at` can"))
             }
             "unique" if !def.unique => Err(format!("\"{id}\" is a template, so there is no single one")),

@@ -3,6 +3,7 @@
 use super::misfit::{Misfit, Why};
 use super::{Schema, ValueType, types};
 use crate::base::{Key, Str, Table, Value, did_you_mean, verbatim};
+use crate::rules::registries::Shapes;
 
 /// Beyond this, a script's numbers are not exact.
 const LARGEST: u64 = (1 << 53) - 1;
@@ -17,14 +18,9 @@ pub(crate) trait Context {
         Ok(false)
     }
 
-    /// What `@property` stands for.
-    fn schema_of(&self, _property: &str) -> Option<&Schema> {
+    /// Where `@property`, and the words that libraries have added, are looked up.
+    fn shapes(&self) -> Option<&Shapes> {
         None
-    }
-
-    /// Those that libraries have added.
-    fn types(&self) -> &[ValueType] {
-        &[]
     }
 }
 
@@ -65,10 +61,8 @@ impl Schema {
             }
             (Self::Either(all), _) => {
                 let mut tries = all.iter().map(|schema| schema.fit(value, context));
-                match tries.find(|tried| !tried.as_ref().is_err_and(Misfit::is_of_another_type)) {
-                    Some(outcome) => return outcome,
-                    None => false,
-                }
+                let outcome = tries.find(|tried| !tried.as_ref().is_err_and(Misfit::is_of_another_type));
+                return outcome.unwrap_or_else(|| self.judge(false, value, context));
             }
             _ => false,
         };
@@ -78,7 +72,9 @@ impl Schema {
     fn fit_word<C: Context>(&self, word: &str, value: &mut Value, context: &C) -> Result<(), Misfit> {
         let fits = match (word.split_at_checked(1), type_named(word, context)) {
             (Some(("!", why)), _) => return Err(Why::Refused(why.into()).into()),
-            (Some(("@", property)), _) if let Some(schema) = context.schema_of(property) => {
+            (Some(("@", property)), _)
+                if let Some(schema) = context.shapes().and_then(|all| all.fields.get(property)) =>
+            {
                 return schema.fit(value, context);
             }
             (Some(("=", literal)), _) => Ok(value.as_str() == Some(literal)),
@@ -144,11 +140,9 @@ fn fit_fields(fields: &[(Str, Schema)], given: &mut Table, context: &impl Contex
             return Err(Why::Unknown(name, hint).into());
         };
         let mut fitted = Value::from(name);
-        if keys != "*" {
-            Schema::from(&keys[1..]).fit(&mut fitted, context)?;
-        }
+        Schema::from(if keys == "*" { "text" } else { &keys[1..] }).fit(&mut fitted, context)?;
         schema.fit_entry(given, &key, context)?;
-        // An id gains its area.
+        // An id gains its area, and a client's key is made inert.
         if let Some(full) = fitted.as_str().filter(|&full| full != name) {
             let value = given.put(&key, None);
             given.put(&full.into(), value);
@@ -158,7 +152,7 @@ fn fit_fields(fields: &[(Str, Schema)], given: &mut Table, context: &impl Contex
 }
 
 fn type_named<'a>(word: &str, context: &'a impl Context) -> Option<&'a ValueType> {
-    types::named(word).or_else(|| context.types().iter().find(|known| known.name == word))
+    types::named(word).or_else(|| context.shapes()?.types.iter().find(|known| known.name == word))
 }
 
 pub(crate) fn whole(value: &Value) -> Option<i64> {

@@ -5,6 +5,11 @@ use crate::base::{Key, Str, Value};
 /// What is wrong in a world's files, and the word to point at.
 pub(crate) struct Mistake(pub String, pub Str);
 
+/// An error that points at `word`.
+pub(crate) fn mistake<T>(why: impl Into<String>, word: &str) -> Result<T, Mistake> {
+    Err(Mistake(why.into(), word.into()))
+}
+
 pub(crate) struct Misfit {
     /// From the inside out.
     path: Vec<Key>,
@@ -52,10 +57,8 @@ impl Misfit {
             }
             Why::OtherType(wanted, value) => (format!("`{name}` must be {wanted}, not {value}"), name),
             // An id is easy to find in the source, and a sentence is not.
-            Why::Wrong(why, value) => (
-                why.clone(),
-                value.as_str().filter(|text| !text.is_empty() && !text.contains(' ')).unwrap_or(name),
-            ),
+            Why::Wrong(why, Value::Text(id)) if !id.is_empty() && !id.contains(' ') => (why.clone(), &**id),
+            Why::Wrong(why, _) => (why.clone(), name),
             Why::Refused(why) => (format!("`{name}` {why}"), name),
             Why::Unknown(field, hint) => (format!("`{name}` has no `{field}`{hint}"), field.as_str()),
             Why::Unnamed(value) => (format!("in `{name}`, {value} is not the value of any field"), name),

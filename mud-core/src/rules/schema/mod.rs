@@ -8,7 +8,7 @@ mod misfit;
 mod types;
 
 pub(crate) use fit::{Context, whole};
-pub(crate) use misfit::Mistake;
+pub(crate) use misfit::{Mistake, mistake};
 pub use types::ValueType;
 
 use crate::base::{Key, Str, Table, Value, did_you_mean};
@@ -115,10 +115,8 @@ impl Schema {
                 (Key::Text(name), _) => {
                     let schema = Self::read(value, are_required)?;
                     let is_required = are_required || name.ends_with('!');
-                    fields.push((
-                        name.trim_end_matches('!').into(),
-                        if is_required { schema } else { schema.optional() },
-                    ));
+                    let schema = if is_required { schema } else { schema.optional() };
+                    fields.push((name.trim_end_matches('!').into(), schema));
                 }
                 _ => return Err("a list has one type, as in { \"integer\" }, and fields have names".into()),
             }
@@ -133,9 +131,10 @@ impl Schema {
         })
     }
 
-    /// A word in it that means nothing without a world's ids and registries.
+    /// A word in it that no client could satisfy, or that means nothing without a world's ids and registries.
     fn unknown_word(&self) -> Option<&str> {
         match self {
+            Self::Word(word) if word == "function" => Some(word),
             Self::Word(word) if !word.starts_with('=') && types::named(word).is_none() => Some(word),
             Self::Optional(inner) | Self::List(inner) | Self::Short(_, inner) => inner.unknown_word(),
             Self::Fields(fields) => fields.iter().find_map(|(_, schema)| schema.unknown_word()),

@@ -9,8 +9,8 @@ use super::{escape, is_shaping};
 use crate::base::{Square, Str, Table, Value, did_you_mean};
 use crate::maps::{MapError, Recipe, Tile, key_of};
 use crate::rules::link::fields::{Read, expected};
-use crate::rules::link::maps::{Drawn, Files};
-use crate::rules::{DEFAULT, Definition, Kind, Mistake, Problem, Problems};
+use crate::rules::link::maps::{Drawn, Files, problem};
+use crate::rules::{DEFAULT, Definition, Kind, Mistake, Problem, Problems, mistake};
 
 /// A grid whose map has been read, and whose definitions have no numbers yet.
 pub(crate) struct Draft {
@@ -46,12 +46,11 @@ pub(crate) fn draft_all(
         let draft =
             draft(definition, files, &mentions, &mut legend).map_err(|problem| problems.push(*problem));
         // The tiles of a grid that failed are still declared, or each mention of one would look wrong too.
-        tiles.extend(legend.entries.into_iter().map(|(key, _, fields)| {
-            let id = format!("{}@{}", definition.id, escape(&key));
-            Definition::new(Some(Kind::Room), &id, definition.origin.clone())
-                .area(definition.area.clone())
-                .fields(fields)
-        }));
+        for tile in legend.entries {
+            let id = format!("{}@{}", definition.id, escape(&tile.key));
+            let room = Definition::new(Some(Kind::Room), &id, definition.origin.clone());
+            tiles.push(room.area(definition.area.clone()).fields(tile.fields.into_iter().collect()));
+        }
         drafts.extend(draft);
     }
     definitions.extend(tiles);
@@ -68,10 +67,7 @@ fn draft(
     let field = |name: &str| own.get(name).unwrap_or(&Value::Nil);
     let (given, definition) = (definition.map.take(), &*definition);
     let wrong = |Mistake(why, word)| Box::new(definition.problem(why, &word));
-    let id = definition
-        .area
-        .as_ref()
-        .map_or(definition.id.clone(), |area| ecow::eco_format!("{area}:{}", definition.id));
+    let id = definition.full_id();
 
     legend.add(DEFAULT).and_then(|_| legend.read(field("legend"), field("walls"))).map_err(wrong)?;
     let is_strict = field("legend").as_table().is_some_and(|legend| legend.field(DEFAULT).is_nil());
@@ -81,33 +77,29 @@ fn draft(
             let drawn = Drawn::read(definition, given, field("map"), files, is_in_legend)?;
             if drawn.map.has_names() && !own.contains_key("walls") {
                 let wall = legend.add("#").map_err(wrong)?;
-                if legend.entries[usize::from(wall)].2.iter().all(|(field, _)| field != "wall") {
-                    legend.set(wall, "wall", true.into());
-                }
+                legend.entries[usize::from(wall)].fields.entry("wall".into()).or_insert(true.into());
             }
-            let tiles =
-                number_cells(&drawn, legend, is_strict).map_err(|error| drawn.problem(definition, &error))?;
+            let tiles = number_cells(&drawn, legend, is_strict)
+                .map_err(|error| problem(definition, drawn.file.as_ref(), &error))?;
             Source::Drawn(drawn, tiles)
         }
         (false, true) => Source::Generated(read_recipe(&own, legend).map_err(wrong)?),
         _ => return Err(wrong(Mistake("it needs either a `map`, or `generate`".into(), "".into()))),
     };
     let is_numbered = matches!(&source, Source::Drawn(drawn, _) if !drawn.map.has_names());
-    for tile in 1..legend.entries.len() as u16 {
-        let key = legend.entries[usize::from(tile)].0.clone();
-        if square_in(&key).is_none() {
-            legend.set(tile, "tile", key.parse().ok().filter(|_| is_numbered).map_or(key.into(), Value::Int));
-        }
+    for tile in legend.entries.iter_mut().skip(1).filter(|tile| square_in(&tile.key).is_none()) {
+        let number = tile.key.parse().ok().filter(|_| is_numbered);
+        tile.fields.insert("tile".into(), number.map_or(tile.key.clone().into(), Value::Int));
     }
 
     let entrance = entrance_key(field("entrance"), &source, legend).map_err(wrong)?;
     let under = |grid: &Str| mentions.get(grid).into_iter().flatten();
     let bare = under(&definition.id).filter(|(area, _)| *area == definition.area);
     let mentioned = under(&id).chain(bare).map(|(_, key)| key.as_str());
-    let keys: Vec<Str> = legend.entries.iter().map(|(key, ..)| key.clone()).collect();
+    let keys: Vec<Str> = legend.entries.iter().map(|tile| tile.key.clone()).collect();
     let squares: std::collections::BTreeSet<_> =
         keys.iter().map(Str::as_str).chain(mentioned).chain([&*entrance]).collect();
-    squares.into_iter().try_for_each(|key| stamp(key, &mut source, legend)).map_err(wrong)?;
+    squares.into_iter().try_for_each(|key| give_own_tile(key, &mut source, legend)).map_err(wrong)?;
     let Some(&entrance) = legend.numbers.get(&entrance) else {
         let hint = did_you_mean(&entrance, keys.iter().map(Str::as_str));
         return Err(wrong(Mistake(format!("its legend has no \"{entrance}\"{hint}"), "entrance".into())));
@@ -117,7 +109,7 @@ fn draft(
         area: definition.area.clone(),
         is_strict: is_strict || matches!(source, Source::Generated(_)),
         source,
-        tiles: legend.entries.iter().map(|(key, parent, _)| (key.clone(), *parent)).collect(),
+        tiles: legend.entries.iter().map(|tile| (tile.key.clone(), tile.parent)).collect(),
         has_diagonals: field("diagonals").is_true(),
         entrance,
     })
@@ -131,7 +123,7 @@ fn read_recipe(own: &BTreeMap<Str, Value>, legend: &mut Legend) -> Read<Recipe> 
     let (wall, floor) = (legend.add("wall")?, legend.add("floor")?);
     legend.set(wall, "wall", true.into());
     for end in [legend.add("start")?, legend.add("exit")?] {
-        legend.entries[usize::from(end)].1 = Some(floor);
+        legend.entries[usize::from(end)].parent = Some(floor);
         legend.set(end, "wall", false.into());
     }
     legend.set(floor, "wall", false.into());
@@ -170,10 +162,9 @@ fn number_cells(drawn: &Drawn, legend: &Legend, is_strict: bool) -> Result<Vec<u
             None => empty,
             Some(_) if !is_strict => 0,
             Some(tile) => {
-                let why = format!(
-                    "{} is not in the legend; add it, or `{DEFAULT} = {{}}` for all the rest",
-                    map.value(tile)
-                );
+                let tile = map.value(tile);
+                let why =
+                    format!("{tile} is not in the legend; add it, or `{DEFAULT} = {{}}` for all the rest");
                 return Err(map.error((index as u32 % width, index as u32 / width), why));
             }
         };
@@ -192,32 +183,26 @@ fn entrance_key(given: &Value, source: &Source, legend: &Legend) -> Read<Str> {
             let marked =
                 map.objects().iter().find(|object| object.name == "start").and_then(|object| object.cell);
             let open = || cells.iter().position(|&tile| !legend.is_wall(tile)).map(|at| at as u32);
-            Ok(key(marked
-                .or_else(|| open().map(|at| (at % map.width(), at / map.width())))
-                .unwrap_or((0, 0))))
+            let first_open = || open().map(|at| (at % map.width(), at / map.width()));
+            Ok(key(marked.or_else(first_open).unwrap_or((0, 0))))
         }
         _ => Ok("start".into()),
     }
 }
 
 /// A key that is a position gives that one cell a tile of its own, which inherits from the one that it had.
-fn stamp(key: &str, source: &mut Source, legend: &mut Legend) -> Read {
+fn give_own_tile(key: &str, source: &mut Source, legend: &mut Legend) -> Read {
     let Some((x, y)) = square_in(key) else { return Ok(()) };
     let Source::Drawn(Drawn { map, .. }, cells) = source else {
-        return Err(Mistake(
-            format!("\"{key}\" may be a wall, as the grid is generated; it has \"start\" and \"exit\""),
-            key.into(),
-        ));
+        let why = format!("\"{key}\" may be a wall, as the grid is generated; it has \"start\" and \"exit\"");
+        return mistake(why, key);
     };
     if x >= map.width() || y >= map.height() {
         let (right, bottom) = (map.width() - 1, map.height() - 1);
-        return Err(Mistake(
-            format!("\"{key}\" is off the grid, which runs from 0,0 to {right},{bottom}"),
-            key.into(),
-        ));
+        return mistake(format!("\"{key}\" is off the grid, which runs from 0,0 to {right},{bottom}"), key);
     }
     let tile = legend.add(key)?;
-    legend.entries[usize::from(tile)].1 =
+    legend.entries[usize::from(tile)].parent =
         Some(std::mem::replace(&mut cells[(y * map.width() + x) as usize], tile));
     Ok(())
 }
@@ -247,11 +232,11 @@ fn mentions(definitions: &[Definition]) -> Mentions {
             }
         };
         note(&definition.id);
-        let links = definition
-            .fields
-            .iter()
-            .filter(|(field, _)| ["exits", "at", "between", "legend"].contains(&&**field));
-        links.for_each(|(_, value)| texts(value, &mut note));
+        for (field, value) in &definition.fields {
+            if ["exits", "at", "between", "legend"].contains(&field.as_str()) {
+                texts(value, &mut note);
+            }
+        }
     }
     all
 }

@@ -13,7 +13,7 @@ use super::Linker;
 use crate::base::{Str, Value};
 use crate::maps::Recipe;
 use crate::rules::link::maps::Drawn;
-use crate::rules::{DefId, Grid, Ground, Kind, Problem, Shape, Space, Surface, find_in};
+use crate::rules::{DefId, Grid, Ground, Kind, Shape, Space, Surface, find_in};
 
 /// The fields that shape a grid, beside a generator's. They are no properties of its cells.
 const FIELDS: [&str; 5] = ["map", "legend", "walls", "entrance", "diagonals"];
@@ -34,10 +34,8 @@ fn escape(key: &str) -> String {
 impl Linker<'_> {
     /// Ties the tiles to their grid, once all have numbers.
     pub(super) fn link_grid(&mut self, draft: Draft) -> Option<DefId> {
-        let id = *self.rules.ids.get(&draft.id).filter(|&&id| self.rules[id].kind == Kind::Grid)?;
-        let def_of = |(key, _): &(Str, _)| {
-            self.rules.ids.get(format!("{}@{}", draft.id, escape(key)).as_str()).copied()
-        };
+        let id = self.rules.find(&draft.id).filter(|&id| self.rules[id].kind == Kind::Grid)?;
+        let def_of = |(key, _): &(Str, _)| self.rules.find(&format!("{}@{}", draft.id, escape(key)));
         let defs: Vec<_> = draft.tiles.iter().map(def_of).collect::<Option<_>>()?;
         for (number, (&def, (_, parent))) in (0..).zip(defs.iter().zip(&draft.tiles)) {
             let tile = &mut self.rules[def];
@@ -52,31 +50,21 @@ impl Linker<'_> {
                     .things(&drawn, draft.area.as_deref(), |key| !draft.is_strict || keys.contains_key(key));
                 let mut ground = Ground::new(drawn.map.width(), drawn.map.height(), cells, defs.len());
                 // A cell that has a tile of its own still counts as having the one that it inherits from.
-                for (own, parent) in draft
-                    .tiles
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(own, (_, parent))| Some((own, usize::from((*parent)?))))
-                {
+                for (own, &(_, parent)) in draft.tiles.iter().enumerate() {
+                    let Some(parent) = parent.map(usize::from) else { continue };
                     let (count, first) = ground.tile_counts[parent];
-                    ground.tile_counts[parent] =
-                        (count + 1, if count == 0 { ground.tile_counts[own].1 } else { first });
+                    let first = if count == 0 { ground.tile_counts[own].1 } else { first };
+                    ground.tile_counts[parent] = (count + 1, first);
                 }
                 (Shape::Drawn(drawn.map, Arc::new(ground)), things)
             }
         };
-        self.rules[id].space = Some(Box::new(Space::Grid(Grid {
-            shape,
-            tiles: defs
-                .iter()
-                .map(|&def| Surface { def, is_wall: false, is_opaque: false, cost: 1 })
-                .collect(),
-            keys,
-            is_strict: draft.is_strict,
-            has_diagonals: draft.has_diagonals,
-            entrance: defs[usize::from(draft.entrance)],
-            things,
-        })));
+        let tiles =
+            defs.iter().map(|&def| Surface { def, is_wall: false, is_opaque: false, cost: 1 }).collect();
+        let Draft { is_strict, has_diagonals, .. } = draft;
+        let entrance = defs[usize::from(draft.entrance)];
+        let grid = Grid { shape, tiles, keys, is_strict, has_diagonals, entrance, things };
+        self.rules[id].space = Some(Box::new(Space::Grid(grid)));
         Some(id)
     }
 
@@ -97,12 +85,10 @@ impl Linker<'_> {
             let on_map =
                 |def| object.cell.map(|_| def).ok_or_else(|| format!("this \"{id}\" is off the map"));
             match (is_known || !is_other).then(|| find_in(&self.rules.ids, id, area).and_then(on_map)) {
-                Some(Ok(def)) if matches!(self.rules[def].kind, Kind::Item | Kind::Container | Kind::Npc) => {
-                    things.push((index, def))
+                Some(Ok(def)) if self.rules[def].kind.is_movable() => things.push((index, def)),
+                Some(Err(why)) if self.problems.len() <= super::MAX_PROBLEMS => {
+                    self.problems.add(format!("an object: {why}"), &drawn.origin(object.line), id)
                 }
-                Some(Err(why)) if self.problems.len() <= super::MAX_PROBLEMS => self.problems.push(
-                    Problem::new(format!("an object: {why}"), Some(drawn.origin(object.line))).about(id),
-                ),
                 _ => {}
             }
         }
@@ -118,17 +104,14 @@ impl Linker<'_> {
             let prop = |name| self.rules.default(tile.def, name).clone();
             let (cost, parent) = (prop("cost"), def.parent.filter(|&parent| parent != id));
             tile.is_wall = prop("wall").is_true();
-            tile.is_opaque = Some(prop("opaque"))
-                .filter(|opaque| !opaque.is_nil())
-                .map_or(tile.is_wall, |opaque| opaque.is_true());
+            tile.is_opaque = if prop("opaque").is_nil() { tile.is_wall } else { prop("opaque").is_true() };
             match cost {
                 Value::Nil => {}
                 Value::Int(cost @ 1..=MAX_COST) => tile.cost = cost as u32,
-                other => self.report(
-                    tile.def,
-                    format!("`cost` must be a whole number from 1 to {MAX_COST}, not {other}"),
-                    "cost",
-                ),
+                other => {
+                    let why = format!("`cost` must be a whole number from 1 to {MAX_COST}, not {other}");
+                    self.report(tile.def, why, "cost")
+                }
             }
             let inherited = parent.map(|parent| self.rules[parent].exits.to_vec()).unwrap_or_default();
             let own = std::mem::replace(&mut self.rules[tile.def].exits, inherited.into());
@@ -140,13 +123,13 @@ impl Linker<'_> {
         let entrance = grid.entrance;
         let is_walled = grid.tiles.iter().any(|tile| tile.def == entrance && tile.is_wall);
         self.rules[id].space = Some(space);
-        if let Some(why) = self.why_not_a_landmark(entrance).or(is_walled.then(|| "is a wall".into())) {
+        if let Some(why) = self.why_not_one_cell(entrance).or(is_walled.then(|| "is a wall".into())) {
             self.report(id, format!("its entrance {why}"), "entrance");
         }
     }
 
     /// Only a tile that one cell has can be referred to.
-    pub(super) fn why_not_a_landmark(&self, tile: DefId) -> Option<String> {
+    pub(super) fn why_not_one_cell(&self, tile: DefId) -> Option<String> {
         let &Space::Tile(grid, number) = self.rules[tile].space.as_deref()? else { return None };
         let grid = self.rules[grid].grid()?;
         let count = match &grid.shape {
