@@ -6,7 +6,7 @@ use super::Engine;
 use super::allowance::Allowance;
 use super::requests::answer;
 use crate::base::Entity;
-use crate::game::{Error, Item, Portion, Recipient};
+use crate::game::{Error, Portion, Recipient};
 use crate::rules::{Client, Event, RESERVED};
 
 /// More methods of [`Engine`].
@@ -62,9 +62,7 @@ pub impl Engine {
     ) {
         self.game.outbox.begin();
         if let Err(rejection) = answer(&mut self.game, allowance, client, player, id, json) {
-            self.game
-                .outbox
-                .push(Item::Frame((Recipient::Client(client), RESERVED, rejection.to_json(id)).into()));
+            self.game.outbox.frame(Recipient::Client(client), RESERVED, rejection.to_json(id));
         }
     }
 }

@@ -18,7 +18,7 @@ pub use hosting::Hosting;
 pub(crate) use opening::open;
 pub use requests::{Rejection, is_open_request};
 
-use crate::base::{Action, Entity, Halt, MAX_LINE, Outcome, Value, Watchdog, verbatim};
+use crate::base::{Action, Entity, MAX_LINE, Outcome, Value, Watchdog, verbatim};
 use crate::game::{Error, Game, Output, Portion, Stats, is_drafting};
 use crate::rules::{Event, Rules};
 use crate::save::{Changes, Impact, Snapshot, changes_between, impact};
@@ -98,13 +98,11 @@ impl Engine {
             let reason = Message::key("engine.too_long").with("text", MAX_LINE);
             let _ = self.game.transaction::<()>(Some(player), |game| game.refuse(reason));
             self.game.lose_line(player);
-            return Ok(());
-        }
-        if is_drafting(&self.game, player) {
+        } else if is_drafting(&self.game, player) {
             self.game.take_draft_line(player, line);
-            return Ok(());
+        } else {
+            self.game.input(player, verbatim(line).trim(), portion);
         }
-        self.game.input(player, verbatim(line).trim(), portion);
         Ok(())
     }
 
@@ -133,9 +131,7 @@ impl Engine {
     /// Calls an entity's method, whole or not at all. A fault is also in the output, as a timer's would be.
     pub fn call(&mut self, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
         let outcome = self.transact(|game| game.call(entity, method, args));
-        if let Err(Halt::Fault(fault)) = &outcome {
-            self.game.report(fault.clone());
-        }
+        self.game.report_any(&outcome);
         outcome
     }
 
@@ -235,9 +231,8 @@ impl Engine {
 
     /// What has changed since the last call, if the engine was made by [`restore_saving`](Self::restore_saving).
     pub fn take_changes(&mut self) -> Option<Changes> {
-        self.game
-            .is_saving()
-            .then(|| Changes { changes: self.game.take_changes(), header: self.game.header() })
+        let game = &mut self.game;
+        game.is_saving().then(|| Changes { changes: game.take_changes(), header: game.header() })
     }
 
     /// Adds players' pronouns, `again` and the parser's open questions to the changes. These differ after every
@@ -276,10 +271,7 @@ impl Engine {
 
     #[inline]
     fn check_connected(&self, player: Entity) -> Result<(), Error> {
-        match self.game.is_playing(player) {
-            true => Ok(()),
-            false => Err(Error::NotConnected(player)),
-        }
+        if self.game.is_playing(player) { Ok(()) } else { Err(Error::NotConnected(player)) }
     }
 }
 

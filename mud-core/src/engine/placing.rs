@@ -1,23 +1,21 @@
 //! Finds a place for what an edit has left without one.
 
-use crate::base::{Entity, Fault};
+use crate::base::{Entity, Outcome};
 use crate::game::Game;
 use crate::rules::{Kind, Rules};
 use crate::save::Homeless;
 use crate::world::displace;
 
 /// Finds a place for all that lacks one.
-pub(super) fn place_things(game: &mut Game, rules: &Rules, homeless: &[Homeless]) -> Result<(), Fault> {
+pub(super) fn place_things(game: &mut Game, rules: &Rules, homeless: &[Homeless]) -> Outcome {
     let start = game.start();
     let home_of = |game: &Game, thing, at| game.instance(at).filter(|&home| !game.holds(thing, home));
     // Players come last, since their refuge may be one of the things.
     let (players, things): (Vec<_>, Vec<_>) =
         homeless.iter().partition(|homeless| game.kind(homeless.thing) == Some(Kind::Player));
     for &Homeless { thing, from, carrier, .. } in things {
-        let at = game
-            .node(thing)
-            .filter(|node| node.placed && carrier.is_none())
-            .and_then(|node| rules[node.def].at);
+        let placed = game.node(thing).filter(|node| node.placed && carrier.is_none());
+        let at = placed.and_then(|node| rules[node.def].at);
         let to = carrier.or_else(|| home_of(game, thing, at?)).unwrap_or(start);
         displace(game, thing, from, to, at.is_some())?;
     }
@@ -38,7 +36,7 @@ pub(super) fn place_things(game: &mut Game, rules: &Rules, homeless: &[Homeless]
 }
 
 /// Moves what is in a wall or off the edge of its grid to the nearest open cell.
-pub(super) fn clear_walls(game: &mut Game, places: &[Entity]) -> Result<(), Fault> {
+pub(super) fn clear_walls(game: &mut Game, places: &[Entity]) -> Outcome {
     for &place in places {
         // A grid may have become a room.
         let whole = Some(game.charted(place)).filter(|&whole| game.kind(whole) == Some(Kind::Room));

@@ -37,19 +37,14 @@ impl Engine {
         let (game, rules) = (&self.game, Arc::clone(&self.game.rules));
         let around = surroundings(game, actor).filter(|_| !is_in_the_dark(game, actor));
         let seen = in_view(game, actor).chain(around.into_iter().flat_map(|place| in_view(game, place)));
-        let others = seen.filter(|&thing| thing != actor);
-        let mut things: Vec<_> = others.take(MAX_THINGS).collect();
-        things
-            .extend(about.filter(|&about| {
-                about != actor && !things.contains(&about) && can_reach(game, actor, about)
-            }));
+        let mut things: Vec<_> = seen.filter(|&thing| thing != actor).take(MAX_THINGS).collect();
+        let is_missing = |&about: &Entity| about != actor && !things.contains(&about);
+        things.extend(about.filter(is_missing).filter(|&about| can_reach(game, actor, about)));
 
         let verbs = rules.commands.verbs.iter().filter(|verb| !verb.skips_hooks && !verb.patterns.is_empty());
         let offers = offers(game, actor);
-        let mut actions: Vec<_> = verbs
-            .filter(move |verb| offers(verb))
-            .flat_map(|verb| candidates(game, actor, verb, &things))
-            .collect();
+        let offered = verbs.filter(move |verb| offers(verb));
+        let mut actions: Vec<_> = offered.flat_map(|verb| candidates(game, actor, verb, &things)).collect();
         actions.retain(|action| {
             about.is_none_or(|about| action.slots().any(|(_, value)| value.as_entity() == Some(about)))
                 && matches!(self.check(action.clone()), Ok(()) | Err(Halt::Stopped))
@@ -78,10 +73,8 @@ fn candidates(game: &Game, actor: Entity, verb: &Verb, things: &[Entity]) -> Vec
             _ => Vec::new(),
         };
         let values = || values.iter().cloned().chain((!slot.required).then_some(Value::Nil));
-        actions = actions
-            .iter()
-            .flat_map(|action| values().map(|value| action.clone().with(&slot.name, value)))
-            .collect();
+        let fill = |action: Action| values().map(move |value| action.clone().with(&slot.name, value));
+        actions = actions.into_iter().flat_map(fill).collect();
     }
     actions
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::allowance::Allowance;
 use super::{Engine, Hosting};
 use crate::base::{Call, Entity, Function, Halt, Key, Value, printable};
-use crate::game::{CLIENTS, Error, Game, Item, LAST_CLIENT, Recipient, has_client, newest_client};
+use crate::game::{CLIENTS, Error, Game, LAST_CLIENT, Recipient, has_client, newest_client};
 use crate::rules::{Client, Context, Event, Request, Rules, whole};
 use crate::world::{Baseline, World};
 
@@ -107,18 +107,14 @@ pub(super) fn answer(
     game.stats.commands += 1;
     game.stats.last = "request".into();
     let outcome = game.transaction(None, |game| {
-        game.read_by(player);
-        let (baseline, is_anonymous) =
-            (Baseline::of(game), player.is_none_or(|player| game.is_guest(player)));
+        game.reader = player;
+        let (baseline, is_anonymous) = (Baseline::of(game), player.is_none_or(|who| game.is_guest(who)));
         let outcome = game.deeper(|game| {
-            let response = game.invoke_by(
-                Function::evaluate,
-                &request.handler,
-                Call { args: &args, ..Call::default() },
-            )?;
+            let call = Call { args: &args, ..Call::default() };
+            let response = game.invoke_by(Function::evaluate, &request.handler, call)?;
             let json =
                 game.frame_json(&response).map_err(|fault| fault.at(Some(request.origin.clone()), ""))?;
-            game.outbox.push(Item::Frame((Recipient::Client(client), request.response, json).into()));
+            game.outbox.frame(Recipient::Client(client), request.response, json);
             Ok(())
         });
         if is_anonymous && matches!(outcome, Ok(()) | Err(Halt::Stopped)) {
@@ -130,7 +126,7 @@ pub(super) fn answer(
         Ok(()) => Ok(()),
         // What was done stands, so the client must not be told that it failed.
         Err(Halt::Stopped) => {
-            game.outbox.push(Item::Frame((Recipient::Client(client), request.response, "{}".into()).into()));
+            game.outbox.frame(Recipient::Client(client), request.response, "{}".into());
             Ok(())
         }
         Err(Halt::Refused(why)) => Err(Rejection::new("refused", why)),
@@ -159,9 +155,6 @@ impl Context for Sent<'_> {
 fn read_fields(world: &World, request: &Request, json: &str) -> Result<Value, Rejection> {
     let value = Value::from_json(if json.is_empty() { "{}" } else { json });
     let mut value = value.map_err(|error| Rejection::new("bad_json", error))?;
-    request
-        .fields
-        .fit(&mut value, &Sent(world))
-        .map_err(|misfit| Rejection::new("bad_field", misfit.for_client()))?;
-    Ok(value)
+    let fitted = request.fields.fit(&mut value, &Sent(world));
+    fitted.map(|_| value).map_err(|misfit| Rejection::new("bad_field", misfit.for_client()))
 }

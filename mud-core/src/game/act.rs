@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Game;
 use super::outbox::Item;
+use super::pipeline::misfilled;
 use crate::base::{Action, Entity, Fault, Halt, Outcome, Str, Value, printable};
 use crate::perception::surroundings;
 use crate::rules::Allow;
@@ -52,11 +53,8 @@ impl<'a> Act<'a> {
 
     /// The text in a slot.
     pub fn text(&self, slot: &str) -> Result<Str, Fault> {
-        if let Value::Text(text) = self.slot(slot) {
-            Ok(text.clone())
-        } else {
-            Err(self.unfilled(slot, "text"))
-        }
+        let Value::Text(text) = self.slot(slot) else { return Err(self.unfilled(slot, "text")) };
+        Ok(text.clone())
     }
 
     /// The room that the actor is in.
@@ -97,7 +95,7 @@ impl<'a> Act<'a> {
     /// Tells a player, or everyone in a place.
     #[inline]
     pub fn tell_to<'m>(&mut self, audience: Entity, message: impl Into<Message<'m>>) -> Outcome {
-        Ok(self.game.deliver(audience, &fill(message.into(), self.action, self.this))?)
+        Ok(self.game.tell(audience, fill(message.into(), self.action, self.this))?)
     }
 
     /// Tells each of these players.
@@ -114,20 +112,18 @@ impl<'a> Act<'a> {
             return self.refuse(Message::key("engine.muted"));
         }
         if let Some(text) = self.action.slot("text").as_str() {
-            let (manner, to) = (&self.action.name, self.action.slot("to").as_entity());
-            let spoke = |_: &_| WorldEvent::Spoke {
+            self.game.announce(|_| WorldEvent::Spoke {
                 speaker: actor,
-                manner: manner.clone(),
-                to,
+                manner: self.action.name.clone(),
+                to: self.action.slot("to").as_entity(),
                 text: printable(text).into(),
-            };
-            self.game.announce(spoke);
+            });
         }
         if !readers.iter().any(|&reader| self.ignores(reader, actor)) {
             return self.tell_each(readers, message);
         }
-        let willing: Vec<_> =
-            readers.iter().copied().filter(|&reader| !self.ignores(reader, actor)).collect();
+        let mut willing = readers.to_vec();
+        willing.retain(|&reader| !self.ignores(reader, actor));
         self.tell_each(&willing, message)
     }
 
@@ -160,19 +156,13 @@ impl<'a> Act<'a> {
 
     /// Inside an `instead` hook, does what would have been done without it.
     pub fn default(&mut self) -> Outcome {
-        let next = self
-            .action
-            .instead
-            .ok_or_else(|| Fault::new("`default` only makes sense inside an `instead` hook"))?;
+        let outside = || Fault::new("`default` only makes sense inside an `instead` hook");
+        let next = self.action.instead.ok_or_else(outside)?;
         self.game.carry_out(self.action, next.into())
     }
 
     fn unfilled(&self, slot: &str, what: &str) -> Fault {
-        Fault::new(format!(
-            "\"{}\" needs {what} in its slot `{slot}`, not {}",
-            self.action.name,
-            self.slot(slot)
-        ))
+        misfilled(self.action, slot, what)
     }
 }
 

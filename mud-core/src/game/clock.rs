@@ -28,7 +28,7 @@ impl Game {
         {
             // The pop is committed first, or a timer that fails would be due again at once.
             self.world.commit();
-            let def = self.node(entity).map(|node| node.def);
+            let def = self.def_id(entity);
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.fire(entity, &method, &timer))) {
                 // The host may go on, and one timer must not then hold up the clock or the rest.
                 self.count_faults(entity, &method, &timer, timer.faults + 1);
@@ -74,15 +74,13 @@ impl Game {
 
     /// Keeps count of a timer's faults in a row.
     fn count_faults(&mut self, entity: Entity, method: &Str, timer: &Timer, faults: u8) {
-        if let Some(next) =
-            self.timer(entity, method).filter(|next| next.order == timer.order && next.faults != faults)
-        {
-            let next = Timer { faults, ..next.clone() };
-            self.set_timer(entity, method.clone(), Some(next));
+        let next = self.timer(entity, method).filter(|next| next.order == timer.order);
+        if let Some(next) = next.filter(|next| next.faults != faults).cloned() {
+            self.set_timer(entity, method.clone(), Some(Timer { faults, ..next }));
             self.world.commit();
         }
         if faults == MAX_FAULTS {
-            let id = self.definition(entity).map_or("", |id| id);
+            let id = self.id(entity);
             let notice = format!(
                 "the timer \"{method}\" of \"{id}\" failed {MAX_FAULTS} times in a row, and is paused until the world is edited"
             );

@@ -1,7 +1,6 @@
 //! Frames for clients that are not terminals, and which of those are connected.
 
 use super::Game;
-use super::outbox::Item;
 use super::output::Recipient;
 use crate::base::{Entity, Fault, Key, Note, Table, Value};
 use crate::rules::Client;
@@ -36,7 +35,7 @@ impl Game {
             Recipient::Player(player) => self.is_playing(player),
         };
         if is_there {
-            self.outbox.push(Item::Frame((to, id, json).into()));
+            self.outbox.frame(to, id, json);
         }
         Ok(())
     }

@@ -33,11 +33,10 @@ impl Game {
     pub fn set_keys(&mut self, player: Entity, keys: &[(&str, &str)]) -> Result<(), Fault> {
         let is_key = |key: &str| NAMED.contains(&key) || matches!(key.as_bytes(), [b'!'..=b'~']);
         if let Some((key, _)) = keys.iter().find(|(key, _)| !is_key(key)) {
-            return Err(Fault::new(format!(
-                "\"{key:.20}\" is not a key; there are {}, and the ASCII characters{}",
-                NAMED.join(", "),
-                did_you_mean(key, NAMED)
-            )));
+            let (named, hint) = (NAMED.join(", "), did_you_mean(key, NAMED));
+            let why =
+                format!("\"{key:.20}\" is not a key; there are {named}, and the ASCII characters{hint}");
+            return Err(Fault::new(why));
         }
         if !self.is_playing(player) || keys.is_empty() && !self.has_note(player, KEYS) {
             return Ok(());

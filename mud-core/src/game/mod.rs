@@ -21,11 +21,12 @@ mod stock;
 mod story;
 mod telling;
 mod things;
-use std::sync::Arc;
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 
 pub use act::Act;
 pub use error::Error;
@@ -37,7 +38,8 @@ pub(crate) use input::{Memories, Portion, aliases, awaiting_draft, draft};
 #[cfg(feature = "bots")]
 pub use job::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
 pub use keys::{key_line, keys};
-pub(crate) use outbox::{Item, OutboxMark};
+#[cfg(feature = "bots")]
+pub(crate) use outbox::Item;
 pub use output::{Output, Recipient};
 pub use presence::check_name;
 pub(crate) use probe::Probe;
@@ -49,7 +51,7 @@ pub(crate) use things::GONE;
 use crate::base::{Action, Call, Entity, Fault, Function, Halt, Outcome, Role, Run, Str, Value, printable};
 use crate::text::{Message, style};
 use crate::world::{Mark, World, check_components};
-use outbox::Outbox;
+use outbox::{Outbox, OutboxMark};
 
 /// Hooks in one command that may overrun the budget and have it refilled for the next.
 const FORGIVEN: u8 = 4;
@@ -63,7 +65,7 @@ pub struct Game {
     pub(crate) world: World,
     pub(crate) outbox: Outbox,
     /// Whose command is running, and so who reads a refusal.
-    reader: Option<Entity>,
+    pub(crate) reader: Option<Entity>,
     pub(crate) memories: Memories,
     forgiven: u8,
     pub(crate) stats: Stats,
@@ -102,11 +104,7 @@ impl Game {
     /// Performs an action and takes it all back.
     pub(crate) fn rehearse(&mut self, action: Action) -> Outcome {
         let (mark, put_back) = (self.world.mark(), self.world.counters());
-        let kept = (
-            std::mem::take(&mut self.outbox),
-            std::mem::take(&mut self.stats),
-            std::mem::take(&mut self.memories),
-        );
+        let kept = (take(&mut self.outbox), take(&mut self.stats), take(&mut self.memories));
         (self.reader, self.forgiven) = (Some(action.actor()), 0);
         let outcome = catch_unwind(AssertUnwindSafe(|| self.checked(|game| game.perform(action))));
         self.world.rollback(mark);
@@ -136,11 +134,6 @@ impl Game {
         outcome
     }
 
-    /// Words refusals for this player, in a transaction that does not tell them.
-    pub(crate) fn read_by(&mut self, reader: Option<Entity>) {
-        self.reader = reader;
-    }
-
     /// Calls one of an entity's methods. It is a fault for a script's to return what is not plain data.
     pub fn call(&mut self, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
         self.call_by(Function::evaluate, entity, method, args)
@@ -153,12 +146,8 @@ impl Game {
 
     fn call_by(&mut self, run: Run, entity: Entity, method: &str, args: &[Value]) -> Outcome<Value> {
         self.check_method(entity, method)?;
-        match self.get(entity, method) {
-            Value::Function(function) => {
-                self.invoke_by(run, &function, Call { this: Some(entity), action: None, args })
-            }
-            _ => Ok(Value::Nil),
-        }
+        let Value::Function(function) = self.get(entity, method) else { return Ok(Value::Nil) };
+        self.invoke_by(run, &function, Call { this: Some(entity), action: None, args })
     }
 
     /// Runs a function, within the budget.
@@ -198,10 +187,9 @@ impl Game {
             }
             (Err(Halt::Fault(fault)), Some(reader)) => {
                 self.report(fault.clone());
-                let detail =
-                    if self.role(reader) >= Role::Builder { format!("{fault:#}") } else { String::new() };
+                let detail = (self.role(reader) >= Role::Builder).then(|| format!("{fault:#}"));
                 self.tell(reader, Message::key("engine.fault").style(style::ALERT))
-                    .and(self.tell(reader, Message::plain(&detail).style(style::HINT)))
+                    .and(self.hint(reader, Message::plain(&detail.unwrap_or_default())))
             }
             _ => Ok(()),
         };
@@ -209,27 +197,23 @@ impl Game {
         if !self.world.vacated.is_empty() {
             let closing = self.savepoint();
             let closed = self.undoing_a_panic(mark, |game| {
-                game.see_to_vacated();
+                game.handle_vacated_copies();
                 check_components(game).map_err(Halt::Fault)
             });
             self.settle(closing, &closed);
-            if let Err(Halt::Fault(fault)) = closed {
-                self.report(fault);
-            }
+            self.report_any(&closed);
         }
         self.world.commit();
         outcome
     }
 
     #[cold]
-    fn see_to_vacated(&mut self) {
+    fn handle_vacated_copies(&mut self) {
         while let Some(copy) = self.world.vacated.pop() {
             for handler in &Arc::clone(&self.rules).extensions.vacated {
                 // The command may have used up its budget, and a large copy needs one of its own.
-                if let Err(Halt::Fault(fault)) = self.set_up(|game| game.attempt(|game| handler(game, copy)))
-                {
-                    self.report(fault);
-                }
+                let outcome = self.set_up(|game| game.attempt(|game| handler(game, copy)));
+                self.report_any(&outcome);
             }
         }
     }
@@ -259,6 +243,13 @@ impl Game {
     pub(crate) fn report(&mut self, fault: Fault) {
         self.stats.faults += 1;
         self.outbox.log(Err(fault));
+    }
+
+    /// Reports the outcome, if it is a fault.
+    pub(crate) fn report_any<T>(&mut self, outcome: &Outcome<T>) {
+        if let Err(Halt::Fault(fault)) = outcome {
+            self.report(fault.clone());
+        }
     }
 
     /// Counts `body` as one level of nesting. The outermost gets a fresh budget.

@@ -70,6 +70,10 @@ impl Outbox {
         self.items.push(item);
     }
 
+    pub fn frame(&mut self, to: Recipient, id: u32, json: String) {
+        self.items.push(Item::Frame((to, id, json).into()));
+    }
+
     /// Makes a view of any text that has been sent since the mark.
     pub fn make_view(&mut self, mark: OutboxMark) {
         for item in &mut self.items[mark.items..] {
@@ -110,15 +114,16 @@ impl Outbox {
     }
 
     /// Puts another outbox's content after this one's.
-    pub fn append(&mut self, later: Self) {
+    pub fn append(&mut self, mut later: Self) {
         self.begin();
         let by = self.buffer.append(later.buffer);
-        let shift = |runs: Range<usize>| runs.start + by..runs.end + by;
-        self.items.extend(later.items.into_iter().map(|item| match item {
-            Item::Text(to, range) => Item::Text(to, shift(range)),
-            Item::View(to, range) => Item::View(to, shift(range)),
-            other => other,
-        }));
+
+        for item in &mut later.items {
+            if let Item::Text(_, runs) | Item::View(_, runs) = item {
+                *runs = runs.start + by..runs.end + by;
+            }
+        }
+        self.items.extend(later.items);
         self.log.extend(later.log);
     }
 
@@ -127,12 +132,11 @@ impl Outbox {
         self.begin();
         self.taken = true;
         let log = self.log.iter().map(|entry| entry.as_deref().map_or_else(Output::Fault, Output::Log));
-        log.chain(self.items.iter().map(|item| match item {
-            Item::Text(to, runs) => Output::Text { to: *to, text: self.buffer.text(runs.clone()) },
+        let text = |runs: &Range<usize>| self.buffer.text(runs.clone());
+        log.chain(self.items.iter().map(move |item| match item {
+            Item::Text(to, runs) => Output::Text { to: *to, text: text(runs) },
+            Item::View(to, runs) => Output::Text { to: *to, text: text(runs).into_view() },
             Item::Data(to, data) => Output::Data { to: *to, package: &data.0, value: &data.1 },
-            Item::View(to, runs) => {
-                Output::Text { to: *to, text: self.buffer.text(runs.clone()).into_view() }
-            }
             &Item::Keys(to, any) => Output::Keys { to, any },
             Item::Bell(player) => Output::Bell(*player),
             Item::Frame(frame) => Output::Frame { to: frame.0, id: frame.1, json: &frame.2 },

@@ -2,7 +2,6 @@
 
 #[cfg(feature = "bots")]
 use super::Job;
-
 use crate::base::{Action, Entity, Fault, Value};
 use crate::rules::Client;
 use crate::text::Text;

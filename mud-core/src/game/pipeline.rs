@@ -1,11 +1,11 @@
-//! reach -> before -> instead or perform -> after -> witnesses
+//! The steps of an action: reach, `before` hooks, `instead` hooks or its own effect, `after` hooks, and witnesses.
 
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::{Action, Game};
-use crate::base::{Call, Entity, Fault, Function, Halt, Outcome, did_you_mean};
+use crate::base::{Call, Entity, Fault, Function, Outcome, did_you_mean};
 use crate::rules::{ANY, CommandId, Flags, Kind, Phase, Rules, Trigger, Verb};
 use crate::world::{Node, WorldEvent};
 
@@ -17,7 +17,7 @@ impl Game {
     /// is a stop.
     pub fn perform(&mut self, mut action: Action) -> Outcome {
         action.command = self.rules.commands.lookup(action.name()).map_err(Fault::new)?;
-        self.check_slots(&action)?;
+        check_slots(&self.rules.commands.verbs[action.command], &action)?;
         self.run(&Arc::clone(&self.rules), action.command, action)
     }
 
@@ -25,8 +25,8 @@ impl Game {
     /// show nothing.
     pub(super) fn show_command(&mut self, player: Entity, name: &str) -> Outcome {
         let Some(command) = self.rules.commands.find(name) else { return Ok(()) };
-        let (mut action, effect) =
-            (Action::new(player, name), self.rules.commands.verbs[command].perform.clone());
+        let effect = self.rules.commands.verbs[command].perform.clone();
+        let mut action = Action::new(player, name);
         action.command = command;
         self.invoke(&effect, Call { action: Some(&mut action), ..Call::default() }).map(drop)
     }
@@ -117,7 +117,7 @@ impl Game {
         wanted: impl Fn(&Trigger) -> bool,
     ) {
         let hooks =
-            self.node(entity).into_iter().flat_map(|node| rules.lineage(node.def)).flat_map(|def| &def.hooks);
+            self.def_id(entity).into_iter().flat_map(|def| rules.lineage(def)).flat_map(|def| &def.hooks);
         due.extend(hooks.filter(|hook| wanted(&hook.trigger)).map(|hook| (Some(entity), &hook.function)));
     }
 
@@ -126,57 +126,43 @@ impl Game {
         if !rules.commands.verbs[action.command].hooked[Phase::Witness as usize] {
             return;
         }
-        let (triggers, mut due) =
-            ([action.command, ANY].map(|command| Trigger::Action(Phase::Witness, command, None)), Due::new());
+        let triggers = [action.command, ANY].map(|command| Trigger::Action(Phase::Witness, command, None));
+        let mut due = Due::new();
         for room in [Some(room), self.room(action.actor).filter(|&now| now != room)].into_iter().flatten() {
             let sees = |node: &&Node| {
                 node.flags.are(Flags::WITNESS)
                     && self.above(node).all(|holder| holder.entity == action.actor || holder.is_see_through())
             };
             let inside = self.tracked(room).filter(sees).map(|node| node.entity);
-            for witness in [room]
-                .into_iter()
-                .chain(inside)
-                .chain(self.doors(room))
-                .filter(|&witness| witness != action.actor)
-            {
+            let witnesses = [room].into_iter().chain(inside).chain(self.doors(room));
+            for witness in witnesses.filter(|&witness| witness != action.actor) {
                 self.add_hooks(&mut due, rules, witness, |other| triggers.contains(other));
             }
         }
         for (this, function) in due {
             if this.is_some_and(|this| self.room(this).is_some() && self.exists(this)) {
-                self.isolate(|game| {
-                    game.invoke(function, Call { this, action: Some(&mut action.clone()), args: &[] })
-                });
+                let action = Some(&mut action.clone());
+                self.isolate(|game| game.invoke(function, Call { this, action, args: &[] }));
             }
         }
     }
+}
 
-    /// Catches a script's slips in an action that it put together itself.
-    fn check_slots(&self, action: &Action) -> Result<(), Halt> {
-        let Verb { name, slots, patterns, .. } = &self.rules.commands.verbs[action.command];
-        let known = || slots.iter().map(|slot| slot.name.as_str());
-        if let Some((slot, _)) =
-            action.slots().find(|&(slot, _)| !patterns.is_empty() && !known().any(|known| known == slot))
-        {
-            return Err(Fault::new(format!(
-                "\"{name}\" has no slot `{slot}`{}",
-                did_you_mean(slot, known())
-            ))
-            .into());
+/// Catches a script's slips in an action that it put together itself.
+fn check_slots(Verb { name, slots, patterns, .. }: &Verb, action: &Action) -> Result<(), Fault> {
+    let known = || slots.iter().map(|slot| slot.name.as_str());
+    for (slot, _) in action.slots() {
+        if !patterns.is_empty() && !known().any(|known| known == slot) {
+            let hint = did_you_mean(slot, known());
+            return Err(Fault::new(format!("\"{name}\" has no slot `{slot}`{hint}")));
         }
-        for slot in slots {
-            let value = action.slot(&slot.name);
-            if let Err(wanted) = slot.kind.check(value)
-                && (slot.required || !value.is_nil())
-            {
-                return Err(Fault::new(format!(
-                    "\"{name}\" needs {wanted} in its slot `{}`, not {value}",
-                    slot.name
-                ))
-                .into());
-            }
-        }
-        Ok(())
     }
+    for slot in slots.iter().filter(|slot| slot.required || !action.slot(&slot.name).is_nil()) {
+        slot.kind.check(action.slot(&slot.name)).map_err(|wanted| misfilled(action, &slot.name, wanted))?;
+    }
+    Ok(())
+}
+
+pub(super) fn misfilled(action: &Action, slot: &str, wanted: &str) -> Fault {
+    Fault::new(format!("\"{}\" needs {wanted} in its slot `{slot}`, not {}", action.name, action.slot(slot)))
 }

@@ -9,7 +9,7 @@ use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value, fold};
 use crate::perception::look_around;
 use crate::rules::{Event, Happening, Kind};
 use crate::text::Message;
-use crate::world::{ACCOUNT, COPY, GUEST, Place, displace, displaced_from, forget_displacement};
+use crate::world::{ACCOUNT, COPY, DISPLACED, GUEST, Place, displace, displaced_from};
 
 const LAST_ROOM: Note<Entity> = Note::new("$room");
 /// Where to come back to before all else: the thing that they were in, or the place that an edit had taken from them.
@@ -62,7 +62,7 @@ impl Game {
             self.holder(player).filter(|&holder| holder != room && self.kind(holder) != Some(Kind::Player));
         let holder = displaced_from(self, player).or(inside);
         self.set_note(player, LAST_HOLDER, holder)?;
-        forget_displacement(self, player)?;
+        self.set_note(player, DISPLACED, None)?;
         self.put(player, None, false)?;
         self.tell(room, Message::key("engine.left").with("actor", player))?;
         self.outbox.push(Item::Left(player));
@@ -73,50 +73,42 @@ impl Game {
     pub(super) fn shed_belongings(&mut self, player: Entity, all: bool) -> Result<(), Fault> {
         let room = self.room(player);
         for thing in self.descendants(player).collect::<Vec<_>>() {
-            let at = self
-                .def(thing)
-                .and_then(|def| def.at)
-                .filter(|_| self.prop(thing, "keep") == &Value::Bool(false));
+            let is_kept = self.prop(thing, "keep") != &Value::Bool(false);
+            let at = self.def(thing).and_then(|def| def.at).filter(|_| !is_kept);
             let is_free = |&at: &Entity| {
                 at != thing && !self.holds(player, at) && !self.holds(thing, at) && !self.is_away(at)
             };
             // One from a private copy belongs in that copy.
             let copy = self.note(thing, COPY);
-            let home = at.map(|at| {
-                copy.map_or(self.instance(at), |root| self.local_instance(root, at)).filter(is_free)
-            });
+            let instance = |at| copy.map_or(self.instance(at), |root| self.local_instance(root, at));
+            let home = at.map(|at| instance(at).filter(is_free));
             if home == Some(None) && copy.is_some() {
-                let holder = self.holder(thing);
-                self.contents(thing)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .try_for_each(|inner| self.put(inner, holder, false))?;
+                self.tip_out(thing, self.contents(thing).collect())?;
                 self.delete(thing)?;
                 continue;
             }
             if home.is_some() {
-                self.unpack(thing)?;
+                // All that has been put into it, however deep, stays behind.
+                let is_its_own = |node: &_| self.place(node).original;
+                let packed = self.walk(thing, is_its_own).filter(|node| !is_its_own(node));
+                self.tip_out(thing, packed.map(|node| node.entity).collect())?;
             }
-            if home.is_some()
-                || self.kind(thing) == Some(Kind::Player)
-                || all && self.holder(thing) == Some(player)
-            {
+            let is_dropped = all && self.holder(thing) == Some(player);
+            if home.is_some() || is_dropped || self.kind(thing) == Some(Kind::Player) {
                 self.put(thing, home.flatten().or(room), false)?;
             }
         }
         Ok(())
     }
 
-    /// Takes out all that has been put into a thing, however deep, and leaves it only what it was made with.
-    fn unpack(&mut self, thing: Entity) -> Result<(), Fault> {
-        let is_its_own = |node: &_| self.place(node).original;
-        let packed = self.walk(thing, is_its_own).filter(|node| !is_its_own(node));
-        let (packed, holder): (Vec<_>, _) = (packed.map(|node| node.entity).collect(), self.holder(thing));
-        packed.into_iter().try_for_each(|inner| self.put(inner, holder, false))
+    /// Puts things that are inside `bag` beside it.
+    fn tip_out(&mut self, bag: Entity, things: Vec<Entity>) -> Result<(), Fault> {
+        let holder = self.holder(bag);
+        things.into_iter().try_for_each(|thing| self.put(thing, holder, false))
     }
 
     /// Puts an absent player where they left the game, or as near to that as can be.
-    fn bring_in(&mut self, player: Entity) -> Result<(), Fault> {
+    fn bring_in(&mut self, player: Entity) -> Outcome {
         let [holder, room, shared_room] =
             [LAST_HOLDER, LAST_ROOM, LAST_SHARED_ROOM].map(|note| self.note(player, note));
         let is_in_the_game =
@@ -124,15 +116,12 @@ impl Game {
         let mut places =
             [holder, room, shared_room].into_iter().flatten().filter_map(|place| self.nearest_open(place));
         let place = places.find(is_in_the_game).unwrap_or(self.start());
-        let room_of_place = self.room(place).unwrap_or(place);
-        self.tell(room_of_place, Message::key("engine.arrived").with("actor", player))?;
+        self.tell(self.room(place).unwrap_or(place), Message::key("engine.arrived").with("actor", player))?;
         let is_walled_in =
             |last: Entity| last.is_cell() && self.nearest_open(last).is_some_and(|open| open != last);
         match holder.or(room).filter(|&last| self.is_dormant(last) || is_walled_in(last)) {
-            Some(lost) => {
-                displace(self, player, Place { holder: Some(lost), ..Place::default() }, place, false)
-            }
-            None => self.put(player, Some(place), false),
+            None => Ok(self.put(player, Some(place), false)?),
+            holder => displace(self, player, Place { holder, ..Place::default() }, place, false),
         }
     }
 
@@ -167,11 +156,9 @@ impl Game {
         Ok(self.transaction(None, connect)?)
     }
 
-    pub(crate) fn index_accounts(&mut self, players: impl Iterator<Item = Entity>) {
-        for player in players {
-            if let Some(name) = self.note(player, ACCOUNT).map(|name| fold(name).as_ref().into()) {
-                self.accounts.insert(name, player);
-            }
+    pub(crate) fn index_account(&mut self, player: Entity) {
+        if let Some(name) = self.note(player, ACCOUNT).map(|name| fold(name).as_ref().into()) {
+            self.accounts.insert(name, player);
         }
     }
 
@@ -188,7 +175,7 @@ impl Game {
             accounts.reserve(accounts.len());
             self.accounts = accounts;
         }
-        self.index_accounts([player].into_iter());
+        self.index_account(player);
         Ok(player)
     }
 
@@ -198,8 +185,7 @@ impl Game {
     }
 
     pub(crate) fn raise_on(&mut self, event: Event, this: Option<Entity>, args: &[Value]) {
-        let rules = Arc::clone(&self.rules);
-        for handler in rules.handlers(event) {
+        for handler in Arc::clone(&self.rules).handlers(event) {
             self.isolate(|game| game.invoke(handler, Call { this, action: None, args }));
         }
     }

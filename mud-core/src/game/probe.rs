@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::Game;
 use crate::base::{Action, Call, Entity, Function, Halt, Outcome, Run, Str, Value};
 use crate::rules::Kind;
-use crate::text::{Message, style};
+use crate::text::Message;
 
 const TRACE_LINES: usize = 200;
 
@@ -23,13 +23,12 @@ pub(crate) struct Probe {
 impl Game {
     #[cold]
     pub(crate) fn invoke_probed(&mut self, run: Run, function: &Function, call: Call<'_>) -> Outcome<Value> {
-        let is_traced = self
-            .probe
-            .as_ref()
-            .is_some_and(|probe| probe.trace.as_ref().is_some_and(|lines| lines.len() < TRACE_LINES));
+        let is_traced = self.trace().is_some_and(|lines| lines.len() < TRACE_LINES);
         let label = is_traced.then(|| self.rules.label(function).cloned()).flatten();
         let indent = "  ".repeat(self.budget.depth as usize / 2);
-        label.iter().for_each(|label| self.add_to_trace(format!("{indent}{label}")));
+        if let Some((label, lines)) = label.as_ref().zip(self.trace()) {
+            lines.push(format!("{indent}{label}"));
+        }
         let mut before = 0;
         let outcome = self.deeper(|game| {
             before = game.budget.steps_used();
@@ -40,20 +39,17 @@ impl Game {
             let (calls, total) = probe.calls.entry(function.address()).or_default();
             (*calls, *total) = (*calls + 1, *total + steps);
         }
-        if let (Some(label), Err(halt)) = (label, &outcome) {
-            self.add_to_trace(format!("{indent}{} in {label}", verdict(halt)));
+        if let (Some(label), Err(halt), Some(lines)) = (label, &outcome, self.trace()) {
+            lines.push(format!("{indent}{} in {label}", verdict(halt)));
         }
         outcome
     }
 
     pub(crate) fn record_visit(&mut self, player: Entity) {
-        let room = (self.probe.is_some() && self.kind(player) == Some(Kind::Player))
-            .then(|| self.room(player))
-            .flatten();
-        if let Some((id, probe)) =
-            room.and_then(|room| self.definition(room).cloned()).zip(self.probe.as_mut())
+        if let Some(probe) = &mut self.probe
+            && self.world.kind(player) == Some(Kind::Player)
         {
-            probe.rooms.insert(id);
+            probe.rooms.extend(self.world.room(player).and_then(|room| self.world.definition(room)).cloned());
         }
     }
 
@@ -71,15 +67,11 @@ impl Game {
         self.probe.take_if(|probe| !probe.is_kept);
         lines.push(outcome.as_ref().map_or_else(verdict, |()| "done").into());
         let text = lines.iter().map(|line| format!("| {line}")).collect::<Vec<_>>().join("\n");
-        let _ =
-            self.transaction(None, |game| Ok(game.tell(player, Message::plain(&text).style(style::HINT))?));
+        let _ = self.transaction(None, |game| Ok(game.hint(player, Message::plain(&text))?));
     }
 
-    fn add_to_trace(&mut self, line: String) {
-        self.probe
-            .iter_mut()
-            .filter_map(|probe| probe.trace.as_mut())
-            .for_each(|lines| lines.push(line.clone()));
+    fn trace(&mut self) -> Option<&mut Vec<String>> {
+        self.probe.as_mut()?.trace.as_mut()
     }
 }
 

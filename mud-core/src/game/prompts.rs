@@ -2,8 +2,9 @@
 
 use super::Game;
 use crate::base::{Entity, Fault, Key, Line, Note, Str, Table, Value, fold, words};
-use crate::rules::Kind;
-use crate::text::{Message, style};
+use crate::parse::patterns_for;
+use crate::rules::{Kind, Verb};
+use crate::text::Message;
 use crate::world::World;
 
 const PROMPT: Note<Table> = Note::new("$prompt");
@@ -33,6 +34,11 @@ pub(crate) fn open_question(world: &World, player: Entity) -> Option<(Entity, &V
     Some((asker, question.get(&Key::Int(2))))
 }
 
+/// Whether this is a word for a command that players cannot do without, such as `quit`.
+pub(super) fn is_vital(verb: &Verb, word: &str) -> bool {
+    verb.skips_hooks && verb.words.iter().any(|known| known == word)
+}
+
 impl Game {
     /// Has `asker` wait for an answer from a player, in place of any question that they had open.
     pub fn ask(&mut self, asker: Entity, player: Entity, answers: Answers<'_>) -> Result<(), Fault> {
@@ -47,13 +53,9 @@ impl Game {
                 let mut words: Vec<_> = answers.iter().map(|&(word, _)| word).collect();
                 // Lua gives them in no useful order, and "no or yes" reads oddly.
                 words.sort_by_key(|&word| (word != self.rules.catalogue.text("words.yes"), word));
-                self.tell(
-                    player,
-                    Message::key("engine.answers").with("answers", &words[..]).style(style::HINT),
-                )?;
-                Value::Table(
-                    answers.iter().map(|&(word, method)| (Key::from(&*fold(word)), method)).collect(),
-                )
+                self.hint(player, Message::key("engine.answers").with("answers", &words[..]))?;
+                let methods = answers.iter().map(|&(word, method)| (Key::from(&*fold(word)), method));
+                Value::Table(methods.collect())
             }
         };
         self.set_note(player, PROMPT, Table::list([asker.into(), stored]))
@@ -62,44 +64,30 @@ impl Game {
     /// What would answer the player's open question.
     pub(crate) fn open_answers(&self, player: Entity) -> Vec<Str> {
         let answers = open_question(self, player).and_then(|(_, takes)| takes.as_table());
-        answers
-            .into_iter()
-            .flat_map(Table::iter)
-            .filter_map(|(answer, _)| answer.as_str().map(Str::from))
-            .collect()
+        let answers = answers.into_iter().flat_map(Table::iter);
+        answers.filter_map(|(answer, _)| answer.as_str().map(Str::from)).collect()
     }
 
     /// If the line or its first command answers the player's open question, uses that up and commits.
     pub(crate) fn take_answer(&mut self, player: Entity, command: &str, line: &str) -> Option<Answer> {
         let (asker, takes) = open_question(self, player)?;
         let (typed, folded) = (Line::new(command), fold(command));
-        let commands = &self.rules.commands;
-        let patterns =
-            typed.words.first().and_then(|word| commands.by_word.get(&*word.text)).into_iter().flatten();
-        let mut verbs = patterns.map(|&(id, _)| &commands.verbs[id]);
+        let verbs = || patterns_for(&self.rules, &typed.words).map(|(verb, _)| verb);
         let (method, text, took_all) = match takes {
             Value::Table(answers) => {
-                let spoken = usize::from(verbs.any(|verb| verb.name == "say"));
+                let spoken = usize::from(verbs().any(|verb| verb.name == "say"));
                 let is_said = |answer: &str| {
-                    [0, spoken].into_iter().any(|skip| {
-                        !words(answer).is_empty()
-                            && typed.words[skip..]
-                                .iter()
-                                .map(|word| &*word.text)
-                                .eq(words(answer).iter().map(Str::as_str))
-                    })
+                    let words = words(answer);
+                    let from = |start: usize| typed.words[start..].iter().map(|word| &*word.text);
+                    !words.is_empty()
+                        && [0, spoken].into_iter().any(|start| from(start).eq(words.iter().map(Str::as_str)))
                 };
                 let mut answers =
                     answers.iter().filter_map(|(answer, method)| Some((answer.as_str()?, method)));
                 let (answer, method) = answers.find(|(answer, _)| *answer == folded || is_said(answer))?;
                 (method.as_str()?, answer, false)
             }
-            _ if verbs.any(|verb| {
-                verb.skips_hooks && verb.name != "again" && verb.words.iter().any(|word| *word == *fold(line))
-            }) =>
-            {
-                return None;
-            }
+            _ if verbs().any(|verb| verb.name != "again" && is_vital(verb, &fold(line))) => return None,
             method => (method.as_str()?, line, true),
         };
         let answer = Answer { asker, method: method.into(), text: text.into(), took_all };
@@ -107,7 +95,7 @@ impl Game {
         let is_awaited = self.has_method(asker, &answer.method);
         let close = |game: &mut Self| {
             if !is_awaited {
-                game.tell(player, Message::key("engine.question_gone").style(style::HINT))?;
+                game.hint(player, Message::key("engine.question_gone"))?;
             }
             Ok(game.set_note(player, PROMPT, None)?)
         };

@@ -42,11 +42,8 @@ impl Game {
         }
         for slot in &verb.slots {
             let Some(thing) = action.slot(&slot.name).as_entity() else { continue };
-            if slot.kind == SlotKind::Held
-                && !self.holds(actor, thing)
-                && can_reach(self, actor, thing)
-                && self.rules.commands.find("take").is_some()
-            {
+            let is_lacking = slot.kind == SlotKind::Held && !self.holds(actor, thing);
+            if is_lacking && can_reach(self, actor, thing) && self.rules.commands.find("take").is_some() {
                 self.first(actor, "take", thing)?;
             }
             self.check_slot(&slot.kind, thing, action)?;
@@ -71,17 +68,14 @@ impl Game {
 
     fn check_slot(&mut self, kind: &SlotKind, thing: Entity, action: &Action) -> Outcome {
         let actor = action.actor;
+        let is_here = |place| self.room(place) == self.room(actor);
         let outside =
             |holder| action.slot(holder).as_entity().is_some_and(|holder| !self.holds(holder, thing));
         let (key, thing) = match (kind, barrier(self, actor, thing)) {
             (SlotKind::Player, _) if self.holder(thing).is_none() => ("reach.absent", thing),
             (SlotKind::Player, _) => return Ok(()),
             (SlotKind::Seen, Some(_))
-                if self.exists(thing)
-                    && [thing]
-                        .into_iter()
-                        .chain(self.sides(thing))
-                        .any(|at| self.room(at) == self.room(actor)) =>
+                if self.exists(thing) && (is_here(thing) || self.sides(thing).any(is_here)) =>
             {
                 return Ok(());
             }

@@ -1,6 +1,7 @@
 //! `stock` fills a holder once and, with `every`, tops it up.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Game;
 use crate::base::{Entity, Note, Outcome};
@@ -15,9 +16,7 @@ impl Game {
         if self.kind(holder) == Some(Kind::Grid) {
             return self.fill_grid(holder);
         }
-        let Some(def) =
-            self.node(holder).map(|node| node.def).filter(|&def| !self.rules.stock(def).is_empty())
-        else {
+        let Some(def) = self.def_id(holder).filter(|&def| !self.rules.stock(def).is_empty()) else {
             return Ok(());
         };
         if self.rules.extensions.is_stocked.is_some_and(|is_stocked| !is_stocked(self, holder)) {
@@ -31,13 +30,9 @@ impl Game {
                 self.set_note(holder, note.clone(), true)?;
                 self.top_up(holder, stock)?;
             }
-            let running =
-                self.timer(holder, name).and_then(|timer| timer.every).map(std::time::Duration::from_nanos);
-            match stock.every {
-                Some(every) if running != Some(every) && self.exists(holder) => {
-                    self.start_timer(holder, every, true, name, &[])?
-                }
-                _ => {}
+            let running = self.timer(holder, name).and_then(|timer| timer.every).map(Duration::from_nanos);
+            if let Some(every) = stock.every.filter(|&every| running != Some(every) && self.exists(holder)) {
+                self.start_timer(holder, every, true, name, &[])?;
             }
         }
         Ok(())
@@ -47,22 +42,19 @@ impl Game {
     pub(super) fn restock(&mut self, holder: Entity, name: &str) -> Outcome {
         let rules = Arc::clone(&self.rules);
         let entries = self.node(holder).map_or(&[][..], |node| rules.stock(node.def));
-        match entries
-            .iter()
-            .find(|stock| stock.every.is_some() && STOCK.suffix(name) == Some(&rules[stock.def].id))
-        {
-            Some(stock) => self.top_up(holder, stock),
-            // The entry has been edited away.
-            None => {
-                self.cancel(holder, name);
-                Ok(())
-            }
+        let is_it =
+            |stock: &&Stock| stock.every.is_some() && STOCK.suffix(name) == Some(&rules[stock.def].id);
+        if let Some(stock) = entries.iter().find(is_it) {
+            return self.top_up(holder, stock);
         }
+        // The entry has been edited away.
+        self.cancel(holder, name);
+        Ok(())
     }
 
     fn top_up(&mut self, holder: Entity, stock: &Stock) -> Outcome {
         let there = self.children(holder).filter(|node| node.def == stock.def).count();
-        (there..stock.count as usize)
-            .try_for_each(|_| self.deeper(|game| game.make(stock.def, Some(holder))).map(drop))
+        let make = |game: &mut Self| game.make(stock.def, Some(holder), &[]).map(drop);
+        (there..stock.count as usize).try_for_each(|_| self.deeper(make))
     }
 }

@@ -22,8 +22,7 @@ impl Game {
         let score = self.get(player, "score").as_int().unwrap_or(0);
         self.set(player, "score", score.saturating_add(points))?;
         let key = if points < 0 { "score.down" } else { "score.up" };
-        self.tell(player, Message::key(key).with("points", points.saturating_abs()).style(style::HINT))
-            .map(|()| true)
+        self.hint(player, Message::key(key).with("points", points.saturating_abs())).map(|()| true)
     }
 
     /// Ends the player's story with these words. Until they restart, only commands without hooks work.
@@ -35,7 +34,7 @@ impl Game {
         if !self.get(player, "score").is_nil() || !self.get(player, "max_score").is_nil() {
             self.show_command(player, "score")?;
         }
-        self.tell(player, Message::key("ending.over").style(style::HINT))?;
+        self.hint(player, Message::key("ending.over"))?;
         Ok(self.set_note(player, ENDED, true)?)
     }
 

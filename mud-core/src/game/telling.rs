@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Game;
 use super::outbox::Item;
 use crate::base::{Entity, Fault, Halt, Outcome, Value, printable};
-use crate::perception::{Viewpoint, is_in_the_dark, render, viewpoint, viewpoint_by};
+use crate::perception::{Viewpoint, is_in_the_dark, render};
 use crate::rules::Kind;
 use crate::text::{Message, style};
 
@@ -13,7 +13,10 @@ impl Game {
     /// Tells a player, everyone in a room or container, or everyone on both sides of a door.
     #[inline]
     pub fn tell<'m>(&mut self, audience: Entity, message: impl Into<Message<'m>>) -> Result<(), Fault> {
-        self.deliver(audience, &message.into())
+        match self.kind(audience) {
+            Some(Kind::Player) => self.deliver_one(audience, &message.into()),
+            _ => self.deliver_each(&self.listeners(audience), &message.into()),
+        }
     }
 
     /// Tells each of these players, from their own side.
@@ -26,6 +29,11 @@ impl Game {
         self.deliver_each(readers, &message.into())
     }
 
+    /// Tells in the style of hints.
+    pub(crate) fn hint(&mut self, audience: Entity, message: Message<'_>) -> Result<(), Fault> {
+        self.tell(audience, message.style(style::HINT))
+    }
+
     /// Tells a player that their light has gone, or shows them what it has come back to.
     pub(crate) fn show_light(&mut self, player: Entity) -> Outcome {
         match is_in_the_dark(self, player) {
@@ -36,13 +44,10 @@ impl Game {
 
     /// Sends data to a player's client, if it takes any. It is undone with the rest of the output.
     pub fn send(&mut self, player: Entity, package: &str, value: Value) -> Result<(), Fault> {
-        if package.is_empty()
-            || package.len() > 100
-            || !package.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
-        {
-            return Err(Fault::new(format!(
-                "\"{package:.100}\" is not a package's name, such as \"Char.Status\""
-            )));
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+        if !(1..=100).contains(&package.len()) || !package.bytes().all(is_allowed) {
+            let why = format!("\"{package:.100}\" is not a package's name, such as \"Char.Status\"");
+            return Err(Fault::new(why));
         }
         let value = self.storable(value, 0)?.map_text(&|text| printable(text).as_ref().into());
         self.budget.output(64)?;
@@ -59,7 +64,8 @@ impl Game {
         message: impl Into<Message<'m>>,
     ) -> Result<String, Fault> {
         let (mark, message) = (self.outbox.mark(), message.into());
-        let viewpoint = reader.map(|reader| viewpoint(self, reader, &message)).unwrap_or_default();
+        let of = |reader| Viewpoint::of(self, reader, is_in_the_dark(self, reader), &message);
+        let viewpoint = reader.map(of).unwrap_or_default();
         let runs = render(&mut self.outbox.buffer, &self.world, &message, viewpoint, style::PLAIN)?;
         let text = self.outbox.buffer.text(runs).as_str().to_owned();
         self.outbox.rollback(mark);
@@ -73,13 +79,6 @@ impl Game {
         Err(Halt::Refused(self.format(self.reader, reason)?))
     }
 
-    pub(crate) fn deliver(&mut self, audience: Entity, message: &Message<'_>) -> Result<(), Fault> {
-        match self.kind(audience) {
-            Some(Kind::Player) => self.deliver_one(audience, message),
-            _ => self.deliver_each(&self.listeners(audience), message),
-        }
-    }
-
     pub(crate) fn deliver_each(&mut self, readers: &[Entity], message: &Message<'_>) -> Result<(), Fault> {
         self.spend(1 + readers.len() as u64 / 8)?;
         let mut for_bystanders = None::<Range<usize>>;
@@ -91,7 +90,7 @@ impl Game {
                 Some((last, is_dark)) if last == holder => is_dark,
                 _ => light.insert((holder, is_in_the_dark(self, reader))).1,
             };
-            let viewpoint = viewpoint_by(self, in_the_dark, reader, message);
+            let viewpoint = Viewpoint::of(self, reader, in_the_dark, message);
             let is_bystander = viewpoint == Viewpoint::default();
             match &for_bystanders {
                 Some(text) if is_bystander => self.outbox.send(reader, text.clone()),
@@ -108,7 +107,8 @@ impl Game {
     #[inline]
     pub(crate) fn deliver_one(&mut self, reader: Entity, message: &Message<'_>) -> Result<(), Fault> {
         if self.is_playing(reader) {
-            self.deliver_own(reader, viewpoint(self, reader, message), message)?;
+            let viewpoint = Viewpoint::of(self, reader, is_in_the_dark(self, reader), message);
+            self.deliver_own(reader, viewpoint, message)?;
         }
         Ok(())
     }
@@ -120,10 +120,8 @@ impl Game {
         viewpoint: Viewpoint,
         message: &Message<'_>,
     ) -> Result<Range<usize>, Fault> {
-        let (before, usual) = (
-            self.outbox.buffer.text.len(),
-            if Some(reader) == message.actor() { style::OWN } else { style::PLAIN },
-        );
+        let before = self.outbox.buffer.text.len();
+        let usual = if Some(reader) == message.actor() { style::OWN } else { style::PLAIN };
         let text =
             render(&mut self.outbox.buffer, &self.world, message, viewpoint, message.style.unwrap_or(usual))?;
         self.outbox.send(reader, text.clone());

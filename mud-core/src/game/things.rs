@@ -9,6 +9,7 @@ use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value};
 use crate::perception::look_around;
 use crate::rules::{DefId, Happening, Kind, Trigger};
 use crate::text::Message;
+use crate::world::Node;
 
 /// Starts the name of the world's note that a thing which exists once was destroyed.
 pub(crate) const GONE: Note<bool> = Note::new("$gone:");
@@ -28,7 +29,7 @@ impl Game {
             _ if id.starts_with('$') => "cannot be spawned",
             (Kind::Room | Kind::Grid, Some(_)) => "is a place, so it cannot be spawned inside anything",
             (Kind::Room | Kind::Grid, None) | (_, Some(_)) => {
-                return self.attempt(|game| game.make(def, holder));
+                return self.attempt(|game| game.make(def, holder, &[]));
             }
             (_, None) => "needs somewhere to be: spawn(id, holder)",
         };
@@ -49,11 +50,8 @@ impl Game {
     ) -> Outcome {
         self.living(thing)?;
         let Some(from) = self.holder(thing) else {
-            let what = self.definition(thing).map_or("", |id| id);
-            return Err(Fault::new(format!(
-                "\"{what}\" cannot be moved: it is a room, a door or an absent player"
-            ))
-            .into());
+            let why = "cannot be moved: it is a room, a door or an absent player";
+            return Err(Fault::new(format!("\"{}\" {why}", self.id(thing))).into());
         };
         let holder = self.check_holder(holder)?;
         if thing == holder || self.holds(thing, holder) {
@@ -87,10 +85,8 @@ impl Game {
                 return Ok(());
             }
         }
-        if self.kind(entity) == Some(Kind::Player)
-            || entity == self.charted(self.start())
-            || entity == Entity::WORLD
-        {
+        let is_start = entity == self.charted(self.start());
+        if is_start || entity == Entity::WORLD || self.kind(entity) == Some(Kind::Player) {
             return Err(Fault::new("neither a player nor the start room can be destroyed").into());
         }
         for doomed in self.doomed(entity).into_iter().filter(|doomed| !doomed.is_cell()) {
@@ -115,12 +111,8 @@ impl Game {
         }
     }
 
-    pub(super) fn make(&mut self, def: DefId, holder: Option<Entity>) -> Outcome<Entity> {
-        self.make_with(def, holder, &[])
-    }
-
     /// The properties are set before any hook runs.
-    pub(super) fn make_with(
+    pub(super) fn make(
         &mut self,
         def: DefId,
         holder: Option<Entity>,
@@ -141,8 +133,7 @@ impl Game {
         for doomed in self.doomed(entity).into_iter().rev() {
             self.spend(2)?;
             if self.node(doomed).is_some_and(|node| node.placed) {
-                let tombstone = GONE.of(self.definition(doomed).map_or("", |id| id));
-                self.set_note(Entity::WORLD, tombstone, true)?;
+                self.world.set_note(Entity::WORLD, GONE.of(self.world.id(doomed)), true)?;
             }
             self.delete(doomed)?;
         }
@@ -166,20 +157,15 @@ impl Game {
     /// The entity, if it is a player, and the outermost players inside it.
     pub(crate) fn players_in(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let inside = self.parts(entity).flat_map(|part| self.walk(part, |node| node.kind != Kind::Player));
-        self.node(entity)
-            .into_iter()
-            .chain(inside)
-            .filter(|node| node.kind == Kind::Player)
-            .map(|node| node.entity)
+        let all = self.node(entity).into_iter().chain(inside);
+        all.filter(|node| node.kind == Kind::Player).map(|node| node.entity)
     }
 
     /// All that would go with the entity, each holder before what it holds.
     pub(crate) fn doomed(&self, entity: Entity) -> SmallVec<[Entity; 4]> {
-        let inside =
-            |part| self.walk(part, |node| node.kind != Kind::Player).filter(|node| node.kind != Kind::Player);
-        self.parts(entity)
-            .flat_map(|part| [part].into_iter().chain(inside(part).map(|node| node.entity)))
-            .collect()
+        let goes = |node: &Node| node.kind != Kind::Player;
+        let inside = |part| self.walk(part, goes).filter(|node| goes(node)).map(|node| node.entity);
+        self.parts(entity).flat_map(|part| [part].into_iter().chain(inside(part))).collect()
     }
 
     /// Returns where what is put there goes: for a grid, its entrance.

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::names::fit_name;
 use super::{Failure, Parser};
-use crate::base::Value;
+
 use crate::perception::{Within, scope, visit};
 use crate::rules::{Flag, SlotKind, SlotSpec};
 use crate::text::Fit;
@@ -55,15 +55,12 @@ impl<'a> Parser<'a> {
         visit(world, self.actor, within, |node, carried, direct| consider(&mut found, node, carried, direct));
         // What others wear and wield shows too, but is seldom meant.
         if found.is_empty() && matches!(within, Within::Sight) {
-            let others = scope(world, self.actor)
-                .into_iter()
-                .filter(|node| node.kind.is_person() && node.entity != self.actor);
-            let shown = others
-                .flat_map(|other| world.children(other.entity))
-                .filter(|node| node.has(Flag::Worn) || node.has(Flag::Wielded));
-            shown
-                .filter(|node| !node.has(Flag::Hidden))
-                .for_each(|node| consider(&mut found, node, false, false));
+            let is_other = |node: &&Node| node.kind.is_person() && node.entity != self.actor;
+            for other in scope(world, self.actor).into_iter().filter(is_other) {
+                let is_used = |node: &&Node| node.has(Flag::Worn) || node.has(Flag::Wielded);
+                let shown = world.children(other.entity).filter(|node| !node.has(Flag::Hidden));
+                shown.filter(is_used).for_each(|node| consider(&mut found, node, false, false));
+            }
         }
         // The second goblin is not the first one's corpse.
         if found.len() > 1 && slot.is_for_people() && found.iter().any(|one| one.node.kind.is_person()) {
@@ -77,7 +74,7 @@ impl<'a> Parser<'a> {
         match Flag::named(name) {
             Some(flag) => node.has(flag),
             None if name == "person" => node.kind.is_person(),
-            None => Value::is_true(&self.world.get(node.entity, name)) || self.world.is(node.entity, name),
+            None => self.world.flag(node.entity, name) || self.world.is(node.entity, name),
         }
     }
 }

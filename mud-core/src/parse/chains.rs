@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::{Line, Role, Word, Words};
-use crate::rules::Rules;
+use crate::rules::{Pattern, Rules, Verb};
 use crate::text::Meaning;
 
 /// The first command of some text, and the rest. One that takes free text, as speech does, has all of it.
@@ -19,21 +19,15 @@ pub(crate) fn first_command<'a>(
     loop {
         let more = words.next().map(|word| line.words.push(word)).is_some();
         while checked + if more { AHEAD } else { 0 } < line.words.len() && is_spoken != Some(true) {
-            let next = separator(rules, &line, checked);
-            if let Some(rest) = next.filter(|_| {
-                !*is_spoken.get_or_insert_with(|| {
-                    rules.commands.takes_text(&line.words, role()) && !stops_short(rules, &line, checked)
-                })
-            }) {
-                line.words.truncate(checked);
+            let takes_text =
+                || rules.commands.takes_text(&line.words, role()) && !stops_short(rules, &line, checked);
+            if let Some(rest) = separator(rules, &line, checked)
+                && !*is_spoken.get_or_insert_with(takes_text)
+            {
                 // "take it, and then go"
-                while line
-                    .words
-                    .last()
-                    .is_some_and(|last| rules.lexicon.length(std::slice::from_ref(last), Meaning::And) > 0)
-                {
-                    line.words.pop();
-                }
+                let is_kept = |word| rules.lexicon.length(std::slice::from_ref(word), Meaning::And) == 0;
+                let kept = line.words[..checked].iter().rposition(is_kept).map_or(0, |last| last + 1);
+                line.words.truncate(kept);
                 line.text = &text[..line.words.last().map_or(0, |word| word.end)];
                 return (line, text[rest..].trim_start());
             }
@@ -48,15 +42,23 @@ pub(crate) fn first_command<'a>(
 /// Whether the word at `index` is a semicolon between a bare verb and another command, as in "shout; tell bo hi".
 fn stops_short(rules: &Rules, line: &Line<'_>, index: usize) -> bool {
     let (verb, [semicolon, next @ ..]) = line.words.split_at(index) else { return false };
-    let patterns = |words: &[Word]| {
-        let all = words.first().and_then(|word| rules.commands.by_word.get(&*word.text));
-        all.into_iter().flatten().map(|&(id, index)| &rules.commands.verbs[id].patterns[index])
-    };
+
     // With a mark after it, it is a wink.
     semicolon.text == ";"
         && line.typed(index + 1..index + 1).is_empty()
-        && patterns(verb).any(|pattern| pattern.takes_text() && pattern.has_words_for(verb))
-        && patterns(next).any(|pattern| pattern.starts(next))
+        && patterns_for(rules, verb).any(|(_, pattern)| pattern.takes_text() && pattern.has_words_for(verb))
+        && patterns_for(rules, next).any(|(_, pattern)| pattern.starts(next))
+}
+
+/// The patterns that start with the first of these words.
+#[inline]
+pub(crate) fn patterns_for<'a>(
+    rules: &'a Rules,
+    words: &[Word],
+) -> impl Iterator<Item = (&'a Verb, &'a Pattern)> {
+    let (verbs, by_word) = (&rules.commands.verbs, &rules.commands.by_word);
+    let all = words.first().and_then(|word| by_word.get(&*word.text));
+    all.into_iter().flatten().map(|&(id, index)| (&verbs[id], &verbs[id].patterns[index]))
 }
 
 /// If the word at `index` ends the command before it, where the next starts.

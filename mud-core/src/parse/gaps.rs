@@ -36,20 +36,14 @@ impl Parser<'_> {
                 let skips = matches!(tokens[gap + 1..], [Token::Words(_), .., Token::Slot(_)])
                     .then(|| ([&tokens[..gap], &tokens[gap + 1..]].concat(), 0));
                 for (said, unsaid) in short.chain(skips) {
+                    let (position, skipped) = (gap - unsaid, &tokens[gap - unsaid..gap]);
                     self.divide(&said, 0, &mut Division::new(), &mut |parser, division| match parser
                         .read(command, &said, division)
                     {
                         Ok((_, reading)) if best.as_ref().is_none_or(|&(fewest, _)| unsaid < fewest) => {
                             best = Some((
                                 unsaid,
-                                parser.gap(
-                                    &reading,
-                                    slot,
-                                    &said,
-                                    division,
-                                    &tokens[gap - unsaid..gap],
-                                    gap - unsaid,
-                                ),
+                                parser.gap(&reading, slot, &said, division, skipped, position),
                             ));
                         }
                         Err(why) if failure.is_none() => failure = Some(why),
@@ -84,10 +78,9 @@ impl Parser<'_> {
                 parts.push(token.usual_words());
                 continue;
             };
+            let is_one = reading.several.is_none() && reading.tie.is_empty();
             match reading.action.slot(&slot.name) {
-                Value::Entity(thing)
-                    if reading.several.is_none() && reading.tie.is_empty() && things.len() < 26 =>
-                {
+                Value::Entity(thing) if is_one && things.len() < 26 => {
                     parts.push(format!("{{{}}}", char::from(b'a' + things.len() as u8)));
                     things.push(*thing);
                 }
@@ -102,10 +95,8 @@ impl Parser<'_> {
             _ if slot.is_for_people() => "parse.ask_whom".into(),
             _ => "parse.ask_what".into(),
         };
-        let before = [text[..cut].trim_end().into()]
-            .into_iter()
-            .chain(unsaid.iter().map(Token::usual_words))
-            .collect::<Vec<String>>();
+        let mut before = vec![text[..cut].trim_end().to_owned()];
+        before.extend(unsaid.iter().map(Token::usual_words));
         Gap {
             question,
             so_far: (parts.join(&catalogue.grammar.space), things),

@@ -12,7 +12,7 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub(crate) use chains::{first_command, speedwalk};
+pub(crate) use chains::{first_command, patterns_for, speedwalk};
 pub(crate) use names::fit_name;
 pub use names::match_name;
 

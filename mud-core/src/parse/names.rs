@@ -43,10 +43,7 @@ fn vocabulary_of<'a>(
     plural: &str,
     property: impl Fn(&'a str) -> &'a Value,
 ) -> Vocabulary {
-    let texts = |name| {
-        let value = property(name);
-        value.with_entries().filter_map(Value::as_str)
-    };
+    let texts = |name| property(name).with_entries().filter_map(Value::as_str);
     let names: Vec<_> = [name].into_iter().chain(texts("aliases")).map(phrase).collect();
     let words: Vec<_> = names.iter().cloned().chain(texts("adjectives").map(phrase)).flatten().collect();
     let plurals =

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::candidates::{Candidate, Candidates};
@@ -67,11 +68,9 @@ impl Parser<'_> {
             for part in self.parts(excepted) {
                 let left_out = self.item_of(slot, within, part, Quantity::All)?.things;
                 // To keep the lamp, one keeps the bag that it is in.
-                let bag = |&thing: &Entity| {
-                    self.world.holder(thing).filter(|&bag| self.world.holds(self.actor, bag))
-                };
-                let left_out: foldhash::HashSet<_> =
-                    left_out.into_iter().flat_map(|thing| std::iter::successors(Some(thing), bag)).collect();
+                let is_carried = |&bag: &Entity| self.world.holds(self.actor, bag);
+                let with_bags = |thing| self.world.holders(thing).take_while(is_carried).chain([thing]);
+                let left_out: HashSet<_> = left_out.into_iter().flat_map(with_bags).collect();
                 found.things.retain(|thing| !left_out.contains(thing));
                 if found.things.is_empty() {
                     return Err(Failure::Words("parse.nothing_left", words));
@@ -83,8 +82,8 @@ impl Parser<'_> {
         if parts.len() < 2 {
             return whole.or_else(|failure| self.located(slot, within, words).ok_or(failure));
         }
-        let (mut list, mut listed) =
-            (Found { several: true, ..Found::exactly(SmallVec::new()) }, foldhash::HashSet::default());
+        let mut list = Found { several: true, ..Found::exactly(Things::new()) };
+        let mut listed = HashSet::default();
         for part in parts {
             let found = self.item(slot, within, part)?;
             if found.is_tie() {
@@ -103,14 +102,9 @@ impl Parser<'_> {
         self.splits(words, Meaning::In).into_iter().chain(holder_first).find_map(|(thing, holder)| {
             let any = SlotSpec { kind: SlotKind::Near, traits: Vec::new(), ..slot.clone() };
             let holders = self.item(&any, within, holder).ok().filter(|holders| !holders.several)?;
-            let open = holders
-                .things
-                .into_iter()
-                .chain(holders.twins)
-                .filter(|&holder| self.world.is_see_through(holder));
-            let found = open
-                .into_iter()
-                .find_map(|holder| self.item(&any, Within::Holder(holder), thing.clone()).ok())?;
+            let (world, all) = (self.world, holders.things.into_iter().chain(holders.twins));
+            let mut open = all.filter(|&holder| world.is_see_through(holder));
+            let found = open.find_map(|bag| self.item(&any, Within::Holder(bag), thing.clone()).ok())?;
             let carried = found.things.iter().all(|&thing| self.world.holds(self.actor, thing));
             let likely = carried || !matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
             Some(Found { fit: found.fit.min(Fit::Words), likely, ..found })
@@ -146,17 +140,15 @@ impl Parser<'_> {
             lexicon.find(rest, |meaning| matches!(meaning, Meaning::Article | Meaning::My))
             && length < rest.len()
         {
-            within = if meaning == Meaning::My && matches!(within, Within::Sight) {
-                Within::Carried
-            } else {
-                within
-            };
+            if meaning == Meaning::My && matches!(within, Within::Sight) {
+                within = Within::Carried;
+            }
             rest = &rest[length..];
         }
         if let Some((meaning, _)) = lexicon.find(rest, |_| true).filter(|&(_, length)| length == rest.len())
-            && let Some(found) = self.pronoun(meaning, &words)
+            && let Some(things) = self.pronoun(meaning, &words)?
         {
-            return found;
+            return Ok(Found::exactly(things));
         }
         let (quantity, typed) = self.quantity(rest);
         self.select(slot, within, &typed, quantity.unwrap_or(usual), &words)
@@ -167,23 +159,18 @@ impl Parser<'_> {
         let lexicon = &self.world.rules.lexicon;
         if let Some((before, after)) = words[0].text.split_once('.') {
             let head = [Word { text: before.into(), ..words[0].clone() }];
-            let quantity = match lexicon.find(&head, |_| true) {
-                Some((Meaning::All, _)) => Some(Quantity::All),
-                Some((Meaning::Number(nth), _)) => Some(Quantity::Nth(nth)),
-                _ => None,
-            };
-            if quantity.is_some() {
-                return (quantity, [after].into_iter().chain(texts(&words[1..])).collect());
+            let name = || [after].into_iter().chain(texts(&words[1..])).collect();
+            match lexicon.find(&head, |_| true) {
+                Some((Meaning::All, _)) => return (Some(Quantity::All), name()),
+                Some((Meaning::Number(nth), _)) => return (Some(Quantity::Nth(nth)), name()),
+                _ => {}
             }
         }
-        let (quantity, length) = match (lexicon.length(words, Meaning::All), lexicon.number(words)) {
+        let number = lexicon.number(words).filter(|&(_, length)| length < words.len());
+        let (quantity, length) = match (lexicon.length(words, Meaning::All), number) {
             (length @ 1.., _) => (Quantity::All, length + lexicon.length(&words[length..], Meaning::Counter)),
-            (_, Some((Meaning::Ordinal(nth), length))) if length < words.len() => {
-                (Quantity::Nth(nth), length)
-            }
-            (_, Some((Meaning::Number(count), length))) if length < words.len() => {
-                (Quantity::Count(count), length)
-            }
+            (_, Some((Meaning::Ordinal(nth), length))) => (Quantity::Nth(nth), length),
+            (_, Some((Meaning::Number(count), length))) => (Quantity::Count(count), length),
             _ => {
                 return match words.split_last().map(|(last, name)| (last.text.parse(), name)) {
                     Some((Ok(nth), name @ [_, ..])) => (Some(Quantity::Nth(nth)), texts(name)),
@@ -193,35 +180,26 @@ impl Parser<'_> {
         };
         let rest = &words[length..];
         let article = lexicon.find(rest, |meaning| matches!(meaning, Meaning::Article | Meaning::My));
-        (
-            Some(quantity),
-            texts(&rest[article.map_or(0, |(_, length)| length).min(rest.len().saturating_sub(1))..]),
-        )
+        let skipped = article.map_or(0, |(_, length)| length).min(rest.len().saturating_sub(1));
+        (Some(quantity), texts(&rest[skipped..]))
     }
 
-    fn pronoun(&mut self, meaning: Meaning, words: &Range<usize>) -> Option<Result<Found, Failure>> {
+    /// `None` if the word is no pronoun.
+    fn pronoun(&mut self, meaning: Meaning, words: &Range<usize>) -> Result<Option<Things>, Failure> {
         let meant = match meaning {
-            Meaning::Me => return Some(Ok(Found::exactly(smallvec![self.actor]))),
-            Meaning::Here => {
-                return Some(Ok(Found::exactly(surroundings(self.world, self.actor).into_iter().collect())));
-            }
+            Meaning::Me => return Ok(Some(smallvec![self.actor])),
+            Meaning::Here => return Ok(Some(surroundings(self.world, self.actor).into_iter().collect())),
             Meaning::It => self.memory.it.as_slice(),
             Meaning::Him => self.memory.him.as_slice(),
             Meaning::Her => self.memory.her.as_slice(),
             Meaning::Them => &self.memory.them,
-            _ => return None,
+            _ => return Ok(None),
         };
-        let scope: foldhash::HashSet<_> =
-            scope(self.world, self.actor).into_iter().map(|node| node.entity).collect();
-        if let Err(too_hard) = self.look_up(scope.len(), 1) {
-            return Some(Err(too_hard));
-        }
-        let things: SmallVec<_> = meant.iter().copied().filter(|thing| scope.contains(thing)).collect();
-        Some(match (meant, &things[..]) {
-            ([], _) => Err(Failure::Words("parse.no_pronoun", words.clone())),
-            (_, []) => Err(Failure::Words("parse.pronoun_gone", words.clone())),
-            _ => Ok(Found::exactly(things)),
-        })
+        let scope: HashSet<_> = scope(self.world, self.actor).into_iter().map(|node| node.entity).collect();
+        self.look_up(scope.len(), 1)?;
+        let things: Things = meant.iter().copied().filter(|thing| scope.contains(thing)).collect();
+        let why = if meant.is_empty() { "parse.no_pronoun" } else { "parse.pronoun_gone" };
+        if things.is_empty() { Err(Failure::Words(why, words.clone())) } else { Ok(Some(things)) }
     }
 
     fn select(
@@ -295,36 +273,28 @@ impl Parser<'_> {
                 || one.node.kind != Kind::Door && self.world.name_of(one.node) == self.world.name(other)
         };
         prefer(found, |candidate| self.picks.iter().any(|&pick| alike(candidate, pick)));
-        let mut choices = SmallVec::new();
+        let mut choices = Things::new();
         for candidate in found.iter() {
             if choices.len() < MAX_CHOICES && !choices.iter().any(|&choice| alike(candidate, choice)) {
                 choices.push(candidate.node.entity);
             }
         }
         // Two earlier answers may both fit here.
-        choices.retain(|choice: &mut Entity| {
-            self.picks
-                .last()
-                .is_none_or(|last| last == choice || !found.iter().any(|one| one.node.entity == *last))
-        });
+        if let Some(&last) =
+            self.picks.last().filter(|&&last| found.iter().any(|one| one.node.entity == last))
+        {
+            choices.retain(|choice| *choice == last);
+        }
         choices
     }
 
-    fn belongs_to_all(
-        &self,
-        slot: &SlotSpec,
-        &mut Candidate { node, suits, likely, direct, .. }: &mut Candidate<'_>,
-    ) -> bool {
+    fn belongs_to_all(&self, slot: &SlotSpec, candidate: &Candidate<'_>) -> bool {
+        let Candidate { node, suits, likely, direct, .. } = *candidate;
         let named = |flag: Flag| slot.traits.iter().any(|(name, _)| name == flag.name());
         let is_kept = [Flag::Worn, Flag::Wielded].into_iter().any(|flag| node.has(flag) && !named(flag))
             && matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
-        suits
-            && likely
-            && direct
-            && !is_kept
-            && !node.has(Flag::Scenery)
-            && node.entity != self.actor
-            && !self.world.holds(node.entity, self.actor)
+        let is_or_holds_actor = node.entity == self.actor || self.world.holds(node.entity, self.actor);
+        suits && likely && direct && !is_kept && !node.has(Flag::Scenery) && !is_or_holds_actor
     }
 
     /// The words on either side of each word that has this meaning.

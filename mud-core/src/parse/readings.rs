@@ -25,33 +25,22 @@ pub(super) struct Rank {
 impl<'a> Parser<'a> {
     pub fn parse(&mut self) -> Result<Reading, Failure> {
         let commands = &self.world.rules.commands;
-        let first = self
-            .line
-            .words
-            .first()
-            .filter(|word| !word.quoted)
-            .and_then(|word| commands.by_word.get(&*word.text));
+        let first = self.line.words.first().filter(|word| !word.quoted);
+        let first = first.and_then(|word| commands.by_word.get(&*word.text));
         let offers = offers(self.world, self.actor);
         let worded = first.map_or(&[][..], Vec::as_slice);
-        let (mut best, mut failure) = (None::<(Rank, Reading)>, None::<(usize, Failure)>);
+        let (mut best, mut failure, mut most_words) = (None::<(Rank, Reading)>, None, 0);
         for patterns in [worded, &commands.wordless] {
-            for &(command, index) in patterns {
-                if !offers(&commands.verbs[command]) {
-                    continue;
-                }
-                let pattern = &commands.verbs[command].patterns[index];
-                self.divide(&pattern.tokens, 0, &mut Division::new(), &mut |parser, division| match parser
-                    .read(command, &pattern.tokens, division)
-                {
-                    Ok(new) if best.as_ref().is_none_or(|(rank, _)| new.0 > *rank) => best = Some(new),
-                    // The pattern with the most words of its own has understood the most.
-                    Err(why)
-                        if failure.as_ref().is_none_or(|&(words, _)| pattern.fixed > words)
-                            && pattern.fixed > 0 =>
-                    {
-                        failure = Some((pattern.fixed, why));
+            for &(command, index) in patterns.iter().filter(|&&(command, _)| offers(&commands.verbs[command]))
+            {
+                let Pattern { tokens, fixed, .. } = &commands.verbs[command].patterns[index];
+                self.divide(tokens, 0, &mut Division::new(), &mut |parser, division| {
+                    match parser.read(command, tokens, division) {
+                        Ok(new) if best.as_ref().is_none_or(|(rank, _)| new.0 > *rank) => best = Some(new),
+                        // The pattern with the most words of its own has understood the most.
+                        Err(why) if *fixed > most_words => (most_words, failure) = (*fixed, Some(why)),
+                        _ => {}
                     }
-                    _ => {}
                 });
             }
             // What was cut short may have missed the right reading.
@@ -68,11 +57,9 @@ impl<'a> Parser<'a> {
             commands.verbs[command].patterns[index].starts(&self.line.words)
         };
         let usage = offered.iter().find(starts).map(|&(command, _)| Failure::Usage(command));
-        Err(match (self.find_gap(&offered), failure) {
-            (Some(gap @ (Failure::Missing(_) | Failure::TooHard)), _) => gap,
-            (partial, failure) => {
-                failure.map(|(_, why)| why).or(partial).or(usage).unwrap_or(Failure::Unknown)
-            }
+        Err(match self.find_gap(&offered) {
+            Some(gap @ (Failure::Missing(_) | Failure::TooHard)) => gap,
+            partial => failure.or(partial).or(usage).unwrap_or(Failure::Unknown),
         })
     }
 
@@ -100,17 +87,14 @@ impl<'a> Parser<'a> {
             }
             Token::Slot(slot) => slot,
         };
+        let space = || self.line.unbroken(at);
         let (shortest, longest) = match slot.kind {
             // Text may be all punctuation, which makes no words.
             SlotKind::Text if !self.line.typed(at..at).is_empty() => (at, count),
             _ if words.is_empty() => return,
             // Nothing but a space can show where a word ends and another slot starts.
-            SlotKind::Word if matches!(rest, [Token::Slot(_), ..]) => {
-                (self.line.unbroken(at), self.line.unbroken(at))
-            }
-            SlotKind::Direction | SlotKind::Number | SlotKind::Word | SlotKind::Player => {
-                (at + 1, self.line.unbroken(at))
-            }
+            SlotKind::Word if matches!(rest, [Token::Slot(_), ..]) => (space(), space()),
+            SlotKind::Direction | SlotKind::Number | SlotKind::Word | SlotKind::Player => (at + 1, space()),
             _ => (at + 1, count),
         };
         for end in if rest.is_empty() { count } else { shortest }..=longest {
@@ -132,19 +116,13 @@ impl<'a> Parser<'a> {
         let verb = &self.world.rules.commands.verbs[command];
         let exact = self.line.words.len() - division.iter().map(Range::len).sum::<usize>();
         let mut rank = Rank { whole_words: true, likely: true, nearness: verb.nearness(), exact };
-        let mut reading = Reading {
-            command,
-            action: Action::named(self.actor, verb.name.clone()),
-            several: None,
-            tie: Vec::new(),
-        };
+        let action = Action::named(self.actor, verb.name.clone());
+        let mut reading = Reading { command, action, several: None, tie: Vec::new() };
         let mut twins = Things::new();
         // A slot that is inside another must wait for it.
         for inner in [false, true] {
-            for (slot, words) in Pattern::slots_of(tokens)
-                .zip(division)
-                .filter(|(slot, _)| inner == matches!(slot.kind, SlotKind::In(_)))
-            {
+            let slots = Pattern::slots_of(tokens).zip(division);
+            for (slot, words) in slots.filter(|(slot, _)| inner == matches!(slot.kind, SlotKind::In(_))) {
                 if !slot.kind.is_thing() {
                     let value = self.word_slot(slot, words.clone())?;
                     reading.action.fill(slot.name.clone(), value);
@@ -174,12 +152,9 @@ impl<'a> Parser<'a> {
         }
         // "put all in the bag" does not mean the bag.
         if let Some((slot, things)) = &mut reading.several {
-            things.retain(|&thing| {
-                !reading
-                    .action
-                    .slots()
-                    .any(|(other, value)| other != slot && value.as_entity() == Some(thing))
-            });
+            for (_, value) in reading.action.slots().filter(|(other, _)| other != slot) {
+                things.retain(|&thing| value.as_entity() != Some(thing));
+            }
             if things.is_empty() {
                 return Err(Failure::Words("parse.nothing_at_all", 0..0));
             }
@@ -195,29 +170,25 @@ impl<'a> Parser<'a> {
     ) -> Result<Found, Failure> {
         let holder =
             if let SlotKind::In(holder) = &slot.kind { action.slot(holder).as_entity() } else { None };
-        let within = match holder {
-            Some(holder) if holder == self.actor || self.world.is_see_through(holder) => {
-                Within::Holder(holder)
-            }
-            Some(holder) if self.world.kind(holder).is_some_and(|kind| kind.is_person()) => {
-                return Err(Failure::Words("parse.not_yours", words));
-            }
-            Some(holder) => return Err(Failure::Closed(holder)),
-            None => Within::Sight,
-        };
-        self.phrase(slot, within, words)
+        let Some(holder) = holder else { return self.phrase(slot, Within::Sight, words) };
+        if holder == self.actor || self.world.is_see_through(holder) {
+            self.phrase(slot, Within::Holder(holder), words)
+        } else if self.world.kind(holder).is_some_and(|kind| kind.is_person()) {
+            Err(Failure::Words("parse.not_yours", words))
+        } else {
+            Err(Failure::Closed(holder))
+        }
     }
 
     fn word_slot(&mut self, slot: &SlotSpec, words: Range<usize>) -> Result<Value, Failure> {
         let (world, span) = (self.world, self.line.span(words.clone()));
+        let (lexicon, typed) = (&world.rules.lexicon, &self.line.words[words.clone()]);
         let (value, why) = match slot.kind {
             SlotKind::Text | SlotKind::Word => return Ok(self.line.typed(words).into()),
             SlotKind::Topic => return Ok(span.into()),
             SlotKind::Number => {
-                let spelt = match world.rules.lexicon.find(&self.line.words[words.clone()], |_| true) {
-                    Some((Meaning::Number(number), length)) if length == words.len() => {
-                        i32::try_from(number).ok()
-                    }
+                let spelt = match lexicon.find(typed, |_| true).filter(|&(_, length)| length == typed.len()) {
+                    Some((Meaning::Number(number), _)) => i32::try_from(number).ok(),
                     _ => None,
                 };
                 (spelt.or_else(|| fold(span).parse().ok()).map(Value::from), "parse.number")
@@ -228,8 +199,7 @@ impl<'a> Parser<'a> {
                 (world.rules.directions.compass(&word).or_else(named).map(Value::from), "go.no_exit")
             }
             SlotKind::Player => {
-                let is_me =
-                    world.rules.lexicon.length(&self.line.words[words.clone()], Meaning::Me) == words.len();
+                let is_me = lexicon.length(typed, Meaning::Me) == typed.len();
                 let player = if is_me { Some(self.actor) } else { world.player_named(span) };
                 (player.filter(|&player| world.is_playing(player)).map(Value::from), "parse.absent")
             }

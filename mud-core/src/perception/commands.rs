@@ -19,9 +19,14 @@ pub(crate) fn offers(world: &World, actor: Entity) -> impl Fn(&Verb) -> bool {
         foldhash::HashSet::from_iter(defs.flat_map(|node| world.rules.lineage(node.def)).map(|def| &def.id))
     });
     move |verb| {
-        !matches!(verb.allow, Some(Allow::Role(role)) if role > world.role(actor))
+        has_role(world, actor, verb)
             && (verb.owners.is_empty() || verb.owners.iter().any(|id| ids.contains(id)))
     }
+}
+
+#[inline]
+pub(crate) fn has_role(world: &World, actor: Entity, verb: &Verb) -> bool {
+    !matches!(verb.allow, Some(Allow::Role(role)) if role > world.role(actor))
 }
 
 /// The thing in sight, or else the room, that a command belongs to.

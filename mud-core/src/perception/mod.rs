@@ -8,10 +8,10 @@ mod seen;
 mod senses;
 
 pub use commands::commands;
-pub(crate) use commands::{offers, owner};
+pub(crate) use commands::{has_role, offers, owner};
 pub(crate) use naming::plural_of;
 pub use naming::pronouns;
-pub(crate) use render::{Viewpoint, render, viewpoint, viewpoint_by};
+pub(crate) use render::{Viewpoint, render};
 pub use render::{plain_text, prompt};
 pub use scope::detail;
 pub(crate) use scope::{Within, scope, visit, way_to};

@@ -106,12 +106,9 @@ impl<'a> Namer<'a> {
         let (grammar, name) = (self.grammar(), self.world.name_of(node));
         let unseen = form != Form::Bare && self.cannot_see(node);
         let many = node.has(Flag::Many) && node.kind != Kind::Player && !unseen;
+        let is_given = node.flags.are(Flags::PROPER_GIVEN);
         let proper = node.kind == Kind::Player
-            || if node.flags.are(Flags::PROPER_GIVEN) {
-                node.has(Flag::Proper)
-            } else {
-                name.starts_with(char::is_uppercase)
-            };
+            || if is_given { node.has(Flag::Proper) } else { name.starts_with(char::is_uppercase) };
         let article = match form {
             _ if unseen && node.kind.is_person() => &grammar.someone,
             _ if unseen => &grammar.something,

@@ -6,8 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::naming::{Namer, Pronoun};
-use super::senses::is_in_the_dark;
-use crate::base::{Entity, Fault, did_you_mean};
+use crate::base::{Entity, Fault, Value, did_you_mean};
 use crate::rules::{Flag, Kind};
 use crate::text::{Arg, Buffer, Form, Message, Piece, Pieces, Source, style, unknown_slot};
 use crate::world::World;
@@ -19,6 +18,18 @@ pub(crate) struct Viewpoint {
     pub reader: Option<Entity>,
     pub in_the_dark: bool,
     pub screen_reader: bool,
+}
+
+impl Viewpoint {
+    #[inline(always)]
+    pub fn of(world: &World, reader: Entity, in_the_dark: bool, message: &Message<'_>) -> Self {
+        let screen_reader = world.has(reader, Flag::ScreenReader);
+        Self {
+            reader: (in_the_dark || message.concerns(reader)).then_some(reader),
+            in_the_dark,
+            screen_reader,
+        }
+    }
 }
 
 /// What a verb agrees with.
@@ -36,15 +47,11 @@ pub(crate) fn render(
     viewpoint: Viewpoint,
     style: &str,
 ) -> Result<Range<usize>, Fault> {
-    let mark = buffer.mark();
+    let (mark, catalogue) = (buffer.mark(), &world.rules.catalogue);
     let limit = buffer.text.len().saturating_add(world.rules.limits.output as usize);
     let mut namer = Namer { out: buffer, world, viewpoint, limit };
     let written = match message.source {
-        Source::Key(key) => world
-            .rules
-            .catalogue
-            .pieces(key)
-            .and_then(|pieces| namer.write::<true, _>(pieces, message, style)),
+        Source::Key(key) => catalogue.pieces(key).and_then(|all| namer.write::<true, _>(all, message, style)),
         // Most descriptions have no markup.
         Source::Template(text) if memchr::memchr2(b'{', b'}', text.as_bytes()).is_none() => {
             namer.out.write(text);
@@ -70,6 +77,8 @@ impl Namer<'_> {
         message: &Message<'_>,
         base: &str,
     ) -> Result<(), String> {
+        let write =
+            |out: &mut Buffer, text: &str| if PRINTABLE { out.text.push_str(text) } else { out.write(text) };
         let mut styles = SmallVec::<[&str; 4]>::new();
         // Art is for those who look, and its description for those who listen.
         let left_out = if self.viewpoint.screen_reader { style::ART } else { style::ALT };
@@ -94,19 +103,14 @@ impl Namer<'_> {
                     let text = text.as_ref();
                     adjacent &= text == " ";
                     subject = subject.filter(|_| index + 1 == pieces.len() || !text.contains(". "));
-                    if PRINTABLE { self.out.text.push_str(text) } else { self.out.write(text) }
+                    write(self.out, text);
                 }
                 Piece::Verb(base, third) => {
                     subject = if adjacent { named } else { subject.or(named) };
                     let reader = self.viewpoint.reader;
                     let plural = subject
                         .map_or(reader.is_some() && reader == message.actor(), |subject| subject.plural);
-                    let verb = if plural { base } else { third }.as_ref();
-                    if PRINTABLE {
-                        self.out.text.push_str(verb)
-                    } else {
-                        self.out.write(verb)
-                    }
+                    write(self.out, if plural { base } else { third }.as_ref());
                     adjacent = false;
                 }
                 Piece::Slot { name, property, form, capital } => {
@@ -115,19 +119,15 @@ impl Namer<'_> {
                         message.arg(name).ok_or_else(|| unknown_slot(name, message.slot_names()))?;
                     let value;
                     if let Some(property) = property.as_ref().map(S::as_ref) {
-                        value = arg
-                            .entity()
-                            .filter(|_| !property.starts_with('$'))
-                            .map(|entity| self.world.get(entity, property))
-                            .unwrap_or_default();
+                        let owner = arg.entity().filter(|_| !property.starts_with('$'));
+                        value = owner.map_or(Value::Nil, |owner| self.world.get(owner, property));
                         arg = Arg::of(&value).ok_or_else(|| {
                             format!("{{{name}.{property}}} is {value}, which cannot be shown")
                         })?;
                     }
                     let (from, entity) = (self.out.text.len(), arg.entity());
-                    let reflexive = subject
-                        .or(named)
-                        .is_some_and(|subject| subject.entity == entity && subject.slot != slot)
+                    let is_same = |subject: Subject<'_>| subject.entity == entity && subject.slot != slot;
+                    let reflexive = subject.or(named).is_some_and(is_same)
                         && !pieces[index + 1..].iter().take(2).any(|piece| matches!(piece, Piece::Verb(..)));
                     let plural = self.write_arg(arg, *form, reflexive);
                     if *capital {
@@ -172,9 +172,8 @@ impl Namer<'_> {
         let Some(letter) = text[at..].chars().next().filter(|letter| letter.is_lowercase()) else { return };
         // A player's name is spelt as they spell it.
         let first = if let Arg::Things(things) = arg { things.first().copied() } else { arg.entity() };
-        let player = first.filter(|&first| {
-            Some(first) != self.viewpoint.reader && self.world.kind(first) == Some(Kind::Player)
-        });
+        let other = first.filter(|&first| Some(first) != self.viewpoint.reader);
+        let player = other.filter(|&other| self.world.kind(other) == Some(Kind::Player));
         if player.is_some_and(|player| text[at..].starts_with(self.world.name(player))) {
             return;
         }
@@ -189,39 +188,17 @@ impl Namer<'_> {
     }
 }
 
-#[inline]
-pub(crate) fn viewpoint(world: &World, reader: Entity, message: &Message<'_>) -> Viewpoint {
-    viewpoint_by(world, is_in_the_dark(world, reader), reader, message)
-}
-
-#[inline(always)]
-pub(crate) fn viewpoint_by(
-    world: &World,
-    in_the_dark: bool,
-    reader: Entity,
-    message: &Message<'_>,
-) -> Viewpoint {
-    Viewpoint {
-        reader: Some(reader).filter(|&reader| in_the_dark || message.concerns(reader)),
-        in_the_dark,
-        screen_reader: world.has(reader, Flag::ScreenReader),
-    }
-}
-
 /// A message as plain text, as a bystander would read it. It is for a host's own words, such as a greeting.
 pub fn plain_text(world: &World, message: Message<'_>) -> Result<String, Fault> {
     let mut buffer = Buffer::default();
-    render(&mut buffer, world, &message, Viewpoint::default(), style::PLAIN)
-        .map(|runs| buffer.text(runs).to_string())
+    let runs = render(&mut buffer, world, &message, Viewpoint::default(), style::PLAIN)?;
+    Ok(buffer.text(runs).to_string())
 }
 
 /// The player's `prompt` property, filled in, if the world has given them one. It runs no script.
 #[inline]
 pub fn prompt(world: &World, player: Entity) -> Option<String> {
-    let template = world
-        .node(player)
-        .filter(|node| node.has(Flag::Prompt))
-        .and_then(|node| world.prop_of(node, "prompt").as_str())?;
+    let template = world.has(player, Flag::Prompt).then(|| world.prop(player, "prompt"))?.as_str()?;
     let message = Message::new(template).with("actor", player).with("self", player);
     Some(plain_text(world, message).unwrap_or_else(|fault| format!("({fault}) ")))
 }

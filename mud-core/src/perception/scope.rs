@@ -1,7 +1,7 @@
 //! Which things a player can mean.
 
-use super::senses::{enclosure, is_dark};
-use crate::base::{Entity, Word, Words, phrase};
+use super::senses::{enclosure, is_dark, shown_inside};
+use crate::base::{Entity, Str, Word, Words, phrase};
 use crate::rules::{Flag, Kind};
 use crate::text::Meaning;
 use crate::world::{Node, World};
@@ -23,41 +23,27 @@ pub(crate) fn visit<'a>(
     mut each: impl FnMut(&'a Node, bool, bool),
 ) {
     let mut visit = |holder, carried: bool| {
-        let direct = |node| {
-            world
-                .above(node)
-                .next()
-                .is_some_and(|above| above.entity == holder || !carried && above.has(Flag::Supporter))
-        };
-        for node in world
-            .walk(holder, |node| node.is_see_through() && !node.has(Flag::Hidden))
-            .filter(|node| !node.has(Flag::Hidden))
-        {
-            each(node, carried, direct(node));
+        let is_direct = |above: &Node| above.entity == holder || !carried && above.has(Flag::Supporter);
+        for node in shown_inside(world, holder) {
+            each(node, carried, world.above(node).next().is_some_and(is_direct));
         }
     };
-    let place = enclosure(world, actor, Node::is_see_through);
-    let lit = place.filter(|place| !is_dark(world, place));
+    let lit = enclosure(world, actor, Node::is_see_through).filter(|place| !is_dark(world, place));
     match within {
-        Within::Holder(holder) if lit.is_some() || world.holds(actor, holder) => {
-            return visit(holder, false);
-        }
-        Within::Holder(_) => return,
+        Within::Holder(holder) if lit.is_none() && !world.holds(actor, holder) => return,
+        Within::Holder(holder) => return visit(holder, false),
         Within::Carried => return visit(actor, true),
         Within::Sight => visit(actor, true),
     }
     if let Some(place) = lit {
         visit(place.entity, false);
-        world
-            .doors(place.entity)
-            .filter_map(|door| world.node(door))
-            .for_each(|door| each(door, false, true));
+        for door in world.doors(place.entity).filter_map(|door| world.node(door)) {
+            each(door, false, true);
+        }
     }
     // What one is in can be felt, and is not otherwise in view if it is closed.
-    if let Some(holder) = world
-        .node(actor)
-        .and_then(|actor| world.above(actor).next())
-        .filter(|holder| holder.kind != Kind::Room)
+    if let Some(holder) = world.node(actor).and_then(|actor| world.above(actor).next())
+        && holder.kind != Kind::Room
         && lit.is_none_or(|place| place.entity == holder.entity)
     {
         each(holder, false, true);
@@ -81,12 +67,8 @@ pub fn detail<'a>(world: &'a World, actor: Entity, name: &str) -> Option<(Entity
     let lexicon = &world.rules.lexicon;
     let words: Vec<Word> = Words::new(name).collect();
     let typed = &words[lexicon.length(&words, Meaning::Article)..];
-    let fits = |names: &str| {
-        names
-            .split('|')
-            .map(phrase)
-            .any(|name| typed.iter().all(|word| name.iter().any(|known| *known == *word.text)))
-    };
+    let has_all = |name: &[Str]| typed.iter().all(|word| name.iter().any(|known| *known == *word.text));
+    let fits = |names: &str| names.split('|').any(|name| has_all(&phrase(name)));
     let place = enclosure(world, actor, Node::is_see_through).filter(|place| !is_dark(world, place));
     place.into_iter().chain(scope(world, actor)).filter(|_| !typed.is_empty()).find_map(|node| {
         let mut keys = world.prop_of(node, "details").as_table()?.iter();

@@ -29,9 +29,8 @@ pub(crate) fn move_seen(seen: &Table, new_id: impl Fn(Entity) -> Entity) -> Tabl
             Some((grid, (x, y))) => Some(Entity::cell(grid, (x | (bit % 8), y | (bit / 8)))),
             None => Entity::from_id(first as u64 | u64::from(bit)),
         };
-        for (key, bit) in
-            (0..64).filter(|bit| bits >> bit & 1 == 1).filter_map(place).map(&new_id).map(bit_of)
-        {
+        let places = (0..64).filter(|bit| bits >> bit & 1 == 1).filter_map(place);
+        for (key, bit) in places.map(&new_id).map(bit_of) {
             *entries.entry(key).or_default() |= bit;
         }
     }
@@ -65,9 +64,8 @@ pub(crate) fn look_around(world: &mut World, player: Entity) -> Result<(), Fault
 
 /// The cells that someone on a grid can see now, row by row. In the dark, it is only their own.
 pub fn cells_in_sight(world: &World, viewer: Entity) -> Vec<Entity> {
-    let Some((here, (entity, eye))) = world.room(viewer).and_then(|room| Some((room, room.square()?))) else {
-        return Vec::new();
-    };
+    let Some(here) = world.room(viewer) else { return Vec::new() };
+    let Some((entity, eye)) = here.square() else { return Vec::new() };
     let is_blind = is_in_the_dark(world, viewer) || surroundings(world, viewer) != Some(here);
     let Some((grid, terrain)) = world.terrain(entity).filter(|_| !is_blind) else { return vec![here] };
     let sight = world.prop(here, "sight").as_int().unwrap_or(SIGHT).clamp(0, FURTHEST) as u32;
@@ -91,10 +89,8 @@ pub fn cells_in_sight(world: &World, viewer: Entity) -> Vec<Entity> {
             && is_opaque((x, y))
             && [(nearer_x, y), (x, nearer_y), (nearer_x, nearer_y)].into_iter().any(lit)
     };
-    window()
-        .filter(|&square| lit(square) || is_faced(square))
-        .map(|square| Entity::cell(entity, square))
-        .collect()
+    let seen = window().filter(|&square| lit(square) || is_faced(square));
+    seen.map(|square| Entity::cell(entity, square)).collect()
 }
 
 fn remember(

@@ -6,7 +6,7 @@ use crate::world::{Node, World};
 
 /// What can be seen in a place or on a person, given light: its contents, theirs where they show, and its doors.
 pub fn in_view(world: &World, holder: Entity) -> impl Iterator<Item = Entity> {
-    nodes_in_view(world, holder).map(|node| node.entity)
+    shown_inside(world, holder).map(|node| node.entity).chain(world.doors(holder))
 }
 
 /// As far as the viewer can see: their room, or the closed container that they are in.
@@ -27,11 +27,8 @@ pub fn can_reach(world: &World, actor: Entity, thing: Entity) -> bool {
 
 /// What keeps the actor from touching the thing: something closed, or the thing itself if it is elsewhere.
 pub(crate) fn barrier(world: &World, actor: Entity, thing: Entity) -> Option<Entity> {
-    let (Some(limit), Some(node)) =
-        (enclosure(world, actor, Node::is_open), world.node(thing).filter(|node| !node.dead))
-    else {
-        return Some(thing);
-    };
+    let Some(limit) = enclosure(world, actor, Node::is_open) else { return Some(thing) };
+    let Some(node) = world.node(thing).filter(|node| !node.dead) else { return Some(thing) };
     let mut closed = None;
     for holder in world.above(node) {
         if holder.entity == actor || holder.entity == limit.entity {
@@ -45,11 +42,10 @@ pub(crate) fn barrier(world: &World, actor: Entity, thing: Entity) -> Option<Ent
     })
 }
 
-pub(crate) fn nodes_in_view(world: &World, holder: Entity) -> impl Iterator<Item = &Node> {
+#[inline]
+pub(super) fn shown_inside(world: &World, holder: Entity) -> impl Iterator<Item = &Node> {
     let inside = world.walk(holder, |node| node.is_see_through() && !node.has(Flag::Hidden));
-    inside
-        .filter(|node| !node.has(Flag::Hidden))
-        .chain(world.doors(holder).filter_map(|door| world.node(door)))
+    inside.filter(|node| !node.has(Flag::Hidden))
 }
 
 #[inline]

@@ -6,6 +6,7 @@ use crate::base::{Fault, Limits, Watchdog};
 const WATCH_EVERY: u64 = 64;
 
 /// Meters game code. The host's own code, at depth 0, is free.
+#[derive(Default)]
 pub(crate) struct Budget {
     limits: Limits,
     left: Limits,
@@ -22,16 +23,7 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self {
-            limits,
-            left: limits,
-            scale: 1,
-            depth: 0,
-            watch_at: 0,
-            restart_at: 0,
-            timed_out: false,
-            watchdog: None,
-        }
+        Self { limits, left: limits, scale: 1, ..Self::default() }
     }
 
     /// Goes one level deeper; the first level starts a fresh budget.
@@ -42,9 +34,8 @@ impl Budget {
         }
         let most = self.limits.depth.clamp(4, 100);
         if self.depth >= most {
-            return Err(Fault::overrun(format!(
-                "actions and hooks set each other off more than {most} deep"
-            )));
+            let why = format!("actions and hooks set each other off more than {most} deep");
+            return Err(Fault::overrun(why));
         }
         self.depth += 1;
         Ok(())
@@ -53,9 +44,8 @@ impl Budget {
     /// Grants `scale` commands' worth of everything.
     pub fn refill(&mut self, scale: u64) {
         (self.left, self.scale) = (self.limits, scale);
-        for left in
-            [&mut self.left.steps, &mut self.left.spawns, &mut self.left.output, &mut self.left.stored]
-        {
+        let Limits { steps, spawns, output, stored, .. } = &mut self.left;
+        for left in [steps, spawns, output, stored] {
             *left = left.saturating_mul(scale);
         }
         self.watch_at = self.left.steps.saturating_sub(WATCH_EVERY);
@@ -107,42 +97,32 @@ impl Budget {
     }
 
     pub fn spawn(&mut self) -> Result<(), Fault> {
-        take(self.depth, &mut self.left.spawns, 1, [self.limits.spawns, self.scale], "spawned", "things")
+        take(&mut self.left.spawns, 1).or_else(|()| self.ran_out("spawned", self.limits.spawns, "things"))
     }
 
     #[inline]
     pub fn output(&mut self, bytes: usize) -> Result<(), Fault> {
-        take(
-            self.depth,
-            &mut self.left.output,
-            bytes,
-            [self.limits.output, self.scale],
-            "wrote",
-            "bytes of text",
-        )
+        take(&mut self.left.output, bytes)
+            .or_else(|()| self.ran_out("wrote", self.limits.output, "bytes of text"))
     }
 
     #[inline]
     pub fn store(&mut self, bytes: usize) -> Result<(), Fault> {
-        take(self.depth, &mut self.left.stored, bytes, [self.limits.stored, self.scale], "stored", "bytes")
+        take(&mut self.left.stored, bytes).or_else(|()| self.ran_out("stored", self.limits.stored, "bytes"))
+    }
+
+    #[cold]
+    fn ran_out(&self, verb: &str, limit: u64, unit: &str) -> Result<(), Fault> {
+        let when = if self.scale == 1 { "in one command" } else { "at once" };
+        let why = || format!("{verb} more than {} {unit} {when}", limit.saturating_mul(self.scale));
+        if self.depth == 0 { Ok(()) } else { Err(Fault::overrun(why())) }
     }
 }
 
+/// Fails if there was not that much left.
 #[inline]
-fn take(
-    depth: u32,
-    left: &mut u64,
-    amount: usize,
-    [limit, scale]: [u64; 2],
-    verb: &str,
-    unit: &str,
-) -> Result<(), Fault> {
+fn take(left: &mut u64, amount: usize) -> Result<(), ()> {
     let rest = left.checked_sub(amount as u64);
     *left = rest.unwrap_or(0);
-    if rest.is_none() && depth > 0 {
-        let (most, when) =
-            (limit.saturating_mul(scale), if scale == 1 { "in one command" } else { "at once" });
-        return Err(Fault::overrun(format!("{verb} more than {most} {unit} {when}")));
-    }
-    Ok(())
+    rest.map(drop).ok_or(())
 }

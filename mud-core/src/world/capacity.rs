@@ -70,7 +70,7 @@ pub(super) fn value_bytes(value: &Value) -> u64 {
         }
 }
 
-fn key_bytes(key: &Key) -> u64 {
+pub(super) fn key_bytes(key: &Key) -> u64 {
     key.as_str().map_or(0, str::len) as u64
 }
 
@@ -129,12 +129,12 @@ impl World {
         }
         let ((used, limit), user) = (self.usage(resource), (def, Str::from(family(name))));
         let known = self.capacity.gauges[resource as usize].culprits.take();
-        let (culprits, found_at) =
-            known.filter(|(_, at)| at.abs_diff(used) <= limit / 20).unwrap_or_else(|| {
-                let users = self.largest_users(resource).into_iter().enumerate();
-                let large = users.take_while(|&(rank, (_, amount))| rank == 0 || amount >= used / 10);
-                (large.map(|(_, (user, _))| user).collect(), used)
-            });
+        let known = known.filter(|(_, at)| at.abs_diff(used) <= limit / 20);
+        let (culprits, found_at) = known.unwrap_or_else(|| {
+            let users = self.largest_users(resource).into_iter().enumerate();
+            let large = users.take_while(|&(rank, (_, amount))| rank == 0 || amount >= used / 10);
+            (large.map(|(_, (user, _))| user).collect(), used)
+        });
         let gauge = &mut self.capacity.gauges[resource as usize];
         // The engine needs its notes to let players come and go.
         let has_reserve =
@@ -195,10 +195,7 @@ impl World {
     fn largest_users(&self, resource: Resource) -> Vec<(User, u64)> {
         let mut amounts = HashMap::<(DefId, &str), u64>::default();
         let mut add = |def, name, amount| *amounts.entry((def, family(name))).or_default() += amount;
-        let timers = self
-            .timers
-            .iter()
-            .filter_map(|(entity, method, timer)| Some((self.node(entity)?.def, method, timer)));
+        let timers = self.timers.iter().filter_map(|(of, name, timer)| Some((self.def_id(of)?, name, timer)));
         match resource {
             Resource::Entities => self.nodes.values().for_each(|node| add(node.def, "", 1)),
             Resource::Timers => timers.for_each(|(def, method, _)| add(def, method, 1)),

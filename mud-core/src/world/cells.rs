@@ -51,10 +51,8 @@ impl Cells {
     pub fn new(rules: &Rules) -> Self {
         let tiles = rules.grids.iter().filter_map(|&grid| rules[grid].grid()).flat_map(|grid| &grid.tiles);
         let stand_in = |def: DefId| Node { flags: rules[def].flags, ..Node::new(Entity::WORLD, def, rules) };
-        Self {
-            stand_ins: tiles.map(|tile| (tile.def.index(), stand_in(tile.def))).collect(),
-            ..Self::default()
-        }
+        let stand_ins = tiles.map(|tile| (tile.def.index(), stand_in(tile.def))).collect();
+        Self { stand_ins, ..Self::default() }
     }
 
     pub fn forget(&mut self, grid_or_cell: Entity) {
@@ -87,15 +85,18 @@ impl World {
     /// Whether a cell is a wall, or off its grid.
     #[inline]
     pub fn is_wall(&self, grid: Entity, x: u32, y: u32) -> bool {
-        self.terrain(grid)
-            .and_then(|(grid, terrain)| terrain.surface(grid, (x, y)))
-            .is_none_or(|tile| tile.is_wall)
+        self.surface(grid, (x, y)).is_none_or(|surface| surface.is_wall)
     }
 
     #[inline]
     pub(crate) fn terrain(&self, grid: Entity) -> Option<(&Grid, &Terrain)> {
         let terrain = self.cells.terrains.get(&grid).filter(|_| self.exists(grid))?;
         Some((self.rules[terrain.def].grid()?, terrain))
+    }
+
+    #[inline]
+    fn surface(&self, grid: Entity, square: Square) -> Option<Surface> {
+        self.terrain(grid).and_then(|(grid, terrain)| terrain.surface(grid, square))
     }
 
     pub(crate) fn stand_in(&self, tile: DefId) -> &Node {
@@ -115,9 +116,7 @@ impl World {
     }
 
     pub(crate) fn is_rewired(&self, cell: Entity) -> bool {
-        cell.square()
-            .and_then(|(grid, _)| self.terrain(grid))
-            .is_some_and(|(_, terrain)| terrain.rewired.contains(&cell))
+        self.terrain(self.charted(cell)).is_some_and(|(_, terrain)| terrain.rewired.contains(&cell))
     }
 
     /// The first cell that a grid's map gives this tile.
@@ -142,8 +141,7 @@ impl World {
     }
 
     pub(super) fn tile_of(&self, cell: Entity) -> Option<DefId> {
-        let (grid, square) = cell.square()?;
-        self.terrain(grid).and_then(|(grid, terrain)| terrain.surface(grid, square)).map(|tile| tile.def)
+        cell.square().and_then(|(grid, square)| self.surface(grid, square)).map(|surface| surface.def)
     }
 
     /// Gives a cell a node, so that it can be written to.
@@ -197,7 +195,7 @@ impl World {
     /// Works out the whole terrain afresh.
     pub(super) fn lay_terrain(&mut self, entity: Entity) {
         self.cells.terrains.remove(&entity);
-        let Some(def) = self.node(entity).map(|node| node.def) else { return };
+        let Some(def) = self.def_id(entity) else { return };
         let ground = self.rules[def].grid().and_then(|grid| match &grid.shape {
             Shape::Drawn(_, ground) => Some(ground.clone()),
             Shape::Generated(_) => {
@@ -206,14 +204,13 @@ impl World {
         });
         let Some(ground) = ground else { return };
         let made: Vec<_> = self.made_cells(entity).collect();
-        let terrain =
-            Terrain { def, tiles: ground.tiles.clone(), ground, rewired: made.iter().copied().collect() };
-        self.cells.terrains.insert(entity, terrain);
-        let changes = self.note(entity, TILES).cloned().unwrap_or_default();
-        changes
-            .iter()
-            .filter_map(|(key, _)| Value::from(key.clone()).as_int())
-            .for_each(|key| self.retile(entity, key));
+        let (tiles, rewired) = (ground.tiles.clone(), made.iter().copied().collect());
+        self.cells.terrains.insert(entity, Terrain { def, ground, tiles, rewired });
+        for (key, _) in self.note(entity, TILES).cloned().unwrap_or_default().iter() {
+            if let &Key::Int(key) = key {
+                self.retile(entity, key);
+            }
+        }
         made.into_iter().for_each(|cell| self.redefine(cell));
     }
 

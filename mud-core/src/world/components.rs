@@ -14,8 +14,7 @@ pub(crate) fn check_components(world: &mut World) -> Result<(), Fault> {
 /// Checks that the saved components fit their types, once migrations have had their chance to reshape them.
 pub(crate) fn finish_loading_components(world: &mut World) -> Result<(), Fault> {
     world.columns.iter_mut().try_for_each(|column| column.finish_loading()).map_err(|(entity, fault)| {
-        let id = world.definition(entity).map_or("", |id| id);
-        Fault::new(format!("on a \"{id}\", {fault}; a `migration` can reshape it"))
+        Fault::new(format!("on a \"{}\", {fault}; a `migration` can reshape it", world.id(entity)))
     })
 }
 
@@ -72,10 +71,6 @@ impl World {
         self.columns.iter().position(|column| column.name() == name)
     }
 
-    pub(super) fn component_value(&self, column: usize, entity: Entity) -> Value {
-        self.slots.get(entity).map_or(Value::Nil, |slot| self.columns[column].value(slot))
-    }
-
     pub(super) fn set_component_value(
         &mut self,
         index: usize,
@@ -83,12 +78,9 @@ impl World {
         path: &[Key],
         value: Value,
     ) -> Result<(), Fault> {
-        let column = &mut self.columns[index];
-        column.set_value(slot, self.nodes[slot].entity, path, value)?;
-        self.journal.record_component(
-            index,
-            self.events.is_some().then_some((self.nodes[slot].entity, column.name())),
-        );
+        let (column, entity) = (&mut self.columns[index], self.nodes[slot].entity);
+        column.set_value(slot, entity, path, value)?;
+        self.journal.record_component(index, self.events.is_some().then_some((entity, column.name())));
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::Undo;
 use super::record::Change;
-use super::{Node, World};
+use super::{Node, World, WorldEvent};
 use crate::base::{Entity, Fault, Slot};
 use crate::rules::{Flag, Kind};
 
@@ -133,9 +133,8 @@ impl World {
                 return Some(&self.nodes[first]);
             }
             let up = successors(Some(node), |node| node.links.holder.map(|slot| &self.nodes[slot]));
-            up.take_while(|node| node.entity != root)
-                .find_map(|node| node.links.next)
-                .map(|slot| &self.nodes[slot])
+            let next = up.take_while(|node| node.entity != root).find_map(|node| node.links.next)?;
+            Some(&self.nodes[next])
         })
     }
 
@@ -167,18 +166,14 @@ impl World {
                 self.set(entity, flag.name(), false)?;
             }
         }
-        let was_away = !self.timers.is_empty() && self.is_away(entity);
+        let was_away = (self.timers.count() > 0).then(|| self.is_away(entity));
         let place = Place { holder, order: self.order(), original };
         if self.events.is_some() && self.holder(entity) != holder {
-            self.announce(|world| super::WorldEvent::Moved {
-                entity,
-                from: world.holder(entity),
-                to: holder,
-            });
+            self.announce(|world| WorldEvent::Moved { entity, from: world.holder(entity), to: holder });
         }
         self.relink(slot, place);
         self.journal.record(|| Change::Move(entity, place));
-        if !self.timers.is_empty() && was_away != self.is_away(entity) {
+        if let Some(was_away) = was_away.filter(|&was_away| was_away != self.is_away(entity)) {
             self.pause_within(entity, !was_away);
         }
         Ok(())
@@ -202,10 +197,8 @@ impl World {
     }
 
     fn unlink(&mut self, slot: Slot) {
-        let Links { holder: Some(holder), previous: Some(previous), next, .. } = self.nodes[slot].links
-        else {
-            return;
-        };
+        let Links { holder, previous, next, .. } = self.nodes[slot].links;
+        let (Some(holder), Some(previous)) = (holder, previous) else { return };
         self.track_all_above(slot, false);
         match self.nodes[holder].links.first == Some(slot) {
             true => self.nodes[holder].links.first = next,

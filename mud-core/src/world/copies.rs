@@ -54,11 +54,8 @@ impl World {
     pub(crate) fn local_instance(&self, near: Entity, def: DefId) -> Option<Entity> {
         if let Some(&Space::Tile(grid, _)) = self.rules[def].space.as_deref() {
             // Asking for the room of a door would come back here.
-            let own = Some(near)
-                .filter(|&near| self.kind(near) != Some(Kind::Door))
-                .and_then(|near| self.room(near));
-            let own = own.map(|room| self.charted(room));
-            let own = own.filter(|&own| self.node(own).is_some_and(|node| node.def == grid));
+            let room = if self.kind(near) == Some(Kind::Door) { None } else { self.room(near) };
+            let own = room.map(|room| self.charted(room)).filter(|&own| self.def_id(own) == Some(grid));
             return self.landmark(own.or_else(|| self.local_instance(near, grid))?, def);
         }
         let id = &self.rules[def].id;
@@ -93,9 +90,9 @@ impl World {
             }
         }
         let carrier = |entity: Entity| {
-            let all =
-                self.node(entity).into_iter().flat_map(|node| [node].into_iter().chain(self.above(node)));
-            { all }.find(|node| node.kind.is_person()).map(|node| (node.kind, node.entity))
+            let node = self.node(entity)?;
+            let person = [node].into_iter().chain(self.above(node)).find(|node| node.kind.is_person())?;
+            Some((person.kind, person.entity))
         };
         match (self.holder(thing).and_then(carrier), holder.and_then(carrier)) {
             _ if self.kind(thing) == Some(Kind::Player) => Ok(()),

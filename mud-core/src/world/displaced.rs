@@ -3,7 +3,7 @@
 use super::World;
 use super::containment::Place;
 use super::copies::LEFT_BY;
-use crate::base::{Entity, Fault, Note, Table};
+use crate::base::{Entity, Note, Outcome, Table};
 use crate::rules::Flag;
 
 /// A table of the `holder`, `order` and `original` of its old place, the `arrival` (the order of its new one), and the
@@ -15,13 +15,7 @@ pub(crate) const IN_USE: [&str; 2] = [Flag::Worn.name(), Flag::Wielded.name()];
 pub(crate) const CHANGED_BY_MOVING: [&str; 3] = [IN_USE[0], IN_USE[1], LEFT_BY];
 
 /// Moves something, without hooks, because its place `from` is gone.
-pub(crate) fn displace(
-    world: &mut World,
-    thing: Entity,
-    from: Place,
-    to: Entity,
-    original: bool,
-) -> Result<(), Fault> {
+pub(crate) fn displace(world: &mut World, thing: Entity, from: Place, to: Entity, original: bool) -> Outcome {
     let mut note = note_in_force(world, thing).cloned().unwrap_or_else(|| {
         let mut note = Table::new();
         CHANGED_BY_MOVING.into_iter().for_each(|name| note.insert(name, world.own(thing, name).clone()));
@@ -37,16 +31,12 @@ pub(crate) fn displace(
     }
     world.put(thing, Some(to), original)?;
     note.insert("arrival", world.node(thing).map(|node| world.place(node).order as i64));
-    world.set_note(thing, DISPLACED, note)
+    Ok(world.set_note(thing, DISPLACED, note)?)
 }
 
 /// The holder that something was displaced from, if it has not moved since.
 pub(crate) fn displaced_from(world: &World, thing: Entity) -> Option<Entity> {
     note_in_force(world, thing)?.field("holder").as_entity()
-}
-
-pub(crate) fn forget_displacement(world: &mut World, thing: Entity) -> Result<(), Fault> {
-    world.set_note(thing, DISPLACED, None)
 }
 
 fn note_in_force(world: &World, thing: Entity) -> Option<&Table> {

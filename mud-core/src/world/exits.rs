@@ -37,9 +37,8 @@ impl World {
             all.sort_by_key(|&direction| direction_order(direction));
             all.dedup();
         }
-        let unchanged = if all.is_empty() { defined } else { &[] }
-            .iter()
-            .filter_map(move |exit| self.defined_exit(room, exit));
+        let unchanged = if all.is_empty() { defined } else { &[] };
+        let unchanged = unchanged.iter().filter_map(move |exit| self.defined_exit(room, exit));
         unchanged.chain(all.into_iter().filter_map(move |direction| self.exit(room, direction)))
     }
 
@@ -47,18 +46,11 @@ impl World {
     pub fn exit(&self, room: Entity, direction: &str) -> Option<Exit<'_>> {
         let node = self.node(room)?;
         let defined = self.usual_exit(room, node, direction);
-        let changed = node
-            .props
-            .iter()
-            .find_map(|(name, to)| Some((CHANGED.suffix(name).filter(|name| *name == direction)?, to)));
-        let Some((direction, to)) = changed else { return defined };
+        let mut changed = node.props.iter().filter_map(|(name, to)| Some((CHANGED.suffix(name)?, to)));
+        let Some((direction, to)) = changed.find(|&(name, _)| name == direction) else { return defined };
         let to = to.as_entity().filter(|&to| self.exists(to))?;
-        Some(Exit {
-            direction,
-            to,
-            door: defined.filter(|exit| exit.to == to).and_then(|exit| exit.door),
-            hidden: false,
-        })
+        let door = defined.filter(|exit| exit.to == to).and_then(|exit| exit.door);
+        Some(Exit { direction, to, door, hidden: false })
     }
 
     /// What the room's definition says of going this way, beside where it leads.
@@ -79,12 +71,8 @@ impl World {
         let ((grid, terrain), (east, south)) = (self.terrain(entity)?, offset(direction)?);
         let is_open = |square| terrain.surface(grid, square).is_some_and(|surface| !surface.is_wall);
         let to = step(square, (east, south), is_open).filter(|_| grid.has_diagonals || east * south == 0)?;
-        Some(Exit {
-            direction: COMPASS[direction_order(direction).0],
-            to: Entity::cell(entity, to),
-            door: None,
-            hidden: false,
-        })
+        let direction = COMPASS[direction_order(direction).0];
+        Some(Exit { direction, to: Entity::cell(entity, to), door: None, hidden: false })
     }
 
     #[inline]
@@ -114,13 +102,9 @@ impl World {
     pub fn set_exit(&mut self, room: Entity, direction: &str, to: Option<Entity>) -> Result<(), Fault> {
         let to = to.map(|to| self.entrance(to));
         for end in [Some(room), to].into_iter().flatten() {
-            let slot = self.living(end)?;
-            let node = &self.nodes[slot];
-            if node.kind != Kind::Room {
-                return Err(Fault::new(format!(
-                    "exits join rooms, and \"{}\" is not one",
-                    self.rules[node.def].id
-                )));
+            self.living(end)?;
+            if self.kind(end) != Some(Kind::Room) {
+                return Err(Fault::new(format!("exits join rooms, and \"{}\" is not one", self.id(end))));
             }
         }
         let direction = self.rules.exit_name(direction)?;
@@ -137,10 +121,8 @@ impl World {
     /// The doors of a room that are not hidden.
     pub fn doors(&self, room: Entity) -> impl Iterator<Item = Entity> {
         let exits = self.def(room).map_or(&[][..], |def| &def.exits);
-        exits
-            .iter()
-            .filter_map(move |exit| self.instance_near(room, exit.door()?))
-            .filter(|&door| !self.has(door, Flag::Hidden))
+        let doors = exits.iter().filter_map(move |exit| self.instance_near(room, exit.door()?));
+        doors.filter(|&door| !self.has(door, Flag::Hidden))
     }
 
     /// The rooms on either side of a door, or the one room of a door that has no other side.

@@ -29,11 +29,9 @@ impl Index {
     pub fn insert(&mut self, entity: Entity, slot: Slot) {
         if self.count == self.table.len() {
             let old = std::mem::replace(self, Self::with_capacity(self.count * 2));
-            old.table
-                .into_iter()
-                .flatten()
-                .chain(old.collided)
-                .for_each(|(entity, slot)| self.insert(entity, slot));
+            for (entity, slot) in old.table.into_iter().flatten().chain(old.collided) {
+                self.insert(entity, slot);
+            }
         }
         self.count += 1;
         let position = self.position(entity);

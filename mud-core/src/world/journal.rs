@@ -142,7 +142,7 @@ impl World {
     /// Takes an entity out of the world. What it holds must be dealt with first.
     pub(crate) fn delete(&mut self, entity: Entity) -> Result<(), Fault> {
         let slot = self.living(entity)?;
-        self.cancel_all(entity);
+        self.timers_of(entity).into_iter().for_each(|(method, _)| self.set_timer(entity, method, None));
         self.relink(slot, Place::default());
         self.set_dead(slot, true);
         self.journal.undo.push(Undo::Destroyed(slot));

@@ -33,16 +33,13 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use rand_pcg::Pcg64Mcg;
-
 use slotmap::SlotMap;
 
 pub(crate) use cells::LAYOUT;
 pub(crate) use components::{check_components, finish_loading_components};
 pub(crate) use containment::Place;
 pub(crate) use copies::{COPY, INNER, LEFT_BY, MEMBERS, OUTSIDE};
-pub(crate) use displaced::{
-    CHANGED_BY_MOVING, DISPLACED, IN_USE, displace, displaced_from, forget_displacement, is_unmoved,
-};
+pub(crate) use displaced::{CHANGED_BY_MOVING, DISPLACED, IN_USE, displace, displaced_from, is_unmoved};
 pub use events::WorldEvent;
 pub use exits::Exit;
 pub(crate) use growth::Baseline;
@@ -157,8 +154,13 @@ impl World {
 
     /// Every entity, oldest first.
     pub fn entities(&self) -> Vec<Entity> {
-        let living = self.nodes.values().filter(|node| !node.dead && node.entity != Entity::WORLD);
-        let mut entities: Vec<_> = living.map(|node| node.entity).collect();
+        self.entities_where(|node| node.entity != Entity::WORLD)
+    }
+
+    /// Oldest first. It goes through the whole world.
+    fn entities_where(&self, wanted: impl Fn(&Node) -> bool) -> Vec<Entity> {
+        let nodes = self.nodes.values().filter(|node| !node.dead && wanted(node));
+        let mut entities: Vec<_> = nodes.map(|node| node.entity).collect();
         entities.sort_unstable();
         entities
     }
@@ -168,7 +170,7 @@ impl World {
         let is_a_place = |def: &Def| {
             matches!(def.kind, Kind::Room | Kind::Grid) && def.tile_of().is_none() && !def.origin.is_module()
         };
-        self.entities().into_iter().filter(|&room| self.def(room).is_some_and(is_a_place)).collect()
+        self.entities_where(|node| node.entity != Entity::WORLD && is_a_place(&self.rules[node.def]))
     }
 
     /// The players who are in the game, oldest first.
@@ -207,9 +209,8 @@ impl World {
     pub fn the(&self, id: &str) -> Result<Option<Entity>, Fault> {
         let def = self.rules.lookup(id)?;
         if !self.rules[self.rules.whole(def)].unique {
-            return Err(Fault::new(format!(
-                "\"{id}\" is a template, so there is no single one; give it `at`, or spawn it"
-            )));
+            let why = "is a template, so there is no single one; give it `at`, or spawn it";
+            return Err(Fault::new(format!("\"{id}\" {why}")));
         }
         Ok(self.instance(def))
     }
@@ -236,7 +237,7 @@ impl World {
 
     /// Checks that the entity has a method, so that a typo fails where it was written and not when it is due.
     pub(crate) fn check_method(&self, entity: Entity, method: &str) -> Result<(), Fault> {
-        if matches!(self.prop(entity, method), Value::Function(_)) {
+        if self.has_method(entity, method) {
             return Ok(());
         }
         let def = self.node(entity).filter(|node| !node.dead).ok_or_else(|| self.gone(entity))?.def;
@@ -263,6 +264,16 @@ impl World {
     #[inline]
     pub(crate) fn def(&self, entity: Entity) -> Option<&Def> {
         self.node(entity).map(|node| &self.rules[node.def])
+    }
+
+    #[inline]
+    pub(crate) fn def_id(&self, entity: Entity) -> Option<DefId> {
+        self.node(entity).map(|node| node.def)
+    }
+
+    /// The id of the entity's definition, or nothing if it is gone.
+    pub(crate) fn id(&self, entity: Entity) -> &str {
+        self.definition(entity).map_or("", |id| id)
     }
 
     /// The slot of an entity that may be changed.

@@ -27,10 +27,7 @@ impl World {
 
     /// All that have a note, oldest first. It goes through the whole world.
     pub(crate) fn with_note<T>(&self, note: Note<T>) -> Vec<Entity> {
-        let nodes = self.nodes.values().filter(|node| !node.dead && node.props.get(note.name()).is_some());
-        let mut entities: Vec<_> = nodes.map(|node| node.entity).collect();
-        entities.sort_unstable();
-        entities
+        self.entities_where(|node| node.props.get(note.name()).is_some())
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 //! Those that are late leave the queue, and take turns by definition and method, so that one method delays only
 //! itself. None of this is saved: a game that is opened with late timers finds them again.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Bound;
 
@@ -30,12 +31,12 @@ type Waiting = (Entity, (u64, u64));
 pub(super) struct Overload {
     late: BTreeMap<Method, VecDeque<Waiting>>,
     served: Method,
-    spell: Option<Spell>,
+    period: Option<Period>,
 }
 
 /// A stretch of time in which timers are late.
 #[derive(Clone)]
-struct Spell {
+struct Period {
     last_late: u64,
     warn_at: u64,
     steps: HashMap<(DefId, Str), u64>,
@@ -52,8 +53,8 @@ impl World {
     /// Sets aside the timers that are late, and returns a warning if one is due.
     #[inline]
     pub(crate) fn set_late_timers_aside(&mut self) -> Option<String> {
-        while let Some((place, (entity, method))) = self.timers.take_due_before(self.now.saturating_sub(LATE))
-        {
+        let late = self.now.saturating_sub(LATE);
+        while let Some((place, (entity, method))) = self.timers.take_due_before(late) {
             let def = self.node(entity).map_or(0, |node| node.def.index());
             self.overload.late.entry((def, method)).or_default().push_back((entity, place));
         }
@@ -63,20 +64,18 @@ impl World {
     #[cold]
     fn record_lateness(&mut self) -> Option<String> {
         let now = self.now;
-        let spell = self.overload.spell.get_or_insert_with(|| Spell {
+        let period = self.overload.period.get_or_insert_with(|| Period {
             last_late: now,
             warn_at: now.saturating_add(FIRST_WARNING),
             steps: HashMap::default(),
         });
-        spell.last_late = now;
-        if now < spell.warn_at {
+        period.last_late = now;
+        if now < period.warn_at {
             return None;
         }
-        spell.warn_at = now.saturating_add(NEXT_WARNING);
-        let mut costs = Vec::from_iter(std::mem::take(&mut spell.steps));
-        costs.sort_unstable_by_key(|((def, method), steps)| {
-            (std::cmp::Reverse(*steps), def.index(), method.clone())
-        });
+        period.warn_at = now.saturating_add(NEXT_WARNING);
+        let mut costs = Vec::from_iter(std::mem::take(&mut period.steps));
+        costs.sort_unstable_by_key(|((def, method), steps)| (Reverse(*steps), def.index(), method.clone()));
         let most = costs.first()?.1;
         let offenders = costs.iter().take(3).filter(|(_, steps)| *steps >= most / 2);
         let names: Vec<_> = offenders.map(|((def, method), _)| self.describe_user(*def, method)).collect();
@@ -90,10 +89,10 @@ impl World {
     /// Records what a timer has cost, if there is an overload to explain.
     #[inline]
     pub(crate) fn record_timer_cost(&mut self, def: DefId, method: &Str, steps: u64) {
-        let Some(spell) = &mut self.overload.spell else { return };
-        *spell.steps.entry((def, method.clone())).or_default() += steps;
-        if self.now - spell.last_late > CALM && !self.overload.has_late() {
-            self.overload.spell = None;
+        let Some(period) = &mut self.overload.period else { return };
+        *period.steps.entry((def, method.clone())).or_default() += steps;
+        if self.now - period.last_late > CALM && !self.overload.has_late() {
+            self.overload.period = None;
         }
     }
 

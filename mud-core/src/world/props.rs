@@ -1,6 +1,6 @@
 //! Dynamic properties. An entity stores only those that differ from its definition.
 
-use super::capacity::{ENTRY_BYTES, Resource, entry_bytes};
+use super::capacity::{ENTRY_BYTES, Resource, entry_bytes, key_bytes};
 use super::journal::Undo;
 use super::record::Change;
 use super::{Node, World};
@@ -19,8 +19,8 @@ impl World {
         if let Some(value) = self.is_spatial(entity).then(|| self.spatial_property(entity, name)).flatten() {
             return value;
         }
-        match self.column_named(name).filter(|_| self.slots.get(entity).is_some()) {
-            Some(column) => self.component_value(column, entity).at(path).clone(),
+        match self.column_named(name).and_then(|column| Some((column, self.slots.get(entity)?))) {
+            Some((column, slot)) => self.columns[column].value(slot).at(path).clone(),
             None => self.prop(entity, name).at(path).clone(),
         }
     }
@@ -28,16 +28,9 @@ impl World {
     /// The names of the properties and components that play has set.
     pub(crate) fn own_properties(&self, entity: Entity) -> Vec<Str> {
         let Some(slot) = self.slots.get(entity) else { return Vec::new() };
-        let components =
-            self.columns.iter().filter(|column| column.own_value(slot).is_some()).map(|column| column.name());
-        self.nodes[slot]
-            .props
-            .iter()
-            .map(|(name, _)| name)
-            .filter(|name| !name.starts_with('$'))
-            .chain(components)
-            .cloned()
-            .collect()
+        let columns = self.columns.iter().filter(|column| column.own_value(slot).is_some());
+        let props = self.nodes[slot].props.iter().map(|(name, _)| name).filter(|name| !name.starts_with('$'));
+        props.chain(columns.map(|column| column.name())).cloned().collect()
     }
 
     /// Whether a property is anything but nil or false.
@@ -66,9 +59,8 @@ impl World {
         value: impl Into<Value>,
     ) -> Result<(), Fault> {
         if name.starts_with('$') {
-            return Err(Fault::new(format!(
-                "\"{name}\" cannot be set: names that start with $ are the engine's"
-            )));
+            let why = format!("\"{name}\" cannot be set: names that start with $ are the engine's");
+            return Err(Fault::new(why));
         }
         let value = value.into();
         if self.is_spatial(entity)
@@ -87,8 +79,7 @@ impl World {
         if self.capacity.property_bytes <= before {
             return Ok(());
         }
-        let def = self.node(entity).map(|node| node.def);
-        def.map_or(Ok(()), |def| self.check_capacity(Resource::Data, 0, def, name))
+        self.def_id(entity).map_or(Ok(()), |def| self.check_capacity(Resource::Data, 0, def, name))
     }
 
     pub(super) fn store(
@@ -99,8 +90,7 @@ impl World {
         value: &Value,
     ) -> Result<(), Fault> {
         let slot = self.living(entity)?;
-        let key_bytes = |key: &Key| key.as_str().map_or(0, str::len);
-        self.budget.store(name.len() + path.iter().map(key_bytes).sum::<usize>())?;
+        self.budget.store(name.len() + path.iter().map(key_bytes).sum::<u64>() as usize)?;
         let copy = self.storable_copy(value, path.len())?;
         let value = copy.as_ref().unwrap_or(value);
         if let Some(column) = self.column_named(name) {
@@ -149,12 +139,8 @@ impl World {
         self.capacity.replace(entry_bytes(&name, path, old.as_ref()), entry_bytes(&name, path, value));
         self.changed(slot, &name, path);
         self.announce_change(entity, &name);
-        self.journal.record(|| Change::Set {
-            entity,
-            name: name.clone(),
-            path: path.into(),
-            value: value.cloned(),
-        });
+        let set = || Change::Set { entity, name: name.clone(), path: path.into(), value: value.cloned() };
+        self.journal.record(set);
         self.journal.undo.push(Undo::Set { slot, name, path: path.into(), old });
     }
 

@@ -1,9 +1,10 @@
 //! The world as a save holds it: a record for each entity, and changes to those.
 
-use rand_pcg::Pcg64Mcg;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
+
+use rand_pcg::Pcg64Mcg;
+use serde::{Deserialize, Serialize};
 
 use super::containment::Place;
 use super::timers::Timer;

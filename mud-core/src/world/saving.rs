@@ -125,9 +125,8 @@ impl World {
     }
 
     pub(crate) fn has_changes(&self) -> bool {
-        let (Some(redo), Some(saved)) = (&self.journal.redo, &self.journal.saved) else {
-            return self.is_saving();
-        };
+        let Some(redo) = &self.journal.redo else { return false };
+        let Some(saved) = &self.journal.saved else { return true };
         !redo.is_empty()
             || (self.next_id, &self.rng, self.rules.fingerprint)
                 != (saved.next_id, &saved.rng, saved.fingerprint)
@@ -139,14 +138,10 @@ impl World {
         // The host's `serialize` may panic, so nothing is taken until that has run.
         let mut components = Vec::new();
         for column in &self.columns {
-            let name = || column.name().clone();
-            let set = |(entity, value)| Change::Set {
-                entity,
-                name: name(),
-                path: Box::default(),
-                value: Some(value),
-            };
-            components.extend(column.unsaved().into_iter().map(set));
+            for (entity, value) in column.unsaved() {
+                let name = column.name().clone();
+                components.push(Change::Set { entity, name, path: Box::default(), value: Some(value) });
+            }
         }
         self.columns.iter_mut().for_each(|column| column.forget_unsaved());
         let mut changes = self.journal.redo.as_mut().map_or_else(Vec::new, |redo| {
@@ -182,8 +177,8 @@ impl World {
         for column in &self.columns {
             props.put(column.name(), &[], column.own_value(slot));
         }
-        let (definition, timers) =
-            (self.rules[self.rules.whole(node.def)].id.clone(), self.timers_of(node.entity));
+        let definition = self.rules[self.rules.whole(node.def)].id.clone();
+        let timers = self.timers_of(node.entity);
         Record { definition, placed: node.placed, place: self.place(node), props, timers }
     }
 }

@@ -16,14 +16,11 @@ impl World {
 }
 
 fn shown(world: &World, value: &Value, depth: usize) -> String {
+    let inner = |value: &Value| shown(world, value, depth + 1);
     let entry = |(key, value): (&Key, &Value)| match key {
-        Key::Int(_) => shown(world, value, depth + 1),
-        Key::Text(name) => format!("{name} = {}", shown(world, value, depth + 1)),
-        other => format!(
-            "[{}] = {}",
-            shown(world, &other.clone().into(), depth + 1),
-            shown(world, value, depth + 1)
-        ),
+        Key::Int(_) => inner(value),
+        Key::Text(name) => format!("{name} = {}", inner(value)),
+        other => format!("[{}] = {}", inner(&other.clone().into()), inner(value)),
     };
     let text = match value {
         &Value::Entity(entity) => format!("{} #{}", id_of(world, entity), entity.id()),

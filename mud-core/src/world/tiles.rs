@@ -65,10 +65,8 @@ impl World {
     fn first_tile_value(&self, cell: Entity, entity: Entity, square: Square) -> Value {
         let Some((grid, terrain)) = self.terrain(entity) else { return self.prop(cell, "tile").clone() };
         let Some(index) = terrain.ground.index(square) else { return Value::Nil };
-        match (
-            self.rules.default(grid.tiles[usize::from(terrain.ground.tiles[index])].def, "tile"),
-            &grid.shape,
-        ) {
+        let tile = grid.tiles[usize::from(terrain.ground.tiles[index])].def;
+        match (self.rules.default(tile, "tile"), &grid.shape) {
             (Value::Nil, Shape::Drawn(map, _)) => {
                 let mut values = map.layers().iter().rev().map(|layer| map.value(layer.tiles[index]));
                 values.find(|value| *value != Value::Int(-1)).unwrap_or(Value::Int(-1))
@@ -78,23 +76,17 @@ impl World {
     }
 
     fn set_tile(&mut self, cell: Entity, tile: &Value) -> Result<(), Fault> {
-        let found =
-            cell.square().and_then(|(entity, square)| Some((entity, square, self.terrain(entity)?.0)));
-        let (entity, square, grid) = found.filter(|_| self.exists(cell)).ok_or_else(|| self.gone(cell))?;
+        let (entity, x, y) = self.position(cell).ok_or_else(|| self.gone(cell))?;
+        let (square, (grid, _)) = ((x, y), self.terrain(entity).ok_or_else(|| self.gone(cell))?);
         if !tile.is_nil() && grid.tile(tile).is_none() {
             let hint =
                 did_you_mean(tile.as_str().unwrap_or_default(), grid.keys.keys().map(|key| key.as_str()));
             return Err(Fault::new(format!("{tile} is not a tile of this grid's legend{hint}")));
         }
         self.budget.store(64)?;
-        let (old, first) =
-            (self.tile_value(cell, entity, square), self.first_tile_value(cell, entity, square));
-        self.set_note_entry(
-            entity,
-            TILES,
-            square_key(square),
-            Some(tile.clone()).filter(|tile| *tile != first),
-        )?;
+        let old = self.tile_value(cell, entity, square);
+        let change = Some(tile.clone()).filter(|tile| *tile != self.first_tile_value(cell, entity, square));
+        self.set_note_entry(entity, TILES, square_key(square), change)?;
         if self.tile_value(cell, entity, square) != old {
             self.announce_change(cell, "tile");
         }

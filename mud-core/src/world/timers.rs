@@ -47,10 +47,6 @@ pub(super) struct Timers {
 }
 
 impl Timers {
-    pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
-    }
-
     pub fn put(&mut self, entity: Entity, method: &Str, timer: Option<Timer>) -> Option<Timer> {
         let key = (entity, method.clone());
         let old = self.all.remove(&key);
@@ -177,11 +173,8 @@ impl World {
     }
 
     pub(crate) fn set_timer(&mut self, entity: Entity, method: Str, timer: Option<Timer>) {
-        self.journal.record(|| Change::Timer {
-            entity,
-            method: method.clone(),
-            timer: timer.clone().map(Box::new),
-        });
+        let boxed = || timer.clone().map(Box::new);
+        self.journal.record(|| Change::Timer { entity, method: method.clone(), timer: boxed() });
         let old = self.timers.put(entity, &method, timer).map(Box::new);
         self.journal.undo.push(Undo::Timer { entity, method, old });
     }
@@ -215,12 +208,6 @@ impl World {
         });
         self.set_timer(entity, method.clone(), next);
         Some((entity, method, timer))
-    }
-
-    pub(super) fn cancel_all(&mut self, entity: Entity) {
-        for (method, _) in self.timers_of(entity) {
-            self.set_timer(entity, method, None);
-        }
     }
 
     /// Pauses or resumes the timers of an entity and all that it holds.

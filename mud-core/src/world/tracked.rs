@@ -64,9 +64,8 @@ impl World {
     pub fn listeners(&self, place: Entity) -> SmallVec<[Entity; 8]> {
         let mut players = SmallVec::new();
         let mut add = |place| {
-            self.tracked(place)
-                .filter(|node| node.kind == Kind::Player)
-                .for_each(|node| players.push(node.entity))
+            let inside = self.tracked(place).filter(|node| node.kind == Kind::Player);
+            inside.for_each(|node| players.push(node.entity));
         };
         match self.kind(place) {
             Some(Kind::Door) => self.sides(place).for_each(add),

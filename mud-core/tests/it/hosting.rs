@@ -109,6 +109,8 @@ fn a_game_can_do_without_the_standard_verbs() {
     ["take lamp", "rub lamp"].into_iter().for_each(|line| engine.input(player, line).unwrap());
     let [unknown, unheld] = &replies(&mut engine)[..] else { panic!() };
     assert!(unknown.contains("take") && unheld.contains("the lamp"), "{unknown} {unheld}");
+    engine.input(player, "nort").unwrap();
+    assert!(!replies(&mut engine).concat().contains("north"), "there is no going, so no way is suggested");
     engine.transact(|game| game.end_story(player, "The end")).unwrap();
 
     let look = Command::new("look").perform(|act| act.reply("A hall."));

@@ -2,6 +2,7 @@
 
 use crate::base::{Entity, Line, Note, Outcome, Role, Table, fold};
 use crate::game::Game;
+use crate::game::prompts::is_vital;
 use crate::parse::first_command;
 use crate::text::Message;
 use crate::world::World;
@@ -54,19 +55,12 @@ impl Game {
     /// not do without.
     pub(crate) fn set_alias(&mut self, player: Entity, name: &str, text: Option<&str>) -> Outcome {
         let (name, mut aliases) = (fold(name), self.note(player, ALIASES).cloned().unwrap_or_default());
-        let is_vital = self
-            .rules
-            .commands
-            .verbs
-            .iter()
-            .any(|verb| verb.skips_hooks && verb.words.iter().any(|word| *word == *name));
+        let is_new = aliases.field(&name).is_nil();
         let refusal = match text {
-            None if aliases.field(&name).is_nil() => "unalias.unknown",
-            Some(_) if is_vital => "alias.vital",
+            None if is_new => "unalias.unknown",
+            Some(_) if self.rules.commands.verbs.iter().any(|verb| is_vital(verb, &name)) => "alias.vital",
             Some(text) if leads_to(self, &aliases, text, &name) => "alias.loop",
-            Some(_) if aliases.field(&name).is_nil() && aliases.iter().count() >= MAX_ALIASES => {
-                "alias.too_many"
-            }
+            Some(_) if is_new && aliases.iter().count() >= MAX_ALIASES => "alias.too_many",
             _ => {
                 aliases.insert(&*name, text);
                 return Ok(self.set_note(player, ALIASES, Some(aliases).filter(|all| !all.is_empty()))?);

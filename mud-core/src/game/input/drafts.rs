@@ -50,14 +50,11 @@ impl Game {
         if !self.is_playing(player) {
             return Ok(());
         }
-        let draft = [
-            ("asker", asker.into()),
-            ("method", method.into()),
-            ("lines", Table::new().into()),
-            ("bytes", Value::Int(0)),
-        ];
-        self.set_note(player, DRAFT, Table::from_iter(draft))?;
-        self.tell(player, Message::key("draft.begin").style(style::HINT))
+        let mut draft = Table::from_iter([("asker", Value::from(asker)), ("method", method.into())]);
+        draft.insert("lines", Table::new());
+        draft.insert("bytes", 0);
+        self.set_note(player, DRAFT, draft)?;
+        self.hint(player, Message::key("draft.begin"))
     }
 
     /// Tells a player who has come back where they are in their draft, if they have one. Connecting does this itself.
@@ -67,41 +64,36 @@ impl Game {
             // It was open only to take the rest of a paste, which is over.
             self.set_note(player, DRAFT, None)?;
             self.tell(player, Message::key("draft.spoilt").with("text", MAX_DRAFT).style(style::REFUSAL))?;
-            if let Some((asker, method)) =
-                awaiting(&draft).filter(|&(asker, method)| self.has_method(asker, method))
+            if let Some((asker, method)) = awaiting(&draft)
+                && self.has_method(asker, method)
             {
                 self.isolate(|game| game.call_for_effect(asker, method, &[player.into(), Value::Nil]));
             }
             return Ok(());
         };
-        self.tell(player, Message::key("draft.resumed").with("number", lines.len() + 1).style(style::HINT))?;
-        if let Some(last) =
-            lines.values().last().and_then(Value::as_str).filter(|last| !last.trim().is_empty())
-        {
-            self.tell(player, Message::key("draft.last_line").with("text", last).style(style::HINT))?;
+        self.hint(player, Message::key("draft.resumed").with("number", lines.len() + 1))?;
+        let last = lines.values().last().and_then(Value::as_str).unwrap_or_default();
+        if !last.trim().is_empty() {
+            self.hint(player, Message::key("draft.last_line").with("text", last))?;
         }
         Ok(())
     }
 
     /// Puts back the lines of a draft that a login has asked for again.
     pub(crate) fn keep_draft(&mut self, player: Entity, earlier: Table) -> Result<(), Fault> {
-        match draft(self, player)
-            .is_some_and(|draft| *draft != earlier && awaiting(draft) == awaiting(&earlier))
-        {
-            true => self.set_note(player, DRAFT, earlier),
-            false => Ok(()),
+        let is_asked_again = |draft: &Table| *draft != earlier && awaiting(draft) == awaiting(&earlier);
+        if draft(self, player).is_some_and(is_asked_again) {
+            self.set_note(player, DRAFT, earlier)?;
         }
+        Ok(())
     }
 
     pub(crate) fn take_draft_line(&mut self, player: Entity, line: &str) {
         if ends_draft(self, line) {
             return self.end_draft(player, is_one_of(self, "draft.end_words", line));
         }
-        let line = verbatim_lines(
-            line.strip_prefix('\\')
-                .filter(|rest| ends_draft(self, rest.trim_start_matches('\\')))
-                .unwrap_or(line),
-        );
+        let escaped = line.strip_prefix('\\').filter(|rest| ends_draft(self, rest.trim_start_matches('\\')));
+        let line = verbatim_lines(escaped.unwrap_or(line));
         let _ = self.transaction(Some(player), |game| {
             let entry = |name| game.note_entry(player, DRAFT, name);
             let Some(count) = entry("lines").as_table().map(Table::len) else { return Ok(()) };
@@ -137,19 +129,15 @@ impl Game {
             game.set_note(player, DRAFT, None)?;
             let key = if is_wanted { "draft.spoilt" } else { "draft.cancelled" };
             let why = Message::key(key).with("text", MAX_DRAFT).style(style::REFUSAL);
-            match text.as_deref().map(str::trim_end) {
-                None => game.tell(player, why)?,
-                Some(text) if taker.is_none() => {
-                    game.tell(player, Message::key("draft.unwanted").with("text", text))?
-                }
-                Some(_) => {}
-            }
-            Ok(())
+            let notice = match text.as_deref().map(str::trim_end) {
+                None => why,
+                Some(text) if taker.is_none() => Message::key("draft.unwanted").with("text", text),
+                Some(_) => return Ok(()),
+            };
+            Ok(game.tell(player, notice)?)
         });
         if let Some((asker, method)) = taker {
-            self.stats.last = method.into();
-            let _ = self
-                .counted(player, |game| game.call_for_effect(asker, method, &[player.into(), text.into()]));
+            let _ = self.pass_answer(player, asker, method, text.into());
         }
     }
 }

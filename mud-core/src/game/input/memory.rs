@@ -3,9 +3,10 @@
 //! It changes with every line, and losing it to a crash costs nothing. So it is kept here, outside the journal, and
 //! becomes a note on the player only when they leave or when the host asks.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 use crate::base::{Entity, Note, Value};
 use crate::game::Game;
@@ -82,14 +83,11 @@ impl Memory {
         it.take_if(|_| slots.iter().any(|slot| slot.kind == SlotKind::Detail));
         // Backwards, so that the first slot wins.
         for slot in slots.iter().rev().filter(|slot| slot.kind.is_thing()) {
-            let Some(thing) =
-                reading.action.slot(&slot.name).as_entity().filter(|&thing| thing != reading.action.actor())
-            else {
-                continue;
-            };
+            let thing = reading.action.slot(&slot.name).as_entity();
+            let Some(thing) = thing.filter(|&thing| thing != reading.action.actor()) else { continue };
             match (&reading.several, pronouns(world, thing)) {
-                (Some((several, things)), _) if *several == slot.name && things.len() > 1 => {
-                    things.clone_into(them)
+                (Some((name, things)), _) if *name == slot.name && things.len() > 1 => {
+                    them.clone_from(things)
                 }
                 (_, "it") => *it = Some(thing),
                 (_, "he") => *him = Some(thing),

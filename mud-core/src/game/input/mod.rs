@@ -20,7 +20,7 @@ pub(crate) use memory::Memories;
 pub use preview::{Typed, find_command};
 
 use super::Game;
-use crate::base::{Entity, Halt, Line, Outcome, Str};
+use crate::base::{Entity, Halt, Line, Outcome, Str, Value};
 use crate::parse::{EFFORT, Failure, Parser, Reading, first_command, speedwalk};
 use crate::perception::{is_in_the_dark, surroundings};
 use crate::rules::{Flag, Rules};
@@ -99,10 +99,7 @@ impl Game {
         }
         if let Some(answer) = answer {
             turn.commands_left -= 1;
-            self.stats.last = answer.method.clone();
-            return self.counted(player, |game| {
-                game.call_for_effect(answer.asker, &answer.method, &[player.into(), answer.text.into()])
-            });
+            return self.pass_answer(player, answer.asker, &answer.method, answer.text.into());
         }
         if let Some((expanded, took_all)) = expand_alias(self, player, &line, text) {
             turn.waiting.pop_if(|_| took_all && !rest.is_empty());
@@ -112,7 +109,7 @@ impl Game {
         }
         // Aliases and empty commands cost a little too, or a line that ran nothing could go on for ever.
         turn.effort = turn.effort.saturating_sub(50 + text.len() / 16);
-        if turn.effort == 0 { self.explain(rules, player, &line, Failure::TooHard) } else { Ok(()) }
+        if turn.effort == 0 { self.explain(player, &line, Failure::TooHard) } else { Ok(()) }
     }
 
     fn run_line(&mut self, rules: &Rules, turn: &mut Turn, line: &Line<'_>, picks: &[Entity]) -> Outcome {
@@ -122,20 +119,13 @@ impl Game {
             Parser { world, actor: player, line, memory: &memory.pronouns, picks, effort: &mut turn.effort }
                 .parse();
         let mut ask = |question| {
-            memory.question = Some(Box::new(Question {
-                waiting: std::mem::take(&mut turn.waiting),
-                picks: picks.into(),
-                ..question
-            }))
+            let waiting = std::mem::take(&mut turn.waiting);
+            memory.question = Some(Box::new(Question { waiting, picks: picks.into(), ..question }));
         };
         match parsed {
-            Ok(reading) if !reading.tie.is_empty() => {
-                ask(Question {
-                    before: line.text.into(),
-                    choices: reading.tie.clone(),
-                    ..Question::default()
-                });
-                self.ask_which(player, &reading.tie)
+            Ok(Reading { tie, .. }) if !tie.is_empty() => {
+                ask(Question { before: line.text.into(), choices: tie.clone(), ..Question::default() });
+                self.ask_which(player, &tie)
             }
             // The line is read afresh, and by now may fit only something that the player did not choose.
             Ok(reading) if !picks.iter().all(|&pick| reading.has(world, pick)) => {
@@ -151,51 +141,36 @@ impl Game {
                 self.carry_out_reading(rules, reading)
             }
             Err(Failure::Missing(gap)) => {
-                ask(Question {
-                    before: gap.before.clone(),
-                    after: gap.after.clone(),
-                    wants_way: gap.wants_way,
-                    wants_text: gap.wants_text,
-                    ..Question::default()
-                });
-                self.explain(rules, player, line, Failure::Missing(gap))
+                let (before, after) = (gap.before.clone(), gap.after.clone());
+                let (wants_way, wants_text) = (gap.wants_way, gap.wants_text);
+                ask(Question { before, after, wants_way, wants_text, ..Question::default() });
+                self.explain(player, line, Failure::Missing(gap))
             }
             Err(Failure::Unknown) if let Some(steps) = speedwalk(rules, &line.words) => {
-                if steps.iter().fold(0, |total: usize, (count, _)| total.saturating_add(*count))
-                    > turn.commands_left
-                {
+                let total = steps.iter().map(|&(count, _)| count).fold(0, usize::saturating_add);
+                if total > turn.commands_left {
                     return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
                 }
-                turn.waiting.extend(
-                    steps
-                        .into_iter()
-                        .rev()
-                        .flat_map(|(count, way)| std::iter::repeat_n(way.to_string(), count)),
-                );
-                Ok(())
-            }
-            Err(Failure::Unknown) if line.text.parse::<i64>().is_ok() => {
-                memory.last.clear();
-                match &self.open_answers(player)[..] {
-                    [] => self.explain(rules, player, line, Failure::Unknown),
-                    answers => {
-                        let answers: Vec<_> = answers.iter().map(Str::as_str).collect();
-                        self.turn_down(player, Message::key("engine.no_answer").with("answers", &answers[..]))
-                    }
+                for (count, way) in steps.into_iter().rev() {
+                    turn.waiting.extend(vec![way.to_string(); count]);
                 }
+                Ok(())
             }
             Err(failure) => {
                 memory.last.clear();
-                self.explain(rules, player, line, failure)
+                let is_a_number = matches!(failure, Failure::Unknown) && line.text.parse::<i64>().is_ok();
+                let answers = self.open_answers(player);
+                let answers: Vec<_> = answers.iter().map(Str::as_str).collect();
+                if !is_a_number || answers.is_empty() {
+                    return self.explain(player, line, failure);
+                }
+                self.turn_down(player, Message::key("engine.no_answer").with("answers", &answers[..]))
             }
         }
     }
 
-    fn carry_out_reading(
-        &mut self,
-        rules: &Rules,
-        Reading { command, action, several, .. }: Reading,
-    ) -> Outcome {
+    fn carry_out_reading(&mut self, rules: &Rules, reading: Reading) -> Outcome {
+        let Reading { command, action, several, .. } = reading;
         let (player, verb) = (action.actor(), &rules.commands.verbs[command]);
         self.stats.last = verb.name.clone();
         if self.has(player, Flag::Busy) && !verb.skips_hooks {
@@ -209,21 +184,20 @@ impl Game {
             self.start_trace(&action);
         }
         let outcome = self.counted(player, |game| {
+            if game.has(player, Flag::Ended) && !verb.skips_hooks {
+                return game.refuse(Message::key("ending.over"));
+            }
             let before = (game.holder(player), is_in_the_dark(game, player));
             match several {
-                _ if game.has(player, Flag::Ended) && !verb.skips_hooks => {
-                    game.refuse(Message::key("ending.over"))
-                }
                 Some((slot, things)) => {
-                    game.deeper(|game| game.run_each(rules, command, &action, &slot, &things))
+                    game.deeper(|game| game.run_each(command, &action, &slot, &things))?
                 }
-                None => game.run(rules, command, action),
-            }?;
-            if before == (game.holder(player), !is_in_the_dark(game, player)) {
-                game.show_change_of_light(player)
-            } else {
-                Ok(())
+                None => game.run(rules, command, action)?,
             }
+            if before == (game.holder(player), !is_in_the_dark(game, player)) {
+                game.show_change_of_light(player)?;
+            }
+            Ok(())
         });
         if is_traced {
             self.end_trace(player, &outcome);
@@ -237,6 +211,12 @@ impl Game {
         // One who has just come out of a dark box brings no news to those who were outside.
         readers.retain(|&mut reader| reader == player || self.holder(reader) == self.holder(player));
         readers.into_iter().try_for_each(|reader| self.show_light(reader))
+    }
+
+    /// Calls the method that has waited for a player's answer or draft, as a command of theirs.
+    fn pass_answer(&mut self, player: Entity, asker: Entity, method: &str, answer: Value) -> Outcome {
+        self.stats.last = method.into();
+        self.counted(player, |game| game.call_for_effect(asker, method, &[player.into(), answer]))
     }
 
     /// Refuses a command that was not understood.

@@ -3,8 +3,9 @@
 use super::aliases::expand_alias;
 use crate::base::{Entity, Line, MAX_LINE, Value, fold};
 use crate::game::open_question;
-use crate::parse::first_command;
-use crate::rules::{Allow, Verb};
+use crate::parse::{first_command, patterns_for};
+use crate::perception::has_role;
+use crate::rules::Verb;
 use crate::world::World;
 
 /// What the start of a command makes of it.
@@ -61,13 +62,14 @@ fn find_within(
 
 #[inline]
 fn typed<'w>(world: &'w World, player: Entity, command: &Line<'_>) -> Typed<'w> {
-    action_of(world, player, command).map(Typed::Action).unwrap_or_else(|| {
-        match open_question(world, player) {
-            Some((_, Value::Text(_))) => Typed::Answer,
-            Some((_, Value::Table(offered))) if !offered.field(&fold(command.text)).is_nil() => Typed::Choice,
-            _ => Typed::Unknown,
-        }
-    })
+    if let Some(action) = action_of(world, player, command) {
+        return Typed::Action(action);
+    }
+    match open_question(world, player) {
+        Some((_, Value::Text(_))) => Typed::Answer,
+        Some((_, Value::Table(offered))) if !offered.field(&fold(command.text)).is_nil() => Typed::Choice,
+        _ => Typed::Unknown,
+    }
 }
 
 /// The action that a command starts like.
@@ -87,20 +89,6 @@ pub(super) fn verbs_of<'w>(
     player: Entity,
     line: &Line<'_>,
 ) -> impl Iterator<Item = &'w Verb> {
-    let commands = &world.rules.commands;
-    let patterns = line.words.first().and_then(|word| commands.by_word.get(&*word.text));
-    patterns.into_iter().flatten().filter_map(move |&(id, index)| {
-        let verb = &commands.verbs[id];
-        (verb.patterns[index].starts(&line.words) && has_role(world, player, verb)).then_some(verb)
-    })
-}
-
-#[inline]
-pub(super) fn has_role(world: &World, player: Entity, verb: &Verb) -> bool {
-    !matches!(verb.allow, Some(Allow::Role(role)) if role > world.role(player))
-}
-
-/// Whether the world has asked the player a question that takes any line.
-pub(super) fn awaits_any_line(world: &World, player: Entity) -> bool {
-    matches!(open_question(world, player), Some((_, Value::Text(_))))
+    let fitting = patterns_for(&world.rules, &line.words).filter(|(_, pattern)| pattern.starts(&line.words));
+    fitting.map(|(verb, _)| verb).filter(move |verb| has_role(world, player, verb))
 }

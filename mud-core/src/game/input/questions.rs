@@ -3,14 +3,15 @@
 use super::Turn;
 use super::aliases::expand_alias;
 use super::memory::Question;
-use super::preview::{action_of, awaits_any_line};
+use super::preview::action_of;
 use super::speech::{is_speech, looks_addressed};
-use crate::base::{Entity, Halt, Line, Outcome, Word, fold};
-use crate::game::Game;
+use crate::base::{Entity, Halt, Line, Outcome, Value, Word, fold};
+use crate::game::{Game, open_question};
 use crate::parse::{first_command, fit_name};
 use crate::perception::{scope, way_to};
 use crate::rules::{Kind, Rules};
 use crate::text::{Fit, Meaning, Message, style};
+use crate::world::Node;
 
 impl Game {
     /// `None` if the text is a new command instead.
@@ -23,23 +24,20 @@ impl Game {
     ) -> Option<Outcome> {
         let (player, (line, rest)) = (turn.player, first_command(rules, text, || self.role(turn.player)));
         // The world's question must be the later one, or it would have taken the unfinished command.
-        if awaits_any_line(self, player) {
+        if let Some((_, Value::Text(_))) = open_question(self, player) {
             return None;
         }
         let is_command = action_of(self, player, &line).is_some()
             || expand_alias(self, player, &line, line.text).is_some();
         let command = if question.choices.is_empty() {
-            let names_something = || {
-                scope(self, player)
-                    .into_iter()
-                    .any(|node| self.fit_of(player, node.entity, &line.words) > Some(Fit::Prefix))
-            };
+            let is_named = |node: &Node| self.fit_of(player, node.entity, &line.words) > Some(Fit::Prefix);
+            let names_something = || scope(self, player).into_iter().any(is_named);
             let is_the_way = question.wants_way && rules.directions.compass(&fold(line.text)).is_some();
-            let is_answer = match question.wants_text {
-                true => is_speech(self, player, &line, text),
-                false => {
-                    is_the_way || !(is_command || looks_addressed(self, player, text)) || names_something()
-                }
+            let is_a_name = || !(is_command || looks_addressed(self, player, text)) || names_something();
+            let is_answer = if question.wants_text {
+                is_speech(self, player, &line, text)
+            } else {
+                is_the_way || is_a_name()
             };
             if !is_answer {
                 return None;
@@ -72,16 +70,11 @@ impl Game {
                 // Two doors may have one name.
                 let is_double =
                     choices.iter().any(|&other| other != choice && game.name(other) == game.name(choice));
-                let way = way_to(game, player, choice)
-                    .filter(|_| is_double)
-                    .map(|way| game.rules.direction_label(way).to_owned());
+                let way = way_to(game, player, choice).filter(|_| is_double);
+                let way = way.map(|way| game.rules.direction_label(way).to_owned());
                 let key = if way.is_some() { "parse.which_door" } else { "parse.which_thing" };
-                game.format(
-                    Some(player),
-                    Message::key(key)
-                        .with("item", choice)
-                        .with("direction", way.as_deref().unwrap_or_default()),
-                )
+                let message = Message::key(key).with("item", choice);
+                game.format(Some(player), message.with("direction", way.as_deref().unwrap_or_default()))
             };
             let names = choices.iter().map(name).collect::<Result<Vec<_>, _>>()?;
             let names: Vec<_> = names.iter().map(String::as_str).collect();
@@ -105,17 +98,12 @@ impl Game {
     fn chosen(&self, player: Entity, choices: &[Entity], line: &Line<'_>, is_command: bool) -> Vec<Entity> {
         let fits: Vec<_> = choices.iter().map(|&choice| self.fit_of(player, choice, &line.words)).collect();
         // A command wins over the mere beginning of a name, and over a word that says nothing new.
-        let best =
-            fits.iter().copied().max().flatten().filter(|&best| {
-                !is_command || best > Fit::Prefix && fits.iter().any(|&fit| fit != Some(best))
-            });
-        if best.is_some() {
-            return choices
-                .iter()
-                .zip(fits)
-                .filter(|&(_, fit)| fit == best)
-                .map(|(&choice, _)| choice)
-                .collect();
+        let is_telling = |best| best > Fit::Prefix && fits.iter().any(|&fit| fit != Some(best));
+        if let Some(&Some(best)) = fits.iter().max()
+            && (!is_command || is_telling(best))
+        {
+            let fitting = choices.iter().zip(fits).filter(|&(_, fit)| fit == Some(best));
+            return fitting.map(|(&choice, _)| choice).collect();
         }
         let words = self.without_filler(&line.words);
         match self.rules.lexicon.number(words).filter(|&(_, length)| length == words.len()) {

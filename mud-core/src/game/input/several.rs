@@ -1,21 +1,22 @@
 //! Does one action to several things in turn, as one command.
 
+use std::sync::Arc;
+
 use crate::base::{Action, Entity, Halt, Outcome};
 use crate::game::{Game, OutboxMark};
-use crate::rules::{CommandId, Rules};
+use crate::rules::CommandId;
 use crate::text::{Message, style};
 
 impl Game {
     /// One that is refused does not stop the rest. It counts as stopped if none was done.
     pub(super) fn run_each(
         &mut self,
-        rules: &Rules,
         command: CommandId,
         action: &Action,
         slot: &str,
         things: &[Entity],
     ) -> Outcome {
-        let (player, mut any_done) = (action.actor(), false);
+        let (rules, player, mut any_done) = (Arc::clone(&self.rules), action.actor(), false);
         // The output of the last action that read differently, and how many have read like it.
         let mut last = (self.outbox.mark(), self.outbox.mark(), 0);
         for &thing in things {
@@ -23,16 +24,14 @@ impl Game {
                 continue;
             }
             let start = self.outbox.mark();
-            match self.run(rules, command, action.clone().with(slot, thing)) {
+            match self.run(&rules, command, action.clone().with(slot, thing)) {
                 Ok(()) => any_done = true,
                 Err(Halt::Stopped) => {}
                 Err(Halt::Refused(why)) => {
                     let key =
                         if why.contains(self.name(thing)) { "parse.refused" } else { "parse.refused_for" };
-                    self.tell(
-                        player,
-                        Message::key(key).with("item", thing).with("text", &*why).style(style::REFUSAL),
-                    )?;
+                    let message = Message::key(key).with("item", thing).with("text", &*why);
+                    self.tell(player, message.style(style::REFUSAL))?;
                 }
                 Err(fault) => return Err(fault),
             }

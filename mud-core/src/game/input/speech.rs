@@ -4,36 +4,35 @@
 use strsim::osa_distance;
 
 use super::aliases::expand_alias;
-use super::preview::{find_command, has_role, verbs_of};
+use super::preview::{find_command, verbs_of};
 use crate::base::{Entity, Line, fold};
 use crate::parse::{EFFORT, Failure, Parser, Pronouns, speedwalk};
+use crate::perception::has_role;
 use crate::rules::{SlotKind, Verb};
 use crate::world::World;
 
 /// `line` is the first command of `text`, if that is read as commands.
 pub(super) fn is_speech(world: &World, player: Entity, line: &Line<'_>, text: &str) -> bool {
     let (memory, mut effort) = (&Pronouns::default(), EFFORT);
-    let is_command =
-        match (Parser { world, actor: player, line, memory, picks: &[], effort: &mut effort }).parse() {
-            // A world's pattern for all that nothing else fits does not make a command of it.
-            Ok(reading) => {
-                let mut slots = world.rules.commands.verbs[reading.command].slots.iter();
-                !slots.any(|slot| {
-                    slot.kind == SlotKind::Text && reading.action.slot(&slot.name).as_str() == Some(text)
-                })
-            }
-            Err(Failure::Unknown) => speedwalk(&world.rules, &line.words).is_some(),
-            // "I think so" is no try at `inventory`.
-            Err(Failure::Usage(_)) => verbs_of(world, player, line).any(|verb| !verb.slots.is_empty()),
-            Err(_) => true,
-        };
-    let is_to_a_player = |command: &str, _: super::Typed<'_>| {
-        second_is_a_player(world, command) && looks_addressed(world, player, command)
+    let mut parser = Parser { world, actor: player, line, memory, picks: &[], effort: &mut effort };
+    let is_command = match parser.parse() {
+        // A world's pattern for all that nothing else fits does not make a command of it.
+        Ok(reading) => {
+            let slots = world.rules.commands.verbs[reading.command].slots.iter();
+            let mut texts = slots.filter(|slot| slot.kind == SlotKind::Text);
+            !texts.any(|slot| reading.action.slot(&slot.name).as_str() == Some(text))
+        }
+        Err(Failure::Unknown) => speedwalk(&world.rules, &line.words).is_some(),
+        // "I think so" is no try at `inventory`.
+        Err(Failure::Usage(_)) => verbs_of(world, player, line).any(|verb| !verb.slots.is_empty()),
+        Err(_) => true,
     };
+    let is_to_a_player =
+        |command: &str| second_is_a_player(world, command) && looks_addressed(world, player, command);
     !is_command
         && expand_alias(world, player, line, text).is_none()
         && !looks_addressed(world, player, text)
-        && find_command(world, player, text, is_to_a_player).is_none()
+        && find_command(world, player, text, |command, _| is_to_a_player(command)).is_none()
 }
 
 /// Whether it looks like a try at a command that carries words to someone, such as "tel bo hello" or "/w bo hello".
