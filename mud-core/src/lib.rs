@@ -64,7 +64,6 @@ mod engine;
 
 mod features;
 
-mod debug;
 #[doc(hidden)]
 pub mod internal;
 

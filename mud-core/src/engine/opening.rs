@@ -7,7 +7,7 @@ use super::placing::{clear_walls, place_things};
 use crate::base::{Call, Entity, Fault};
 use crate::game::{Error, GONE, Game};
 use crate::perception::look_around;
-use crate::rules::{Event, Happening, Kind, Rules};
+use crate::rules::{EntityEvent, Event, Kind, Rules};
 use crate::save::{FORMAT, Snapshot, VERSION, fit};
 use crate::text::Message;
 use crate::world::{World, finish_loading_components};
@@ -71,7 +71,8 @@ pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Resul
         let move_of = |before: &Vec<_>| Some((before[0], notices::move_of(game, before, &fitted.sent_back)?));
         let moved: Vec<_> = fitted.whereabouts.iter().filter_map(move_of).collect();
         stocked.iter().chain(&made).try_for_each(|&holder| game.set_up(|game| game.fill_stock(holder)))?;
-        made.iter().try_for_each(|&thing| game.set_up(|game| game.happen(thing, Happening::Spawn, &[])))?;
+        made.iter()
+            .try_for_each(|&thing| game.set_up(|game| game.raise_for(thing, EntityEvent::Spawn, &[])))?;
         rules.extensions.opening.iter().try_for_each(|handler| handler(game, is_edited))?;
         let starts = rules.handlers(Event::Start).filter(|_| version.is_none());
         let is_due = |number| version.is_some_and(|version| i64::from(number) > version);
@@ -114,7 +115,7 @@ fn make_missing(game: &mut Game, rules: &Rules) -> Result<Vec<Entity>, Fault> {
     let mut made = Vec::new();
     for (id, def) in rules.all().filter(|(_, def)| def.unique) {
         let destroyed = || game.has_note(Entity::WORLD, GONE.of(&def.id));
-        if game.instance(id).is_none() && (id == rules.whole(rules.start) || !destroyed()) {
+        if game.instance(id).is_none() && (id == rules.grid_or_self(rules.start) || !destroyed()) {
             made.push(game.create(id)?);
         }
     }

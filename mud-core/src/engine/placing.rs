@@ -39,7 +39,7 @@ pub(super) fn place_things(game: &mut Game, rules: &Rules, homeless: &[Homeless]
 pub(super) fn clear_walls(game: &mut Game, places: &[Entity]) -> Outcome {
     for &place in places {
         // A grid may have become a room.
-        let whole = Some(game.charted(place)).filter(|&whole| game.kind(whole) == Some(Kind::Room));
+        let whole = Some(game.grid_or_self(place)).filter(|&whole| game.kind(whole) == Some(Kind::Room));
         let refuge = game.nearest_open(place).or(whole).unwrap_or(game.start());
         let is_on_the_map = place.square().is_some_and(|(grid, (x, y))| game.cell(grid, x, y).is_some());
         let things =
@@ -49,7 +49,7 @@ pub(super) fn clear_walls(game: &mut Game, places: &[Entity]) -> Outcome {
         {
             displace(game, thing, from, refuge, false)?;
         }
-        if place.is_cell() && game.grid_size(game.charted(place)).is_none() {
+        if place.is_cell() && game.grid_size(game.grid_or_self(place)).is_none() {
             game.delete(place)?;
         }
     }

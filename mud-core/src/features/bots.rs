@@ -17,8 +17,9 @@ const MEMORY: Note<Value> = Note::new("$bot_memory");
 const JOBS: Note<Table> = Note::new("$jobs");
 
 /// How bots are run.
-#[derive(Default)]
+#[derive(derive_more::Debug, Default)]
 #[non_exhaustive]
+#[debug("Settings {{ .. }}")]
 pub struct Settings {
     /// What one bot may do.
     pub limits: Limits,

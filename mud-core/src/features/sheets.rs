@@ -24,7 +24,7 @@ pub struct Sheet {
 /// Every room, on as many sheets as it takes. The start is on the first.
 pub fn sheets(world: &World) -> Vec<Sheet> {
     let mut seeds: VecDeque<_> =
-        [world.charted(world.start())].into_iter().chain(world.rooms()).map(|room| (room, 0)).collect();
+        [world.grid_or_self(world.start())].into_iter().chain(world.rooms()).map(|room| (room, 0)).collect();
     let (mut sheets, mut drawn) = (Vec::new(), foldhash::HashSet::default());
     while let Some((first, level)) = seeds.pop_front() {
         if drawn.contains(&first) {

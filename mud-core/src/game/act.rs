@@ -14,6 +14,8 @@ use crate::text::{Message, style};
 use crate::world::WorldEvent;
 
 /// An action under way, as a command or hook sees it. It dereferences to the [`Game`].
+#[derive(derive_more::Debug)]
+#[debug("Act {{ .. }}")]
 pub struct Act<'a> {
     game: &'a mut Game,
     action: &'a mut Action,

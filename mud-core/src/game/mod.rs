@@ -61,6 +61,8 @@ const SETUP_SCALE: u64 = 100;
 
 /// A game in the middle of a transaction. It dereferences to the [`World`], and adds all that runs hooks or
 /// tells players.
+#[derive(derive_more::Debug)]
+#[debug("Game {{ .. }}")]
 pub struct Game {
     pub(crate) world: World,
     pub(crate) outbox: Outbox,

@@ -7,7 +7,7 @@ use super::outbox::Item;
 use super::{Game, draft};
 use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value, fold};
 use crate::perception::look_around;
-use crate::rules::{Event, Happening, Kind};
+use crate::rules::{EntityEvent, Event, Kind};
 use crate::text::Message;
 use crate::world::{ACCOUNT, COPY, DISPLACED, GUEST, Place, displace, displaced_from};
 
@@ -140,7 +140,7 @@ impl Game {
                 game.bring_in(player)?;
                 game.isolate(|game| game.fill_stock(player));
                 if known.is_none() {
-                    game.isolate(|game| game.happen(player, Happening::Spawn, &[]));
+                    game.isolate(|game| game.raise_for(player, EntityEvent::Spawn, &[]));
                 }
                 game.raise(Event::Login, player, &[]);
             }

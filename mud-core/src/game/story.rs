@@ -41,7 +41,7 @@ impl Game {
     /// Has a player begin again: they leave their belongings, lose their score, and go to the start.
     pub fn restart(&mut self, player: Entity) -> Outcome {
         self.shed_belongings(player, true)?;
-        let score = self.node(player).map(|node| self.rules.default(node.def, "score").clone());
+        let score = self.node(player).map(|node| self.rules.default_of(node.def, "score").clone());
         self.set(player, "score", score)?;
         self.set_note(player, AWARDED, None)?;
         self.set_note(player, ENDED, None)?;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Game;
 use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value};
 use crate::perception::look_around;
-use crate::rules::{DefId, Happening, Kind, Trigger};
+use crate::rules::{DefId, EntityEvent, Kind, Trigger};
 use crate::text::Message;
 use crate::world::Node;
 
@@ -68,8 +68,8 @@ impl Game {
         self.record_visit(thing);
         narrate(self)?;
         if from != holder {
-            self.happen(from, Happening::Leave, &[thing.into(), holder.into()])?;
-            self.happen(holder, Happening::Enter, &[thing.into(), from.into()])?;
+            self.raise_for(from, EntityEvent::Leave, &[thing.into(), holder.into()])?;
+            self.raise_for(holder, EntityEvent::Enter, &[thing.into(), from.into()])?;
         }
         Ok(())
     }
@@ -85,18 +85,19 @@ impl Game {
                 return Ok(());
             }
         }
-        let is_start = entity == self.charted(self.start());
+        let is_start = entity == self.grid_or_self(self.start());
         if is_start || entity == Entity::WORLD || self.kind(entity) == Some(Kind::Player) {
             return Err(Fault::new("neither a player nor the start room can be destroyed").into());
         }
         for doomed in self.doomed(entity).into_iter().filter(|doomed| !doomed.is_cell()) {
-            self.happen(doomed, Happening::Destroy, &[])?;
+            self.raise_for(doomed, EntityEvent::Destroy, &[])?;
         }
         // The hooks may have saved some things, or finished the job.
         if !self.exists(entity) {
             return Ok(());
         }
-        let refuge = self.room(entity).filter(|&room| self.charted(room) != entity).unwrap_or(self.start());
+        let refuge =
+            self.room(entity).filter(|&room| self.grid_or_self(room) != entity).unwrap_or(self.start());
         let players: Vec<_> = self.players_in(entity).collect();
         players.iter().try_for_each(|&player| self.put(player, Some(refuge), false))?;
         self.erase(entity)?;
@@ -124,7 +125,7 @@ impl Game {
         self.generate(entity, &[])?;
         self.put(entity, holder, true)?;
         self.fill_stock(entity)?;
-        self.happen(entity, Happening::Spawn, &[])?;
+        self.raise_for(entity, EntityEvent::Spawn, &[])?;
         Ok(entity)
     }
 
@@ -140,12 +141,12 @@ impl Game {
         Ok(())
     }
 
-    pub(crate) fn happen(&mut self, entity: Entity, happening: Happening, args: &[Value]) -> Outcome {
-        if !self.rules.happens[happening as usize] {
+    pub(crate) fn raise_for(&mut self, entity: Entity, event: EntityEvent, args: &[Value]) -> Outcome {
+        if !self.rules.has_hooks_for[event as usize] {
             return Ok(());
         }
         let (rules, mut due) = (Arc::clone(&self.rules), SmallVec::new());
-        self.add_hooks(&mut due, &rules, entity, |trigger| *trigger == Trigger::On(happening));
+        self.add_hooks(&mut due, &rules, entity, |trigger| *trigger == Trigger::On(event));
         for (this, function) in due {
             if self.exists(entity) {
                 self.invoke(function, Call { this, action: None, args })?;

@@ -19,8 +19,7 @@ pub(crate) fn first_command<'a>(
     loop {
         let more = words.next().map(|word| line.words.push(word)).is_some();
         while checked + if more { AHEAD } else { 0 } < line.words.len() && is_spoken != Some(true) {
-            let takes_text =
-                || rules.commands.takes_text(&line.words, role()) && !stops_short(rules, &line, checked);
+            let takes_text = || takes_text(rules, &line.words, role()) && !stops_short(rules, &line, checked);
             if let Some(rest) = separator(rules, &line, checked)
                 && !*is_spoken.get_or_insert_with(takes_text)
             {
@@ -48,6 +47,12 @@ fn stops_short(rules: &Rules, line: &Line<'_>, index: usize) -> bool {
         && line.typed(index + 1..index + 1).is_empty()
         && patterns_for(rules, verb).any(|(_, pattern)| pattern.takes_text() && pattern.has_words_for(verb))
         && patterns_for(rules, next).any(|(_, pattern)| pattern.starts(next))
+}
+
+/// Whether a command that starts with these words takes free text.
+fn takes_text(rules: &Rules, words: &[Word], role: Role) -> bool {
+    patterns_for(rules, words)
+        .any(|(verb, pattern)| verb.role() <= role && pattern.takes_text() && pattern.starts(words))
 }
 
 /// The patterns that start with the first of these words.

@@ -1,8 +1,8 @@
 //! Which commands someone has, where they are.
 
 use super::scope::scope;
-use crate::base::Entity;
-use crate::rules::{Allow, CommandInfo, Verb};
+use crate::base::{Entity, Role};
+use crate::rules::{CommandInfo, Verb};
 use crate::world::World;
 
 /// The commands that the actor has here and now.
@@ -26,7 +26,7 @@ pub(crate) fn offers(world: &World, actor: Entity) -> impl Fn(&Verb) -> bool {
 
 #[inline]
 pub(crate) fn has_role(world: &World, actor: Entity, verb: &Verb) -> bool {
-    !matches!(verb.allow, Some(Allow::Role(role)) if role > world.role(actor))
+    verb.role() == Role::Player || verb.role() <= world.role(actor)
 }
 
 /// The thing in sight, or else the room, that a command belongs to.

@@ -48,7 +48,7 @@ pub fn has_seen(world: &World, player: Entity, place: Entity) -> bool {
 #[inline]
 pub(crate) fn look_around(world: &mut World, player: Entity) -> Result<(), Fault> {
     let Some(room) = world.room(player) else { return Ok(()) };
-    let place = world.charted(room);
+    let place = world.grid_or_self(room);
     if !has_seen(world, player, place) {
         remember(world, player, place, [bit_of(place)])?;
     }
@@ -112,7 +112,7 @@ fn remember(
 /// What is known of a place that was made in play is kept on that place, so that it goes when the place does.
 #[inline]
 fn memory_of(world: &World, player: Entity, place: Entity) -> (Entity, Note<Table, Str>) {
-    let place = world.charted(place);
+    let place = world.grid_or_self(place);
     match world.node(place).is_none_or(|node| node.placed) {
         true => (player, SEEN.of("")),
         false => (place, SEEN.of(&ecow::eco_format!(":{}", player.id()))),

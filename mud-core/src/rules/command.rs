@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::pattern::{Pattern, Slot};
 use super::{Allow, Def, DefId, Phase, Problem, Problems, find_in, no_such};
 use crate::base::function::Act;
-use crate::base::{Function, Origin, Outcome, Role, Str, Word};
+use crate::base::{Function, Origin, Outcome, Role, Str};
 use crate::text::Catalogue;
 
 /// An action, and the patterns by which players ask for it.
@@ -150,6 +150,11 @@ pub(crate) struct Verb {
 }
 
 impl Verb {
+    #[inline]
+    pub fn role(&self) -> Role {
+        if let Some(Allow::Role(role)) = self.allow { role } else { Role::Player }
+    }
+
     pub fn is_the_worlds(&self) -> bool {
         !self.standard
     }
@@ -168,7 +173,8 @@ impl Verb {
 }
 
 /// What help can say of a command.
-#[derive(Clone, Copy)]
+#[derive(derive_more::Debug, Clone, Copy)]
+#[debug("CommandInfo {{ .. }}")]
 pub struct CommandInfo<'a> {
     pub(crate) verb: &'a Verb,
     pub(super) catalogue: &'a Catalogue,
@@ -182,7 +188,7 @@ impl<'a> CommandInfo<'a> {
 
     /// The least role that it exists for.
     pub fn role(self) -> Role {
-        if let Some(Allow::Role(role)) = self.verb.allow { role } else { Role::Player }
+        self.verb.role()
     }
 
     /// What it is for.
@@ -302,15 +308,6 @@ impl CommandRegistry {
                 }
             }
         }
-    }
-
-    /// Whether a command that starts with these words takes free text.
-    pub fn takes_text(&self, words: &[Word], role: Role) -> bool {
-        let patterns = words.first().and_then(|word| self.by_word.get(&*word.text)).into_iter().flatten();
-        patterns
-            .filter(|&&(id, _)| !matches!(self.verbs[id].allow, Some(Allow::Role(least)) if least > role))
-            .map(|&(id, index)| &self.verbs[id].patterns[index])
-            .any(|pattern| pattern.takes_text() && pattern.starts(words))
     }
 
     pub fn find(&self, name: &str) -> Option<CommandId> {

@@ -166,7 +166,7 @@ impl Field {
             (Storage::Linked, "parent exits start at stock between template renamed_from key"),
             (Storage::Linked, "before instead after witness on"),
             (Storage::Either, "score max_score sight"),
-            (Storage::InPlay, "grid tile x y width height wall cost glyph left_by"),
+            (Storage::InPlay, "grid tile x y width height wall cost glyph"),
         ];
         for (storage, names) in untyped {
             fields.extend(names.split(' ').map(|name| Self::new(name, storage, Schema::Any)));

@@ -58,7 +58,7 @@ impl Event {
 /// Something that happens to one entity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
-pub(crate) enum Happening {
+pub(crate) enum EntityEvent {
     Spawn,
     Enter,
     Leave,
@@ -72,7 +72,7 @@ pub(crate) const ANY: CommandId = CommandId::MAX;
 pub(crate) enum Trigger {
     /// Without a slot, the entity fills the first or is the room.
     Action(Phase, CommandId, Option<Str>),
-    On(Happening),
+    On(EntityEvent),
 }
 
 pub(crate) struct Hook {
@@ -84,7 +84,7 @@ impl Trigger {
     /// As an author writes it: `before.take`, `on.enter`.
     pub fn label(&self, commands: &CommandRegistry) -> String {
         match self {
-            Self::On(happening) => format!("on.{}", Happening::VARIANTS[*happening as usize]),
+            Self::On(event) => format!("on.{}", EntityEvent::VARIANTS[*event as usize]),
             Self::Action(phase, command, slot) => {
                 let action = commands.verbs.get(*command).map_or("*", |verb| &verb.name);
                 [phase.word(), action].into_iter().chain(slot.as_deref()).collect::<Vec<_>>().join(".")
@@ -95,7 +95,7 @@ impl Trigger {
     /// Reads a key of `on`.
     pub fn on(key: &str) -> Result<Self, String> {
         key.parse().map(Self::On).map_err(|_| {
-            let hint = did_you_mean(key, Happening::VARIANTS.iter().copied());
+            let hint = did_you_mean(key, EntityEvent::VARIANTS.iter().copied());
             format!("`on` takes spawn, enter, leave and destroy, not \"{key}\"{hint}")
         })
     }

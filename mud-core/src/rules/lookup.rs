@@ -21,7 +21,7 @@ pub impl Rules {
 
     /// A property as a definition has or inherits it.
     fn defined(&self, id: &str, property: &str) -> Result<&Value, Fault> {
-        Ok(self.default(self.lookup(id)?, property))
+        Ok(self.default_of(self.lookup(id)?, property))
     }
 
     /// The ids of the definitions that set a property themselves, sorted.

@@ -37,7 +37,7 @@ pub use fields::{Field, Flag};
 pub(crate) use fields::{Flags, Storage};
 pub(crate) use grid::{DEFAULT, Grid, Ground, Shape, Space, Surface};
 use help::Help;
-pub(crate) use hooks::{ANY, Happening, Hook, Trigger};
+pub(crate) use hooks::{ANY, EntityEvent, Hook, Trigger};
 pub use hooks::{Event, Phase};
 pub use link::{MAP_FILES, joined};
 pub use lookup::Lookup;
@@ -157,8 +157,8 @@ pub struct Rules {
     /// By the registry's word and the id, even of an entry that did not fit its shape.
     pub(crate) entry_origins: HashMap<(Str, Str), Origin>,
     pub(crate) commands: CommandRegistry,
-    /// By [`Happening`]: whether any definition has a hook for it.
-    pub(crate) happens: [bool; 4],
+    /// By [`EntityEvent`]: whether any definition has a hook for it.
+    pub(crate) has_hooks_for: [bool; 4],
     pub(crate) directions: Directions,
     pub(crate) lexicon: Lexicon,
     help: Help,
@@ -199,7 +199,7 @@ impl Rules {
             registries: Vec::new(),
             entry_origins: HashMap::default(),
             commands: Default::default(),
-            happens: [false; 4],
+            has_hooks_for: [false; 4],
             directions: Default::default(),
             lexicon: Default::default(),
             help: Help::default(),
@@ -285,12 +285,12 @@ impl Rules {
     }
 
     #[inline]
-    pub(crate) fn default(&self, def: DefId, name: &str) -> &Value {
+    pub(crate) fn default_of(&self, def: DefId, name: &str) -> &Value {
         self.lineage(def).find_map(|def| def.props.get(name)).unwrap_or(&NIL)
     }
 
     /// A tile's grid; any other definition itself.
-    pub(crate) fn whole(&self, def: DefId) -> DefId {
+    pub(crate) fn grid_or_self(&self, def: DefId) -> DefId {
         self[def].tile_of().unwrap_or(def)
     }
 

@@ -59,7 +59,7 @@ impl Snapshot {
 }
 
 pub(crate) fn impact(world: &World, rules: &Rules) -> Impact {
-    let old = |entity| world.node(entity).map(|node| &world.rules[world.rules.whole(node.def)]);
+    let old = |entity| world.node(entity).map(|node| &world.rules[world.rules.grid_or_self(node.def)]);
     let renames = Renames::new(rules, world.own(Entity::WORLD, HISTORY.name()));
     let is_place = |def: &Def| matches!(def.kind, Kind::Room | Kind::Grid);
     let lost = |entity| {
@@ -81,22 +81,14 @@ pub(crate) fn impact(world: &World, rules: &Rules) -> Impact {
         };
         world.node(thing).is_some_and(has_moved) && lost(thing).is_none()
     };
-    let put_away = world
-        .rules
-        .all()
-        .filter(|(_, def)| def.at.is_some())
-        .filter_map(|(id, _)| world.instance(id))
-        .filter(is_put_away);
+    let unique = world.rules.all().filter(|(_, def)| def.at.is_some());
+    let put_away = unique.filter_map(|(id, _)| world.instance(id)).filter(is_put_away);
+    let carried = world.accounts.values().flat_map(|&player| world.descendants(player));
     Impact {
         holding: put_away.flat_map(around).filter_map(lost).collect(),
         migrations: migrations_after(world.note(Entity::WORLD, VERSION), rules),
         occupied: world.players().flat_map(around).filter_map(lost).collect(),
-        carried: world
-            .accounts
-            .values()
-            .flat_map(|&player| world.descendants(player))
-            .filter_map(lost)
-            .collect(),
+        carried: carried.filter_map(lost).collect(),
     }
 }
 

@@ -116,7 +116,7 @@ impl World {
     }
 
     pub(crate) fn is_rewired(&self, cell: Entity) -> bool {
-        self.terrain(self.charted(cell)).is_some_and(|(_, terrain)| terrain.rewired.contains(&cell))
+        self.terrain(self.grid_or_self(cell)).is_some_and(|(_, terrain)| terrain.rewired.contains(&cell))
     }
 
     /// The first cell that a grid's map gives this tile.
@@ -149,7 +149,7 @@ impl World {
     pub(super) fn make_cell(&mut self, cell: Entity) -> Option<Result<Slot, Fault>> {
         let tile = self.tile_of(cell)?;
         // It is saved under its grid's id, since the map decides its tile.
-        let id = self.rules[self.rules.whole(tile)].id.clone();
+        let id = self.rules[self.rules.grid_or_self(tile)].id.clone();
         Some(self.spawn_node(cell, tile, false).inspect(|_| {
             self.journal.record(|| Change::Put(cell, Box::new(Record::new(id, false))));
         }))

@@ -27,7 +27,7 @@ impl World {
             Kind::Door | Kind::Grid => entity,
             // It is about to be put where it starts.
             _ if self.has(entity, Flag::Copied) && self.holder(entity).is_none() => entity,
-            _ => self.charted(self.room(entity)?),
+            _ => self.grid_or_self(self.room(entity)?),
         };
         self.has(place, Flag::Copied).then(|| self.note(place, COPY))?
     }
@@ -55,7 +55,7 @@ impl World {
         if let Some(&Space::Tile(grid, _)) = self.rules[def].space.as_deref() {
             // Asking for the room of a door would come back here.
             let room = if self.kind(near) == Some(Kind::Door) { None } else { self.room(near) };
-            let own = room.map(|room| self.charted(room)).filter(|&own| self.def_id(own) == Some(grid));
+            let own = room.map(|room| self.grid_or_self(room)).filter(|&own| self.def_id(own) == Some(grid));
             return self.landmark(own.or_else(|| self.local_instance(near, grid))?, def);
         }
         let id = &self.rules[def].id;

@@ -89,12 +89,12 @@ impl World {
         let ways_out = tiles.filter(|tile| !self.rules[tile.def].exits.is_empty());
         let cells = ways_out.filter_map(move |tile| self.landmark(place, tile.def));
         let all = [place].into_iter().chain(cells).flat_map(|place| self.exits(place));
-        let charted = all.map(|exit| Exit { to: self.charted(exit.to), ..exit });
+        let charted = all.map(|exit| Exit { to: self.grid_or_self(exit.to), ..exit });
         charted.filter(move |exit| exit.to != place || self.kind(place) != Some(Kind::Grid))
     }
 
     /// A cell's grid; any other place itself.
-    pub(crate) fn charted(&self, place: Entity) -> Entity {
+    pub(crate) fn grid_or_self(&self, place: Entity) -> Entity {
         place.square().map_or(place, |(grid, _)| grid)
     }
 

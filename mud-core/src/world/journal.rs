@@ -179,7 +179,7 @@ impl World {
         for column in &mut self.columns {
             let own = node.props.put(column.name(), &[], None);
             self.capacity.replace(entry_bytes(column.name(), &[], own.as_ref()), 0);
-            column.seed(slot, node.entity, self.rules.default(node.def, column.name()), own)?;
+            column.seed(slot, node.entity, self.rules.default_of(node.def, column.name()), own)?;
         }
         Ok(())
     }

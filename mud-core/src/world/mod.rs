@@ -97,6 +97,8 @@ impl Node {
 }
 
 /// The state of a game: entities, their properties and places, timers, the clock and the dice.
+#[derive(derive_more::Debug)]
+#[debug("World {{ .. }}")]
 pub struct World {
     pub(crate) rules: Arc<Rules>,
     pub(crate) budget: Budget,
@@ -208,7 +210,7 @@ impl World {
     /// The one instance of a room, a door or a thing with `at`; `None` once it has been destroyed.
     pub fn the(&self, id: &str) -> Result<Option<Entity>, Fault> {
         let def = self.rules.lookup(id)?;
-        if !self.rules[self.rules.whole(def)].unique {
+        if !self.rules[self.rules.grid_or_self(def)].unique {
             let why = "is a template, so there is no single one; give it `at`, or spawn it";
             return Err(Fault::new(format!("\"{id}\" {why}")));
         }

@@ -97,7 +97,7 @@ impl World {
             return self.set_component_value(column, slot, path, value.clone());
         }
         if path.is_empty() {
-            let is_own = differs(value, self.rules.default(self.nodes[slot].def, name));
+            let is_own = differs(value, self.rules.default_of(self.nodes[slot].def, name));
             self.write(slot, name, &[], is_own.then_some(value));
         } else {
             let (depth, value) = self.difference(slot, name, path, value.clone())?;
@@ -119,7 +119,7 @@ impl World {
 
     #[inline]
     pub(crate) fn prop_of<'a>(&'a self, node: &'a Node, name: &str) -> &'a Value {
-        node.props.get(name).unwrap_or_else(|| self.rules.default(node.def, name))
+        node.props.get(name).unwrap_or_else(|| self.rules.default_of(node.def, name))
     }
 
     #[inline]
@@ -154,7 +154,7 @@ impl World {
         value: Value,
     ) -> Result<(usize, Option<Value>), Fault> {
         let node = &self.nodes[slot];
-        let (current, default) = (self.prop_of(node, name), self.rules.default(node.def, name));
+        let (current, default) = (self.prop_of(node, name), self.rules.default_of(node.def, name));
         let Some(table) = current.at(&path[..path.len() - 1]).as_table() else {
             return Err(Fault::new(format!("\"{name}\" has no table there to change")));
         };

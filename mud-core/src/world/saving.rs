@@ -55,7 +55,7 @@ impl World {
             let def = entity.is_cell().then(tile).flatten().unwrap_or(def);
             record.props.for_each_mut(|name, value| {
                 if let Value::Table(table) = value {
-                    table.rebase(world.rules.default(def, name));
+                    table.rebase(world.rules.default_of(def, name));
                 }
             });
             let slot = world.insert_node(entity, def, record.placed, record.props);
@@ -106,7 +106,7 @@ impl World {
 
     /// Whether an edit has taken away the entity, or a cell's grid, and may bring it back.
     pub(crate) fn is_dormant(&self, entity: Entity) -> bool {
-        self.dormant.binary_search_by_key(&self.charted(entity), |&(entity, _)| entity).is_ok()
+        self.dormant.binary_search_by_key(&self.grid_or_self(entity), |&(entity, _)| entity).is_ok()
     }
 
     pub(crate) fn records(&self) -> BTreeMap<Entity, Record> {
@@ -177,7 +177,7 @@ impl World {
         for column in &self.columns {
             props.put(column.name(), &[], column.own_value(slot));
         }
-        let definition = self.rules[self.rules.whole(node.def)].id.clone();
+        let definition = self.rules[self.rules.grid_or_self(node.def)].id.clone();
         let timers = self.timers_of(node.entity);
         Record { definition, placed: node.placed, place: self.place(node), props, timers }
     }

@@ -66,7 +66,7 @@ impl World {
         let Some((grid, terrain)) = self.terrain(entity) else { return self.prop(cell, "tile").clone() };
         let Some(index) = terrain.ground.index(square) else { return Value::Nil };
         let tile = grid.tiles[usize::from(terrain.ground.tiles[index])].def;
-        match (self.rules.default(tile, "tile"), &grid.shape) {
+        match (self.rules.default_of(tile, "tile"), &grid.shape) {
             (Value::Nil, Shape::Drawn(map, _)) => {
                 let mut values = map.layers().iter().rev().map(|layer| map.value(layer.tiles[index]));
                 values.find(|value| *value != Value::Int(-1)).unwrap_or(Value::Int(-1))

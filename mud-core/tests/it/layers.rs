@@ -22,7 +22,7 @@ fn code() -> Vec<(&'static str, String, String)> {
     for path in files(&source).iter().filter(|path| path.extension().is_some_and(|ending| ending == "rs")) {
         let name = path.strip_prefix(&source).unwrap().to_str().unwrap().replace('\\', "/");
         let Some(layer) = LAYERS.into_iter().find(|layer| name.starts_with(&format!("{layer}/"))) else {
-            assert!(["lib.rs", "internal.rs", "debug.rs"].contains(&&*name), "{name} is in no layer");
+            assert!(["lib.rs", "internal.rs"].contains(&&*name), "{name} is in no layer");
             continue;
         };
         let text = fs::read_to_string(path).unwrap();

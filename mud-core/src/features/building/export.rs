@@ -88,9 +88,9 @@ pub(crate) fn settle(world: &mut World, entity: Entity) -> Result<(), Fault> {
                 world.set_exit(entity, way, now)?;
                 continue;
             }
-        } else if is_written_as(world, &edit, &value, rules.default(def, &edit)) {
+        } else if is_written_as(world, &edit, &value, rules.default_of(def, &edit)) {
             if world.get(entity, &edit) == value {
-                world.set(entity, &edit, rules.default(def, &edit).clone())?;
+                world.set(entity, &edit, rules.default_of(def, &edit).clone())?;
             }
             continue;
         }

@@ -30,7 +30,7 @@ fn gather_belongings(rules: &Rules) -> Belongings {
     let places_of = |(id, def): (DefId, &Def)| {
         let outermost = std::iter::successors(Some(id), |&thing| rules[thing].at).last();
         let places = def.sides.into_iter().flatten().chain(outermost.filter(|_| def.kind != Kind::Door));
-        places.map(move |place| (rules.whole(place).index(), id))
+        places.map(move |place| (rules.grid_or_self(place).index(), id))
     };
     let mut all: Belongings = rules.all().filter(|(_, def)| def.unique).flat_map(places_of).collect();
     all.sort_unstable_by_key(|&(place, _)| place);

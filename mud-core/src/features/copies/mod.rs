@@ -8,8 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::maps::Recipe;
-use crate::rules::{DefId, Happening};
-use crate::text::style;
+use crate::rules::{DefId, EntityEvent, Field, Scripting};
 use crate::world::{COPY, INNER, LEFT_BY, MEMBERS, OUTSIDE};
 use crate::{Entity, Fault, Game, Key, Kind, Message, Outcome, RulesBuilder, Str, Value};
 use members::companions;
@@ -26,7 +25,7 @@ struct Settings {
 }
 
 pub(super) fn add_to(rules: &mut RulesBuilder) {
-    let extensions = rules.extensions();
+    let extensions = rules.field(Field::in_play(LEFT_BY)).extensions();
     extensions.data_mut::<Settings>();
     extensions.timers.push((CLOSE, |game, root, _| close_if_empty(game, root)));
     extensions.vacated.push(close_if_empty);
@@ -50,7 +49,7 @@ pub fn share_copies_by(rules: &mut RulesBuilder, property: &str) {
 /// goes back to them.
 pub fn copy(game: &mut Game, id: &str, fields: &[(&str, Value)]) -> Outcome<Entity> {
     let (rules, def) = (Arc::clone(&game.rules), game.rules.lookup(id)?);
-    let whole = rules.whole(def);
+    let whole = rules.grid_or_self(def);
     if !matches!(rules[whole].kind, Kind::Room | Kind::Grid) {
         return Err(Fault::new(format!("\"{id}\" is not a room or a grid, so it cannot be copied")).into());
     }
@@ -86,7 +85,7 @@ fn populate(game: &mut Game, root: Entity, def: DefId, new: Option<Entity>) -> O
     }
     let members = || new.into_iter().chain(made.iter().map(|&(member, _)| member));
     members().try_for_each(|member| game.fill_stock(member))?;
-    members().try_for_each(|member| game.happen(member, Happening::Spawn, &[]))
+    members().try_for_each(|member| game.raise_for(member, EntityEvent::Spawn, &[]))
 }
 
 /// After an edit, gives each copy what has been added to its area, and clears away what has woken in one that has closed.
@@ -159,7 +158,9 @@ fn clear_away(game: &mut Game, root: Entity, members: Vec<Entity>) -> Outcome {
     if game.exists(root) {
         game.set_note(root, MEMBERS, None)?;
     }
-    warned.into_iter().for_each(|thing| game.isolate(|game| game.happen(thing, Happening::Destroy, &[])));
+    warned
+        .into_iter()
+        .for_each(|thing| game.isolate(|game| game.raise_for(thing, EntityEvent::Destroy, &[])));
     let places: Vec<_> = places.into_iter().filter(|&place| game.exists(place)).collect();
     let players: Vec<_> = places.iter().flat_map(|&place| game.players_in(place)).collect();
     players.iter().try_for_each(|&player| game.put(player, Some(outside), false))?;
@@ -207,8 +208,8 @@ fn give_back(game: &mut Game, thing: Entity, owner: Entity, root: Entity, outsid
     let (holder, key) = if has_room { (owner, "engine.returned") } else { (feet, "engine.returned_down") };
     let from = game.holder(thing);
     game.put(thing, Some(holder), false)?;
-    game.tell(owner, Message::key(key).with("thing", thing).style(style::HINT))?;
-    game.isolate(|game| game.happen(holder, Happening::Enter, &[thing.into(), from.into()]));
+    game.hint(owner, Message::key(key).with("thing", thing))?;
+    game.isolate(|game| game.raise_for(holder, EntityEvent::Enter, &[thing.into(), from.into()]));
     Ok(())
 }
 

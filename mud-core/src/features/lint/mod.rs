@@ -96,7 +96,7 @@ pub fn lint_property(rules: &Rules, name: &str, judge: impl Fn(&Value) -> Option
 
 /// Things that start in a wall, and names in a legend that the map does not have.
 fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
-    let is_wall = |&tile: &DefId| rules[tile].tile_of().is_some() && rules.default(tile, "wall").is_true();
+    let is_wall = |&tile: &DefId| rules[tile].tile_of().is_some() && rules.default_of(tile, "wall").is_true();
     let walled = rules.defs.iter().filter(|def| def.at.as_ref().is_some_and(is_wall));
     let mut problems: Vec<_> = walled.map(|def| def.problem("it starts in a wall").about("at")).collect();
     for (def, grid) in rules.grids.iter().filter_map(|&id| Some((&rules[id], rules[id].grid()?))) {
@@ -104,7 +104,7 @@ fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
         let layers = map.layers().iter().map(|layer| layer.name.as_str());
         let names = layers.chain(map.objects().iter().map(|object| object.layer.as_str()));
         let unused = grid.tiles.iter().zip(&ground.tile_counts).filter(|(_, (count, _))| *count == 0);
-        for key in unused.filter_map(|(tile, _)| rules.default(tile.def, "tile").as_str()) {
+        for key in unused.filter_map(|(tile, _)| rules.default_of(tile.def, "tile").as_str()) {
             if !map.has_names() && !in_code(key) && !names.clone().any(|name| name == key) {
                 let hint = did_you_mean(key, names.clone());
                 problems.push(def.problem(format!("nothing on its map is \"{key}\"{hint}")).about(key));

@@ -15,7 +15,8 @@ pub fn lint_world(world: &World, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
     let is_named = |id: &str| in_code(id.rsplit(':').next().unwrap_or(id));
     let scripted = |&entity: &Entity| world.def(entity).is_some_and(|def| def.unique && is_named(&def.id));
     let all = world.entities();
-    let given: Vec<_> = all.iter().copied().filter(scripted).chain([world.charted(world.start())]).collect();
+    let given: Vec<_> =
+        all.iter().copied().filter(scripted).chain([world.grid_or_self(world.start())]).collect();
     let (unlocked, _) = reach(world, &given, |_| None);
     let key_of = |lock: Entity| {
         world.prop(lock, "key").as_str().filter(|_| world.has(lock, Flag::Locked) && !scripted(&lock))

@@ -28,6 +28,8 @@ pub struct Finding {
 }
 
 /// Plays seeded games, and remembers the faults that it has reported.
+#[derive(derive_more::Debug)]
+#[debug("Explorer {{ .. }}")]
 pub struct Explorer {
     rules: Arc<Rules>,
     known: Vec<Fault>,

@@ -185,7 +185,7 @@ fn lead(act: &mut Act<'_>, follower: Entity, from: Entity, direction: &Str) -> O
     }
     let leader = act.actor();
     let outcome = act.on_behalf_of(follower, |game| {
-        game.tell(follower, Message::key("follow.moving").with("to", leader).style(style::HINT))?;
+        game.hint(follower, Message::key("follow.moving").with("to", leader))?;
         game.perform(Action::new(follower, "go").with("direction", direction.clone()))
     });
     match outcome {

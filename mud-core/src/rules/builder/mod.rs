@@ -21,6 +21,8 @@ const AREA: &str = "area";
 const RENAMED_FROM: &str = "renamed_from";
 
 /// Gathers [`Rules`]. Mistakes are kept until [`build`](Self::build), which reports them together.
+#[derive(derive_more::Debug)]
+#[debug("RulesBuilder {{ .. }}")]
 pub struct RulesBuilder {
     /// What needs no linking goes straight in.
     rules: Rules,

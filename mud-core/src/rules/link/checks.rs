@@ -38,7 +38,7 @@ impl Linker<'_> {
         self.rules.grids.clone().into_iter().for_each(|grid| self.finish_grid(grid));
         // Judged before any is named after its id, or its children would inherit that name.
         let named: Vec<_> =
-            self.rules.all().map(|(id, _)| !self.rules.default(id, "name").is_nil()).collect();
+            self.rules.all().map(|(id, _)| !self.rules.default_of(id, "name").is_nil()).collect();
         for (id, named) in DefId::all().zip(named) {
             self.fill_in(id, named);
             if let Some((message, word)) = self.wrong_reference(&self.rules[id])
@@ -65,7 +65,7 @@ impl Linker<'_> {
     fn derive(&mut self) {
         for id in DefId::all().take(self.rules.defs.len()) {
             let lineage: smallvec::SmallVec<[_; 4]> = self.rules.lineage(id).collect();
-            let name = self.rules.default(id, "name");
+            let name = self.rules.default_of(id, "name");
             let name = if let Value::Text(name) = name { name.clone() } else { lineage[0].id.clone() };
             let is_witness = |hook: &Hook| matches!(hook.trigger, Trigger::Action(Phase::Witness, ..));
             let witnesses = lineage.iter().flat_map(|def| &def.hooks).any(is_witness);
@@ -122,7 +122,7 @@ impl Linker<'_> {
             (&[start], _) if let Some(why) = self.why_not_one_cell(start) => {
                 self.report(start, format!("it {why}"), "start")
             }
-            (&[start], _) if !self.rules[self.rules.whole(start)].unique => {
+            (&[start], _) if !self.rules[self.rules.grid_or_self(start)].unique => {
                 self.report(start, "a template cannot be the start", "start")
             }
             (&[start], _) | (&[], &[start]) => return Some(start),
@@ -135,7 +135,7 @@ impl Linker<'_> {
             (&[], _) if self.problems.len() > 0 => {}
             (&[], &[room, ..]) => {
                 let why = "no room is the start; add `start = true` to this one or another";
-                self.report(self.rules.whole(room), why, "")
+                self.report(self.rules.grid_or_self(room), why, "")
             }
             (&[], &[]) => self
                 .problems

@@ -263,8 +263,8 @@ impl Linker<'_> {
                 None => Trigger::on(key),
             };
             let Some(trigger) = self.keep(trigger.map_err(|why| Mistake(why, key.clone()))) else { continue };
-            if let Trigger::On(happening) = trigger {
-                self.rules.happens[happening as usize] = true;
+            if let Trigger::On(event) = trigger {
+                self.rules.has_hooks_for[event as usize] = true;
             }
             hooks.push(Hook { trigger, function: function.clone() });
         }

@@ -29,7 +29,8 @@ use tables::Tables;
 const COMMITS_IN_A_LOG: u64 = 512;
 
 /// Something that a host keeps beside the game, such as a player's account. It is in no snapshot.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(derive_more::Debug, Clone, PartialEq, Eq)]
+#[debug("HostRow {{ .. }}")]
 pub struct HostRow {
     /// A later row replaces one with the same key, whatever its case.
     pub key: String,
@@ -47,6 +48,8 @@ pub struct Saved {
 }
 
 /// An open save, which no other process can open. It starts no thread: call it from one that may wait for the disk.
+#[derive(derive_more::Debug)]
+#[debug("SaveFile {{ .. }}")]
 pub struct SaveFile {
     path: PathBuf,
     tables: Tables,

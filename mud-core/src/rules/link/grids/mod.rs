@@ -101,7 +101,7 @@ impl Linker<'_> {
         let Space::Grid(grid) = &mut *space else { return };
         for tile in &mut grid.tiles {
             let def = &self.rules[tile.def];
-            let prop = |name| self.rules.default(tile.def, name).clone();
+            let prop = |name| self.rules.default_of(tile.def, name).clone();
             let (cost, parent) = (prop("cost"), def.parent.filter(|&parent| parent != id));
             tile.is_wall = prop("wall").is_true();
             tile.is_opaque = if prop("opaque").is_nil() { tile.is_wall } else { prop("opaque").is_true() };
