@@ -14,6 +14,7 @@ use mud_script::Source;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::step::is_default;
 use crate::{Options, Sink, Step, WorldFiles};
 
 const FORMAT: u32 = 1;
@@ -36,30 +37,24 @@ pub struct Entry<'a> {
     /// The player whom it connected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<Entity>,
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub digest: u32,
     /// The questions to the watchdog, counted from the start, at which it stopped a script.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stopped: Vec<u64>,
 }
 
-fn is_zero(digest: &u32) -> bool {
-    *digest == 0
-}
-
-impl Entry<'_> {
-    /// Passes on the engine's output, and returns the digest of what players read.
-    pub fn drain(engine: &mut Engine, sink: &mut impl Sink) -> u32 {
-        let digest = engine.output().fold(0, |digest, output| {
-            sink.send(output);
-            match output {
-                Output::Text { text, .. } => xxh3_64_with_seed(text.as_str().as_bytes(), digest),
-                Output::Frame { id, json, .. } => xxh3_64_with_seed(json.as_bytes(), digest ^ u64::from(id)),
-                _ => digest,
-            }
-        });
-        digest as u32
-    }
+/// Passes on the engine's output, and returns the digest of what players read.
+pub fn drain(engine: &mut Engine, sink: &mut impl Sink) -> u32 {
+    let digest = engine.output().fold(0, |digest, output| {
+        sink.send(output);
+        match output {
+            Output::Text { text, .. } => xxh3_64_with_seed(text.as_str().as_bytes(), digest),
+            Output::Frame { id, json, .. } => xxh3_64_with_seed(json.as_bytes(), digest ^ u64::from(id)),
+            _ => digest,
+        }
+    });
+    digest as u32
 }
 
 /// Stands in for the watchdog, which is the one thing in a game that looks at real time.
@@ -136,14 +131,7 @@ impl Recorder {
         Ok(recorder)
     }
 
-    pub fn record(
-        &mut self,
-        step: Step<'_>,
-        player: Option<Entity>,
-        engine: &mut Engine,
-        sink: &mut impl Sink,
-    ) {
-        let digest = Entry::drain(engine, sink);
+    pub fn record(&mut self, step: Step<'_>, player: Option<Entity>, digest: u32) {
         self.write(&Entry { step, player, digest, stopped: (self.swap_stops)(Vec::new()) });
     }
 

@@ -4,7 +4,7 @@ use anyhow::Context;
 use foldhash::HashMap;
 use mud_core::{Engine, Entity};
 
-use crate::recording::{Entry, RecordedWatchdog, Steps};
+use crate::recording::{Entry, RecordedWatchdog, Steps, drain};
 use crate::{Host, Notify, Recording, Result, Sink, Step, WorldFiles};
 
 /// A recorded game that is being played again, a step at a time.
@@ -47,7 +47,7 @@ impl Replay {
         let joined = joined.with_context(|| format!("step {} cannot be replayed", self.steps.number))?;
         self.ids.extend(player.zip(joined));
         applied(sink, &step, joined);
-        let is_same = Entry::drain(&mut self.engine, sink) == digest;
+        let is_same = drain(&mut self.engine, sink) == digest;
         self.engine.take_changes();
         Ok(Some(is_same))
     }

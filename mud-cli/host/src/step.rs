@@ -52,7 +52,7 @@ pub enum Step<'a> {
         Option<Entity>,
         u32,
         Cow<'a, str>,
-        #[serde(default, skip_serializing_if = "is_usual")] Allowance,
+        #[serde(default, skip_serializing_if = "is_default")] Allowance,
     ),
     /// Time passes, in nanoseconds.
     Advance(u64),
@@ -71,8 +71,8 @@ pub enum Step<'a> {
     Rewind(Box<Snapshot>),
 }
 
-fn is_usual(allowance: &Allowance) -> bool {
-    *allowance == Allowance::default()
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl<'a> Step<'a> {

@@ -1,12 +1,11 @@
 //! Runs a line a command at a time, so that each is charged for and others can go between them.
 
-use crate::Result;
 use mud_core::Entity;
 use mud_core::internal::Hosting;
-
-use crate::Server;
-use crate::net::{Client, ClientId, State};
 use mud_host::Step;
+
+use crate::net::{Client, ClientId, State};
+use crate::{Result, Server};
 
 impl Server {
     /// Runs the line's first command, or all of it if clients' rates have no limit.

@@ -1,18 +1,15 @@
 //! What a framed client sends: the reserved messages, which are the server's, and the world's own requests.
 
-use std::time::Instant;
-
-use crate::Result;
-use crate::frame_ids;
 use mud_core::Entity;
 use mud_core::internal::{Allowance, Growth, Rejection, is_open_request, newest_client};
+use mud_core::wire::Protocol;
+use mud_host::Step;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::net::{Client, ClientId, State};
-use crate::{Server, data};
-use mud_host::Step;
+use crate::{Result, Server, frame_ids};
 
 /// A password must reach its hash as it was sent, so these are not read as a world's requests are.
 #[derive(Deserialize)]
@@ -62,14 +59,19 @@ impl Server {
         id: ClientId,
         kind: u32,
         json: Result<String, Rejection>,
-        now: Instant,
     ) -> Result<()> {
         let taken = json.and_then(|json| {
             Ok(match kind {
-                frame_ids::LOGIN => self.handle_login(id, &read(&json)?, now),
-                frame_ids::LINE => self.handle_framed_line(id, &read(&json)?, now),
-                frame_ids::DATA => self.handle_framed_package(id, read(&json)?, now),
-                _ => self.handle_request(id, kind, &json, now),
+                frame_ids::LOGIN => self.handle_login(id, &read(&json)?),
+                frame_ids::LINE => {
+                    let Line { text } = read(&json)?;
+                    self.answer_with_done(id, |server| server.handle_line(id, Ok(&text)))
+                }
+                frame_ids::DATA => {
+                    let package = read(&json)?;
+                    self.answer_with_done(id, |server| server.handle_framed_package(id, package))
+                }
+                _ => self.handle_request(id, kind, &json),
             })
         });
         taken.unwrap_or_else(|rejection| {
@@ -86,7 +88,7 @@ impl Server {
         Ok(())
     }
 
-    fn handle_request(&mut self, id: ClientId, kind: u32, json: &str, now: Instant) -> Result<()> {
+    fn handle_request(&mut self, id: ClientId, kind: u32, json: &str) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         let player = client.player();
         let has_account = player.is_some() && self.accounts.get(&client.session.name).is_some();
@@ -108,51 +110,38 @@ impl Server {
             return self.run_command(Step::Request(number, player, kind, json.into(), Allowance::default()));
         }
         let before = Growth::of(self.host.world());
-        let allowance = self.accounts.anonymous.allowance(address, &self.settings, now);
+        let allowance = self.accounts.anonymous.allowance(address, &self.settings, self.now);
         self.run_command(Step::Request(number, player, kind, json.into(), allowance))?;
         let growth = Growth::of(self.host.world()).since(before);
-        self.accounts.anonymous.charge(address, growth, &self.settings, now);
+        self.accounts.anonymous.charge(address, growth, &self.settings, self.now);
         Ok(())
     }
 
-    fn handle_login(&mut self, id: ClientId, login: &Login, now: Instant) -> Result<()> {
+    fn handle_login(&mut self, id: ClientId, login: &Login) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         client.session.awaits_login_frame = true;
         match (login.password.as_deref().unwrap_or_default().trim(), login.create) {
             _ if client.state() != State::LoggingIn => self.refuse(id, "login.already", ""),
             ("", true) => self.refuse(id, "login.needs_password", ""),
-            (password, true) => self.create(id, &login.name, password.into(), now),
+            (password, true) => self.create(id, &login.name, password.into()),
             ("", false) if self.guests => self.visit(id, &login.name)?,
-            (password, false) => self.try_login(id, &login.name, password, now),
+            (password, false) => self.verify_password(id, &login.name, password, None),
         }
         self.follow_input(id);
         Ok(())
     }
 
-    fn handle_framed_line(&mut self, id: ClientId, line: &Line, now: Instant) -> Result<()> {
+    fn answer_with_done(&mut self, id: ClientId, handle: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.clients.with(id, |client| client.session.awaits_done = true);
-        self.handle_line(id, Ok(&line.text), now)?;
+        handle(self)?;
         self.clients.with(id, Client::finish_line);
         Ok(())
     }
 
-    fn handle_framed_package(
-        &mut self,
-        id: ClientId,
-        Package { package, data }: Package,
-        now: Instant,
-    ) -> Result<()> {
-        let is_first = self.clients.with(id, |client| {
-            client.session.awaits_done = true;
-            let is_first = client.session.feed.is_none();
-            data::start_packages(client);
-            is_first
-        });
-        if is_first == Some(true) {
-            self.start_feed(id);
+    fn handle_framed_package(&mut self, id: ClientId, Package { package, data }: Package) -> Result<()> {
+        if self.clients.get(id).is_some_and(|client| client.session.feed.is_none()) {
+            self.start_protocol(id, Protocol::Gmcp);
         }
-        self.handle_package(id, &package, &data.map(|data| data.to_string()).unwrap_or_default(), now)?;
-        self.clients.with(id, Client::finish_line);
-        Ok(())
+        self.handle_package(id, &package, &data.map(|data| data.to_string()).unwrap_or_default())
     }
 }

@@ -3,28 +3,26 @@
 use std::net::IpAddr;
 use std::time::Instant;
 
-use crate::Result;
 use mud_core::Entity;
 use mud_core::input::is_drafting;
 use mud_core::internal::{ends_draft, has_sound_draft};
-use mud_core::text::fold;
 use mud_core::wire::{BadLine, Telnet};
-
-use crate::accounts::{MASK, PasswordFilter};
-use crate::net::{ClientId, CloseReason, Inbound, State};
-use crate::words::{Keyword, choices, first_word};
-use crate::{Server, data};
 use mud_host::{Step, message_text};
 
+use crate::accounts::{MASK, PasswordFilter};
+use crate::net::{Client, ClientId, CloseReason, Inbound, State};
+use crate::words::{Keyword, first_word, is_choice};
+use crate::{Result, Server, data};
+
 impl Server {
-    pub(crate) fn handle_inbound(&mut self, id: ClientId, inbound: Inbound, now: Instant) -> Result<()> {
+    pub(crate) fn handle_inbound(&mut self, id: ClientId, inbound: Inbound) -> Result<()> {
         match inbound {
-            Inbound::Opened(forwarded) => self.welcome(id, forwarded, now),
-            Inbound::Data(package, json) => self.handle_package(id, &package, &json, now)?,
-            Inbound::Frame(kind, json) => self.handle_frame(id, kind, json, now)?,
+            Inbound::Opened(forwarded) => self.welcome(id, forwarded),
+            Inbound::Data(package, json) => self.handle_package(id, &package, &json)?,
+            Inbound::Frame(kind, json) => self.handle_frame(id, kind, json)?,
             Inbound::Msdp(command, arguments) => self.handle_msdp(id, &command, &arguments),
             Inbound::Agreed(protocol) => self.start_protocol(id, protocol),
-            Inbound::Key(key) => self.handle_key(id, &key, now)?,
+            Inbound::Key(key) => self.handle_key(id, &key)?,
             Inbound::KeyMode => self.prompt(id),
             Inbound::TooLong => {
                 self.say(id, "server.data_too_long", &self.settings.max_subnegotiation.size().to_string());
@@ -33,16 +31,10 @@ impl Server {
         Ok(())
     }
 
-    pub(crate) fn handle_line(
-        &mut self,
-        id: ClientId,
-        line: Result<&str, BadLine>,
-        now: Instant,
-    ) -> Result<()> {
+    pub(crate) fn handle_line(&mut self, id: ClientId, line: Result<&str, BadLine>) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
-        let line = line.and_then(|line| {
-            Some(line).filter(|_| line.len() <= self.settings.max_line).ok_or(BadLine::TooLong)
-        });
+        let is_too_long = line.is_ok_and(|line| line.len() > self.settings.max_line);
+        let line = if is_too_long { Err(BadLine::TooLong) } else { line };
         let world = self.host.world();
         match (line, client.state()) {
             // A draft takes every line, even one that starts like the server's own commands.
@@ -73,8 +65,8 @@ impl Server {
                 self.say(id, "encoding.unreadable", encoding.name());
             }
             (Ok(line), _) => match client.session.dialogue.take() {
-                Some(dialogue) => self.answer(id, *dialogue, line.trim(), now)?,
-                None => self.handle_command(id, line, now)?,
+                Some(dialogue) => self.answer(id, *dialogue, line.trim())?,
+                None => self.handle_command(id, line)?,
             },
         }
         self.follow_input(id);
@@ -95,26 +87,24 @@ impl Server {
         is_secret
     }
 
-    fn welcome(&mut self, id: ClientId, forwarded: Option<IpAddr>, now: Instant) {
+    fn welcome(&mut self, id: ClientId, forwarded: Option<IpAddr>) {
         let Some(peer) = self.clients.get(id).map(|client| client.address) else { return };
         let address =
             forwarded.filter(|_| self.settings.proxies.contains(&peer)).unwrap_or(peer).to_canonical();
         self.clients.set_address(id, address);
         self.clients.set_state(id, State::LoggingIn);
         tracing::debug!(client = id.serial, %address, "Connected");
-        let refusal = if self.clients.count_admitted() > self.settings.max_connections.size() {
-            Some("login.full")
-        } else if self.clients.count_from(address) > self.settings.connections_per_address.size() {
-            Some("login.too_many_here")
-        } else {
-            None
-        };
+        let limits = [
+            (self.clients.count_admitted(), self.settings.max_connections, "login.full"),
+            (self.clients.count_from(address), self.settings.connections_per_address, "login.too_many_here"),
+        ];
+        let refusal = limits.into_iter().find(|(count, limit, _)| *count > limit.size());
         #[cfg(feature = "metrics")]
         self.metrics.iter_mut().for_each(|metrics| metrics.connected(refusal.is_none()));
-        if let Some(key) = refusal {
+        if let Some((.., key)) = refusal {
             return self.close(id, key, "", CloseReason::TryLater);
         }
-        self.clients.set_deadline(id, self.settings.login_seconds.seconds().map(|limit| now + limit));
+        self.clients.set_deadline(id, self.settings.login_seconds.seconds().map(|limit| self.now + limit));
         // A framed client is sent nothing until it asks.
         if self.clients.get(id).is_some_and(|client| client.is_framed()) {
             return;
@@ -129,8 +119,8 @@ impl Server {
 
     /// Takes a line that answers no question of the server's.
     #[inline]
-    pub(crate) fn handle_command(&mut self, id: ClientId, line: &str, now: Instant) -> Result<()> {
-        let Some(filter) = self.password_filter(id) else { return self.log_in(id, line, now) };
+    pub(crate) fn handle_command(&mut self, id: ClientId, line: &str) -> Result<()> {
+        let Some(filter) = self.password_filter(id) else { return self.log_in(id, line) };
         let (player, keyword) = (filter.player, filter.keywords.find(first_word(line).0));
         // Whatever may hold a password stops here. Clients log in by a trigger, and that can fire twice.
         let is_login = keyword.is_some() && filter.is_login(line);
@@ -158,16 +148,9 @@ impl Server {
 
     #[inline]
     pub(crate) fn password_filter(&mut self, id: ClientId) -> Option<PasswordFilter<'_>> {
-        let client = self.clients.get(id)?;
-        let State::Playing(player) = client.state() else { return None };
-        let (world, session) = (self.host.world(), &client.session);
-        Some(PasswordFilter {
-            world,
-            keywords: &self.keywords,
-            player,
-            name: &session.name,
-            password: session.password.as_ref(),
-        })
+        let (Client { session, .. }, player) = self.clients.playing(id)?;
+        let (name, password) = (&session.name, session.password.as_ref());
+        Some(PasswordFilter { world: self.host.world(), keywords: &self.keywords, player, name, password })
     }
 
     #[inline]
@@ -182,11 +165,7 @@ impl Server {
                 return Ok(());
             }
             pager.begin(height);
-            if was_waiting
-                && choices(self.host.world(), "set_paging.stop_words")
-                    .iter()
-                    .any(|stop| *stop == fold(line.trim()))
-            {
+            if was_waiting && is_choice(self.host.world(), "set_paging.stop_words", line.trim()) {
                 return Ok(());
             }
         }

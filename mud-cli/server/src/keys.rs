@@ -1,31 +1,23 @@
 //! Single keys: a telnet client is asked to send them, and one that takes data is told what each types.
 
-use std::time::Instant;
-
-use crate::Result;
+use mud_core::input::{key_line, keys};
 use serde_json::{Map, Value as Json};
 
-use crate::Server;
-use crate::net::{ClientId, State};
-
-use mud_core::input::{key_line, keys};
+use crate::net::ClientId;
+use crate::{Result, Server};
 
 impl Server {
-    pub(crate) fn handle_key(&mut self, id: ClientId, key: &str, now: Instant) -> Result<()> {
-        let Some(player) = self.clients.get(id).and_then(|client| client.player()) else {
-            return Ok(());
-        };
-        match key_line(self.host.world(), player, key).map(String::from) {
-            Some(line) => self.handle_line(id, Ok(&line), now),
-            None => Ok(()),
-        }
+    pub(crate) fn handle_key(&mut self, id: ClientId, key: &str) -> Result<()> {
+        let Some((_, player)) = self.clients.playing(id) else { return Ok(()) };
+        let line = key_line(self.host.world(), player, key).map(String::from);
+        line.map_or(Ok(()), |line| self.handle_line(id, Ok(&line)))
     }
 
     /// Brings the client's mode and view up to date, and returns whether its view is pinned, in place of a prompt.
     #[inline]
     pub(crate) fn follow_keys(&mut self, id: ClientId) -> bool {
-        let (world, Some(client)) = (self.host.world(), self.clients.get(id)) else { return false };
-        let State::Playing(player) = client.state() else { return false };
+        let Some((client, player)) = self.clients.playing(id) else { return false };
+        let world = self.host.world();
         let keys = keys(world, player).filter(|_| client.session.dialogue.is_none());
         if keys.is_none() && client.session.keys.is_empty() {
             return false;

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Weak, mpsc};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use mud_core::Str;
@@ -36,7 +36,7 @@ pub struct Metrics {
     is_over: Arc<AtomicBool>,
     admitted: u64,
     turned_away: u64,
-    wrong_passwords: u64,
+    pub wrong_passwords: u64,
     /// By action or timer.
     costs: HashMap<Str, Cost>,
     latency: Histogram,
@@ -86,10 +86,6 @@ impl Metrics {
         *if admitted { &mut self.admitted } else { &mut self.turned_away } += 1;
     }
 
-    pub fn wrong_password(&mut self) {
-        self.wrong_passwords += 1;
-    }
-
     /// Records the time that an action or a timer's method has taken.
     pub fn ran(&mut self, name: &Str, began: Instant) {
         let (cost, took) = (self.costs.entry(name.clone()).or_default(), began.elapsed());
@@ -115,10 +111,9 @@ impl Metrics {
         let now = Instant::now();
         let sealed = self.commands.drain(..std::mem::take(&mut self.sealed));
         sealed.for_each(|began| self.latency.observe((now - began).as_secs_f64()));
-        self.saving
-            .take()
-            .into_iter()
-            .for_each(|changed| self.save_lag.observe((now - changed).as_secs_f64()));
+        if let Some(changed) = self.saving.take() {
+            self.save_lag.observe((now - changed).as_secs_f64());
+        }
     }
 }
 
@@ -177,11 +172,10 @@ impl Server {
         type By<M> = Family<[(&'static str, String); 1], M>;
         let Some(metrics) = &self.metrics else { return String::new() };
         let (stats, mut registry) = (self.host.engine().stats(), Registry::with_prefix("mud"));
-        let started = self.started.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
         for (name, help, value) in [
             ("connections", "Open connections", self.clients.count() as i64),
             ("players", "Players in the game", self.host.world().players().count() as i64),
-            ("start_time_seconds", "When the server started", started as i64),
+            ("start_time_seconds", "When the server started", self.started as i64),
         ] {
             registry.register(name, help, ConstGauge::new(value));
         }
@@ -200,16 +194,12 @@ impl Server {
             refusals.get_or_create(&[("verb", label(verb))]).inc_by(count);
         }
         registry.register("refusals", "Commands that were refused", refusals);
-        registry.register(
-            "latency_seconds",
-            "From starting a command to sending its reply",
-            metrics.latency.clone(),
-        );
-        registry.register(
-            "save_lag_seconds",
-            "From a commit's oldest change to the disk",
-            metrics.save_lag.clone(),
-        );
+        for (name, help, histogram) in [
+            ("latency_seconds", "From starting a command to sending its reply", &metrics.latency),
+            ("save_lag_seconds", "From a commit's oldest change to the disk", &metrics.save_lag),
+        ] {
+            registry.register(name, help, histogram.clone());
+        }
 
         let (totals, longest) =
             (By::<Counter<f64, AtomicU64>>::default(), By::<Gauge<f64, AtomicU64>>::default());

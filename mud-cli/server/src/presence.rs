@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use crate::Result;
 use foldhash::HashMap;
 use mud_core::{Entity, Str};
-
-use crate::Server;
 use mud_host::Step;
+
+use crate::{Result, Server};
 
 /// How long after its link has dropped a token still works.
 const TOKEN_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
@@ -96,10 +95,10 @@ impl Server {
         Ok(())
     }
 
-    pub(crate) fn end_graces(&mut self, now: Instant) -> Result<()> {
+    pub(crate) fn end_graces(&mut self) -> Result<()> {
         // Bodies without a connection are limited as connections are.
         while let Some(&(deadline, player)) = self.presence.order.first()
-            && (deadline <= now || self.presence.order.len() > self.settings.max_connections.size())
+            && (deadline <= self.now || self.presence.order.len() > self.settings.max_connections.size())
         {
             self.remove_player(player)?;
         }

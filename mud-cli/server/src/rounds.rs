@@ -3,14 +3,13 @@
 use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
-use crate::Result;
 use mio::Events;
 use mud_core::wire::Lines;
+use mud_host::{Hold, Notice};
 
-use crate::Server;
 use crate::net::{ClientId, Listeners};
 use crate::server::{Event, WAKER};
-use mud_host::{Hold, Notice};
+use crate::{Result, Server};
 
 /// Commands that one client may run before the next has a turn.
 const TURN: usize = 8;
@@ -31,9 +30,9 @@ impl Server {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 other => other?,
             }
-            let now = Instant::now();
-            self.clients.begin_round(now);
-            self.tick(now);
+            self.now = Instant::now();
+            self.clients.begin_round(self.now);
+            self.tick();
             for event in &events {
                 match event.token() {
                     Listeners::TOKEN => self.listeners.are_due = true,
@@ -44,24 +43,28 @@ impl Server {
             let mut has_verdicts = false;
             while let Ok(event) = self.inbox.try_recv() {
                 match event {
-                    Event::Notice(Notice::Saved) => self.finish_commit(now)?,
+                    Event::Notice(Notice::Saved) => {
+                        self.host.finish_saving()?;
+                        self.release_output();
+                        self.committed = self.now;
+                    }
                     Event::Notice(Notice::Reload) => self.start_reload(Hold::Nothing),
                     Event::Notice(Notice::Edited) => self.start_reload(Hold::Harm),
                     Event::Notice(Notice::Loaded) => self.finish_reload(),
                     Event::Notice(Notice::BotsAnswered) => has_verdicts = true,
                     Event::Notice(Notice::Stop) => return Ok(()),
-                    Event::Password(result) => self.handle_password_result(result, now)?,
+                    Event::Password(result) => self.handle_password_result(result)?,
                     #[cfg(feature = "metrics")]
                     Event::Scrape(answer) => drop(answer.send(self.scrape())),
                 }
             }
-            if now >= self.last_housekeeping + HOUSEKEEPING_EVERY {
-                self.housekeeping(now)?;
+            if self.now >= self.last_housekeeping + HOUSEKEEPING_EVERY {
+                self.housekeeping()?;
             }
             if self.listeners.are_due {
-                self.listeners.accept(&mut self.clients, &self.settings, now);
+                self.listeners.accept(&mut self.clients, &self.settings);
             }
-            self.take_turns(now)?;
+            self.take_turns()?;
             if has_verdicts {
                 self.host.take_verdicts(&mut self.clients)?;
                 self.mark_data_stale();
@@ -69,27 +72,29 @@ impl Server {
         }
     }
 
-    fn tick(&mut self, now: Instant) {
+    fn tick(&mut self) {
         let has_timers = self.host.idle_time() == Some(Duration::ZERO);
-        self.host.tick(now, &mut self.clients);
+        self.host.tick(self.now, &mut self.clients);
         if has_timers {
             self.mark_data_stale();
             #[cfg(feature = "metrics")]
-            self.metrics.iter_mut().for_each(|metrics| metrics.ran(&self.host.engine().stats().last, now));
+            self.metrics
+                .iter_mut()
+                .for_each(|metrics| metrics.ran(&self.host.engine().stats().last, self.now));
         }
     }
 
     /// Serves all who are ready, and then for a moment those who have had to wait.
-    fn take_turns(&mut self, now: Instant) -> Result<()> {
+    fn take_turns(&mut self) -> Result<()> {
         let is_busy = self.owes_replies() || !self.clients.ready.is_empty();
         self.clients.read_ready();
         for _ in 0..self.clients.ready.len() {
-            self.clients.begin_turn().map_or(Ok(()), |(id, lines)| self.take_turn(id, lines, now))?;
+            self.clients.begin_turn().map_or(Ok(()), |(id, lines)| self.take_turn(id, lines))?;
         }
         let mut is_first = true;
         while let Some((id, lines)) = self.clients.begin_awaited_turn(std::mem::take(&mut is_first), is_busy)
         {
-            self.take_turn(id, lines, now)?;
+            self.take_turn(id, lines)?;
         }
         Ok(())
     }
@@ -98,18 +103,18 @@ impl Server {
         self.host.is_saving() || self.host.has_unsaved()
     }
 
-    fn take_turn(&mut self, id: ClientId, mut lines: Lines, now: Instant) -> Result<()> {
+    fn take_turn(&mut self, id: ClientId, mut lines: Lines) -> Result<()> {
         for _ in 0..TURN {
             let Some(client) = self.clients.admit(id, &lines) else { break };
             let encoding = client.telnet().map(|telnet| telnet.encoding).unwrap_or_default();
             if client.is_mid_line {
                 self.continue_line(id)?;
             } else if let Some(inbound) = client.inbox.pop(&lines) {
-                self.handle_inbound(id, inbound, now)?;
+                self.handle_inbound(id, inbound)?;
             } else if let Some(line) = lines.next_bytes() {
                 client.line_entered();
                 let line = line.and_then(|line| encoding.decode(line));
-                self.handle_line(id, line.as_deref().map_err(|&bad| bad), now)?;
+                self.handle_line(id, line.as_deref().map_err(|&bad| bad))?;
             }
             if !self.clients.charge(&lines) {
                 break;
@@ -152,13 +157,6 @@ impl Server {
         Ok(())
     }
 
-    fn finish_commit(&mut self, now: Instant) -> Result<()> {
-        self.host.finish_saving()?;
-        self.release_output();
-        self.committed = now;
-        Ok(())
-    }
-
     fn release_output(&mut self) {
         self.clients.release_sealed();
         #[cfg(feature = "metrics")]
@@ -183,29 +181,25 @@ impl Server {
         let has_chores =
             self.listeners.are_stuck || !self.clients.throttled.is_empty() || self.stale_subscribers > 0;
         let deadline = self.clients.next_deadline().into_iter().chain(self.presence.next_deadline()).min();
-        let deadline = deadline
-            .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(HOUSEKEEPING_EVERY));
-        [
+        let waits = [
             busy.then_some(Duration::ZERO),
             self.commit_wait(),
             self.clients.next_awaited(self.owes_replies()),
             self.host.idle_time(),
             has_chores.then_some(HOUSEKEEPING_EVERY),
-            deadline,
-        ]
-        .into_iter()
-        .flatten()
-        .min()
+            deadline.map(|due| due.saturating_duration_since(Instant::now()).max(HOUSEKEEPING_EVERY)),
+        ];
+        waits.into_iter().flatten().min()
     }
 
-    fn housekeeping(&mut self, now: Instant) -> Result<()> {
-        self.last_housekeeping = now;
+    fn housekeeping(&mut self) -> Result<()> {
+        self.last_housekeeping = self.now;
         self.clients.unthrottle();
         self.listeners.are_due |= self.listeners.are_stuck;
-        while let Some(id) = self.clients.next_overdue(now) {
+        while let Some(id) = self.clients.next_overdue() {
             self.dismiss(id, "login.too_slow", "");
         }
-        self.end_graces(now)?;
+        self.end_graces()?;
         self.refresh_subscribers();
         Ok(())
     }

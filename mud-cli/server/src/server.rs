@@ -103,7 +103,10 @@ pub struct Server {
     pub(crate) stale_subscribers: usize,
     #[cfg(feature = "metrics")]
     pub(crate) metrics: Option<crate::metrics::Metrics>,
-    pub(crate) started: SystemTime,
+    /// In seconds since 1970.
+    pub(crate) started: u64,
+    /// When this round began.
+    pub(crate) now: Instant,
     /// When the last commit ended, how many commands had run when it began, and whether it was of many.
     pub(crate) committed: Instant,
     pub(crate) commands_committed: u64,
@@ -155,11 +158,12 @@ impl Server {
         let settings = Settings::of(&files.source).map_err(mud_host::Error::from)?;
         let listeners = Listeners::open(poll.registry().try_clone()?, options, &settings, &files)?;
         #[cfg(feature = "metrics")]
-        let metrics = options
-            .metrics_port
-            .map(|port| crate::metrics::Metrics::serve((settings.metrics_bind, port).into(), send.clone()));
-        #[cfg(feature = "metrics")]
-        let metrics = metrics.transpose()?;
+        let metrics = match options.metrics_port {
+            Some(port) => {
+                Some(crate::metrics::Metrics::serve((settings.metrics_bind, port).into(), send.clone())?)
+            }
+            None => None,
+        };
 
         let (mut host, opened) = Host::open(files, &options.host, Arc::clone(&notify))?;
         opened.messages.iter().for_each(|message| tracing::info!("{message}"));
@@ -183,7 +187,8 @@ impl Server {
             stale_subscribers: 0,
             #[cfg(feature = "metrics")]
             metrics,
-            started: SystemTime::now(),
+            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+            now: Instant::now(),
             committed: Instant::now(),
             commands_committed: 0,
             is_busy: false,

@@ -4,14 +4,19 @@ use std::cell::OnceCell;
 
 use mud_core::World;
 use mud_core::text::fold;
+use mud_host::message_text;
 
 use crate::accounts::{PasswordWords, Reserved};
 use crate::commands::PASSWORD;
-use mud_host::message_text;
 
 /// The choices in an entry such as `"login|connect"`.
 pub fn choices(world: &World, key: &str) -> Vec<String> {
     fold(&message_text(world, key, "")).split('|').map(String::from).collect()
+}
+
+/// Whether the text is one of those.
+pub fn is_choice(world: &World, key: &str, text: &str) -> bool {
+    choices(world, key).contains(&fold(text).into_owned())
 }
 
 #[inline]

@@ -4,6 +4,7 @@ mod clock;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, anyhow};
 use mud_core::perception::plain_text;
@@ -12,10 +13,9 @@ use mud_core::save::{Changes, HostRow, Snapshot};
 use mud_core::{Engine, Entity, Message, Output, World};
 use mud_script::Source;
 
-use crate::recording::Recorder;
+use crate::recording::{Recorder, drain};
 use crate::saver::{Batch, Saver, Store};
 use crate::{Hold, Notify, Result, Step, WorldFiles};
-use clock::Clock;
 
 /// Takes the engine's output.
 pub trait Sink {
@@ -75,7 +75,10 @@ pub struct Host {
     /// Taken from the engine, and not yet handed to the saver.
     unsaved: Option<Changes>,
     unsaved_rows: Vec<HostRow>,
-    clock: Clock,
+    /// The time that the game has been brought up to.
+    ticked: Instant,
+    /// When timers were last cut short, if they were at the last tick.
+    cut: Option<Instant>,
 }
 
 /// What a game started from.
@@ -136,7 +139,8 @@ impl Host {
             recorder: None,
             unsaved: None,
             unsaved_rows: Vec::new(),
-            clock: Clock::start(),
+            ticked: Instant::now(),
+            cut: None,
         }
     }
 
@@ -187,7 +191,7 @@ impl Host {
         #[cfg(feature = "bots")]
         let sink = &mut crate::bots::Dispatch(&self.bots, sink);
         match &mut self.recorder {
-            Some(recorder) => recorder.record(step, player, &mut self.engine, sink),
+            Some(recorder) => recorder.record(step, player, drain(&mut self.engine, sink)),
             None => self.engine.output().for_each(|output| sink.send(output)),
         }
     }
@@ -246,19 +250,16 @@ impl Host {
         Some(result)
     }
 
-    /// Backs up the save before a migration can reach it. One that fails leaves the backups as they were.
     fn migrate(&mut self, migration: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let backup = self.saver.as_ref().map(Saver::back_up_before_migration).transpose()?.flatten();
-        let result = migration(self);
-        if let Some((backup, saver)) = backup.zip(self.saver.as_ref()) {
-            saver.settle_backup(&backup, result.is_ok());
+        match self.saver.as_ref().map(|saver| saver.store.clone()) {
+            Some(store) => store.migrate(|| migration(self)),
+            None => migration(self),
         }
-        result
     }
 
     /// Where the save's backups are, if it has any.
     pub fn backups_folder(&self) -> Option<&Path> {
-        self.saver.as_ref()?.backups_folder()
+        Some(&self.saver.as_ref()?.store.backups.as_ref()?.folder)
     }
 
     /// The engine's changes since the last call. They are still saved.
@@ -283,7 +284,7 @@ impl Host {
             self.engine.has_changes()
                 || self.unsaved.is_some()
                 || !self.unsaved_rows.is_empty()
-                || saver.is_alarmed()
+                || saver.store.is_alarmed()
         })
     }
 

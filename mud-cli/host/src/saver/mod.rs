@@ -27,7 +27,7 @@ const BACKUP_RETRY: Duration = Duration::from_mins(1);
 pub type Batch = (Changes, Vec<HostRow>);
 
 pub struct Saver {
-    store: Arc<Store>,
+    pub store: Arc<Store>,
     is_busy: bool,
     work: Sender<Batch>,
     results: Receiver<Result<(), SaveError>>,
@@ -55,16 +55,6 @@ impl Saver {
     #[inline]
     pub fn is_busy(&self) -> bool {
         self.is_busy
-    }
-
-    /// Whether the save has been disturbed, so that there is saving to do even if nothing has changed.
-    #[inline]
-    pub fn is_alarmed(&self) -> bool {
-        self.store.is_alarmed()
-    }
-
-    pub fn backups_folder(&self) -> Option<&Path> {
-        self.store.backups.as_ref().map(|backups| &*backups.folder)
     }
 
     /// Has the thread commit a batch. It must not be busy.
@@ -95,27 +85,6 @@ impl Saver {
             engine.take_changes();
         }
         Ok(())
-    }
-
-    /// Backs up what has been committed, and returns where, unless backups are off. [`Self::settle_backup`] must follow.
-    pub fn back_up_before_migration(&self) -> anyhow::Result<Option<PathBuf>> {
-        self.store.back_up(Reason::Migration).context("a migration must wait until the save can be backed up")
-    }
-
-    /// Keeps that backup in place of an older one if the migration took place, and otherwise deletes it.
-    pub fn settle_backup(&self, backup: &Path, has_migrated: bool) {
-        let result = match &self.store.backups {
-            Some(backups) if has_migrated => {
-                self.store
-                    .options
-                    .warn(&format!("The game as it was before the migration is in {}.", backup.display()));
-                backups.prune(Reason::Migration, backup)
-            }
-            _ => std::fs::remove_file(backup),
-        };
-        result.unwrap_or_else(|error| {
-            self.store.options.warn(&format!("A backup that is not needed could not be deleted: {error}"))
-        });
     }
 
     /// Checks the save and backs it up for the last time. Everything must have been committed.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use mud_core::save::{HostRow, SaveError, SaveFile, Saved, Snapshot, Trouble};
 
 use super::Batch;
@@ -22,10 +22,10 @@ const RETRY: Duration = Duration::from_secs(30);
 pub struct Store {
     /// Absolute, since the working folder may be moved too.
     home: PathBuf,
-    pub options: Options,
+    options: Options,
     pub backups: Option<Backups>,
     state: Mutex<State>,
-    /// Set with `State::alarm`, to be read without waiting for a commit.
+    /// The game must be written out again. It is set with `state` locked, and read without waiting for a commit.
     is_alarmed: AtomicBool,
 }
 
@@ -37,14 +37,9 @@ struct State {
     rows: Vec<HostRow>,
     /// While the game is at the fallback path: when it may next try to go home.
     away_until: Option<Instant>,
-    /// Why the game must be written out again.
-    alarm: Option<Alarm>,
+    /// Why it was lost, until that has been reported.
+    loss: Option<SaveError>,
     is_backed_up: bool,
-}
-
-enum Alarm {
-    Lost(SaveError),
-    FolderIsBack,
 }
 
 /// The key of a message to show at start-up, and the file that it is about.
@@ -98,10 +93,6 @@ impl Store {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn fallback(&self) -> Option<PathBuf> {
-        self.backups.as_ref().map(Backups::fallback)
-    }
-
     /// If the file has been lost, this only raises the alarm.
     pub fn commit(&self, (changes, rows): Batch) -> Result<(), SaveError> {
         let mut state = self.state();
@@ -120,13 +111,12 @@ impl Store {
         if let Some(Err(error)) = state.file.as_mut().map(SaveFile::check) {
             self.lose(&mut state, error);
         } else if state.away_until.is_some_and(|until| until <= Instant::now()) && self.has_folder() {
-            state.alarm.get_or_insert(Alarm::FolderIsBack);
             self.is_alarmed.store(true, Ordering::Release);
         }
     }
 
     fn lose(&self, state: &mut State, error: SaveError) {
-        (state.file, state.alarm) = (None, Some(Alarm::Lost(error)));
+        (state.file, state.loss) = (None, Some(error));
         self.is_alarmed.store(true, Ordering::Release);
     }
 
@@ -145,7 +135,7 @@ impl Store {
         std::thread::sleep(SETTLE);
         let mut state = self.state();
         self.is_alarmed.store(false, Ordering::Release);
-        if let Some(Alarm::Lost(error)) = state.alarm.take() {
+        if let Some(error) = state.loss.take() {
             self.options.warn(&format!("Writing the game out again, because {error}."));
         }
         let at_home = SaveFile::create(&self.home, snapshot, &state.rows);
@@ -153,12 +143,7 @@ impl Store {
         let error = match at_home {
             Ok((file, aside)) => {
                 state.file = Some(file);
-                let aside = aside.map(|aside| format!(" What was there is now {}.", aside.display()));
-                self.options.warn(&format!(
-                    "The whole game is in {} again.{}",
-                    self.home.display(),
-                    aside.unwrap_or_default()
-                ));
+                self.report_return(&format!("The whole game is in {} again.", self.home.display()), aside);
                 self.empty_fallback();
                 return Ok(true);
             }
@@ -169,16 +154,14 @@ impl Store {
         if state.file.is_some() {
             return Ok(false);
         }
-        let in_fallback = self.backups.as_ref().and_then(|backups| {
-            backups.make_folder().ok()?;
-            SaveFile::create(&backups.fallback(), snapshot, &state.rows).ok()
-        });
-        let Some((file, _)) = in_fallback else { return Err(self.with_latest(error, "").into()) };
-        state.file = Some(file);
-        self.options.warn(&format!(
-            "Saving to {} for now, because {error}.",
-            self.fallback().unwrap_or_default().display()
-        ));
+        let fallback =
+            self.backups.as_ref().filter(|backups| backups.make_folder().is_ok()).map(Backups::fallback);
+        state.file =
+            fallback.as_ref().and_then(|path| Some(SaveFile::create(path, snapshot, &state.rows).ok()?.0));
+        let Some(fallback) = fallback.filter(|_| state.file.is_some()) else {
+            return Err(self.with_latest(error, "").into());
+        };
+        self.options.warn(&format!("Saving to {} for now, because {error}.", fallback.display()));
         Ok(true)
     }
 
@@ -192,22 +175,24 @@ impl Store {
         log.push("-wal");
         if self.home.exists() && !Path::new(&log).exists() {
             let kept = backups.make(&fallback, Reason::EarlierGame, |to| SaveFile::backup(&fallback, to))?;
-            self.options.warn(&format!(
-                "The game that lost its folder is not this one. It is now {}.",
-                kept.display()
-            ));
+            let kept = kept.display();
+            self.options.warn(&format!("The game that lost its folder is not this one. It is now {kept}."));
         } else {
             let aside = SaveFile::restore(&fallback, &self.home)?;
-            let aside = aside.map(|aside| format!(" What was there is now {}.", aside.display()));
-            self.options
-                .warn(&format!("The game that lost its folder is back in it.{}", aside.unwrap_or_default()));
+            self.report_return("The game that lost its folder is back in it.", aside);
         }
         self.empty_fallback();
         Ok(())
     }
 
+    /// Says that the game is home again, and where anything that was in its way has gone.
+    fn report_return(&self, text: &str, aside: Option<PathBuf>) {
+        let aside = aside.map(|aside| format!(" What was there is now {}.", aside.display()));
+        self.options.warn(&format!("{text}{}", aside.unwrap_or_default()));
+    }
+
     fn empty_fallback(&self) {
-        let Some(fallback) = self.fallback() else { return };
+        let Some(fallback) = self.backups.as_ref().map(Backups::fallback) else { return };
         for ending in ["save", "save-wal", "save-shm", "save-lock"] {
             let _ = fs::remove_file(fallback.with_extension(ending));
         }
@@ -244,6 +229,25 @@ impl Store {
         })
     }
 
+    /// Backs up what has been committed before a migration can reach it. One that fails leaves the backups as they were.
+    pub fn migrate(&self, migration: impl FnOnce() -> crate::Result<()>) -> crate::Result<()> {
+        let backup = self.back_up(Reason::Migration);
+        let backup = backup.context("a migration must wait until the save can be backed up")?;
+        let result = migration();
+        let Some((backup, backups)) = backup.zip(self.backups.as_ref()) else { return result };
+        let tidied = if result.is_ok() {
+            self.options
+                .warn(&format!("The game as it was before the migration is in {}.", backup.display()));
+            backups.prune(Reason::Migration, &backup)
+        } else {
+            fs::remove_file(backup)
+        };
+        if let Err(error) = tidied {
+            self.options.warn(&format!("A backup that is not needed could not be deleted: {error}"));
+        }
+        result
+    }
+
     /// Leaves the save whole by itself.
     pub fn close(&self) {
         self.state().file = None;
@@ -268,11 +272,8 @@ impl Store {
 
     fn with_latest(&self, error: SaveError, more: &str) -> Error {
         let latest = self.backups.as_ref().and_then(Backups::latest).map(|latest| {
-            format!(
-                "\nTo go back to the latest backup:\n  mud restore {} {}",
-                quoted(&latest),
-                quoted(&error.path)
-            )
+            let (latest, save) = (quoted(&latest), quoted(&error.path));
+            format!("\nTo go back to the latest backup:\n  mud restore {latest} {save}")
         });
         Error::Save(error, latest.unwrap_or_default() + more)
     }

@@ -1,15 +1,9 @@
 //! The server's questions, for those who log in a step at a time or change their password.
 
-use std::time::Instant;
-
-use crate::Result;
-use mud_core::text::fold;
-
 use super::MASK;
-use super::passwords::Purpose;
-use crate::Server;
 use crate::net::{ClientId, State};
-use crate::words::{Keyword, choices, first_word};
+use crate::words::{Keyword, first_word, is_choice};
+use crate::{Result, Server};
 
 /// What the next line is.
 pub enum Dialogue {
@@ -66,21 +60,15 @@ impl Server {
         }
     }
 
-    pub(crate) fn answer(
-        &mut self,
-        id: ClientId,
-        dialogue: Dialogue,
-        line: &str,
-        now: Instant,
-    ) -> Result<()> {
-        let is = |key| choices(self.host.world(), key).iter().any(|word| *word == fold(line));
+    pub(crate) fn answer(&mut self, id: ClientId, dialogue: Dialogue, line: &str) -> Result<()> {
+        let is = |key| is_choice(self.host.world(), key, line);
         let [is_yes, is_guest, is_no] = ["login.yes_words", "login.guest_words", "login.no_words"].map(is);
         if matches!(dialogue, Dialogue::IsNew(_)) && (is_yes || is_guest || is_no) {
             self.echo(id, line, false);
         }
         match dialogue {
-            Dialogue::OrCommand(_) if self.is_ordinary(id, line) => self.handle_command(id, line, now)?,
-            Dialogue::OrCommand(question) => self.answer(id, *question, line, now)?,
+            Dialogue::OrCommand(_) if self.is_ordinary(id, line) => self.handle_command(id, line)?,
+            Dialogue::OrCommand(question) => self.answer(id, *question, line)?,
             Dialogue::IsNew(name) if is_yes => self.ask(id, Dialogue::NewPassword { name, old: None }),
             Dialogue::IsNew(name) if self.guests && is_guest => self.visit(id, &name)?,
             Dialogue::IsNew(_) if is_no => self.ask_name(id),
@@ -89,9 +77,9 @@ impl Server {
                 self.echo(id, MASK, false);
                 self.offer_account(id, &name)
             }
-            Dialogue::IsNew(_) => self.log_in(id, line, now)?,
+            Dialogue::IsNew(_) => self.log_in(id, line)?,
             _ if line.is_empty() => self.give_up(id, "login.cancelled"),
-            Dialogue::Password(name) => self.try_password(id, &name, line, now),
+            Dialogue::Password(name) => self.try_password(id, &name, line),
             Dialogue::Lost => self.give_up(id, "login.lost"),
             Dialogue::OldPassword => {
                 let name =
@@ -110,17 +98,17 @@ impl Server {
             }
             Dialogue::Again { name, old: Some(old), new } => {
                 self.ask(id, Dialogue::OldPassword.or_command());
-                self.verify_password(id, &name, &old, Purpose::Change, Some(new), now)
+                self.verify_password(id, &name, &old, Some(new))
             }
-            Dialogue::Again { name, old: None, new } => self.create(id, &name, new, now),
+            Dialogue::Again { name, old: None, new } => self.create(id, &name, new),
         }
         Ok(())
     }
 
     /// Checks a password that was typed. The question stays open unless it is right.
-    pub(super) fn try_password(&mut self, id: ClientId, name: &str, password: &str, now: Instant) {
+    pub(super) fn try_password(&mut self, id: ClientId, name: &str, password: &str) {
         self.ask(id, Dialogue::Password(name.into()).or_command());
-        self.verify_password(id, name, password, Purpose::Login, None, now);
+        self.verify_password(id, name, password, None);
     }
 
     /// Whether a line means something with no question open.

@@ -1,27 +1,18 @@
 //! Tells a client what to show of a line that its player typed. Only the server knows which lines hold passwords.
 
-use std::time::Instant;
-
-use crate::Result;
 use mud_core::input::check_name;
 use serde_json::json;
 
 use super::Dialogue;
-use crate::Server;
 use crate::net::ClientId;
 use crate::words::{Keyword, first_word};
+use crate::{Result, Server};
 
 pub const MASK: &str = "••••••";
 
 impl Server {
     /// Takes the line in a `Mud.Input`. One that `is_hidden` was typed into a hidden field.
-    pub(crate) fn handle_echoed_line(
-        &mut self,
-        id: ClientId,
-        line: &str,
-        is_hidden: bool,
-        now: Instant,
-    ) -> Result<()> {
+    pub(crate) fn handle_echoed_line(&mut self, id: ClientId, line: &str, is_hidden: bool) -> Result<()> {
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         let session = &mut client.session;
         (session.takes_echoes, session.awaits_echo, session.is_hiding) = (true, true, is_hidden);
@@ -31,7 +22,7 @@ impl Server {
             let lost = if session.was_asked_secret { Dialogue::Lost.or_command() } else { Dialogue::Lost };
             session.dialogue = Some(Box::new(lost));
         }
-        self.handle_line(id, Ok(line), now)?;
+        self.handle_line(id, Ok(line))?;
         self.clients.get(id).into_iter().for_each(|client| client.session.awaits_echo = false);
         Ok(())
     }

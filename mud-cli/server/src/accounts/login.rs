@@ -1,22 +1,19 @@
 //! The login prompt.
 
 use std::net::IpAddr;
-use std::time::Instant;
 
-use crate::Result;
 use mud_core::Role;
 use mud_core::input::{check_name, is_drafting};
+use mud_host::Step;
 
 use super::names::has_invisible_letters;
 use super::passwords::{Job, Purpose};
 use super::reserved::{likenesses, outlines};
 use super::{Dialogue, Reserved};
-use crate::Server;
 use crate::commands::bans;
 use crate::net::{ClientId, State, network_of};
 use crate::words::{Keyword, first_word};
-use crate::{data, frames};
-use mud_host::Step;
+use crate::{Result, Server, data, frames};
 
 /// What stands for an address in the save and the recording. It is too short to say which address that was.
 fn disguised(address: IpAddr) -> String {
@@ -30,7 +27,7 @@ impl Server {
         self.explain(id);
     }
 
-    pub(crate) fn log_in(&mut self, id: ClientId, line: &str, now: Instant) -> Result<()> {
+    pub(crate) fn log_in(&mut self, id: ClientId, line: &str) -> Result<()> {
         self.echo_login(id, line);
         let (word, rest) = first_word(line);
         let (name, password) = first_word(rest);
@@ -44,7 +41,7 @@ impl Server {
             (Some(Keyword::Login | Keyword::Create), "", _) => self.explain(id),
             (Some(Keyword::Login), name, "") if self.guests => self.visit(id, name)?,
             (Some(Keyword::Login), name, "") => self.offer_account(id, name),
-            (Some(Keyword::Login), name, password) => self.try_password(id, name, password, now),
+            (Some(Keyword::Login), name, password) => self.try_password(id, name, password),
             (Some(Keyword::Create), name, "") => {
                 if self.is_free(id, name) {
                     self.ask(id, Dialogue::NewPassword { name: name.into(), old: None });
@@ -58,7 +55,7 @@ impl Server {
             (Some(Keyword::Create), name, password) if !self.is_strong(id, name, password) => {
                 self.ask(id, Dialogue::NewPassword { name: name.into(), old: None }.or_command())
             }
-            (Some(Keyword::Create), name, password) => self.create(id, name, password.into(), now),
+            (Some(Keyword::Create), name, password) => self.create(id, name, password.into()),
             (Some(_), ..) => self.explain(id),
             (None, "", _) if self.accounts.get(word).is_some() => {
                 self.ask(id, Dialogue::Password(word.into()))
@@ -89,24 +86,16 @@ impl Server {
         }
     }
 
-    pub(crate) fn create(&mut self, id: ClientId, name: &str, password: String, now: Instant) {
+    pub(crate) fn create(&mut self, id: ClientId, name: &str, password: String) {
         if !self.may_create(id, name) || !self.is_strong(id, name, &password) {
             return;
         }
-        match self
-            .clients
-            .get(id)
-            .is_some_and(|client| self.accounts.count_new(client.address, &self.settings, now))
-        {
-            true => self.submit(Job {
-                client: id,
-                name: name.into(),
-                purpose: Purpose::Create,
-                verify: None,
-                new: Some(password),
-            }),
-            false => self.refuse(id, "login.too_many_new", ""),
+        let Some(client) = self.clients.get(id) else { return };
+        if !self.accounts.count_new(client.address, &self.settings, self.now) {
+            return self.refuse(id, "login.too_many_new", "");
         }
+        let (name, new) = (name.into(), Some(password));
+        self.submit(Job { client: id, name, purpose: Purpose::Create, verify: None, new });
     }
 
     fn may_create(&mut self, id: ClientId, name: &str) -> bool {
@@ -161,9 +150,7 @@ impl Server {
         if let Err(why) = entered {
             self.refuse(id, "login.failed", &why.to_string());
         }
-        if let Some(client) = self.clients.get(id)
-            && let State::Playing(player) = client.state()
-        {
+        if let Some((client, player)) = self.clients.playing(id) {
             let address = disguised(client.address);
             client.session.is_resuming_draft = is_drafting(self.host.world(), player);
             self.give_role(player, role)?;

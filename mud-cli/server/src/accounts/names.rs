@@ -1,11 +1,12 @@
 //! Keeps one player from passing for another, by Unicode's table of letters that look alike (UTS 39).
 
-use crate::Account;
 use foldhash::HashMap;
 use mud_core::Str;
 use mud_core::text::fold;
 use unicode_security::general_security_profile::IdentifierType;
 use unicode_security::{GeneralSecurityProfile, skeleton};
+
+use crate::Account;
 
 /// Names by how they look. An entry may be for a guest who has gone.
 #[derive(Default)]

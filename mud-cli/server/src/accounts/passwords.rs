@@ -34,8 +34,8 @@ pub enum Purpose {
     Login,
     Create,
     Change,
-    /// By an administrator, who is then shown this password.
-    Reset(String),
+    /// By an administrator, who is then shown the new password.
+    Reset,
 }
 
 pub struct Job {
@@ -96,10 +96,8 @@ pub fn hash(password: &str) -> Result<String> {
 
 /// A password of 80 random bits, in letters that are not mistaken for each other.
 pub fn invent() -> Result<String> {
+    const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(|error| anyhow!("cannot make a password: {error}"))?;
-    Ok(bytes
-        .iter()
-        .map(|byte| char::from(b"abcdefghijkmnpqrstuvwxyz23456789"[usize::from(byte % 32)]))
-        .collect())
+    Ok(bytes.iter().map(|byte| char::from(LETTERS[usize::from(byte % 32)])).collect())
 }

@@ -1,29 +1,20 @@
 //! Hands passwords to the thread that works on them, and acts on what comes back.
 
-use std::time::Instant;
-
-use crate::Account;
-use crate::Result;
 use mud_core::Role;
+use mud_host::Step;
 
 use super::Fingerprint;
 use super::passwords::{self, Job, JobResult, MIN_PASSWORD, Purpose, Weakness};
-use crate::Server;
 use crate::net::{ClientId, State};
-use mud_host::Step;
+use crate::{Account, Result, Server};
 
 /// Wrong passwords on one connection.
 const TRIES: u8 = 3;
 
 impl Server {
-    pub(crate) fn try_login(&mut self, id: ClientId, name: &str, password: &str, now: Instant) {
-        self.verify_password(id, name, password, Purpose::Login, None, now);
-    }
-
     pub(crate) fn reset_password(&mut self, admin: ClientId, name: &str) -> Result<()> {
-        let password = passwords::invent()?;
-        let purpose = Purpose::Reset(password.clone());
-        self.submit(Job { client: admin, name: name.into(), purpose, verify: None, new: Some(password) });
+        let new = Some(passwords::invent()?);
+        self.submit(Job { client: admin, name: name.into(), purpose: Purpose::Reset, verify: None, new });
         Ok(())
     }
 
@@ -37,24 +28,18 @@ impl Server {
         false
     }
 
-    pub(super) fn verify_password(
-        &mut self,
-        id: ClientId,
-        name: &str,
-        password: &str,
-        purpose: Purpose,
-        new: Option<String>,
-        now: Instant,
-    ) {
+    /// Logs in if the password is right, or with `new` changes it.
+    pub(crate) fn verify_password(&mut self, id: ClientId, name: &str, password: &str, new: Option<String>) {
         let Some(address) = self.clients.get(id).map(|client| client.address) else { return };
         match self.accounts.get(name).cloned() {
-            _ if !self.accounts.may_try(name, address, &self.settings, now) => {
+            _ if !self.accounts.may_try(name, address, &self.settings, self.now) => {
                 self.refuse(id, "login.throttled", "")
             }
             Some(Account { name, hash, .. }) => {
+                let purpose = if new.is_some() { Purpose::Change } else { Purpose::Login };
                 self.submit(Job { client: id, name, purpose, verify: Some((password.into(), hash)), new });
             }
-            None => self.fail(id, name, now),
+            None => self.fail(id, name),
         }
     }
 
@@ -70,17 +55,14 @@ impl Server {
         }
     }
 
-    pub(crate) fn handle_password_result(
-        &mut self,
-        JobResult { job, is_right, hash }: JobResult,
-        now: Instant,
-    ) -> Result<()> {
-        let Job { client: id, name, purpose, verify, new } = job;
+    pub(crate) fn handle_password_result(&mut self, result: JobResult) -> Result<()> {
+        let JobResult { job: Job { client: id, name, purpose, verify, new }, is_right, hash } = result;
         let Some(client) = self.clients.get(id) else { return Ok(()) };
         client.session.ticket = None;
         let (address, account) = (client.address, self.accounts.get(&name).cloned());
         if client.session.was_timed && client.state() == State::LoggingIn {
-            self.clients.set_deadline(id, self.settings.login_seconds.seconds().map(|limit| now + limit));
+            self.clients
+                .set_deadline(id, self.settings.login_seconds.seconds().map(|limit| self.now + limit));
         }
         // The password may have been changed while this one waited.
         let is_current = verify
@@ -90,13 +72,13 @@ impl Server {
         let fingerprint = fingerprint.and_then(|password| Fingerprint::of(password));
         match (purpose, hash, account) {
             // Guesses on many connections at once are all let into the queue before any is counted.
-            _ if verify.is_some() && !self.accounts.may_try(&name, address, &self.settings, now) => {
+            _ if verify.is_some() && !self.accounts.may_try(&name, address, &self.settings, self.now) => {
                 self.refuse(id, "login.throttled", "")
             }
-            _ if !is_right || !is_current => self.fail(id, &name, now),
+            _ if !is_right || !is_current => self.fail(id, &name),
             (_, Some(Err(error)), _) => self.refuse(id, "login.failed", &error.to_string()),
             (Purpose::Login, ..) => {
-                self.accounts.record_attempt(&name, address, true, now);
+                self.accounts.record_attempt(&name, address, true, self.now);
                 self.accounts.fingerprints.insert(name.clone(), fingerprint);
                 if !self.is_banned(id, &name) {
                     self.enter(id, &name, Step::Connect(name.as_str().into()))?;
@@ -108,7 +90,7 @@ impl Server {
                 self.keep_account(Account { name: name.clone(), hash, role: Role::Player });
                 self.claim(&name);
                 self.accounts.fingerprints.insert(name.clone(), fingerprint);
-                self.accounts.record_attempt(&name, address, true, now);
+                self.accounts.record_attempt(&name, address, true, self.now);
                 self.enter(id, &name, Step::Connect(name.as_str().into()))?;
             }
             (Purpose::Change, Some(Ok(hash)), Some(account)) => {
@@ -120,7 +102,7 @@ impl Server {
                 self.accounts.fingerprints.insert(name, fingerprint);
                 self.say(id, "change_password.done", "");
             }
-            (Purpose::Reset(password), Some(Ok(hash)), Some(account)) => {
+            (Purpose::Reset, Some(Ok(hash)), Some(account)) => {
                 self.keep_account(Account { hash, ..account });
                 // Whoever had the old password may be using it.
                 if let Some(player) = self.host.engine().player_named(&name) {
@@ -128,7 +110,7 @@ impl Server {
                     let other = self.clients.of(player).filter(|&other| other != id);
                     other.into_iter().for_each(|other| self.dismiss(other, "reset_password.notice", ""));
                 }
-                self.say(id, "reset_password.done", &password);
+                self.say(id, "reset_password.done", &new.unwrap_or_default());
             }
             _ => {}
         }
@@ -137,16 +119,16 @@ impl Server {
         Ok(())
     }
 
-    fn fail(&mut self, id: ClientId, name: &str, now: Instant) {
+    fn fail(&mut self, id: ClientId, name: &str) {
         let Some(client) = self.clients.get(id) else { return };
         client.session.wrong_passwords += 1;
         let (address, is_last) = (client.address, client.session.wrong_passwords >= TRIES);
-        self.accounts.record_attempt(name, address, false, now);
+        self.accounts.record_attempt(name, address, false, self.now);
         // What was typed as a name may have been a password.
         let name = self.accounts.get(name).map(|account| &*account.name);
         tracing::warn!(client = id.serial, %address, name, "Wrong password");
         #[cfg(feature = "metrics")]
-        self.metrics.iter_mut().for_each(|metrics| metrics.wrong_password());
+        self.metrics.iter_mut().for_each(|metrics| metrics.wrong_passwords += 1);
         self.refuse(id, "login.wrong", "");
         if is_last {
             self.dismiss(id, "login.too_many", "");

@@ -7,7 +7,7 @@ use mud_core::input::check_name;
 use mud_core::text::{fold, printable};
 use mud_core::{Act, Action, Entity, Key, Message, Note, Outcome, Role, Table, Value, World};
 
-use crate::net::{ClientId, State};
+use crate::net::ClientId;
 use crate::words::first_word;
 use crate::{Result, Server};
 
@@ -64,8 +64,8 @@ pub fn ban(act: &mut Act<'_>) -> Outcome {
 /// Puts out whoever is playing from a banned address.
 pub fn enforce(server: &mut Server, _: ClientId, _: &Action) -> Result<()> {
     for id in server.clients.ids() {
-        let (world, Some(client)) = (server.host.world(), server.clients.get(id)) else { continue };
-        if let State::Playing(player) = client.state()
+        let world = server.host.world();
+        if let Some((client, player)) = server.clients.playing(id)
             && world.role(player) != Role::Admin
             && let Some(reason) = reason(world, &client.session.name, client.address)
         {

@@ -1,16 +1,16 @@
 //! The commands by which players look after their own connection and password.
 
 use mud_core::script::NoteValue;
-use mud_core::text::fold;
 use mud_core::wire::Encoding;
-use mud_core::{Act, Action, Entity, Message, Note, Outcome, World};
+use mud_core::{Act, Action, Entity, Message, Note, Outcome};
 
 use super::slot;
 use crate::net::{Client, ClientId};
 use crate::pager::Pager;
-use crate::words::choices;
+use crate::words::is_choice;
 use crate::{Result, Server};
 
+/// The lines to a page that a player has asked for; 0 is as many as their window has.
 const PAGE: Note<i64> = Note::new("$page");
 const NO_GO_AHEAD: Note<bool> = Note::new("$no_go_ahead");
 const PAGE_LINES: std::ops::RangeInclusive<i64> = 3..=500;
@@ -30,33 +30,19 @@ pub fn apply_choices(server: &mut Server, id: ClientId, action: &Action) -> Resu
     Ok(())
 }
 
-/// The lines to a page that a player has asked for; 0 is as many as their window has.
-fn page_lines(world: &World, player: Entity) -> Option<usize> {
-    world.note(player, PAGE).map(|lines| lines as usize)
-}
-
-fn wants_go_ahead(world: &World, player: Entity) -> bool {
-    world.note(player, NO_GO_AHEAD).is_none()
-}
-
 /// The slot `text`, if it says on or off.
 fn switch(act: &Act<'_>) -> Option<bool> {
-    let word = fold(act.slot("text").as_str()?);
-    let mut switches = [("server.on_words", true), ("server.off_words", false)].into_iter();
-    switches.find(|(key, _)| choices(act, key).iter().any(|known| *known == word)).map(|(_, on)| on)
+    let is = |key| act.slot("text").as_str().is_some_and(|word| is_choice(act, key, word));
+    is("server.on_words").then_some(true).or(is("server.off_words").then_some(false))
 }
 
 pub fn page(act: &mut Act<'_>) -> Outcome {
-    let number = act
-        .slot("text")
-        .as_str()
-        .and_then(|text| text.parse().ok())
-        .filter(|lines| PAGE_LINES.contains(lines));
+    let number = act.slot("text").as_str().and_then(|text| text.parse().ok());
     let (lines, key) = match (switch(act), number) {
         (Some(false), _) => (None, "set_paging.off"),
         (Some(true), _) => (Some(0), "set_paging.on"),
-        (None, Some(lines)) => (Some(lines), "set_paging.on"),
-        (None, None) => return act.refuse(Message::key("set_paging.usage")),
+        (None, Some(lines)) if PAGE_LINES.contains(&lines) => (Some(lines), "set_paging.on"),
+        (None, _) => return act.refuse(Message::key("set_paging.usage")),
     };
     choose(act, PAGE, lines, key)
 }
@@ -81,8 +67,8 @@ impl Server {
     pub(crate) fn apply_choices(&mut self, id: ClientId, player: Entity) {
         let (world, Some(client)) = (self.host.world(), self.clients.get(id)) else { return };
         if let Some(telnet) = client.telnet() {
-            telnet.go_ahead = wants_go_ahead(world, player);
-            client.session.pager = page_lines(world, player).map(|lines| Box::new(Pager::new(lines)));
+            telnet.go_ahead = world.note(player, NO_GO_AHEAD).is_none();
+            client.session.pager = world.note(player, PAGE).map(|lines| Box::new(Pager::new(lines as usize)));
         }
     }
 

@@ -4,8 +4,6 @@ mod msdp;
 mod packages;
 mod view;
 
-use std::time::SystemTime;
-
 use mud_core::perception::plain_text;
 use mud_core::text::{Link, Text, style};
 use mud_core::wire::{Encoding, Protocol};
@@ -15,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Server;
 use super::commands::slot;
-use super::net::{Client, ClientId, State};
+use super::net::{Client, ClientId};
 
 /// How many players' data is brought up to date in one round of housekeeping.
 const SUBSCRIBERS_AT_ONCE: usize = 64;
@@ -106,15 +104,12 @@ impl Server {
 
     /// Sends a player's client all that it takes, afresh, and keeps it up to date from then on.
     pub(super) fn start_feed(&mut self, id: ClientId) {
-        let (world, Some(client)) = (self.host.world(), self.clients.get(id)) else { return };
-        let (State::Playing(player), Some(feed)) = (client.state(), &mut client.session.feed) else { return };
+        let Some((client, player)) = self.clients.playing(id) else { return };
+        let (world, Some(feed)) = (self.host.world(), &mut client.session.feed) else { return };
         feed.sent = Default::default();
-        let wants_token = feed.wants_token;
-        let name = client.session.name.clone();
-        client.data(
-            "Char.Name",
-            &json!({ "name": name, "fullname": printable_name(world, player) }).to_string(),
-        );
+        let (wants_token, name) = (feed.wants_token, client.session.name.clone());
+        let names = json!({ "name": name, "fullname": printable_name(world, player) });
+        client.data("Char.Name", &names.to_string());
         client.data("Comm.Channel.List", &view::channels(world).to_string());
         if let Some(token) = wants_token.then(|| self.presence.issue_token(player, name)).flatten() {
             client.data("Mud.Resume", &json!({ "token": token, "player": player.id() }).to_string());
@@ -125,8 +120,8 @@ impl Server {
     }
 
     fn subscribe(&mut self, id: ClientId) {
-        let playing = self.clients.get(id).filter(|client| client.player().is_some());
-        if playing.is_some_and(|client| !std::mem::replace(&mut feed(client).is_subscriber, true)) {
+        let Some((client, _)) = self.clients.playing(id) else { return };
+        if !std::mem::replace(&mut feed(client).is_subscriber, true) {
             self.subscribers.push_back(id);
         }
     }
@@ -134,12 +129,8 @@ impl Server {
     /// Sends whatever has changed of what the client takes.
     pub(super) fn refresh(&mut self, id: ClientId) {
         let world = self.host.world();
-        let Some(client) = self.clients.get(id) else { return };
-        let (State::Playing(player), Some(&Feed { takes_packages, wants_token, .. })) =
-            (client.state(), client.session.feed.as_deref())
-        else {
-            return;
-        };
+        let Some((client, player)) = self.clients.playing(id) else { return };
+        let Some(&Feed { takes_packages, wants_token, .. }) = client.session.feed.as_deref() else { return };
         let view = view::View { world, player, vitals: &self.settings.vitals };
         let packages = takes_packages.then(|| view.packages(&self.clients.styling, wants_token));
         self.clients.with(id, |client| {
@@ -159,22 +150,19 @@ impl Server {
         let (talker, text) = (printable_name(world, action.actor()), slot(action, "text"));
         let line =
             Message::key("channel.line").with("channel", channel).with("name", &*talker).with("text", text);
-        let json =
-            json!({ "channel": channel, "talker": talker, "text": plain_text(world, line).unwrap_or_default() })
-                .to_string();
+        let text = plain_text(world, line).unwrap_or_default();
+        let json = json!({ "channel": channel, "talker": talker, "text": text }).to_string();
         let hears = mud_core::internal::hears(world, channel, action.actor());
         for &id in &self.subscribers {
-            if self.clients.get(id).is_some_and(|client| client.player().is_some_and(&hears)) {
+            if self.clients.playing(id).is_some_and(|(_, player)| hears(player)) {
                 self.clients.with(id, |client| client.data("Comm.Channel.Text", &json));
             }
         }
     }
 
     pub(super) fn has_moved(&mut self, id: ClientId) -> bool {
-        self.clients.get(id).is_some_and(|client| match (client.state(), &client.session.feed) {
-            (State::Playing(player), Some(feed)) => feed.room != self.host.world().room(player),
-            _ => false,
-        })
+        let Some((client, player)) = self.clients.playing(id) else { return false };
+        client.session.feed.as_ref().is_some_and(|feed| feed.room != self.host.world().room(player))
     }
 
     /// Records that the game has changed, which can alter anyone's data without a word to them.
@@ -200,11 +188,10 @@ impl Server {
 
     fn status(&self) -> Vec<(String, String)> {
         let world = self.host.world();
-        let started = self.started.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
         let known = [
             ("NAME", world.rules().name().to_owned()),
             ("PLAYERS", world.players().count().to_string()),
-            ("UPTIME", started.to_string()),
+            ("UPTIME", self.started.to_string()),
             ("CODEBASE", concat!("mud ", env!("CARGO_PKG_VERSION")).into()),
             ("PORT", self.address().port().to_string()),
             ("CHARSET", Encoding::name(self.settings.encoding).into()),

@@ -1,16 +1,13 @@
 //! The packages that a client sends.
 
-use std::time::Instant;
-
-use crate::Result;
 use mud_core::Value;
+use mud_host::{Step, message_text};
 use serde_json::{Map, Value as Json, json};
 
 use super::{Feed, feed, view};
-use crate::Server;
 use crate::net::{ClientId, State};
 use crate::words::choices;
-use mud_host::{Step, message_text};
+use crate::{Result, Server};
 
 /// A client that lists its modules gets these only if it names them. Mudlet reads others that it does not name.
 const ON_REQUEST: [&str; 2] = ["char", "room"];
@@ -20,13 +17,7 @@ const LABELS: &str = "language connected connecting closed reconnect panes log l
                       vitals here inventory hp mp mv xp";
 
 impl Server {
-    pub(crate) fn handle_package(
-        &mut self,
-        id: ClientId,
-        package: &str,
-        text: &str,
-        now: Instant,
-    ) -> Result<()> {
+    pub(crate) fn handle_package(&mut self, id: ClientId, package: &str, text: &str) -> Result<()> {
         let Some(state) = self.clients.get(id).map(|client| client.state()) else { return Ok(()) };
         let Ok(data) = serde_json::from_str::<Json>(if text.is_empty() { "null" } else { text }) else {
             tracing::debug!(client = id.serial, "Dropped a package that was not JSON");
@@ -41,10 +32,10 @@ impl Server {
             ("mud.hello", _) => self.handle_hello(id, data["token"].as_str())?,
             ("mud.input", _) => {
                 let line = data["text"].as_str().unwrap_or_default();
-                self.handle_echoed_line(id, line, data["hidden"] == true, now)?
+                self.handle_echoed_line(id, line, data["hidden"] == true)?
             }
             ("char.login" | "char.login.credentials", State::LoggingIn) => {
-                self.handle_credentials(id, &data, now)?
+                self.handle_credentials(id, &data)?
             }
             ("char.items.inv" | "char.items.room", _) => {
                 let list = if name.ends_with("inv") { view::CARRIED } else { view::AROUND };
@@ -112,7 +103,7 @@ impl Server {
         Ok(())
     }
 
-    fn handle_credentials(&mut self, id: ClientId, data: &Json, now: Instant) -> Result<()> {
+    fn handle_credentials(&mut self, id: ClientId, data: &Json) -> Result<()> {
         // A client with nothing saved sends neither, and its player logs in by typing.
         let Some(account) = data["account"].as_str().or(data["name"].as_str()) else { return Ok(()) };
         // An account has one character, so "account:character" needs only its first part.
@@ -120,7 +111,7 @@ impl Server {
         self.clients.with(id, |client| feed(client).awaits_login = true);
         match data["password"].as_str().unwrap_or_default().trim() {
             "" if self.guests => self.visit(id, name)?,
-            password => self.try_login(id, name, password, now),
+            password => self.verify_password(id, name, password, None),
         }
         self.follow_input(id);
         Ok(())

@@ -1,6 +1,5 @@
 //! A connection that speaks framed messages, straight on its socket or inside a WebSocket.
 
-use crate::frame_ids;
 use mud_core::internal::Rejection;
 use mud_core::text::{Text, style};
 use mud_core::wire::{Frames, Lines};
@@ -10,26 +9,14 @@ use serde_json::json;
 use super::codec::{CloseReason, Codec, Styling};
 use super::inbox::{Inbound, Inbox};
 use super::renderings::{Form, Renderings};
+use crate::frame_ids;
 
-/// What the frames travel in.
+/// What the frames travel in. By default that is the bare socket.
 pub trait Carrier {
+    const HAS_HANDSHAKE: bool = false;
+
     /// Passes on the stream of frames that is in these bytes, and returns whether more may follow.
-    fn unwrap(&mut self, bytes: &[u8], out: &mut Vec<u8>, stream: &mut dyn FnMut(&[u8])) -> bool;
-
-    fn send(&mut self, id: u32, json: &str, out: &mut Vec<u8>);
-
-    fn close(&mut self, _: CloseReason, _out: &mut Vec<u8>) {}
-
-    /// Whether there is no handshake to wait for.
-    fn is_bare(&self) -> bool {
-        false
-    }
-}
-
-pub struct Bare;
-
-impl Carrier for Bare {
-    fn unwrap(&mut self, bytes: &[u8], _: &mut Vec<u8>, stream: &mut dyn FnMut(&[u8])) -> bool {
+    fn unwrap(&mut self, bytes: &[u8], _out: &mut Vec<u8>, mut stream: impl FnMut(&[u8])) -> bool {
         stream(bytes);
         true
     }
@@ -38,10 +25,12 @@ impl Carrier for Bare {
         Frames::write(id, json.as_bytes(), out);
     }
 
-    fn is_bare(&self) -> bool {
-        true
-    }
+    fn close(&mut self, _: CloseReason, _out: &mut Vec<u8>) {}
 }
+
+pub struct Bare;
+
+impl Carrier for Bare {}
 
 pub struct Framed<C> {
     carrier: C,
@@ -57,7 +46,7 @@ impl<C> Framed<C> {
 impl<C: Carrier> Codec for Framed<C> {
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
         let mut fed = Ok(());
-        let is_open = self.carrier.unwrap(bytes, out, &mut |stream| {
+        let is_open = self.carrier.unwrap(bytes, out, |stream| {
             fed = self.frames.feed(stream, |id, json| {
                 let json = str::from_utf8(json).map(String::from);
                 inbox.push(Inbound::Frame(id, json.map_err(|why| Rejection::new("bad_json", why))), lines);
@@ -110,6 +99,6 @@ impl<C: Carrier> Codec for Framed<C> {
     }
 
     fn has_handshake(&self) -> bool {
-        !self.carrier.is_bare()
+        C::HAS_HANDSHAKE
     }
 }

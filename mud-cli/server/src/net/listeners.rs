@@ -2,7 +2,6 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::time::{Duration, Instant};
 
 use mio::net::{TcpListener, TcpStream};
 use mio::{Interest, Registry, Token};
@@ -20,8 +19,6 @@ use crate::{Error, Options, Result};
 const BATCH: usize = 32;
 /// So many past a limit are let in to be told why they cannot stay. Any more are closed without a word.
 const OVERFLOW: usize = 2 * BATCH;
-/// The time allowed for a handshake, or to ask for a page.
-const ARRIVAL: Duration = Duration::from_secs(10);
 
 /// What counts as one address. Each IPv6 subscriber has at least a /64.
 pub fn network_of(address: IpAddr) -> IpAddr {
@@ -90,10 +87,8 @@ impl Listeners {
                 Ok(address) => tracing::info!("The web client is at {scheme}://{address}/"),
                 Err(error) if options.web_port.is_some() => return Err(error),
                 Err(error) => {
-                    tracing::warn!(
-                        "There is no web client: {:#}. Choose a port with --web-port.",
-                        anyhow::Error::from(error)
-                    )
+                    let error = anyhow::Error::from(error);
+                    tracing::warn!("There is no web client: {error:#}. Choose a port with --web-port.")
                 }
             }
         }
@@ -133,7 +128,7 @@ impl Listeners {
         None
     }
 
-    pub fn accept(&mut self, clients: &mut Clients, settings: &Settings, now: Instant) {
+    pub fn accept(&mut self, clients: &mut Clients, settings: &Settings) {
         let was_stuck = std::mem::take(&mut self.are_stuck);
         self.are_due = false;
         for (service, listener, _) in &self.ports {
@@ -141,9 +136,7 @@ impl Listeners {
                 match listener.accept() {
                     Ok((stream, from)) => {
                         self.are_due |= left == 0;
-                        if let Err(error) =
-                            self.take(*service, stream, from.ip().to_canonical(), clients, settings, now)
-                        {
+                        if let Err(error) = self.take(*service, stream, from.ip(), clients, settings) {
                             tracing::debug!(%from, "Could not take a connection: {error}");
                         }
                     }
@@ -177,8 +170,8 @@ impl Listeners {
         address: IpAddr,
         clients: &mut Clients,
         settings: &Settings,
-        now: Instant,
     ) -> io::Result<()> {
+        let address = address.to_canonical();
         let from_there = if settings.proxies.contains(&address) { 0 } else { clients.count_from(address) };
         if clients.count().saturating_sub(OVERFLOW) >= settings.max_connections.size()
             || from_there.saturating_sub(OVERFLOW) >= settings.connections_per_address.size()
@@ -198,8 +191,7 @@ impl Listeners {
                 Box::new(telnet)
             }
         };
-        let id = clients.add(self.secure(service, stream)?, codec, address, now);
-        clients.set_deadline(id, Some(now + ARRIVAL));
+        clients.add(self.secure(service, stream)?, codec, address);
         Ok(())
     }
 

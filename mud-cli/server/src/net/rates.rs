@@ -257,6 +257,7 @@ mod tests {
     use super::*;
 
     const MILLISECOND: Duration = Duration::from_millis(1);
+    const ONE: ClientId = ClientId { slot: usize::MAX, serial: 0 };
     const HERE: IpAddr = IpAddr::V4(std::net::Ipv4Addr::LOCALHOST);
 
     fn command(micros: u64, bytes: usize) -> Cost {
@@ -275,13 +276,7 @@ mod tests {
             now += MILLISECOND;
             if now > typed + MILLISECOND * 500 {
                 assert_eq!(bystander.priority(now), Priority::Prompt);
-                limiter.charge(
-                    (id(usize::MAX), &mut bystander),
-                    Priority::Prompt,
-                    command(2000, 300),
-                    false,
-                    now,
-                );
+                limiter.charge((ONE, &mut bystander), Priority::Prompt, command(2000, 300), false, now);
                 typed = now;
             }
             for (slot, (budget, is_queued, _)) in clients.iter_mut().enumerate() {
@@ -337,13 +332,7 @@ mod tests {
         for count in 0..20 {
             let priority = talker.priority(now);
             assert_eq!(priority == Priority::Sharing, count > 3, "{count}");
-            limiter.charge(
-                (ClientId { slot: 0, serial: 0 }, &mut talker),
-                priority,
-                command(20, 4000),
-                false,
-                now,
-            );
+            limiter.charge((ONE, &mut talker), priority, command(20, 4000), false, now);
             now += MILLISECOND * 500;
         }
     }
@@ -355,13 +344,7 @@ mod tests {
         for _ in 0..95 {
             let priority = paster.priority(now);
             assert!(priority < Priority::Sharing);
-            limiter.charge(
-                (ClientId { slot: 0, serial: 0 }, &mut paster),
-                priority,
-                command(300, 80),
-                true,
-                now,
-            );
+            limiter.charge((ONE, &mut paster), priority, command(300, 80), true, now);
         }
     }
 }

@@ -24,6 +24,8 @@ use crate::settings::Settings;
 use turns::Meter;
 
 const READ_BYTES: usize = 4096;
+/// The time allowed for a handshake, or to ask for a page.
+const ARRIVAL: Duration = Duration::from_secs(10);
 
 /// [`Self::configure`] makes it ready.
 #[derive(Default)]
@@ -77,19 +79,14 @@ impl Clients {
         Token(self.all.vacant_key())
     }
 
-    pub(super) fn add(
-        &mut self,
-        socket: Box<dyn Socket>,
-        codec: Box<dyn Codec>,
-        address: IpAddr,
-        now: Instant,
-    ) -> ClientId {
+    pub(super) fn add(&mut self, socket: Box<dyn Socket>, codec: Box<dyn Codec>, address: IpAddr) {
         self.serial += 1;
         let id = ClientId { slot: self.all.vacant_key(), serial: self.serial };
         *self.networks.entry(network_of(address)).or_default() += 1;
+        let now = self.meter.now;
         self.all.vacant_entry().insert(Client::new(id, socket, codec, address, now)).notice_opening();
         self.queue(id);
-        id
+        self.set_deadline(id, Some(now + ARRIVAL));
     }
 
     pub fn count(&self) -> usize {
@@ -117,6 +114,13 @@ impl Clients {
     #[inline]
     pub fn get(&mut self, id: ClientId) -> Option<&mut Client> {
         find(&mut self.all, id).filter(|client| client.state != State::Closing)
+    }
+
+    /// Likewise one that is playing, and whom.
+    #[inline]
+    pub fn playing(&mut self, id: ClientId) -> Option<(&mut Client, Entity)> {
+        let client = find(&mut self.all, id)?;
+        client.player().map(|player| (client, player))
     }
 
     /// Lets `act` send things to a client that is not closing.
@@ -189,9 +193,9 @@ impl Clients {
     }
 
     /// Drops those that are late in arriving or leaving, and returns one that is late in logging in.
-    pub fn next_overdue(&mut self, now: Instant) -> Option<ClientId> {
+    pub fn next_overdue(&mut self) -> Option<ClientId> {
         loop {
-            let &(_, id) = self.deadlines.first().filter(|&&(deadline, _)| deadline <= now)?;
+            let &(_, id) = self.deadlines.first().filter(|&&(deadline, _)| deadline <= self.meter.now)?;
             self.set_deadline(id, None);
             match self.all[id.slot].state {
                 State::LoggingIn => return Some(id),

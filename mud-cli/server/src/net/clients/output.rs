@@ -4,11 +4,10 @@ use std::time::{Duration, Instant};
 
 use mud_core::Output;
 use mud_core::requests::Recipient;
+use mud_host::Sink;
 
 use super::{Client, ClientId, Clients, CloseReason, ScriptLog, State, find};
-use crate::PinnedView;
-use crate::data;
-use mud_host::Sink;
+use crate::{PinnedView, data};
 
 /// How long a connection that is being closed has to read the rest of its output.
 const LINGER: Duration = Duration::from_secs(10);

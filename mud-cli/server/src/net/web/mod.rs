@@ -83,18 +83,25 @@ fn close_code(reason: CloseReason) -> CloseCode {
     if reason == CloseReason::Goodbye { CloseCode::Normal } else { CloseCode::Away }
 }
 
-/// The next text or binary message, if one has come whole; or why to hang up.
-fn next_message(
+/// Gives `take` each text or binary message that has come whole. It hangs up at an error, and then returns false.
+fn read_messages(
     socket: &mut WebSocketContext,
-    buffers: &mut Buffers<'_>,
-) -> Result<Option<Message>, (CloseCode, &'static str)> {
+    bytes: &[u8],
+    out: &mut Vec<u8>,
+    mut take: impl FnMut(Message) -> Result<(), (CloseCode, &'static str)>,
+) -> bool {
+    let mut buffers = Buffers(bytes, out);
     loop {
-        match socket.read(buffers) {
-            Ok(message @ (Message::Text(_) | Message::Binary(_))) => return Ok(Some(message)),
-            Ok(_) => {}
-            Err(Error::Io(_)) => return Ok(None),
-            Err(Error::Capacity(_)) => return Err((CloseCode::Size, "that message is too long")),
-            Err(_) => return Err((CloseCode::Protocol, "")),
+        let taken = match socket.read(&mut buffers) {
+            Ok(message @ (Message::Text(_) | Message::Binary(_))) => take(message),
+            Ok(_) => Ok(()),
+            Err(Error::Io(_)) => return true,
+            Err(Error::Capacity(_)) => Err((CloseCode::Size, "that message is too long")),
+            Err(_) => Err((CloseCode::Protocol, "")),
+        };
+        if let Err((code, reason)) = taken {
+            hang_up(socket, code, reason, out);
+            return false;
         }
     }
 }
@@ -115,40 +122,25 @@ impl Web {
         }
     }
 
-    fn read_messages(
-        &mut self,
-        bytes: &[u8],
-        lines: &mut Lines,
-        inbox: &mut Inbox,
-        out: &mut Vec<u8>,
-    ) -> bool {
+    fn read_json(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
+        const FORMS: &str = r#"send {"type":"input","text":..} or {"type":"data","package":..}"#;
         let Self::Open(socket) = self else { return false };
-        let mut buffers = Buffers(bytes, out);
-        let (code, reason) = loop {
-            match next_message(socket, &mut buffers) {
-                Ok(Some(Message::Text(json))) => match serde_json::from_str(&json) {
-                    Ok(Received::Input { text }) => {
-                        lines.feed(text.as_bytes());
-                        lines.feed(b"\n");
-                    }
-                    Ok(Received::Data { package, data }) => {
-                        let json = data.map(|data| data.to_string()).unwrap_or_default();
-                        inbox.push(Inbound::Data(package, json), lines);
-                    }
-                    Err(_) => {
-                        break (
-                            CloseCode::Invalid,
-                            r#"send {"type":"input","text":..} or {"type":"data","package":..}"#,
-                        );
-                    }
-                },
-                Ok(Some(_)) => break (CloseCode::Unsupported, "send JSON as text"),
-                Ok(None) => return true,
-                Err(why) => break why,
+        read_messages(socket, bytes, out, |message| {
+            let Message::Text(json) = message else {
+                return Err((CloseCode::Unsupported, "send JSON as text"));
+            };
+            match serde_json::from_str(&json).map_err(|_| (CloseCode::Invalid, FORMS))? {
+                Received::Input { text } => {
+                    lines.feed(text.as_bytes());
+                    lines.feed(b"\n");
+                }
+                Received::Data { package, data } => {
+                    let json = data.map(|data| data.to_string()).unwrap_or_default();
+                    inbox.push(Inbound::Data(package, json), lines);
+                }
             }
-        };
-        hang_up(socket, code, reason, out);
-        false
+            Ok(())
+        })
     }
 }
 
@@ -161,7 +153,7 @@ fn text_message(text: &str, spans: &[Span<'_>], is_view: bool) -> String {
 impl Codec for Web {
     fn receive(&mut self, bytes: &[u8], lines: &mut Lines, inbox: &mut Inbox, out: &mut Vec<u8>) -> bool {
         let Self::Asking { site, proxies, head, limit, max_frame } = self else {
-            return self.read_messages(bytes, lines, inbox, out);
+            return self.read_json(bytes, lines, inbox, out);
         };
         head.extend_from_slice(bytes);
         let opened = RequestHead::parse(head).and_then(|parsed| {
@@ -184,7 +176,7 @@ impl Codec for Web {
                     return is_open;
                 }
                 *self = Self::Open(Box::new(socket));
-                self.read_messages(&early, lines, inbox, out)
+                self.read_json(&early, lines, inbox, out)
             }
             Err(answer) => {
                 out.extend(answer);

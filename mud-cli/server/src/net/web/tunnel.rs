@@ -5,7 +5,7 @@ use tungstenite::Message;
 use tungstenite::protocol::WebSocketContext;
 use tungstenite::protocol::frame::coding::CloseCode;
 
-use super::{Buffers, close_code, hang_up, next_message};
+use super::{Buffers, close_code, hang_up, read_messages};
 use crate::net::CloseReason;
 use crate::net::framed::Carrier;
 
@@ -17,18 +17,16 @@ pub fn message_limit(max_frame: usize) -> usize {
 }
 
 impl Carrier for WebSocketContext {
-    fn unwrap(&mut self, bytes: &[u8], out: &mut Vec<u8>, stream: &mut dyn FnMut(&[u8])) -> bool {
-        let mut buffers = Buffers(bytes, out);
-        let (code, reason) = loop {
-            match next_message(self, &mut buffers) {
-                Ok(Some(Message::Binary(bytes))) => stream(&bytes),
-                Ok(Some(_)) => break (CloseCode::Unsupported, "send frames as binary messages"),
-                Ok(None) => return true,
-                Err(why) => break why,
-            }
-        };
-        hang_up(self, code, reason, out);
-        false
+    const HAS_HANDSHAKE: bool = true;
+
+    fn unwrap(&mut self, bytes: &[u8], out: &mut Vec<u8>, mut stream: impl FnMut(&[u8])) -> bool {
+        read_messages(self, bytes, out, |message| {
+            let Message::Binary(bytes) = message else {
+                return Err((CloseCode::Unsupported, "send frames as binary messages"));
+            };
+            stream(&bytes);
+            Ok(())
+        })
     }
 
     fn send(&mut self, id: u32, json: &str, out: &mut Vec<u8>) {
