@@ -47,16 +47,3 @@ pub use step::Step;
 pub use world::{Hold, Profile, WorldFiles};
 
 type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// `Debug` for public types that are too large to print.
-macro_rules! opaque {
-    ($($type:ty),*) => {$(
-        impl std::fmt::Debug for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_struct(stringify!($type)).finish_non_exhaustive()
-            }
-        }
-    )*};
-}
-
-opaque!(Host, Recording, Replay, WorldFiles);

@@ -159,6 +159,8 @@ impl Recorder {
 }
 
 /// A recorded game, for [`Replay`](crate::Replay).
+#[derive(derive_more::Debug)]
+#[debug("Recording")]
 pub struct Recording {
     /// The name of the [`Profile`](crate::Profile) that it was recorded with.
     pub profile: String,

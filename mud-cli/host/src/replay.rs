@@ -8,6 +8,8 @@ use crate::recording::{Entry, RecordedWatchdog, Steps, drain};
 use crate::{Host, Notify, Recording, Result, Sink, Step, WorldFiles};
 
 /// A recorded game that is being played again, a step at a time.
+#[derive(derive_more::Debug)]
+#[debug("Replay")]
 pub struct Replay {
     engine: Engine,
     files: WorldFiles,

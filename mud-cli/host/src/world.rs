@@ -40,6 +40,8 @@ impl Profile {
 }
 
 /// A world's files, and how to load them.
+#[derive(derive_more::Debug)]
+#[debug("WorldFiles")]
 pub struct WorldFiles {
     /// Where they were read from, if they were. It is absolute, since the working folder may be swapped too.
     pub path: Option<PathBuf>,

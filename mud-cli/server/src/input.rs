@@ -1,7 +1,6 @@
 //! Where each thing that a client sends goes: to the login prompt, the pager, the server or the game.
 
 use std::net::IpAddr;
-use std::time::Instant;
 
 use mud_core::Entity;
 use mud_core::input::is_drafting;
@@ -175,7 +174,7 @@ impl Server {
     #[inline]
     pub(crate) fn run_command(&mut self, step: Step<'_>) -> Result<()> {
         #[cfg(feature = "metrics")]
-        let began = self.metrics.as_ref().map(|_| Instant::now());
+        let began = self.metrics.as_ref().map(|_| std::time::Instant::now());
         self.apply(step)?;
         #[cfg(feature = "metrics")]
         if let Some((metrics, began)) = self.metrics.as_mut().zip(began) {

@@ -85,6 +85,8 @@ pub enum Error {
 }
 
 /// A game that is being hosted.
+#[derive(derive_more::Debug)]
+#[debug("Server")]
 pub struct Server {
     pub(crate) host: Host,
     pub(crate) settings: Settings,
@@ -129,12 +131,6 @@ pub fn serve<E: From<Error>>(open: impl FnOnce() -> Result<Server, E>) -> Result
     let server = open()?;
     let _signals = Signals::catch(held, Notice::Reload, Arc::clone(&server.notify)).map_err(Error::Io)?;
     Ok(server.run()?)
-}
-
-impl std::fmt::Debug for Server {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Server").finish_non_exhaustive()
-    }
 }
 
 impl Server {

@@ -63,6 +63,8 @@ impl Options {
 }
 
 /// An engine with a clock, a save, a recording and files to reload.
+#[derive(derive_more::Debug)]
+#[debug("Host")]
 pub struct Host {
     engine: Engine,
     files: WorldFiles,

@@ -154,13 +154,12 @@ impl Store {
         if state.file.is_some() {
             return Ok(false);
         }
-        let fallback =
-            self.backups.as_ref().filter(|backups| backups.make_folder().is_ok()).map(Backups::fallback);
-        state.file =
-            fallback.as_ref().and_then(|path| Some(SaveFile::create(path, snapshot, &state.rows).ok()?.0));
-        let Some(fallback) = fallback.filter(|_| state.file.is_some()) else {
-            return Err(self.with_latest(error, "").into());
-        };
+        let in_fallback = self.backups.as_ref().and_then(|backups| {
+            backups.make_folder().ok()?;
+            Some((backups.fallback(), SaveFile::create(&backups.fallback(), snapshot, &state.rows).ok()?.0))
+        });
+        let Some((fallback, file)) = in_fallback else { return Err(self.with_latest(error, "").into()) };
+        state.file = Some(file);
         self.options.warn(&format!("Saving to {} for now, because {error}.", fallback.display()));
         Ok(true)
     }

@@ -9,19 +9,14 @@ use super::passwords::{self, MIN_PASSWORD, Weakness};
 use crate::Result;
 
 /// What a player logs in with. The server keeps each as a [`HostRow`] of the save.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
 pub struct Account {
     /// The player's name.
     pub name: String,
     /// What the player is given when they log in.
     pub role: Role,
+    #[debug(skip)]
     pub(crate) hash: String,
-}
-
-impl std::fmt::Debug for Account {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Account").field("name", &self.name).field("role", &self.role).finish_non_exhaustive()
-    }
 }
 
 impl Account {

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use mud_core::Role;
 use mud_core::input::{check_name, is_drafting};
+use mud_core::text::fold;
 use mud_host::Step;
 
 use super::names::has_invisible_letters;
@@ -203,9 +204,7 @@ impl Server {
     /// Keeps others from names that look like this one, for as long as it is in use.
     pub(super) fn claim(&mut self, name: &str) {
         let (all, engine) = (&self.accounts.all, self.host.engine());
-        let is_in_use = |name: &str| {
-            all.contains_key(&*mud_core::text::fold(name)) || engine.player_named(name).is_some()
-        };
+        let is_in_use = |name: &str| all.contains_key(&*fold(name)) || engine.player_named(name).is_some();
         self.accounts.names.add(name, is_in_use);
     }
 
