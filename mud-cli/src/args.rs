@@ -230,17 +230,11 @@ pub fn main() -> ExitCode {
         Command::Save(command) => command.run(),
     };
     Log::finish();
-    match result {
-        Ok(()) => return ExitCode::SUCCESS,
-        // Whoever was reading has had enough.
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
-        {
-            return ExitCode::SUCCESS;
-        }
-        Err(error) => inform(&mud_host::describe(&*error)),
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // Whoever was reading has had enough.
+    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
     }
+    inform(&mud_host::describe(&*error));
     ExitCode::FAILURE
 }

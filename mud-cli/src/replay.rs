@@ -25,13 +25,11 @@ pub fn replay(options: &ReplayOptions) -> Result<()> {
         if options.as_edited {
             files = present;
         } else if !recording.has_source(&present.source)? {
+            let changed = mud_script::internal::differences(&present.source, &files.source);
             bail!(
                 "the world has changed since this was recorded ({}); pass --as-recorded to use the recording's copy of \
                  it, or --as-edited to see what happens now",
-                mud_script::internal::differences(&present.source, &files.source)
-                    .take(5)
-                    .collect::<Vec<_>>()
-                    .join(", ")
+                Vec::from_iter(changed.take(5)).join(", ")
             );
         }
     }

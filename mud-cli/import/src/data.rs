@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{Result, Write};
 
-use toml_writer::{TomlStringBuilder, TomlWrite};
+use toml_writer::{ToTomlValue, TomlStringBuilder, TomlWrite, WriteTomlValue};
 
 const WIDTH: usize = 110;
 
@@ -56,56 +56,47 @@ impl Data {
         }
     }
 
-    fn write_inline(&self, out: &mut String) -> Result {
-        match self {
-            Self::Bool(flag) => out.value(flag),
-            Self::Int(number) => out.value(number),
-            Self::Float(number) => out.value(number),
-            Self::Text(text) => out.value(TomlStringBuilder::new(text).as_basic()),
-            Self::List(list) => {
-                out.push('[');
-                for (index, item) in list.iter().enumerate() {
-                    out.push_str(if index == 0 { "" } else { ", " });
-                    item.write_inline(out)?;
-                }
-                out.write_char(']')
-            }
-            Self::Table(fields) => {
-                out.push('{');
-                for (index, (key, value)) in fields.0.iter().enumerate() {
-                    out.push_str(if index == 0 { " " } else { ", " });
-                    out.key(&**key)?;
-                    out.push_str(" = ");
-                    value.write_inline(out)?;
-                }
-                out.write_str(" }")
-            }
-        }
-    }
-
     /// A list has an entry to a line, and text is wrapped with backslashes.
     fn write_tall(&self, out: &mut String) -> Result {
         match self {
             Self::List(list) => {
                 out.push_str("[\n");
-                for item in list {
-                    out.push_str("  ");
-                    item.write_inline(out)?;
-                    out.push_str(",\n");
-                }
+                list.iter().try_for_each(|item| writeln!(out, "  {},", item.to_toml_value()))?;
                 out.write_char(']')
             }
             Self::Text(text) => {
                 out.push_str("\"\"\"");
                 for line in text.split('\n') {
-                    let mut quoted = String::new();
-                    Self::from(line).write_inline(&mut quoted)?;
+                    let quoted = Self::from(line).to_toml_value();
                     out.push('\n');
                     wrap(&quoted[1..quoted.len() - 1], out);
                 }
                 out.write_str("\"\"\"")
             }
-            _ => self.write_inline(out),
+            _ => out.value(self),
+        }
+    }
+}
+
+/// On one line.
+impl WriteTomlValue for Data {
+    fn write_toml_value<W: TomlWrite + ?Sized>(&self, out: &mut W) -> Result {
+        match self {
+            Self::Bool(flag) => out.value(flag),
+            Self::Int(number) => out.value(number),
+            Self::Float(number) => out.value(number),
+            Self::Text(text) => out.value(TomlStringBuilder::new(text).as_basic()),
+            Self::List(list) => out.value(list),
+            Self::Table(fields) => {
+                out.write_char('{')?;
+                for (index, (key, value)) in fields.0.iter().enumerate() {
+                    out.write_str(if index == 0 { " " } else { ", " })?;
+                    out.key(&**key)?;
+                    out.write_str(" = ")?;
+                    out.value(value)?;
+                }
+                out.write_str(" }")
+            }
         }
     }
 }
@@ -122,6 +113,11 @@ fn wrap(mut line: &str, out: &mut String) {
 }
 
 impl Fields {
+    pub fn with(mut self, key: &'static str, value: impl Into<Data>) -> Self {
+        self.set(key, value);
+        self
+    }
+
     pub fn set(&mut self, key: impl Into<Cow<'static, str>>, value: impl Into<Data>) -> &mut Self {
         let (key, value) = (key.into(), value.into());
         match self.get_mut(&key) {
@@ -161,7 +157,7 @@ impl Fields {
             out.key(&**key)?;
             let key_end = out.len();
             out.push_str(" = ");
-            value.write_inline(out)?;
+            out.value(value)?;
             if out.len() - line > WIDTH || out[key_end..].contains("\\n") {
                 if let Data::Table(fields) = value {
                     let dot = if path.is_empty() { "" } else { "." };

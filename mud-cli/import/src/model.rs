@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::data::{Data, Fields};
 use super::text::Codes;
@@ -16,7 +16,7 @@ pub const DIRECTIONS: [&str; 10] =
 /// Where a record starts.
 #[derive(Debug, Clone, Default)]
 pub struct Place {
-    pub file: Rc<str>,
+    pub file: Arc<str>,
     pub line: usize,
 }
 
@@ -84,9 +84,7 @@ impl Flags {
 
     /// Removes a flag that has found its counterpart, and says whether it was set.
     pub fn take(&mut self, name: &str) -> bool {
-        let before = self.0.len();
-        self.0.retain(|flag| flag != name);
-        self.0.len() < before
+        self.0.extract_if(.., |flag| flag == name).count() > 0
     }
 }
 
@@ -136,6 +134,7 @@ pub struct Room {
     pub kept: Fields,
 }
 
+#[derive(Default)]
 pub struct Exit {
     pub direction: &'static str,
     pub desc: String,

@@ -69,9 +69,8 @@ impl Report {
     pub(crate) fn keep(&mut self, kept: Fields, definition: &mut Fields) {
         for (name, value) in &kept.0 {
             let count = match value {
-                _ if !is_list(name) => 1,
-                Data::List(list) => list.len(),
-                Data::Table(table) => table.0.len(),
+                Data::List(list) if is_list(name) => list.len(),
+                Data::Table(table) if is_list(name) => table.0.len(),
                 _ => 1,
             };
             *self.kept.entry(name.to_string()).or_default() += count;
@@ -99,11 +98,8 @@ impl Display for Report {
             )?;
         }
         let named = LISTS.iter().filter_map(|(name, noun)| Some(counted(*self.kept.get(*name)?, noun)));
-        let others = self
-            .kept
-            .iter()
-            .filter(|(name, _)| !is_list(name))
-            .map(|(name, count)| format!("{name} {count}"));
+        let others = self.kept.iter().filter(|(name, _)| !is_list(name));
+        let others = others.map(|(name, count)| format!("{name} {count}"));
         for (heading, entries) in [
             ("With no counterpart, and kept as data under `original`", Vec::from_iter(named)),
             ("Other fields kept under `original`", Vec::from_iter(others)),

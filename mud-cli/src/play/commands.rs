@@ -70,23 +70,18 @@ impl Session {
         let Some((name, _, on_host)) = COMMANDS.iter().find(|command| command.0 == action.name()) else {
             return Ok(());
         };
-        let slot = action
-            .slot("text")
-            .as_str()
-            .unwrap_or(self.host.world().rules().message("save.default"))
-            .to_owned();
+        let default = self.host.world().rules().message("save.default");
+        let slot = action.slot("text").as_str().unwrap_or(default).to_owned();
         let (key, text) = match on_host(self, &slot) {
             Ok(()) => (format!("{name}.done"), slot),
             Err((key, text)) => (key.into(), text),
         };
         match self.screen.player {
-            Some(player) => {
-                Ok(self.host.apply(Step::Tell(player, key.into(), text.into()), &mut self.screen)?)
-            }
+            Some(player) => self.host.apply(Step::Tell(player, key.into(), text.into()), &mut self.screen)?,
             // They could not join the other moment, so the game ends.
-            None if key == slots::FAILED => anyhow::bail!(text),
-            None => Ok(()),
+            None => anyhow::ensure!(key != slots::FAILED, text),
         }
+        Ok(())
     }
 
     fn rewind(&mut self, moment: Snapshot, is_undo: bool) -> Result<(), Reply> {

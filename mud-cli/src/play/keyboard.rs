@@ -30,18 +30,13 @@ impl Keyboard {
     /// On a terminal, also returns the way to print without garbling the line being typed.
     pub fn start(events: Sender<Event>) -> Result<(Self, Option<Printer>)> {
         let (mut editor, mut printer) = (None, None);
+        let (keys, prompt) = (Arc::new(Mode::default()), LivePrompt::default());
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
             // The editor draws no colour itself, but with that off it would not ask how to draw the prompt.
             let config = Config::builder().color_mode(ColorMode::Forced);
             let config = config.auto_add_history(true).max_history_size(1000)?.build();
-            printer = editor
-                .insert(Editor::with_config(config)?)
-                .create_external_printer()
-                .ok()
-                .map(|printer| Box::new(printer) as Printer);
-        }
-        let (keys, prompt) = (Arc::new(Mode::default()), LivePrompt::default());
-        if let Some(editor) = &mut editor {
+            let editor = editor.insert(Editor::with_config(config)?);
+            printer = editor.create_external_printer().ok().map(|printer| Box::new(printer) as Printer);
             let catcher = Catcher {
                 mode: keys.clone(),
                 events: events.clone(),

@@ -67,10 +67,9 @@ pub fn play(options: &PlayOptions) -> Result<()> {
     opened.messages.iter().for_each(|text| inform(text));
     let base = opened.snapshot.unwrap_or_else(|| host.engine().snapshot());
     let mut session = Session::start(host, base, name, true, &events)?;
-    session.transcript = options
-        .transcript
-        .as_ref()
-        .map(|path| TranscriptWriter::new(path, session.host.engine(), seed, &session.name, options.build));
+    let writer =
+        |path| TranscriptWriter::new(path, session.host.engine(), seed, &session.name, options.build);
+    session.transcript = options.transcript.as_deref().map(writer);
     session.save = game.save;
     session.role = Some(if options.build { Role::Admin } else { Role::Player });
     session.apply_role()?;
@@ -140,13 +139,11 @@ impl Session {
 
     fn join(&mut self, alone: bool) -> Result<()> {
         self.screen.player = None;
-        let engine = self.host.engine();
-        self.screen.preferences = engine
-            .player_named(&self.name)
-            .map(|player| engine.world().preferences(player))
-            .unwrap_or_default();
+        let known = self.host.engine().player_named(&self.name);
+        self.screen.preferences =
+            known.map(|player| self.host.world().preferences(player)).unwrap_or_default();
         if alone {
-            self.host.disconnect_all(self.host.engine().player_named(&self.name), &mut self.screen)?;
+            self.host.disconnect_all(known, &mut self.screen)?;
         }
         self.host.apply_with(Step::Connect((&self.name).into()), &mut self.screen, |screen, player| {
             screen.player = Some(player)
@@ -166,10 +163,8 @@ impl Session {
     fn run(mut self, inbox: &Receiver<Event>) -> Result<()> {
         let mut lines = Lines::default();
         let (mut wants_input, mut stopping) = (true, false);
-        while !stopping && self.screen.player.is_some() {
-            self.keyboard.set_prompt(
-                self.screen.player.and_then(|player| mud_core::perception::prompt(self.host.world(), player)),
-            );
+        while let Some(player) = self.screen.player.filter(|_| !stopping) {
+            self.keyboard.set_prompt(mud_core::perception::prompt(self.host.world(), player));
             self.show()?;
             if std::mem::take(&mut wants_input) {
                 self.keyboard.ask();
@@ -229,10 +224,8 @@ impl Session {
 
     fn handle_key(&mut self, key: &str) -> Result<()> {
         let Some(player) = self.screen.player else { return Ok(()) };
-        match key_line(self.host.world(), player, key).map(String::from) {
-            Some(line) => self.turn(player, Ok(&line)),
-            None => Ok(()),
-        }
+        let line = key_line(self.host.world(), player, key).map(String::from);
+        line.map_or(Ok(()), |line| self.turn(player, Ok(&line)))
     }
 
     fn turn(&mut self, player: Entity, line: Result<&str, BadLine>) -> Result<()> {

@@ -14,6 +14,7 @@ use crate::log::inform;
 /// Longer lines are hard to read, however wide the window.
 const WIDEST: u16 = 100;
 
+#[derive(Default)]
 pub struct Screen {
     /// `None` once they have left.
     pub player: Option<Entity>,
@@ -28,16 +29,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(printer: Option<Printer>, theme: Theme) -> Self {
-        Self {
-            player: None,
-            host_actions: Vec::new(),
-            theme,
-            view: PinnedView::default(),
-            printer,
-            colours: colours(),
-            preferences: Preferences::default(),
-            text: String::new(),
-        }
+        Self { theme, printer, colours: colours(), ..Self::default() }
     }
 
     /// Says something to the author. Through a pipe it stays apart from what the player reads.
@@ -93,18 +85,11 @@ impl Sink for Screen {
         match output {
             Output::Text { to, text } if Some(to) == self.player => {
                 let size = self.printer.as_ref().and_then(|_| terminal_size::terminal_size());
-                let look = Look {
-                    colours: self.colours,
-                    width: size.map_or(0, |(width, _)| {
-                        width.0.clamp(20, if text.is_view() { u16::MAX } else { WIDEST })
-                    }),
-                };
-                let shown = PinnedView::render(
-                    text,
-                    &self.theme,
-                    look.preferring(self.preferences),
-                    size.map_or(0, |(_, height)| height.0),
-                );
+                let widest = if text.is_view() { u16::MAX } else { WIDEST };
+                let (width, height) =
+                    size.map_or((0, 0), |(width, height)| (width.0.clamp(20, widest), height.0));
+                let look = Look { colours: self.colours, width }.preferring(self.preferences);
+                let shown = PinnedView::render(text, &self.theme, look, height);
                 self.view.show(&shown, text.is_view(), &mut self.text);
             }
             Output::Keys { to, any: false } if Some(to) == self.player => self.view.close(&mut self.text),

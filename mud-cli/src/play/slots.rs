@@ -19,12 +19,10 @@ pub fn restore(game: Option<&Path>, name: &str) -> Result<Snapshot, Reply> {
     if path.exists() {
         return SaveFile::read(&path).map(|saved| saved.snapshot).map_err(failed);
     }
-    let others = game.map(names).unwrap_or_default();
-    Err(if others.is_empty() {
-        ("restore.unknown", name.into())
-    } else {
-        ("restore.others", others.join(", "))
-    })
+    match game.map(names).unwrap_or_default() {
+        others if others.is_empty() => Err(("restore.unknown", name.into())),
+        others => Err(("restore.others", others.join(", "))),
+    }
 }
 
 pub fn failed(error: impl std::fmt::Display) -> Reply {
@@ -42,15 +40,11 @@ fn path(game: Option<&Path>, name: &str) -> Result<PathBuf, Reply> {
 
 fn names(game: &Path) -> Vec<String> {
     let prefix = format!("{}.", game.file_name().unwrap_or_default().to_string_lossy());
-    let files = std::path::absolute(game)
-        .and_then(|game| game.parent().unwrap_or(&game).read_dir())
-        .into_iter()
-        .flatten()
-        .flatten();
+    let files = std::path::absolute(game).and_then(|game| game.parent().unwrap_or(&game).read_dir());
     let name = |file: std::fs::DirEntry| {
         Some(file.file_name().to_str()?.strip_prefix(&prefix)?.strip_suffix(".save")?.to_owned())
     };
-    let mut names: Vec<_> = files.filter_map(name).collect();
+    let mut names: Vec<_> = files.into_iter().flatten().flatten().filter_map(name).collect();
     names.sort();
     names
 }

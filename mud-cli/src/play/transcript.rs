@@ -11,6 +11,7 @@ use mud_core::text::printable;
 use mud_core::{Engine, transcript};
 use mud_script::{Loader, Source};
 
+#[derive(Default)]
 pub struct TranscriptWriter {
     path: PathBuf,
     opening: String,
@@ -27,14 +28,8 @@ pub struct TranscriptWriter {
 impl TranscriptWriter {
     pub fn new(path: &Path, engine: &Engine, seed: u64, name: &str, builds: bool) -> Self {
         let role = if builds { format!("@role {name} admin\n") } else { String::new() };
-        Self {
-            path: path.into(),
-            opening: format!("@seed {seed}\n@connect {name}\n{role}"),
-            turns: Vec::new(),
-            time: Duration::ZERO,
-            had_timers: engine.next_deadline().is_some(),
-            is_over: false,
-        }
+        let opening = format!("@seed {seed}\n@connect {name}\n{role}");
+        Self { path: path.into(), opening, had_timers: engine.next_deadline().is_some(), ..Self::default() }
     }
 
     pub fn add(&mut self, engine: &Engine, line: &str) {

@@ -32,12 +32,8 @@ pub fn check(options: &Options) -> Result<()> {
             let report = mud_script::check(&source, &mut SERVE.rules());
             let mut problems = Vec::from_iter(report.problems.iter().cloned());
             let wrong = mud_server::check_settings(&source).err().unwrap_or_default();
-            problems.extend(
-                wrong
-                    .iter()
-                    .filter(|new| report.problems.iter().all(|old| old.message != new.message))
-                    .cloned(),
-            );
+            let is_new = |new: &&Problem| report.problems.iter().all(|old| old.message != new.message);
+            problems.extend(wrong.iter().filter(is_new).cloned());
             (problems, report.rules)
         }
         Err(problems) => (problems.iter().cloned().collect(), None),
@@ -55,22 +51,15 @@ pub fn check(options: &Options) -> Result<()> {
             let (file, line) = origin.as_ref().map(|origin| (origin.file.as_str(), origin.line)).unzip();
             json!({ "file": file, "line": line, "severity": severity, "message": message })
         };
-        writeln!(
-            out,
-            "{}",
-            json!({ "counts": all_counts, "problems": Vec::from_iter(problems.iter().map(entry)) })
-        )?;
+        let problems = Vec::from_iter(problems.iter().map(entry));
+        writeln!(out, "{}", json!({ "counts": all_counts, "problems": problems }))?;
     } else {
         problems.iter().try_for_each(|problem| writeln!(out, "{problem}\n"))?;
         let sizes =
             [(counts.rooms, "room"), (counts.exits, "exit"), (counts.npcs, "NPC"), (counts.items, "item")];
         let sizes = sizes.map(|(count, noun)| counted(count, noun)).join(", ");
-        writeln!(
-            out,
-            "{sizes}; {}, {}.",
-            counted(errors, "error"),
-            counted(problems.len() - errors, "warning")
-        )?;
+        let warnings = problems.len() - errors;
+        writeln!(out, "{sizes}; {}, {}.", counted(errors, "error"), counted(warnings, "warning"))?;
     }
     out.flush()?;
     ensure!(errors == 0, "the world has {}", counted(errors, "error"));

@@ -49,10 +49,8 @@ pub fn export(Options { world, save }: &Options) -> Result<()> {
     // After the last one, since a later file overrides an earlier.
     let name_of = |number| format!("built-{number:03}.toml");
     let last = (1..1000).rfind(|&number| files.source.file(&name_of(number)).is_some()).unwrap_or(0);
-    let (name, text) = (
-        name_of(last + 1),
-        format!("# Built in the game. Edit it, or move its parts to other files.\n\n{}", export.toml),
-    );
+    let name = name_of(last + 1);
+    let text = format!("# Built in the game. Edit it, or move its parts to other files.\n\n{}", export.toml);
     files.source = files.source.with(&name, &text);
     files.load().inspect_err(|_| inform("Nothing was written, because the world would not load with it:"))?;
     let path = world.join(name);

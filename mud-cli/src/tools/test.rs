@@ -126,11 +126,8 @@ fn explore(options: &Options, rules: Arc<Rules>) -> Result<()> {
         }
     }
     ensure!(faults == 0, "found {}", counted(faults, "fault"));
-    Ok(writeln!(
-        stdout(),
-        "No faults in {} of {STEPS_PER_GAME} steps.",
-        counted(options.games as usize, "game")
-    )?)
+    let games = counted(options.games as usize, "game");
+    Ok(writeln!(stdout(), "No faults in {games} of {STEPS_PER_GAME} steps.")?)
 }
 
 /// It is drawn only on a terminal.

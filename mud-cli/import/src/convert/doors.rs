@@ -6,7 +6,7 @@ use super::Converter;
 use super::index::{Index, Sort};
 use super::resets::Spawns;
 use crate::data::Fields;
-use crate::model::{Area, Exit, Flags, Place, Room, Vnum};
+use crate::model::{Area, Exit, Flags, Room, Vnum};
 use crate::text;
 
 const CLOSED: i64 = 1;
@@ -57,13 +57,11 @@ pub fn plan(areas: &[Area], index: &Index, spawns: &Spawns) -> Doors {
             });
             let back = back.filter(|back| doors.sides.insert((other.vnum, back.direction)));
             let sides = || [exit].into_iter().chain(back);
+            let views = sides().map(|side| side.desc.clone());
             let mut door = Door {
                 beyond: back.map(|back| (other.vnum, back.direction)),
                 keywords: Vec::from_iter(sides().map(|side| &*side.keywords)).join(" "),
-                views: [room.vnum, other.vnum]
-                    .into_iter()
-                    .zip(sides().map(|side| side.desc.clone()))
-                    .collect(),
+                views: [room.vnum, other.vnum].into_iter().zip(views).collect(),
                 flags: Flags(sides().flat_map(|side| side.door.clone()).flat_map(|flags| flags.0).collect()),
                 keys: sides().filter_map(|side| side.key).collect(),
                 state: state(room, exit).max(back.and_then(|back| state(other, back))),
@@ -79,7 +77,7 @@ pub fn plan(areas: &[Area], index: &Index, spawns: &Spawns) -> Doors {
 }
 
 impl Converter<'_> {
-    pub(super) fn door(&mut self, (room, way): Side, mut door: Door, place: &Place) -> (String, Fields) {
+    pub(super) fn door(&mut self, (room, way): Side, mut door: Door) -> (String, Fields) {
         let (mut fields, mut kept, mut between) = (Fields::default(), Fields::default(), Fields::default());
         let keywords = self.keywords(&door.keywords);
         let noun =
@@ -87,21 +85,18 @@ impl Converter<'_> {
         let noun = noun.map_or("door", String::as_str);
         let article = if noun.ends_with('s') && noun != "portcullis" { "some" } else { "a" };
         text::name(&format!("{article} {noun}"), [&keywords[..], &["door".into()]].concat(), &mut fields);
+        let id = |room| self.index.id(Sort::Room, room, self.area).unwrap_or_default();
         for (room, way) in [(room, way)].into_iter().chain(door.beyond) {
-            between.set(self.index.id(Sort::Room, room, self.area).unwrap_or_default(), way);
+            between.set(id(room), way);
         }
-        fields.set("between", between);
         let mut views = Fields::default();
         for (room, view) in &door.views {
-            views.maybe(
-                self.index.id(Sort::Room, *room, self.area).unwrap_or_default(),
-                self.wording.template(view),
-            );
+            views.maybe(id(*room), self.wording.template(view));
         }
-        fields.maybe("views", views);
+        fields.set("between", between).maybe("views", views);
         fields.maybe("open", door.state < Some(CLOSED)).maybe("locked", door.state == Some(LOCKED));
         if let Some((&key, others)) = door.keys.split_first() {
-            match self.refer(Sort::Object, key, place, &format!("so the door {way} has no key")) {
+            match self.refer(Sort::Object, key, &format!("so the door {way} has no key")) {
                 Some(id) => fields.set("key", id),
                 None => kept.set("key", key),
             };

@@ -3,7 +3,7 @@
 use super::{Converter, Definitions};
 use crate::data::Fields;
 use crate::model::Area;
-use crate::text::{Codes, Wording};
+use crate::text::Wording;
 
 /// The staff start above this level in CircleMUD, and higher still in Merc and ROM.
 const MOST_PUBLIC_LEVEL: i64 = 30;
@@ -18,10 +18,8 @@ pub fn credits(areas: &[Area]) -> String {
         let levels =
             area.credits.find('}').filter(|_| area.credits.starts_with('{')).map_or(0, |end| end + 1);
         let (levels, builders) = area.credits.split_at(levels);
-        let parts = [
-            wording.plain(&area.name),
-            [Wording::default().plain(levels), wording.plain(builders)].join(" "),
-        ];
+        let builders = format!("{} {}", Wording::default().plain(levels), wording.plain(builders));
+        let parts = [wording.plain(&area.name), builders];
         let parts = Vec::from_iter(parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()));
         text += &format!("- {}\n", parts.join(": "));
     }
@@ -29,26 +27,18 @@ pub fn credits(areas: &[Area]) -> String {
 }
 
 impl Converter<'_> {
-    pub(super) fn credits_help(&mut self, credits: &str) -> Fields {
-        let mut help = Fields::default();
-        self.wording.codes = Codes::None;
-        self.help_names.insert("builders".into());
-        help.set("builders", self.wording.template(credits));
-        help
-    }
-
     /// Every player can read every topic, so those for staff are only kept.
     pub(super) fn helps(&mut self, area: &mut Area) -> Definitions {
         let mut topics = Fields::default();
         for help in std::mem::take(&mut area.helps) {
             let keywords = self.keywords(&help.keywords);
             if help.level > MOST_PUBLIC_LEVEL || keywords.is_empty() {
-                let mut kept = Fields::default();
-                kept.set("keywords", help.keywords).set("level", help.level).set("text", help.text);
-                area.kept.push("helps", kept);
+                let kept = Fields::default().with("keywords", help.keywords).with("level", help.level);
+                self.kept.push("helps", kept.with("text", help.text));
                 continue;
             }
-            self.warn_of_bars([&help.keywords], &help.place, &mut area.kept);
+            self.place = help.place;
+            self.warn_of_bars([&help.keywords]);
             // What is said of a command of the old server must not hide what is said of ours.
             let names = keywords
                 .iter()
@@ -56,10 +46,7 @@ impl Converter<'_> {
             let mut names = Vec::from_iter(names.filter(|name| self.help_names.insert(name.clone())));
             if names.is_empty() {
                 let name = format!("{} {}", keywords[0], self.help_names.len());
-                self.report.warn(
-                    &help.place,
-                    format!("other helps have all of this one's keywords, so it is \"{name}\""),
-                );
+                self.warn(format!("other helps have all of this one's keywords, so it is \"{name}\""));
                 self.help_names.insert(name.clone());
                 names.push(name);
             }

@@ -42,19 +42,15 @@ impl Index {
         for (number, area) in areas.iter_mut().enumerate() {
             area.rooms.iter_mut().for_each(|room| drop_repeated_exits(room, report));
             let mut counts = [0; 3];
-            let mut is_new = |sort: Sort, vnum, place: &Place| match positions.entry((sort, vnum)) {
-                Entry::Vacant(entry) => {
-                    entry.insert((number, counts[sort as usize]));
-                    counts[sort as usize] += 1;
-                    true
-                }
-                Entry::Occupied(_) => {
-                    report.warn(
-                        place,
-                        format!("there is already a {} {vnum}, so this one is left out", sort.word()),
-                    );
-                    false
-                }
+            let mut is_new = |sort: Sort, vnum, place: &Place| {
+                let Entry::Vacant(entry) = positions.entry((sort, vnum)) else {
+                    let word = sort.word();
+                    report.warn(place, format!("there is already a {word} {vnum}, so this one is left out"));
+                    return false;
+                };
+                entry.insert((number, counts[sort as usize]));
+                counts[sort as usize] += 1;
+                true
             };
             area.rooms.retain(|room| is_new(Sort::Room, room.vnum, &room.place));
             area.mobs.retain(|mob| is_new(Sort::Mob, mob.vnum, &mob.place));
@@ -82,11 +78,8 @@ impl Index {
 fn drop_repeated_exits(room: &mut Room, report: &mut Report) {
     for exit in std::mem::take(&mut room.exits) {
         if let Some(at) = room.exits.iter().position(|old| old.direction == exit.direction) {
-            report.warn(
-                &room.place,
-                format!("there are two exits {}, so the first is left out", exit.direction),
-            );
-            room.exits.remove(at);
+            let way = room.exits.remove(at).direction;
+            report.warn(&room.place, format!("there are two exits {way}, so the first is left out"));
         }
         room.exits.push(exit);
     }

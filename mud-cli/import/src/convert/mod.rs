@@ -22,6 +22,7 @@ use super::model::{Area, Detail, Names, Place, Vnum};
 use super::report::Report;
 use super::text::{self, Wording};
 use index::{Index, Sort};
+use resets::Spawns;
 
 /// The modules that the world uses, and what it adds to them.
 const GAME: &str = include_str!("diku.lua");
@@ -33,10 +34,14 @@ type Definitions = Vec<(String, Fields)>;
 
 struct Converter<'a> {
     index: &'a Index,
+    spawns: &'a Spawns,
     report: &'a mut Report,
     wording: Wording,
     /// The one being written.
     area: usize,
+    /// Where the record being written starts, and what it has that has no counterpart.
+    place: Place,
+    kept: Fields,
     /// The words that start a command, of which no help or social may take the place.
     verbs: HashSet<String>,
     help_names: HashSet<String>,
@@ -52,7 +57,7 @@ pub fn convert(
     report: &mut Report,
 ) -> Result<Vec<(String, String)>> {
     let index = Index::of(&mut areas, report);
-    let start = choose_start(&areas, start)?;
+    let start = choose_start(&areas, &index, start)?;
     report.unreachable_rooms = count_unreachable(&areas, start);
     let mut spawns = resets::plan(&mut areas, &index, report);
     let mut shops = shops::plan(&mut areas, &index, &mut spawns, report);
@@ -63,28 +68,27 @@ pub fn convert(
     let mut files = vec![("world.lua".into(), GAME.into()), ("CREDITS.txt".into(), credits.clone())];
     let mut this = Converter {
         index: &index,
+        spawns: &spawns,
         report,
         wording: Wording::default(),
         area: 0,
+        place: Place::default(),
+        kept: Fields::default(),
         verbs: verbs(hosts)?,
-        help_names: HashSet::default(),
+        help_names: HashSet::from_iter(["builders".into()]),
         social_names: HashSet::default(),
     };
-    let mut top = vec![("help".into(), this.credits_help(&credits))];
+    let mut top = vec![("help".into(), Fields::default().with("builders", this.wording.template(&credits)))];
     if start.is_none() {
         this.report.warn(&name, "these files have no rooms, so the world has only an empty one");
-        let mut room = Fields::default();
-        room.set("name", "The Void").set("start", true);
-        top.push(("room.void".into(), room));
+        top.push(("room.void".into(), Fields::default().with("name", "The Void").with("start", true)));
     }
     for (number, mut area) in areas.into_iter().enumerate() {
         (this.area, this.wording.codes) = (number, area.codes);
-        let mut rooms = Definitions::new();
-        for room in std::mem::take(&mut area.rooms) {
-            this.room(room, start, &spawns, &mut doors, &mut rooms);
-        }
+        let rooms = area.rooms.drain(..).flat_map(|room| this.room(room, start, &mut doors)).collect();
         let mobs = area.mobs.drain(..).map(|mob| this.mob(mob, &mut shops)).collect();
-        let objects = area.objects.drain(..).map(|object| this.object(object, &spawns)).collect();
+        let objects = area.objects.drain(..).map(|object| this.object(object)).collect();
+        this.kept = std::mem::take(&mut area.kept);
         let (helps, socials) = (this.helps(&mut area), this.socials(&mut area));
         let folder = area.id.clone();
         let header = this.header(area);
@@ -102,8 +106,7 @@ pub fn convert(
         }
     }
     files.push(("credits.toml".into(), toml(&top)?));
-    let mut settings = Fields::default();
-    settings.set("id", name).set("name", name);
+    let mut settings = Fields::default().with("id", name).with("name", name);
     let styles = this.wording.styles.into_iter().map(|(style, look)| (style.into(), look.into()));
     settings.maybe("styles", Fields(styles.collect()));
     files.push(("world.toml".into(), toml(&vec![(String::new(), settings)])?));
@@ -116,17 +119,15 @@ fn toml(definitions: &Definitions) -> Result<String> {
     Ok(text)
 }
 
-fn choose_start(areas: &[Area], asked: Option<Vnum>) -> Result<Option<Vnum>> {
-    let rooms = || areas.iter().flat_map(|area| &area.rooms);
-    let vnums = HashSet::from_iter(rooms().map(|room| room.vnum));
+fn choose_start(areas: &[Area], index: &Index, asked: Option<Vnum>) -> Result<Option<Vnum>> {
     match asked.unwrap_or(USUAL_START) {
-        vnum if vnums.contains(&vnum) => return Ok(Some(vnum)),
+        vnum if index.has(Sort::Room, vnum) => return Ok(Some(vnum)),
         vnum if asked.is_some() => bail!("--start: these files have no room {vnum}"),
         _ => {}
     }
-    let best = rooms().min_by_key(|room| {
-        let leads_on =
-            room.exits.iter().filter_map(|exit| exit.to).any(|to| to != room.vnum && vnums.contains(&to));
+    let best = areas.iter().flat_map(|area| &area.rooms).min_by_key(|room| {
+        let mut ways = room.exits.iter().filter_map(|exit| exit.to);
+        let leads_on = ways.any(|to| to != room.vnum && index.has(Sort::Room, to));
         (!leads_on, room.flags.has("death"), room.flags.has("dark"))
     });
     Ok(best.map(|room| room.vnum))
@@ -156,11 +157,21 @@ fn verbs(hosts: Vec<RulesBuilder>) -> Result<HashSet<String>> {
 }
 
 impl Converter<'_> {
+    fn warn(&mut self, message: String) {
+        self.report.warn(&self.place, message);
+    }
+
+    /// Ends a record, and puts on it what has been kept.
+    fn finish(&mut self, mut fields: Fields) -> Fields {
+        self.report.keep(std::mem::take(&mut self.kept), &mut fields);
+        fields
+    }
+
     /// Its id as this area writes it. One that is not in the files gets a warning that ends with `otherwise`.
-    fn refer(&mut self, sort: Sort, vnum: Vnum, place: &Place, otherwise: &str) -> Option<String> {
+    fn refer(&mut self, sort: Sort, vnum: Vnum, otherwise: &str) -> Option<String> {
         let id = self.index.id(sort, vnum, self.area);
         if id.is_none() {
-            self.report.warn(place, format!("{}, {otherwise}", sort.absent(vnum)));
+            self.warn(format!("{}, {otherwise}", sort.absent(vnum)));
         }
         id
     }
@@ -170,22 +181,22 @@ impl Converter<'_> {
     }
 
     /// A name is never a template, so one in colour is also kept as it was.
-    fn uncoloured(&self, name: &str, kept: &mut Fields) -> String {
+    fn uncoloured(&mut self, name: &str) -> String {
         if self.wording.has_colour(name) {
-            kept.set("coloured_name", name);
+            self.kept.set("coloured_name", name);
         }
         self.wording.plain(name)
     }
 
-    fn names(&mut self, names: &Names, kept: &mut Fields) -> Fields {
+    fn names(&mut self, names: &Names) -> Fields {
         let mut fields = Fields::default();
-        text::name(&self.uncoloured(&names.short, kept), self.keywords(&names.keywords), &mut fields);
+        text::name(&self.uncoloured(&names.short), self.keywords(&names.keywords), &mut fields);
         fields.maybe("here", self.wording.sentence(&names.long));
         fields
     }
 
     /// Of two with the same keywords, the servers show the later.
-    fn details(&mut self, details: Vec<Detail>, kept: &mut Fields) -> Fields {
+    fn details(&mut self, details: Vec<Detail>) -> Fields {
         let (mut fields, mut seen) = (Fields::default(), HashSet::default());
         for detail in details.into_iter().rev() {
             let (names, text) =
@@ -195,7 +206,7 @@ impl Converter<'_> {
             }
             match !names.is_empty() && seen.insert(names.clone()) {
                 true => fields.0.push((names.into(), text.into())),
-                false => drop(kept.push("hidden_descriptions", detail.text)),
+                false => drop(self.kept.push("hidden_descriptions", detail.text)),
             }
         }
         fields.0.reverse();

@@ -3,9 +3,8 @@
 use super::Converter;
 use super::index::Sort;
 use super::mobs::set_blow;
-use super::resets::Spawns;
 use crate::data::Fields;
-use crate::model::{Dice, Object, Purpose};
+use crate::model::{Detail, Dice, Object, Purpose};
 
 const SLOTS: [&str; 13] = [
     "finger", "neck", "body", "head", "legs", "feet", "hands", "arms", "shield", "about", "waist", "wrist",
@@ -36,19 +35,19 @@ pub fn slot(object: &Object) -> Option<&'static str> {
 }
 
 impl Converter<'_> {
-    pub(super) fn object(&mut self, mut object: Object, spawns: &Spawns) -> (String, Fields) {
-        let mut kept = std::mem::take(&mut object.kept);
-        let mut fields = self.names(&object.names, &mut kept);
+    pub(super) fn object(&mut self, mut object: Object) -> (String, Fields) {
+        (self.place, self.kept) = (object.place.clone(), std::mem::take(&mut object.kept));
+        let mut fields = self.names(&object.names);
         let lists = object.details.iter().map(|detail| &detail.keywords).chain([&object.names.keywords]);
-        self.warn_of_bars(lists, &object.place, &mut kept);
+        self.warn_of_bars(lists);
         // The servers show the last extra description that answers to the object's own name.
         let own = self.keywords(&object.names.keywords);
-        let describes = |keywords: &str| self.keywords(keywords).iter().any(|word| own.contains(word));
-        let first = |keywords: &str| own.first().is_some_and(|first| self.keywords(keywords).contains(first));
-        let desc = object.details.iter().rposition(|detail| first(&detail.keywords));
-        if let Some(at) =
-            desc.or_else(|| object.details.iter().rposition(|detail| describes(&detail.keywords)))
-        {
+        let answering = |words: &[String]| {
+            let answers =
+                |detail: &Detail| self.keywords(&detail.keywords).iter().any(|word| words.contains(word));
+            object.details.iter().rposition(answers)
+        };
+        if let Some(at) = own.get(..1).and_then(answering).or_else(|| answering(&own)) {
             let detail = object.details.remove(at);
             fields.maybe("desc", self.wording.template(&detail.text));
             let others = self.keywords(&detail.keywords).into_iter().filter(|word| !own.contains(word));
@@ -57,44 +56,40 @@ impl Converter<'_> {
         fields.maybe("text", self.wording.template(&object.text)).set("category", &*object.kind);
 
         let (slot, wieldable) = (slot(&object), is_wieldable(&object));
-        let is_fixed = !object.wear.take("take");
-        fields.maybe(
-            if self.wording.plain(&object.names.long).is_empty() { "scenery" } else { "fixed" },
-            is_fixed,
-        );
-        fields.maybe("weight", self.amount("weight", object.weight, &object.place, &mut kept));
+        let is_unlisted = self.wording.plain(&object.names.long).is_empty();
+        fields.maybe(if is_unlisted { "scenery" } else { "fixed" }, !object.wear.take("take"));
+        fields.maybe("weight", self.amount("weight", object.weight));
         // A ware that costs nothing is still for sale.
-        fields.set("price", self.amount("cost", object.cost, &object.place, &mut kept));
+        fields.set("price", self.amount("cost", object.cost));
         fields.maybe("wearable", slot.unwrap_or_default()).maybe("wieldable", wieldable);
         if slot.is_some() || wieldable {
-            let level = self.amount("level", object.level, &object.place, &mut kept);
+            let level = self.amount("level", object.level);
             fields.maybe("min_level", if level > 1 { level } else { 0 });
             fields.maybe("cursed", object.flags.take("no_remove"));
         } else {
-            kept.maybe("level", object.level);
+            self.kept.maybe("level", object.level);
         }
         object.wear.0.retain(|place| !["wield", "hold", slot.unwrap_or_default()].contains(&place.as_str()));
         let heading = if let Purpose::Container { .. } = object.purpose { "container" } else { "item" };
-        self.purpose(&mut object, spawns, &mut fields, &mut kept);
-        fields.maybe("modifiers", modifiers(&object.bonuses, &mut kept));
-        fields.maybe("details", self.details(object.details, &mut kept));
+        self.purpose(&mut object, &mut fields);
+        fields.maybe("modifiers", modifiers(&object.bonuses, &mut self.kept));
+        fields.maybe("details", self.details(object.details));
         object.flags.0.append(&mut object.wear.0);
-        kept.maybe("flags", object.flags)
-            .maybe("limit", spawns.loose_limits.get(&object.vnum).copied().unwrap_or(0));
-        self.report.keep(kept, &mut fields);
-        (format!("{heading}.{}", Sort::Object.id(object.vnum)), fields)
+        self.kept.maybe("flags", object.flags);
+        self.kept.maybe("limit", self.spawns.loose_limits.get(&object.vnum).copied().unwrap_or(0));
+        (format!("{heading}.{}", Sort::Object.id(object.vnum)), self.finish(fields))
     }
 
-    fn purpose(&mut self, object: &mut Object, spawns: &Spawns, fields: &mut Fields, kept: &mut Fields) {
+    fn purpose(&mut self, object: &mut Object, fields: &mut Fields) {
         // Merc works out a weapon's and an armour's worth from its bearer, so its builders may give none.
-        let level = spawns.levels.get(&object.vnum).map_or(0, |level| (level - 2).clamp(0, 1000));
+        let level = self.spawns.levels.get(&object.vnum).map_or(0, |level| (level - 2).clamp(0, 1000));
         match std::mem::take(&mut object.purpose) {
             Purpose::None => {}
             Purpose::Light { hours } => drop(fields.maybe("light", hours != 0)),
             Purpose::Weapon { damage, attack } => {
                 let by_level = Dice::between(level / 4 + 2, level * 3 / 4 + 6);
-                fields.set("damage", self.dice("damage", damage.unwrap_or(by_level), 0, &object.place, kept));
-                set_blow(&attack, fields, kept);
+                fields.set("damage", self.dice("damage", damage.unwrap_or(by_level), 0));
+                set_blow(&attack, fields, &mut self.kept);
             }
             Purpose::Armour(armour) => drop(fields.maybe("armour", armour.unwrap_or(level / 4 + 2))),
             Purpose::Container { max_weight, mut flags, key } => {
@@ -105,13 +100,10 @@ impl Converter<'_> {
                 if closed {
                     fields.set("open", false).maybe("locked", locked);
                 }
-                let key = key.and_then(|key| {
-                    self.refer(Sort::Object, key, &object.place, "so this container has no key")
-                });
+                let key = key.and_then(|key| self.refer(Sort::Object, key, "so this container has no key"));
                 fields.maybe("key", key.unwrap_or_default()).maybe("pickproof", flags.take("pickproof"));
-                fields
-                    .maybe("supporter", flags.take("put_on"))
-                    .set("max_weight", self.amount("max_weight", max_weight, &object.place, kept));
+                fields.maybe("supporter", flags.take("put_on"));
+                fields.set("max_weight", self.amount("max_weight", max_weight));
                 object.flags.0.append(&mut flags.0);
             }
             Purpose::Drink { measures, liquid, poisoned } => {
@@ -130,19 +122,15 @@ impl Converter<'_> {
                 }
             }
             Purpose::Food { hours, poisoned } => {
-                let hours = self.amount("hours", hours, &object.place, kept);
-                fields
-                    .set("edible", true)
-                    .maybe("heals", if poisoned { 0 } else { hours })
-                    .maybe("poisoned", poisoned);
+                let hours = self.amount("hours", hours);
+                fields.set("edible", true).maybe("heals", if poisoned { 0 } else { hours });
+                fields.maybe("poisoned", poisoned);
             }
             Purpose::Money(amount) => {
-                fields
-                    .set("parent", "money_pile")
-                    .set("money", self.amount("money", amount, &object.place, kept));
+                fields.set("parent", "money_pile").set("money", self.amount("money", amount));
             }
             Purpose::Portal { to } => {
-                if let Some(to) = self.refer(Sort::Room, to, &object.place, "so this portal leads nowhere") {
+                if let Some(to) = self.refer(Sort::Room, to, "so this portal leads nowhere") {
                     fields.set("enterable", true).set("leads_to", to);
                 }
             }

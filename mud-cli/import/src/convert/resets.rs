@@ -74,27 +74,19 @@ pub fn plan(areas: &mut [Area], index: &Index, report: &mut Report) -> Spawns {
         planner.mob = Err(Some("no mob has been made to give this to".into()));
         for Reset { place, line, step, loose_limit } in &area.resets {
             planner.spawns.loose_limits.extend(*loose_limit);
-            match (planner.step(step), planner.change.take()) {
+            let warning = match (planner.step(step), planner.change.take()) {
                 (Ok(()), None) => continue,
-                (Ok(()), Some(change)) => {
-                    report.warn(place, format!("{change}, and this reset is kept under `original`"))
-                }
-                (Err(Some(why)), _) => {
-                    report.warn(place, format!("{why}, so this reset is only kept as data"))
-                }
-                (Err(None), _) => {}
-            }
-            let room = if let Step::Other { room: Some(room) } = step {
-                index.find(Sort::Room, *room)
-            } else {
-                None
+                (Ok(()), Some(change)) => Some(format!("{change}, and this reset is kept under `original`")),
+                (Err(why), _) => why.map(|why| format!("{why}, so this reset is only kept as data")),
             };
+            warning.inspect(|warning| report.warn(place, warning));
+            let room = if let Step::Other { room } = *step { room } else { None };
             unused.push((number, room, line.clone()));
         }
     }
     let spawns = planner.spawns;
     for (area, room, line) in unused {
-        match room {
+        match room.and_then(|room| index.find(Sort::Room, room)) {
             Some((area, room)) => areas[area].rooms[room].kept.push("resets", line),
             None => areas[area].kept.push("resets", line),
         };
@@ -125,22 +117,20 @@ impl<'a> Planner<'a> {
             Step::Give { vnum, position, limit } => {
                 let mob = self.mob.clone()?;
                 let (object, spawn) = (self.object(vnum)?, self.inside(mob, vnum, 1, limit)?);
-                self.spawns.all[spawn].mark = match position {
+                let mark = match position {
                     Some(WIELDED) => is_wieldable(object).then_some("wielded"),
                     _ => position.and(slot(object)).map(|_| "worn"),
                 };
-                let mark = self.spawns.all[spawn].mark;
+                self.spawns.all[spawn].mark = mark;
                 // To hold a thing is to carry it.
                 let is_lost = |&position: &i64| {
                     !(0..=LAST_POSITION).contains(&position)
                         || mark.is_none() && ![AS_LIGHT, HELD].contains(&position)
                 };
-                self.change = position.filter(is_lost).map(|position| {
-                    format!(
-                        "object {vnum} cannot go in position {position}, so it is {}",
-                        mark.unwrap_or("carried")
-                    )
-                });
+                let how = mark.unwrap_or("carried");
+                let change =
+                    |position| format!("object {vnum} cannot go in position {position}, so it is {how}");
+                self.change = position.filter(is_lost).map(change);
                 let (area, at) = self.find(Sort::Mob, self.spawns.all[mob].vnum)?;
                 self.spawns.levels.entry(vnum).or_insert(self.areas[area].mobs[at].level);
             }
@@ -179,15 +169,8 @@ impl<'a> Planner<'a> {
     fn add(&mut self, sort: Sort, vnum: Vnum, limit: Option<i64>) -> Result<usize, Unused> {
         self.find(sort, vnum)?;
         let limit = limit.map(|limit| limit.max(0));
-        self.spawns.all.push(Spawn {
-            sort,
-            vnum,
-            count: 1,
-            limit,
-            mark: None,
-            contents: Vec::new(),
-            depth: 0,
-        });
+        let spawn = Spawn { sort, vnum, count: 1, limit, mark: None, contents: Vec::new(), depth: 0 };
+        self.spawns.all.push(spawn);
         Ok(self.spawns.all.len() - 1)
     }
 
@@ -213,16 +196,12 @@ impl<'a> Planner<'a> {
 
 impl Converter<'_> {
     /// As the `resets` module takes them. Those in a row that are alike become one with a count.
-    pub(super) fn entries(&self, spawns: &Spawns, which: &[usize]) -> Vec<Data> {
-        let made = foldhash::HashSet::from_iter(
-            which
-                .iter()
-                .map(|&spawn| &spawns.all[spawn])
-                .filter(|spawn| spawn.mark.is_none())
-                .map(|spawn| (spawn.sort, spawn.vnum)),
-        );
+    pub(super) fn entries(&self, which: &[usize]) -> Vec<Data> {
+        let spawns = which.iter().map(|&spawn| &self.spawns.all[spawn]);
+        let unmarked = spawns.clone().filter(|spawn| spawn.mark.is_none());
+        let made = foldhash::HashSet::from_iter(unmarked.map(|spawn| (spawn.sort, spawn.vnum)));
         let mut entries = Vec::<(Option<String>, i64, Fields)>::new();
-        for spawn in which.iter().map(|&spawn| &spawns.all[spawn]) {
+        for spawn in spawns {
             // Builders remove a thing before they load it only so that it does not pile up, which it never does here.
             if spawn.mark == Some("remove") && made.contains(&(spawn.sort, spawn.vnum)) {
                 continue;
@@ -230,7 +209,7 @@ impl Converter<'_> {
             let (id, mut rest) = (self.index.id(spawn.sort, spawn.vnum, self.area), Fields::default());
             rest.0.extend(spawn.limit.map(|limit| ("limit".into(), limit.into())));
             rest.0.extend(spawn.mark.map(|mark| (mark.into(), true.into())));
-            rest.maybe("contents", self.entries(spawns, &spawn.contents));
+            rest.maybe("contents", self.entries(&spawn.contents));
             match entries.last_mut() {
                 Some(last) if last.0 == id && last.2 == rest => last.1 += spawn.count,
                 _ => entries.push((id, spawn.count, rest)),

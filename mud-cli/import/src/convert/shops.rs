@@ -54,28 +54,26 @@ fn as_data(shop: Shop) -> Fields {
 }
 
 impl Converter<'_> {
-    pub(super) fn shop(&mut self, mut shops: Vec<Shop>, kept: &mut Fields) -> Fields {
+    pub(super) fn shop(&mut self, mut shops: Vec<Shop>) -> Fields {
         let (shop, mut fields, mut seen) = (shops.remove(0), Fields::default(), foldhash::HashSet::default());
+        self.place = shop.place;
         let goods = shop.goods.into_iter().flatten().filter(|&vnum| seen.insert(vnum));
-        let goods = goods
-            .filter_map(|vnum| self.refer(Sort::Object, vnum, &shop.place, "so the shop does not sell it"));
+        let goods = goods.filter_map(|vnum| self.refer(Sort::Object, vnum, "so the shop does not sell it"));
         fields.maybe("sells", Vec::from_iter(goods));
         fields.set("buys", if shop.buys.is_empty() { false.into() } else { Data::from(shop.buys) });
         for (field, rate) in [("markup", shop.sell_rate), ("offer", shop.buy_rate)] {
-            fields.set(field, self.within(field, rate, [0.0, 1000.0], &shop.place, kept));
+            fields.set(field, self.within(field, rate, [0.0, 1000.0]));
         }
         let hours = shop.hours.into_iter().map(|hours| hours.map(|hour| hour.clamp(0, 24)));
         let hours = Vec::from_iter(hours.filter(|[opens, closes]| opens != closes).map(Vec::from));
         if !hours.contains(&vec![0, 24]) {
             fields.maybe("hours", hours);
         }
-        kept.maybe("shop", shop.kept);
+        self.kept.maybe("shop", shop.kept);
         for other in shops {
-            self.report.warn(
-                &other.place,
-                format!("mob {} already has a shop, so this one is only kept as data", other.keeper),
-            );
-            kept.push("shops", as_data(other));
+            let why = format!("mob {} already has a shop, so this one is only kept as data", other.keeper);
+            self.report.warn(&other.place, why);
+            self.kept.push("shops", as_data(other));
         }
         fields
     }

@@ -10,19 +10,16 @@ impl Converter<'_> {
         let (mut all, mut leftovers) = (Definitions::new(), Fields::default());
         for social in std::mem::take(&mut area.socials) {
             let (verb, fields) = (social.name.to_lowercase(), self.social(&social));
+            let is_word = verb.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
             let why = match () {
-                () if !verb.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-                    || verb.is_empty() =>
-                {
-                    "is not a word"
-                }
+                () if !is_word || verb.is_empty() => "is not a word",
                 () if fields.0.is_empty() => "has no messages",
                 () if self.verbs.contains(&verb) || DIRECTIONS.contains(&&*verb) => "is also a command",
                 () if !self.social_names.insert(verb.clone()) => "is already a social",
                 () => {
-                    leftovers.0.extend(
-                        (!social.kept.0.is_empty()).then(|| (verb.clone().into(), social.kept.into())),
-                    );
+                    if !social.kept.0.is_empty() {
+                        leftovers.0.push((verb.clone().into(), social.kept.into()));
+                    }
                     all.push((format!("social.{verb}"), fields));
                     continue;
                 }
@@ -30,9 +27,9 @@ impl Converter<'_> {
             self.report.warn(&social.place, format!("\"{verb}\" {why}, so this social is only kept as data"));
             let mut kept = Fields::default();
             kept.set("name", social.name).0.extend(fields.0.into_iter().chain(social.kept.0));
-            area.kept.push("socials", kept);
+            self.kept.push("socials", kept);
         }
-        area.kept.maybe("parts_of_socials", leftovers);
+        self.kept.maybe("parts_of_socials", leftovers);
         all
     }
 

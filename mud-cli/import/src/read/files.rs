@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
@@ -54,7 +54,7 @@ pub fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
 
 impl Files<'_> {
     /// How messages name a file: from the source down.
-    pub fn name(&self, path: &Path) -> Rc<str> {
+    pub fn name(&self, path: &Path) -> Arc<str> {
         let within = path.strip_prefix(self.source).ok().filter(|within| !within.as_os_str().is_empty());
         within.or(path.file_name().map(Path::new)).unwrap_or(path).to_string_lossy().into()
     }
@@ -92,16 +92,14 @@ impl Files<'_> {
             };
             let (text, list) = (self.text(&list)?, self.name(&list));
             let by_name = BTreeMap::from_iter(paths.iter().rev().map(|path| (file_name(path), path)));
-            let mut listed = HashSet::default();
+            let first = chosen.len();
             for name in names_in(&text) {
                 match by_name.get(&name).map(|&path| path.clone()).or_else(|| inside(&folder, &name)) {
-                    Some(path) => {
-                        listed.insert(path.clone());
-                        chosen.push(path);
-                    }
+                    Some(path) => chosen.push(path),
                     None => report.warn(&list, format!("{name} is listed, but there is no such file")),
                 }
             }
+            let listed = HashSet::from_iter(&chosen[first..]);
             paths.retain(|path| !listed.contains(path));
             // Servers keep many files that hold only an end marker.
             for path in paths.iter().filter(|path| fs::metadata(path).is_ok_and(|file| file.len() > 40)) {

@@ -32,10 +32,8 @@ pub fn read(source: &Path, encoding: &'static Encoding, report: &mut Report) -> 
     }
     let (zones, others): (Vec<_>, Vec<_>) = files::walk(source)?.into_iter().partition(is_zone);
     let areas = Vec::from_iter(others.into_iter().filter(|path| extension(path) == "are"));
-    match (
-        zones.iter().find(|path| extension(path) == "wld").or(zones.first().filter(|_| areas.is_empty())),
-        areas.first(),
-    ) {
+    let zone = zones.iter().find(|path| extension(path) == "wld");
+    match (zone.or(zones.first().filter(|_| areas.is_empty())), areas.first()) {
         (Some(zone), Some(area)) => bail!(
             "{} holds both CircleMUD zones ({}) and Merc or ROM areas ({}); import one sort at a time",
             source.display(),

@@ -22,35 +22,26 @@ pub fn key(number: i64) -> Option<Vnum> {
 pub fn direction(direction: &mut Scanner<'_>) -> Read<&'static str> {
     let start = direction.clone();
     let number = usize::try_from(direction.number("a direction")?).ok();
-    number
-        .and_then(|number| DIRECTIONS.get(number).copied())
-        .map_or_else(|| start.expected("a direction from 0 to 9"), Ok)
+    let way = number.and_then(|number| DIRECTIONS.get(number).copied());
+    way.map_or_else(|| start.expected("a direction from 0 to 9"), Ok)
 }
 
-pub fn exit(
-    direction: &'static str,
-    [desc, keywords]: [String; 2],
-    numbers: &mut Scanner<'_>,
-    family: &Family,
-) -> Read<Exit> {
+/// An exit as far as its texts.
+pub fn exit(direction: &'static str, file: &mut Scanner<'_>) -> Read<Exit> {
+    let (desc, keywords) = (file.string("the exit's description")?, file.string("the exit's keywords")?);
+    Ok(Exit { direction, desc, keywords, ..Exit::default() })
+}
+
+pub fn exit_numbers(numbers: &mut Scanner<'_>, exit: &mut Exit, family: &Family) -> Read {
     let [kind, lock, to] =
         numbers.numbers(["the kind of door", "the door's key", "the room that the exit leads to"])?;
     let flags = match usize::try_from(kind - 1).ok().and_then(|index| family.doors.get(index)) {
         Some(flags) => flags.iter().map(|&flag| flag.to_owned()).collect(),
         None => vec![format!("unknown_{kind}")],
     };
-    Ok(Exit {
-        direction,
-        desc,
-        keywords,
-        door: (kind > 0).then_some(Flags(flags)),
-        key: key(lock),
-        to: vnum(to),
-    })
-}
-
-pub fn exit_texts(file: &mut Scanner<'_>) -> Read<[String; 2]> {
-    Ok([file.string("the exit's description")?, file.string("the exit's keywords")?])
+    exit.door = (kind > 0).then_some(Flags(flags));
+    (exit.key, exit.to) = (key(lock), vnum(to));
+    Ok(())
 }
 
 /// A mob's two positions and its sex, which are numbers or words.

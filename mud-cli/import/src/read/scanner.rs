@@ -1,15 +1,16 @@
 //! A cursor over a file's text, with the kinds of field that the whole family has.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::model::{Detail, Dice, Names, Place};
 
 /// The loaders keep numbers in 32 bits, so sums of ours cannot overflow.
 const MAX_NUMBER: i64 = u32::MAX as i64;
 
-#[derive(Debug)]
+#[derive(Debug, Default, thiserror::Error)]
+#[error("{place}: {why}")]
 pub struct Unreadable {
-    pub line: usize,
+    pub place: Place,
     pub why: String,
 }
 
@@ -32,14 +33,14 @@ pub enum Tilde {
 pub struct Scanner<'a> {
     rest: &'a str,
     line: usize,
-    file: Rc<str>,
+    file: Arc<str>,
     tilde: Tilde,
     /// The line on which the latest strings in a row began, and that of the field after them.
     strings: Option<(usize, usize)>,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(file: &Rc<str>, text: &'a str, tilde: Tilde) -> Self {
+    pub fn new(file: &Arc<str>, text: &'a str, tilde: Tilde) -> Self {
         Self { rest: text, line: 1, file: file.clone(), tilde, strings: None }
     }
 
@@ -59,7 +60,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn fail<T>(&self, why: impl Into<String>) -> Read<T> {
-        Err(Unreadable { line: self.line, why: why.into() })
+        Err(Unreadable { place: self.place(), why: why.into() })
     }
 
     pub fn expected<T>(&self, what: &str) -> Read<T> {
@@ -92,6 +93,11 @@ impl<'a> Scanner<'a> {
     /// Takes this letter if it is next.
     pub fn eat(&mut self, letter: char) -> bool {
         self.peek() == Some(letter) && !self.advance(letter.len_utf8()).is_empty()
+    }
+
+    pub fn letter(&mut self, what: &str) -> Read<char> {
+        let letter = self.peek().filter(|&letter| letter.is_ascii_alphabetic() && self.eat(letter));
+        letter.map_or_else(|| self.expected(what), Ok)
     }
 
     /// The rest of this line, even if it is blank.
@@ -238,10 +244,8 @@ impl<'a> Scanner<'a> {
     pub fn bits(&mut self, first: char, what: &str) -> Read<u128> {
         self.peek();
         let start = self.clone();
-        match bits(self.word(what)?, first) {
-            Some(bits) => Ok(bits),
-            None => start.expected(&format!("{what}, a number or letters")),
-        }
+        bits(self.word(what)?, first)
+            .map_or_else(|| start.expected(&format!("{what}, a number or letters")), Ok)
     }
 }
 

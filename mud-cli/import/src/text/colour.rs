@@ -1,10 +1,9 @@
 //! Colour codes, of which each server has its own.
 
 use std::borrow::Cow;
-use std::ops::Deref;
 
 /// Stands on both sides of a style's name. Reading a file drops this character, so no text holds one.
-const MARK: char = '\u{3}';
+pub const MARK: char = '\u{3}';
 /// In the order of their numbers on a terminal.
 const COLOURS: [(char, &str); 8] = [
     ('d', "grey"),
@@ -33,28 +32,10 @@ pub enum Codes {
     Brace,
 }
 
-/// Text with a mark at each change of style.
-pub struct Marked(pub String);
-
-pub enum Piece<'a> {
-    Text(&'a str),
-    /// With no name, the plain one.
-    Style(&'a str),
-}
-
-impl Deref for Marked {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl Marked {
-    pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
-        let pieces = self.split(MARK).enumerate();
-        pieces.map(|(index, piece)| if index % 2 == 0 { Piece::Text(piece) } else { Piece::Style(piece) })
-    }
+/// Each stretch of marked text, after the name of its style. The plain style has no name.
+pub fn stretches(marked: &str) -> impl Iterator<Item = (&str, &str)> {
+    let styles = marked.split(MARK).skip(1).step_by(2);
+    std::iter::once("").chain(styles).zip(marked.split(MARK).step_by(2))
 }
 
 /// Marked text without its marks.
@@ -62,10 +43,8 @@ pub fn visible(marked: &str) -> Cow<'_, str> {
     if marked.contains(MARK) { marked.split(MARK).step_by(2).collect() } else { marked.into() }
 }
 
-/// What a code stands for.
-enum Meaning {
-    Style(String),
-    Text(&'static str),
+fn style(name: &str) -> String {
+    format!("{MARK}{name}{MARK}")
 }
 
 impl Codes {
@@ -86,47 +65,39 @@ impl Codes {
         if count("xX") > 0 || count("rgybmcwRGYBMCWD") > 2 { Self::Brace } else { Self::None }
     }
 
-    pub fn mark(self, text: &str) -> Marked {
+    /// The text with a mark at each change of style, in place of its codes.
+    pub fn mark(self, text: &str) -> String {
         let prefix = ["\x1b", "@", "&", "/c", "{"][self as usize];
         let (mut out, mut rest) = (String::with_capacity(text.len()), text);
         while let Some(at) = rest.bytes().position(|byte| byte == 0x1b || byte == prefix.as_bytes()[0]) {
             out.push_str(&rest[..at]);
             rest = &rest[at..];
             let code = match rest.strip_prefix('\x1b') {
-                Some(after) => Some(escape(after)).map(|(meaning, length)| (meaning, length + 1)),
+                Some(after) => Some(escape(after)),
                 None if is_address(&out, rest) => None,
-                None => {
-                    let code = rest.strip_prefix(prefix).and_then(|after| self.code(after));
-                    code.map(|(meaning, length)| (meaning, length + prefix.len()))
-                }
+                None => rest.strip_prefix(prefix).and_then(|after| self.code(after)),
             };
-            match &code {
-                Some((Meaning::Style(name), _)) => {
-                    out.extend([MARK].into_iter().chain(name.chars()).chain([MARK]))
-                }
-                Some((Meaning::Text(text), _)) => out.push_str(text),
-                None => out.push_str(&rest[..1]),
-            }
-            rest = &rest[code.map_or(1, |(_, length)| length)..];
+            let (meaning, after) = code.unwrap_or_else(|| (rest[..1].into(), &rest[1..]));
+            out.push_str(&meaning);
+            rest = after;
         }
-        Marked(out + rest)
+        out + rest
     }
 
-    /// The code that `after` starts with, and its length. One that is not known stays as text.
-    fn code(self, after: &str) -> Option<(Meaning, usize)> {
+    /// The marked text for the code that `after` starts with, and what follows it. One that is not known stays as text.
+    fn code(self, after: &str) -> Option<(String, &str)> {
         let letter = after.chars().next()?;
-        let style = |name: &str| Meaning::Style(name.into());
         let meaning = match (self, letter) {
             (Self::At | Self::Ampersand, 'n' | 'N' | '0')
             | (Self::Slash, '0')
             | (Self::Brace, 'x' | 'X' | '0') => style(""),
-            (Self::At, '@' | '*') => Meaning::Text("@"),
-            (Self::Ampersand, '&') => Meaning::Text("&"),
-            (Self::Brace, '{') => Meaning::Text("{"),
-            (Self::Brace, '-') => Meaning::Text("~"),
-            (Self::Brace, '/') => Meaning::Text("\n"),
+            (Self::At, '@' | '*') => "@".into(),
+            (Self::Ampersand, '&') => "&".into(),
+            (Self::Brace, '{') => "{".into(),
+            (Self::Brace, '-') => "~".into(),
+            (Self::Brace, '/') => "\n".into(),
             // A beep, blinking, and the two ends of a link.
-            (Self::Brace, '*') | (Self::At, '-' | '(' | ')') => Meaning::Text(""),
+            (Self::Brace, '*') | (Self::At, '-' | '(' | ')') => String::new(),
             (Self::At, '_' | 'u') => style("underline"),
             (Self::At, '+') => style("bold"),
             (Self::At, '=') => style("reverse"),
@@ -138,13 +109,12 @@ impl Codes {
             (Self::At, 'p' | 'P') => style("rgb_501"),
             (Self::At | Self::Ampersand, 'k' | 'K') | (Self::Brace, '8') => style("grey"),
             (Self::At, '[') => {
-                let &[_, layer, red @ b'0'..=b'5', green @ b'0'..=b'5', blue @ b'0'..=b'5', b']', ..] =
-                    after.as_bytes()
-                else {
+                let &[_, layer, b'0'..=b'5', b'0'..=b'5', b'0'..=b'5', b']', ..] = after.as_bytes() else {
                     return None;
                 };
-                let name = "rgb_".chars().chain([red, green, blue].map(char::from)).collect();
-                return Some((if layer | 32 == b'f' { Meaning::Style(name) } else { Meaning::Text("") }, 6));
+                let meaning =
+                    if layer | 32 == b'f' { style(&format!("rgb_{}", &after[2..5])) } else { String::new() };
+                return Some((meaning, &after[6..]));
             }
             (Self::Brace, '1'..='7') => colour(letter as usize - '0' as usize, false),
             (Self::Brace, '!' | '@' | '#' | '$' | '%' | '^' | '&') => {
@@ -155,27 +125,27 @@ impl Codes {
                 colour(number, letter.is_ascii_uppercase())
             }
         };
-        Some((meaning, 1))
+        Some((meaning, &after[1..]))
     }
 }
 
-fn colour(number: usize, is_bright: bool) -> Meaning {
-    Meaning::Style([if is_bright && number > 0 { "bright_" } else { "" }, COLOURS[number].1].concat())
+fn colour(number: usize, is_bright: bool) -> String {
+    style(&[if is_bright && number > 0 { "bright_" } else { "" }, COLOURS[number].1].concat())
 }
 
 /// A terminal's own sequence, which some builders typed straight in. All but colours are dropped.
-fn escape(after: &str) -> (Meaning, usize) {
+fn escape(after: &str) -> (String, &str) {
     let numbers = after.strip_prefix('[').and_then(|rest| {
         let end = rest.find(|c: char| !c.is_ascii_digit() && c != ';')?;
         Some(&rest[..end]).filter(|_| rest.as_bytes()[end].is_ascii_alphabetic())
     });
-    let Some(numbers) = numbers else { return (Meaning::Text(""), 0) };
-    let length = numbers.len() + 2;
+    let Some(numbers) = numbers else { return (String::new(), after) };
+    let (sequence, rest) = after.split_at(numbers.len() + 2);
     let numbers = Vec::from_iter(numbers.split(';').map(|number| number.parse().unwrap_or(0)));
     match numbers.iter().rfind(|number| (30..38).contains(*number)) {
-        _ if !after[..length].ends_with('m') => (Meaning::Text(""), length),
-        Some(number) => (colour(number - 30, numbers.contains(&1)), length),
-        None => (Meaning::Style(String::new()), length),
+        _ if !sequence.ends_with('m') => (String::new(), rest),
+        Some(number) => (colour(number - 30, numbers.contains(&1)), rest),
+        None => (style(""), rest),
     }
 }
 

@@ -8,7 +8,6 @@ mod prose;
 use std::collections::BTreeMap;
 
 pub use colour::Codes;
-use colour::{Marked, Piece};
 pub use gestures::gesture;
 pub use names::{keywords, name};
 
@@ -27,21 +26,14 @@ impl Wording {
     }
 
     pub fn has_colour(&self, text: &str) -> bool {
-        self.codes.mark(text).pieces().any(|piece| matches!(piece, Piece::Style(_)))
+        self.codes.mark(text).contains(colour::MARK)
     }
 
     /// A template, with its paragraphs unwrapped.
     pub fn template(&mut self, text: &str) -> String {
-        let (marked, mut out) = (Marked(prose::unwrap(&self.codes.mark(text))), String::new());
-        let (mut wanted, mut open) = ("", "");
-        for piece in marked.pieces() {
-            let text = match piece {
-                Piece::Style(style) => {
-                    wanted = style;
-                    continue;
-                }
-                Piece::Text(text) => text,
-            };
+        let marked = prose::unwrap(&self.codes.mark(text));
+        let (mut out, mut open) = (String::new(), "");
+        for (wanted, text) in colour::stretches(&marked) {
             // No style is begun for a space alone.
             if wanted != open && (wanted.is_empty() || !text.trim().is_empty()) {
                 out.push_str(if open.is_empty() { "" } else { "{/}" });

@@ -8,17 +8,15 @@ const ARTICLES: [&str; 4] = ["a", "an", "the", "some"];
 
 /// The words that a thing answers to. Quotes hold several together.
 pub fn keywords(written: &str) -> Vec<String> {
-    let (mut all, mut rest) = (Vec::new(), written.trim());
+    let (mut all, mut seen, mut rest) = (Vec::new(), foldhash::HashSet::default(), written.trim());
     while let Some(first) = rest.chars().next() {
         let quoted = rest.strip_prefix(['\'', '"']).and_then(|inside| inside.split_once(first));
         let (word, after) = quoted.or_else(|| rest.split_once(' ')).unwrap_or((rest, ""));
         // A bar would part it in two.
         let word = verbatim(word.trim()).to_lowercase().replace('|', "");
-        all.extend(Some(word).filter(|word| !word.is_empty()));
+        all.extend(Some(word).filter(|word| !word.is_empty() && seen.insert(word.clone())));
         rest = after.trim_start();
     }
-    let mut seen = foldhash::HashSet::default();
-    all.retain(|word| seen.insert(word.clone()));
     all
 }
 

@@ -36,12 +36,8 @@ pub fn dot(world: &World) -> String {
             lines.push(format!("  r{} [label={}]", room.id(), quoted(&name(world, room))));
             edges.extend(ways(world, room).map(|(exit, both)| {
                 let arrows = if both { "both" } else { "forward" };
-                format!(
-                    "  r{} -> r{} [label={}, dir={arrows}]",
-                    room.id(),
-                    exit.to.id(),
-                    quoted(&label(world, &exit))
-                )
+                let label = quoted(&label(world, &exit));
+                format!("  r{} -> r{} [label={label}, dir={arrows}]", room.id(), exit.to.id())
             }));
         }
         lines.extend(area.map(|_| "  }".into()));

@@ -83,12 +83,7 @@ fn name(world: &World, entity: Entity) -> String {
 /// "north (oak door, locked)"
 fn label(world: &World, exit: &Exit<'_>) -> String {
     let direction = printable(world.rules().direction_label(exit.direction));
-    match exit.door {
-        Some(door) => format!(
-            "{direction} ({}{})",
-            name(world, door),
-            if world.flag(door, "locked") { ", locked" } else { "" }
-        ),
-        None => direction.into(),
-    }
+    let Some(door) = exit.door else { return direction.into() };
+    let lock = if world.flag(door, "locked") { ", locked" } else { "" };
+    format!("{direction} ({}{lock})", name(world, door))
 }

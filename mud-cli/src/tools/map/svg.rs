@@ -85,11 +85,8 @@ fn draw(world: &World, sheet: &Sheet) -> (String, Point) {
         let caption = |exit: Exit<'_>| {
             let lock =
                 exit.door.map_or("", |door| if world.flag(door, "locked") { " (locked)" } else { " (door)" });
-            format!(
-                "{}{lock} → {}",
-                printable(world.rules().direction_label(exit.direction)),
-                name(world, exit.to)
-            )
+            let direction = printable(world.rules().direction_label(exit.direction));
+            format!("{direction}{lock} → {}", name(world, exit.to))
         };
         let captions: Vec<_> =
             world.charted_exits(room).filter(|exit| !is_drawn(exit)).map(caption).collect();

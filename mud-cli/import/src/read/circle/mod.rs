@@ -79,7 +79,7 @@ fn read(files: &Files<'_>, paths: Vec<PathBuf>, report: &mut Report) -> Result<V
 /// The versions disagree on which tilde ends a string, and a file does not say which it is for. It is read by the
 /// rule that takes the most for text and still makes sense of all of it.
 fn read_file(files: &Files<'_>, path: &Path, text: &str, area: &mut Area, report: &mut Report) -> Result<()> {
-    let (name, mut furthest) = (files.name(path), Unreadable { line: 0, why: String::new() });
+    let (name, mut furthest) = (files.name(path), Unreadable::default());
     if text.lines().take(3).any(|line| line.starts_with("@Version")) {
         bail!("{name}:1: this is for CircleMUD with Goodies (CWG), a dialect that is not supported");
     }
@@ -88,42 +88,35 @@ fn read_file(files: &Files<'_>, path: &Path, text: &str, area: &mut Area, report
         let file = &mut Scanner::new(&name, text, tilde);
         let format = &mut area.format;
         let read = match &*extension(path) {
-            "wld" => {
-                records(file, |file, vnum| rooms::room(file, vnum, format)).map(|new| area.rooms.extend(new))
-            }
-            "mob" => {
-                records(file, |file, vnum| mobs::mob(file, vnum, format)).map(|new| area.mobs.extend(new))
-            }
-            "obj" => records(file, |file, vnum| objects::object(file, vnum, format))
-                .map(|new| area.objects.extend(new)),
-            "trg" => records(file, scripts::trigger).map(|new| area.programs.extend(new)),
-            "qst" => records(file, scripts::quest).map(|new| area.programs.extend(new)),
+            "wld" => records(file, &mut area.rooms, |file, vnum| rooms::room(file, vnum, format)),
+            "mob" => records(file, &mut area.mobs, |file, vnum| mobs::mob(file, vnum, format)),
+            "obj" => records(file, &mut area.objects, |file, vnum| objects::object(file, vnum, format)),
+            "trg" => records(file, &mut area.programs, scripts::trigger),
+            "qst" => records(file, &mut area.programs, scripts::quest),
             "shp" => shops::shops(file).map(|new| area.shops.extend(new)),
             _ => zones::zone(file, area),
         };
         match read {
             Ok(()) => {
-                if file
-                    .rest()
-                    .lines()
-                    .skip(1)
-                    .any(|line| line.starts_with('#') && line.trim_end() != "#99999")
-                {
+                let mut after = file.rest().lines().skip(1);
+                if after.any(|line| line.starts_with('#') && line.trim_end() != "#99999") {
                     report.warn(&file.place(), "the records after this end marker are left out");
                 }
                 return Ok(());
             }
-            Err(error) if error.line > furthest.line => furthest = error,
+            Err(error) if error.place.line > furthest.place.line => furthest = error,
             Err(_) => {}
         }
     }
-    bail!("{name}:{}: {}", furthest.line, furthest.why)
+    Err(furthest.into())
 }
 
+/// Adds all of them, or none.
 fn records<T>(
     file: &mut Scanner<'_>,
+    to: &mut Vec<T>,
     mut read: impl FnMut(&mut Scanner<'_>, Vnum) -> Read<T>,
-) -> Read<Vec<T>> {
+) -> Read {
     let mut all = Vec::new();
     // DikuMUD ended a file with a record that has only a number.
     while !matches!(file.peek(), None | Some('$')) && file.peek_line() != "#99999" {
@@ -137,7 +130,8 @@ fn records<T>(
         }
         all.push(read(file, vnum)?);
     }
-    Ok(all)
+    to.extend(all);
+    Ok(())
 }
 
 /// A set of flags: one word in CircleMUD, and four of 32 bits each in tbaMUD.

@@ -23,9 +23,9 @@ pub fn room(file: &mut Scanner<'_>, vnum: Vnum, format: &mut Format) -> Read<Roo
             ["S", ..] => return triggers(file, &mut room.kept).map(|()| room),
             ["E"] => room.details.push(file.detail()?),
             _ if line.eat('D') => {
-                let (direction, texts) = (records::direction(&mut line)?, records::exit_texts(file)?);
+                let mut exit = records::exit(records::direction(&mut line)?, file)?;
                 let line = &mut file.line();
-                let mut exit = records::exit(direction, texts, line, &CIRCLE)?;
+                records::exit_numbers(line, &mut exit, &CIRCLE)?;
                 // tbaMUD's editor writes 0 for an exit that has not been given a room.
                 exit.to = exit.to.filter(|&to| to != 0 || format != Format::Tba);
                 room.exits.push(exit);

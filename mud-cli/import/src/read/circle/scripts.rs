@@ -5,8 +5,7 @@ use crate::model::{Program, Vnum};
 use crate::read::scanner::{Read, Scanner};
 
 pub fn trigger(file: &mut Scanner<'_>, vnum: Vnum) -> Read<Program> {
-    let mut fields = Fields::default();
-    fields.set("name", file.string("the trigger's name")?);
+    let mut fields = Fields::default().with("name", file.string("the trigger's name")?);
     let line = &mut file.line();
     fields.set("attach_type", line.number("what the trigger attaches to")?);
     fields.set("events", line.word("the trigger's events")?);
@@ -18,8 +17,7 @@ pub fn trigger(file: &mut Scanner<'_>, vnum: Vnum) -> Read<Program> {
 
 /// Their layout has changed from version to version.
 pub fn quest(file: &mut Scanner<'_>, vnum: Vnum) -> Read<Program> {
-    let mut fields = Fields::default();
-    fields.set("name", file.string("the quest's name")?);
+    let mut fields = Fields::default().with("name", file.string("the quest's name")?);
     fields.set("text", file.up_to(|line| line.starts_with(['#', '$'])));
     Ok(Program { sort: "quests", vnum, fields })
 }

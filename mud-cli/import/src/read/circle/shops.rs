@@ -49,11 +49,9 @@ fn shop(file: &mut Scanner<'_>, has_open_lists: bool) -> Read<Shop> {
     shop.kept.maybe("refuses", file.line().bits('a', "whom the keeper refuses")? as i64);
     shop.kept.maybe("rooms", list(file, length(1), |line| line.number("a room of the shop, or -1"))?);
     shop.kept.set("messages", messages);
+    let mut hour = |what| file.line().number(what);
     for _ in 0..2 {
-        shop.hours.push([
-            file.line().number("an hour that it opens")?,
-            file.line().number("an hour that it closes")?,
-        ]);
+        shop.hours.push([hour("an hour that it opens")?, hour("an hour that it closes")?]);
     }
     Ok(shop)
 }

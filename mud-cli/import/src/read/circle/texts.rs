@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use crate::model::{Area, Format, Help, Social};
 use crate::read::each;
@@ -28,9 +28,7 @@ pub fn read(files: &Files<'_>, lib: &Path, format: Format, report: &mut Report) 
         let file = &mut Scanner::new(&name, &text, Tilde::First);
         while !matches!(file.rest().trim_start().chars().next(), None | Some('$')) {
             match socials.as_deref() == Some(path) {
-                true => area
-                    .socials
-                    .push(social(file).map_err(|error| anyhow!("{name}:{}: {}", error.line, error.why))?),
+                true => area.socials.push(social(file)?),
                 false => area.helps.push(help(file)),
             }
         }

@@ -15,12 +15,8 @@ pub fn zone(file: &mut Scanner<'_>, area: &mut Area) -> Read {
     let mut resets = Vec::new();
     while !matches!(file.peek(), None | Some('S' | '$')) {
         let line = &mut file.line();
-        resets.push(Reset {
-            place: line.place(),
-            line: line.rest().into(),
-            loose_limit: None,
-            step: step(line)?,
-        });
+        let (place, written) = (line.place(), line.rest().into());
+        resets.push(Reset { place, line: written, step: step(line)?, loose_limit: None });
     }
     if file.eat('S') && file.clone().line().rest().starts_with('#') && file.rest().contains("\nS") {
         return file.fail("this file holds several zones, as in DikuMUD, a dialect that is not supported");
@@ -37,11 +33,8 @@ fn credit_comments(resets: &str, area: &mut Area) {
     };
     let comments =
         resets.lines().filter_map(|line| Some(line.strip_prefix('*')?.trim_matches(['*', ' ', '\t'])));
-    let credits = [&*area.credits]
-        .into_iter()
-        .filter(|builders| !builders.is_empty())
-        .chain(comments.filter(is_credit));
-    area.credits = Vec::from_iter(credits).join("; ");
+    let builders = Some(&*area.credits).filter(|builders| !builders.is_empty());
+    area.credits = Vec::from_iter(builders.into_iter().chain(comments.filter(is_credit))).join("; ");
 }
 
 fn header(file: &mut Scanner<'_>, area: &mut Area) -> Read {
@@ -83,10 +76,7 @@ fn header(file: &mut Scanner<'_>, area: &mut Area) -> Read {
 }
 
 fn step(line: &mut Scanner<'_>) -> Read<Step> {
-    let start = line.clone();
-    let Some(letter) = line.peek().filter(|&letter| letter.is_ascii_alphabetic() && line.eat(letter)) else {
-        return start.expected("a reset such as M 0 3000 1 3001, or S to end the zone");
-    };
+    let letter = line.letter("a reset such as M 0 3000 1 3001, or S to end the zone")?;
     // Whether it depends on the one before. What is given or put always does here, and nothing else can.
     line.number("the reset's if-flag")?;
     let limited = ["the vnum to load", "the most that there may be", "where it goes"];

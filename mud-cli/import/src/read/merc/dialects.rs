@@ -40,12 +40,8 @@ pub fn check_part(file: &mut Scanner<'_>, letter: &str) -> Read {
 
 /// At the line after a ROM mob's race.
 pub fn check_rom_mob(file: &mut Scanner<'_>) -> Read {
-    refuse_if(
-        matches!(file.clone().line().words().len(), 5 | 6),
-        file,
-        "ROT",
-        "its mobs have more sets of flags",
-    )
+    let has_more = matches!(file.clone().line().words().len(), 5 | 6);
+    refuse_if(has_more, file, "ROT", "its mobs have more sets of flags")
 }
 
 /// At the line of a Merc mob's positions, or of an object's values.

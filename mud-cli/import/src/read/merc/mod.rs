@@ -10,7 +10,7 @@ mod texts;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::files::{Files, file_name, inside, stem};
 use super::scanner::{Read, Scanner, Tilde};
@@ -41,9 +41,7 @@ pub fn read(files: &Files<'_>, paths: Vec<PathBuf>, report: &mut Report) -> Resu
         let text = super::placeholders::fill(&name, &text, report);
         let file = &mut Scanner::new(&name, &text, Tilde::Inline);
         // A file that cannot be read may say why further on.
-        let read =
-            sections(file, &mut area, report).or_else(|error| dialects::check_rest(file).and(Err(error)));
-        read.map_err(|error| anyhow!("{name}:{}: {}", error.line, error.why))?;
+        sections(file, &mut area, report).or_else(|error| dialects::check_rest(file).and(Err(error)))?;
         fetch_programs(files, path, &mut area)?;
         areas.push(area);
         Ok(())
@@ -102,10 +100,8 @@ fn sections(file: &mut Scanner<'_>, area: &mut Area, report: &mut Report) -> Rea
             "MOBPROGS" if file.peek() == Some('#') => records(file, &mut area.programs, program)?,
             "MOBPROGS" => resets::attachments(file, "mob_programs", area)?,
             _ => {
-                report.warn(
-                    &file.place(),
-                    format!("the section #{name} is not known, and is only kept as text"),
-                );
+                let why = format!("the section #{name} is not known, and is only kept as text");
+                report.warn(&file.place(), why);
                 area.kept.push("unknown_sections", format!("#{name} {}", file.up_to(ends_section).trim()));
             }
         }
@@ -138,7 +134,6 @@ fn records<T>(
 }
 
 fn program(file: &mut Scanner<'_>, vnum: Vnum) -> Read<Program> {
-    let mut fields = Fields::default();
-    fields.set("script", file.string("a mob program")?);
+    let fields = Fields::default().with("script", file.string("a mob program")?);
     Ok(Program { sort: "mob_programs", vnum, fields })
 }

@@ -18,21 +18,17 @@ pub fn resets(file: &mut Scanner<'_>, area: &mut Area) -> Read {
         let (place, written, step) = (line.place(), line.rest().into(), step(&mut line)?);
         // Merc ignores the limit on an object, and ROM passes it one time in five.
         let is_object = "OPGE".chars().any(|letter| numbers.eat(letter));
-        let loose_limit = numbers.numbers([""; 3]).ok().filter(|&[.., limit]| is_object && limit > 0);
-        area.resets.push(Reset {
-            place,
-            line: written,
-            step,
-            loose_limit: loose_limit.map(|[_, vnum, limit]| (vnum, limit)),
-        });
+        let loose_limit = match numbers.numbers([""; 3]) {
+            Ok([_, vnum, limit]) if is_object && limit > 0 => Some((vnum, limit)),
+            _ => None,
+        };
+        area.resets.push(Reset { place, line: written, step, loose_limit });
     }
     Ok(())
 }
 
 fn step(line: &mut Scanner<'_>) -> Read<Step> {
-    let Some(letter) = line.peek().filter(|&letter| letter.is_ascii_alphabetic() && line.eat(letter)) else {
-        return line.expected("a reset such as M 0 3000 1 3001, or S to end the section");
-    };
+    let letter = line.letter("a reset such as M 0 3000 1 3001, or S to end the section")?;
     let [_, vnum] = line.numbers(["the reset's first field", "a vnum"])?;
     if !"MOPGED".contains(letter) {
         return Ok(Step::Other { room: (letter == 'R').then_some(vnum) });

@@ -24,8 +24,8 @@ pub fn room(file: &mut Scanner<'_>, vnum: Vnum) -> Read<Room> {
         match letter {
             'S' => return Ok(room),
             'D' => {
-                let (direction, texts) = (records::direction(file)?, records::exit_texts(file)?);
-                let mut exit = records::exit(direction, texts, file, &MERC)?;
+                let mut exit = records::exit(records::direction(file)?, file)?;
+                records::exit_numbers(file, &mut exit, &MERC)?;
                 exit.to = exit.to.filter(|&to| to != 0);
                 room.exits.push(exit);
             }
