@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustyline::highlight::Highlighter;
+use rustyline::{Completer, Helper, Hinter, Validator};
 use textwrap::core::display_width;
 
 /// The line editor takes a prompt once for each line, but asks its helper how to draw it after all that is printed.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Completer, Helper, Hinter, Validator)]
 pub struct LivePrompt(Arc<Mutex<String>>);
 
 impl LivePrompt {
@@ -32,15 +33,3 @@ impl Highlighter for LivePrompt {
         }
     }
 }
-
-impl rustyline::completion::Completer for LivePrompt {
-    type Candidate = String;
-}
-
-impl rustyline::hint::Hinter for LivePrompt {
-    type Hint = String;
-}
-
-impl rustyline::validate::Validator for LivePrompt {}
-
-impl rustyline::Helper for LivePrompt {}

@@ -52,10 +52,9 @@ pub fn test(options: &Options) -> Result<()> {
     if options.explore {
         return explore(options, rules);
     }
-    let files = if options.files.is_empty() {
-        mud_script::internal::transcripts(&options.world)
-    } else {
-        options.files.clone()
+    let files = match &options.files[..] {
+        [] => mud_script::internal::transcripts(&options.world),
+        named => named.to_vec(),
     };
     ensure!(
         !files.is_empty(),

@@ -54,9 +54,8 @@ fn fetch_programs(files: &Files<'_>, path: &Path, area: &mut Area) -> Result<()>
     let folder = std::path::absolute(path)?.parent().and_then(|folder| inside(folder, "mobprogs"));
     for attachment in area.attachments.iter_mut().filter(|attachment| attachment.field == "mob_programs") {
         let name = file_name(Path::new(&attachment.value));
-        if let Some(file) =
-            folder.as_ref().and_then(|folder| inside(folder, &name)).filter(|file| file.is_file())
-        {
+        let file = folder.as_ref().and_then(|folder| inside(folder, &name));
+        if let Some(file) = file.filter(|file| file.is_file()) {
             attachment.value = files.text(&file)?.trim_end().into();
         }
     }
