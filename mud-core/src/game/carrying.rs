@@ -13,9 +13,8 @@ impl Game {
     /// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
     /// Bags inside bags run out of room too.
     pub fn require_room(&mut self, thing: Entity, holder: Entity) -> Outcome {
-        let is_full = self.limit(holder, Flag::Capacity).is_some_and(|most| {
-            (self.children(holder).filter(|node| !node.has(Flag::Worn)).count() + 1) as f64 > most
-        });
+        let most = self.limit(holder, Flag::Capacity);
+        let is_full = most.is_some_and(|most| (self.world.load(holder).count + 1) as f64 > most);
         let (key, holder) = if is_full {
             (
                 if self.kind(holder).is_some_and(Kind::is_person) { "load.hands_full" } else { "load.full" },
@@ -34,12 +33,12 @@ impl Game {
     }
 
     /// The holder, or the first that it is in, that could not bear the thing as well.
-    fn overloaded(&self, thing: Entity, mut holder: Entity) -> Option<Entity> {
+    fn overloaded(&mut self, thing: Entity, mut holder: Entity) -> Option<Entity> {
         loop {
             let most = self.limit(holder, Flag::MaxWeight).filter(|_| !self.holds(holder, thing));
-            if most.is_some_and(|most| {
-                weight_inside(self, holder) + weight(self, thing) + weight_inside(self, thing) > most + 1e-9
-            }) {
+            if most
+                .is_some_and(|most| self.world.load(holder).weight + self.whole_weight(thing) > most + 1e-9)
+            {
                 return Some(holder);
             }
             holder = self.holder(holder)?;
@@ -57,12 +56,4 @@ fn is_too_deep(world: &World, thing: Entity, holder: Entity) -> bool {
     left.is_none_or(|left| {
         world.descendants(thing).any(|inner| !outwards(inner).take(left + 1).any(|outer| outer == thing))
     })
-}
-
-fn weight(world: &World, thing: Entity) -> f64 {
-    world.get(thing, "weight").as_float().unwrap_or(0.0)
-}
-
-fn weight_inside(world: &World, holder: Entity) -> f64 {
-    world.descendants(holder).map(|thing| weight(world, thing)).sum()
 }

@@ -200,6 +200,9 @@ impl World {
         let Links { holder, previous, next, .. } = self.nodes[slot].links;
         let (Some(holder), Some(previous)) = (holder, previous) else { return };
         self.track_all_above(slot, false);
+        if !self.loads.is_empty() {
+            self.update_loads(slot, false);
+        }
         match self.nodes[holder].links.first == Some(slot) {
             true => self.nodes[holder].links.first = next,
             false => self.nodes[previous].links.next = next,
@@ -227,5 +230,8 @@ impl World {
             None => self.nodes[holder].links.first = Some(slot),
         }
         self.track_all_above(slot, true);
+        if !self.loads.is_empty() {
+            self.update_loads(slot, true);
+        }
     }
 }

@@ -30,6 +30,9 @@ impl World {
         if kind == Kind::Grid || entity.is_cell() {
             self.space_changed(entity, property, path);
         }
+        if property == super::loads::WEIGHT || property == Flag::Worn.name() {
+            self.loads.clear();
+        }
         if Flag::named(property).is_some() || is_a_name(property) {
             self.derive(slot);
         }

@@ -101,6 +101,7 @@ impl World {
             self.sweep_cells();
         }
 
+        self.loads.clear();
         let mut undos = std::mem::take(&mut self.journal.undo);
         for undo in undos.drain(..) {
             match undo {

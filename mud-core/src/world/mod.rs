@@ -14,6 +14,7 @@ mod growth;
 mod index;
 mod instances;
 mod journal;
+mod loads;
 mod notes;
 mod overload;
 mod people;
@@ -121,6 +122,7 @@ pub struct World {
     /// Entities whose definition is missing, and what they hold.
     dormant: Vec<(Entity, Record)>,
     journal: journal::Journal,
+    loads: loads::Loads,
     /// Those that the host has not taken yet; `None` unless it wants them.
     pub(crate) events: Option<Vec<WorldEvent>>,
     /// Nanoseconds of play.

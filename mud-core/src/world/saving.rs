@@ -46,6 +46,7 @@ impl World {
             next_id: header.next_id,
             next_order: header.next_order,
             journal: Journal { redo: changes, saved: Some(header), ..Journal::default() },
+            loads: Default::default(),
             rules,
         };
         let mut places = Vec::with_capacity(awake.len());
@@ -92,6 +93,7 @@ impl World {
             capacity: self.capacity.clone(),
             dormant: self.dormant.clone(),
             journal: Journal::default(),
+            loads: Default::default(),
             events: self.events.as_ref().map(|_| Vec::new()),
             rng: self.rng.clone(),
             ..*self
