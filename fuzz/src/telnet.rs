@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use mud_core::{text};
-use mud_core::input::{MAX_LINE};
+use mud_core::input::MAX_LINE;
+use mud_core::text;
 use mud_core::wire::{BadLine, Heard, Lines, Telnet, Terminal};
 
 pub const IAC: u8 = 255;
