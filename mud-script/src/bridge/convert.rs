@@ -128,7 +128,15 @@ impl<'a> Reader<'a> {
     /// The fast path of [`Self::read_entries`].
     #[cfg(feature = "luau")]
     fn read_stack(&mut self, table: Slot<'_>, depth: usize) -> Result<()> {
-        table.for_each(|entry| self.entry(entry, depth, Self::slot))
+        // Passed by name, `slot` is not inlined, and declaring rooms takes a tenth longer.
+        table.for_each(|entry| {
+            self.entry(
+                entry,
+                depth,
+                #[inline(always)]
+                |this, slot, depth| this.slot(slot, depth),
+            )
+        })
     }
 
     #[cfg(feature = "luau")]
