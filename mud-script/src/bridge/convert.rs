@@ -128,7 +128,7 @@ impl<'a> Reader<'a> {
     /// The fast path of [`Self::read_entries`].
     #[cfg(feature = "luau")]
     fn read_stack(&mut self, table: Slot<'_>, depth: usize) -> Result<()> {
-        // Passed by name, `slot` is not inlined, and declaring rooms takes a tenth longer.
+        // Passed by name, `slot` is not inlined, which makes a large world slower to load.
         table.for_each(|entry| {
             self.entry(
                 entry,
@@ -142,8 +142,12 @@ impl<'a> Reader<'a> {
     #[cfg(feature = "luau")]
     #[inline(always)]
     fn slot(&mut self, slot: Slot<'_>, depth: usize) -> Result<Value> {
-        match slot.read().to_value() {
-            Some(value) => self.count(0, value.as_str().map_or(0, str::len)).map(|()| value),
+        let borrowed = slot.read();
+        if let crate::backend::fast::Borrowed::Text(text) = borrowed {
+            return self.count(0, text.len()).map(|()| text.into());
+        }
+        match borrowed.to_value() {
+            Some(value) => Ok(value),
             None if slot.is_plain_table() => self.table(depth, |this, depth| this.read_stack(slot, depth)),
             None => self.value(&slot.to_mlua()?, depth),
         }
