@@ -64,8 +64,13 @@ async function open(
     await page.keyboard.press("Enter");
     await see(reply);
   };
+  // The button's text is in the page all along, so only its showing tells that the game has been left.
+  const quit = async () => {
+    await ask("quit", "");
+    await page.getByRole("button", { name: "Connect again" }).waitFor();
+  };
   await see(greeting);
-  return { page, see, ask };
+  return { page, see, ask, quit };
 }
 
 async function inspect(page, name) {
@@ -160,7 +165,7 @@ test("the keyboard has history and completion, and text stays text", async (t) =
 });
 
 test("a phone comes back by itself after a cut link or a reload, but not after quit", async (t) => {
-  const { page, see, ask } = await open(t, { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
+  const { page, see, ask, quit } = await open(t, { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
   await ask("login Dan", "The Taproom");
   await page.getByRole("button", { name: "north" }).tap();
   await see("Eels");
@@ -174,7 +179,7 @@ test("a phone comes back by itself after a cut link or a reload, but not after q
   await page.locator("#map .visited").waitFor();
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 375);
   await inspect(page, "phone");
-  await ask("quit", "Connect again");
+  await quit();
 });
 
 test("a player writes a bot in the editor, mends it, and plays the snake duel by keys", async (t) => {
@@ -231,7 +236,7 @@ const isCovered = (page) =>
   });
 
 test("a password is covered as it is typed, and is never echoed or remembered", async (t) => {
-  const { page, see, ask } = await open(t);
+  const { page, see, ask, quit } = await open(t);
   const askCovered = async (line, reply) => {
     await page.keyboard.type(line);
     assert.ok(await isCovered(page), line);
@@ -251,7 +256,7 @@ test("a password is covered as it is typed, and is never echoed or remembered", 
   assert.doesNotMatch(held, /hunter/);
   assert.match(held, /^say plain$/m);
 
-  await ask("quit", "Connect again");
+  await quit();
   await page.getByRole("button", { name: "Connect again" }).click();
   await see("no questions but one");
   await askCovered("Erin hunter2 long", "one word");
@@ -286,9 +291,9 @@ test("a password stays covered when the link drops at its prompt", async (t) => 
 test("the next account in a tab finds nothing of the last, and the same one finds it all", async (t) => {
   const arena = await serve("../../../examples/arena");
   t.after(() => arena.server.kill());
-  const { page, see, ask } = await open(t, {}, `http://127.0.0.1:${arena.port}/`, "Welcome to");
+  const { page, see, ask, quit } = await open(t, {}, `http://127.0.0.1:${arena.port}/`, "Welcome to");
   const comeBack = async (login) => {
-    await ask("quit", "Connect again");
+    await quit();
     assert.doesNotMatch(await everything(page), /private/);
     await page.getByRole("button", { name: "Connect again" }).click();
     await see("Welcome to");
@@ -315,12 +320,12 @@ test("the next account in a tab finds nothing of the last, and the same one find
 });
 
 test("a guest who takes the last one's name does not get their map or their log", async (t) => {
-  const { page, see, ask } = await open(t);
+  const { page, see, ask, quit } = await open(t);
   await ask("login Gil", "The Taproom");
   await ask("north", "Eels");
   await ask("south", "17hp>");
   await page.locator("#map .visited").waitFor();
-  await ask("quit", "Connect again");
+  await quit();
   await inspect(page, "left");
   assert.doesNotMatch(await everything(page), /Kitchen|Eels/);
   await page.getByRole("button", { name: "Connect again" }).click();
