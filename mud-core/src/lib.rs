@@ -68,7 +68,8 @@ mod features;
 pub mod internal;
 
 pub use base::{
-    Action, Component, Entity, Fault, Halt, Key, Limits, Note, Origin, Outcome, Role, Str, Table, Value,
+    Action, Component, Delay, Entity, Fault, Halt, Key, Limits, Note, Origin, Outcome, Role, Str, Table,
+    Value,
 };
 pub use engine::{Engine, FixedStep};
 #[cfg(feature = "bots")]
@@ -85,7 +86,7 @@ pub use world::{World, WorldEvent};
 /// What players may type, and what the game is waiting for from them.
 pub mod input {
     pub use crate::base::{MAX_DRAFT, MAX_LINE};
-    pub use crate::game::{Answers, MAX_COMMANDS, check_name, is_drafting, key_line, keys};
+    pub use crate::game::{Answers, Lapse, MAX_COMMANDS, Question, check_name, is_drafting, key_line, keys};
     pub use crate::rules::CommandInfo;
 }
 

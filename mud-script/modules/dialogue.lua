@@ -48,7 +48,8 @@ local function offer(speaker, player, name)
   if #offered == 0 then return end
   player.talking = { to = speaker, node = name, offered = offered }
   speaker.busy_until = now() + seconds(dialogue.options.patience)
-  speaker:ask(player, answers)
+  speaker:ask(player, false)
+  speaker:ask(player, answers, { anywhere = true })
 end
 
 ---Takes a player to a part of someone's dialogue.

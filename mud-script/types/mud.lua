@@ -3,6 +3,8 @@
 
 ---Seconds, or text such as "500ms", "10m" or "1h30m".
 ---@alias Duration number|string
+---A Duration, or text such as "3 turns".
+---@alias Delay Duration
 ---@alias Hook fun(self: Entity, act: Act)
 ---@alias Description string|fun(self: Entity, viewer: Entity): string?
 ---@alias Role "player"|"builder"|"admin"
@@ -63,29 +65,37 @@ function Entity:must(action, slots) end
 ---@return string? reason
 function Entity:try(action, slots) end
 
+---@class QuestionOptions
+---@field text? string Its words, which are told each time that it is put.
+---@field modal? boolean Nothing else can be done until it is answered.
+---@field anywhere? boolean It can be answered away from its asker.
+---@field lapse? "leave"|"line" It ends when the player walks off, or when they type anything else.
+---@field lapsed? string The method that then gets the player.
+
 ---Waits for a player's answer, which calls a method with (self, player, answer).
 ---@param player Entity
----@param answers table<string|integer, string>|string Each answer's method, or one method for any line.
-function Entity:ask(player, answers) end
+---@param answers table<string|integer, string>|string|false Each answer's method, or one method for any line. With false, its questions are withdrawn.
+---@param options? QuestionOptions
+function Entity:ask(player, answers, options) end
 
----Calls a method after a delay, in place of any timer for that method.
----@param delay Duration
+---Calls a method after a delay, in place of any timer of that name. "burn#left" and "burn#right" both call burn.
+---@param delay Delay
 ---@param method string
 ---@param ... any
 function Entity:once(delay, method, ...) end
 
 ---Calls a method again and again.
----@param period Duration
+---@param period Delay
 ---@param method string
 ---@param ... any
 function Entity:every(period, method, ...) end
 
----Stops the timer for a method.
+---Stops the timers for a method, or the one with a tag.
 ---@param method string
 ---@return boolean was_running
 function Entity:cancel(method) end
 
----Seconds until the timer for a method is due.
+---Seconds or turns until the first timer for a method is due.
 ---@param method string
 ---@return number?
 function Entity:time_left(method) end
@@ -132,6 +142,7 @@ function Entity:bell() end
 ---@class Act
 ---@field actor Entity
 ---@field action string
+---@field verb string? The word that it was typed with, unless a slot has this name.
 ---@field [string] any
 local Act = {}
 
@@ -186,7 +197,7 @@ function Act:default() end
 ---@field at? string
 ---@field keep? boolean
 ---@field outfit_guests? boolean
----@field stock? (string|{ [1]: string, count?: integer, every?: Duration })[]
+---@field stock? (string|{ [1]: string, count?: integer, every?: Delay })[]
 ---@field fixed? boolean
 ---@field scenery? boolean
 ---@field hidden? boolean
@@ -232,6 +243,7 @@ function Act:default() end
 ---@field help? string
 ---@field perform? fun(act: Act)
 ---@field hooks? boolean
+---@field hidden? boolean
 ---@field at? string|string[]
 ---@field allow? Role|fun(act: Act): any
 
@@ -310,9 +322,9 @@ function instead(action, hook) end
 ---@param hook fun(act: Act)
 function after(action, hook) end
 
----Runs when the world is first made or has been edited, or when a player comes or goes.
----@param event "start"|"login"|"logout"|"link_lost"|"restart"|"data"|"edit"|"close"
----@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)|fun(renamed: table<string, string>)
+---Runs when the world is first made or has been edited, when a player comes or goes, or when they type.
+---@param event "start"|"login"|"logout"|"link_lost"|"restart"|"data"|"edit"|"close"|"turn"|"line"|"unknown"
+---@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)|fun(renamed: table<string, string>)|fun(player: Entity, text: string, why: "verb"|"noun"|"usage"): (boolean|string)?
 function on(event, handler) end
 
 ---"text", "integer", "number", "boolean", "entity" or "any", with a ? if it may be left out; a list of one type;

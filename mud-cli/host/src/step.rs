@@ -113,7 +113,7 @@ impl<'a> Step<'a> {
             Self::Guest(name) => return Ok(Some(engine.connect_guest(name)?)),
             Self::Resume(player) => {
                 // A room that cannot be shown must not keep its player out.
-                let _ = engine.transact(|game| game.show_room(*player));
+                let _ = engine.transact(|game| game.resume_questions(*player));
                 engine.transact(|game| game.resume_draft(*player))?;
                 return Ok(Some(*player));
             }

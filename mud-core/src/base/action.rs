@@ -21,6 +21,8 @@ pub struct Action {
     pub(crate) command: usize,
     /// How many `instead` hooks have had their turn, while one is running.
     pub(crate) instead: Option<u16>,
+    /// It is what its actor has just typed.
+    pub(crate) is_typed: bool,
 }
 
 impl Action {
@@ -31,7 +33,7 @@ impl Action {
 
     #[inline]
     pub(crate) fn named(actor: Entity, name: Str) -> Self {
-        Self { name, actor, slots: SmallVec::new(), command: 0, instead: None }
+        Self { name, actor, slots: SmallVec::new(), command: 0, instead: None, is_typed: false }
     }
 
     /// Fills a slot that is known to be empty.

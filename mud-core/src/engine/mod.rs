@@ -125,7 +125,22 @@ impl Engine {
 
     /// Performs an action for anyone, as if they had typed it, and also returns what came of it.
     pub fn perform(&mut self, action: Action) -> Outcome {
-        self.game.transaction(Some(action.actor()), |game| game.perform(action))
+        let actor = action.actor();
+        let outcome = self.game.transaction(Some(actor), |game| {
+            game.require_answers(actor, action.name())?;
+            game.perform(action)
+        });
+        self.game.settle_questions(actor);
+        outcome
+    }
+
+    /// Lets one of a player's [turns](Event::Turn) pass. A typed command does this itself, and
+    /// [`perform`](Self::perform) does not.
+    pub fn pass_turn(&mut self, player: Entity) -> Result<(), Error> {
+        self.check_connected(player)?;
+        self.game.end_turn(player, self.game.last_order());
+        self.game.settle_questions(player);
+        Ok(())
     }
 
     /// Calls an entity's method, whole or not at all. A fault is also in the output, as a timer's would be.

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::{Entity, Value};
-use crate::game::{awaiting_draft, open_question};
+use crate::base::{Entity, Str, Value};
+use crate::game::{awaiting_draft, questions};
 use crate::rules::Rules;
 use crate::save::listed;
-use crate::world::{Record, World, displaced_from};
+use crate::world::{Record, World, displaced_from, method_of};
 
 /// A definition that has gone may only have been renamed, so its author should hear of it.
 pub(super) fn dormancy(rules: &Rules, dormant: &[(Entity, Record)]) -> Option<String> {
@@ -27,13 +27,13 @@ pub(super) fn missing_methods(world: &World, timed: &[Entity], players: &[Entity
         ("A draft", "Unless the method is back by then, its writer gets the text back.");
     let mut calls = Vec::new();
     for &entity in timed {
-        let timers = world.timers_of(entity).into_iter().filter(|(method, _)| !method.starts_with('$'));
-        calls.extend(timers.map(|(method, _)| (TIMER, entity, method)));
+        let methods = world.timers_of(entity).into_iter().map(|(name, _)| Str::from(method_of(&name)));
+        calls.extend(methods.filter(|method| !method.starts_with('$')).map(|method| (TIMER, entity, method)));
     }
     for &player in players {
-        if let Some((asker, takes)) = open_question(world, player) {
-            let methods = takes.with_entries().filter_map(Value::as_str);
-            calls.extend(methods.map(|method| (QUESTION, asker, method.into())));
+        for question in questions(world, player) {
+            let methods = question.takes.with_entries().filter_map(Value::as_str);
+            calls.extend(methods.map(|method| (QUESTION, question.asker, method.into())));
         }
         calls.extend(awaiting_draft(world, player).map(|(asker, method)| (DRAFT, asker, method.into())));
     }

@@ -48,6 +48,11 @@ impl<'a> Act<'a> {
         self.action.slot(slot)
     }
 
+    /// The word that the command was typed with, folded, such as "toll" for `ring`. `None` if it was not typed.
+    pub fn verb(&self) -> Option<Str> {
+        self.game.typed_verb(self.action)
+    }
+
     /// The entity in a slot.
     pub fn entity(&self, slot: &str) -> Result<Entity, Fault> {
         self.slot(slot).as_entity().ok_or_else(|| self.unfilled(slot, "an entity"))

@@ -21,6 +21,7 @@ mod stock;
 mod story;
 mod telling;
 mod things;
+mod turns;
 
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -43,8 +44,8 @@ pub(crate) use outbox::Item;
 pub use output::{Output, Recipient};
 pub use presence::check_name;
 pub(crate) use probe::Probe;
-pub use prompts::Answers;
-pub(crate) use prompts::open_question;
+pub(crate) use prompts::questions;
+pub use prompts::{Answers, Lapse, Question};
 pub(crate) use stock::STOCK;
 pub(crate) use things::GONE;
 

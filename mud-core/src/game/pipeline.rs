@@ -50,7 +50,7 @@ impl Game {
                 game.tell_witnesses(rules, room, &mut action);
             }
             game.announce(|_| {
-                action.command = 0;
+                (action.command, action.is_typed) = (0, false);
                 WorldEvent::Acted(action)
             });
             Ok(())

@@ -49,6 +49,7 @@ impl Game {
         if !self.is_playing(player) {
             return Err(Fault::new("only a player who is in the game can be disconnected").into());
         }
+        self.lapse_questions(player, true)?;
         self.raise(Event::Logout, player, why);
         let Some(room) = self.room(player) else { return Ok(()) };
         let guest = self.is_guest(player);
@@ -136,6 +137,7 @@ impl Game {
             game.reader = Some(player);
             known.into_iter().for_each(|player| game.forget_question(player));
             let draft = draft(game, player).cloned();
+            game.set_questions_aside(player)?;
             if game.holder(player).is_none() {
                 game.bring_in(player)?;
                 game.isolate(|game| game.fill_stock(player));
@@ -146,7 +148,7 @@ impl Game {
             }
             game.record_visit(player);
             look_around(game, player)?;
-            game.isolate(|game| game.show_room(player));
+            game.show_first_room(player)?;
             if let Some(draft) = draft {
                 game.keep_draft(player, draft)?;
                 game.resume_draft(player)?;

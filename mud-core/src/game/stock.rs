@@ -1,7 +1,6 @@
 //! `stock` fills a holder once and, with `every`, tops it up.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Game;
 use crate::base::{Entity, Note, Outcome};
@@ -30,7 +29,7 @@ impl Game {
                 self.set_note(holder, note.clone(), true)?;
                 self.top_up(holder, stock)?;
             }
-            let running = self.timer(holder, name).and_then(|timer| timer.every).map(Duration::from_nanos);
+            let running = self.period(holder, name);
             if let Some(every) = stock.every.filter(|&every| running != Some(every) && self.exists(holder)) {
                 self.start_timer(holder, every, true, name, &[])?;
             }

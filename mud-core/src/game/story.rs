@@ -35,6 +35,7 @@ impl Game {
             self.show_command(player, "score")?;
         }
         self.hint(player, Message::key("ending.over"))?;
+        self.drop_questions(player, |question| question.asker != player)?;
         Ok(self.set_note(player, ENDED, true)?)
     }
 
@@ -47,7 +48,7 @@ impl Game {
         self.set_note(player, ENDED, None)?;
         self.move_and(player, self.start(), |game| {
             game.raise(Event::Restart, player, &[]);
-            game.show_room(player)
+            game.show_first_room(player)
         })
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Game;
+use super::prompts::has_questions;
 use crate::base::{Call, Entity, Fault, Note, Outcome, Str, Value};
 use crate::perception::look_around;
 use crate::rules::{DefId, EntityEvent, Kind, Trigger};
@@ -67,6 +68,9 @@ impl Game {
         }
         self.record_visit(thing);
         narrate(self)?;
+        if self.kind(thing) == Some(Kind::Player) && has_questions(self, thing) {
+            self.lapse_questions(thing, false)?;
+        }
         if from != holder {
             self.raise_for(from, EntityEvent::Leave, &[thing.into(), holder.into()])?;
             self.raise_for(holder, EntityEvent::Enter, &[thing.into(), from.into()])?;

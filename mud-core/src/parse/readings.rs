@@ -30,7 +30,7 @@ impl<'a> Parser<'a> {
         let offers = offers(self.world, self.actor);
         let worded = first.map_or(&[][..], Vec::as_slice);
         let (mut best, mut failure, mut most_words) = (None::<(Rank, Reading)>, None, 0);
-        for patterns in [worded, &commands.wordless] {
+        for patterns in [worded, &commands.wordless, &commands.catch_alls] {
             for &(command, index) in patterns.iter().filter(|&&(command, _)| offers(&commands.verbs[command]))
             {
                 let Pattern { tokens, fixed, .. } = &commands.verbs[command].patterns[index];

@@ -5,10 +5,10 @@ use crate::base::{Entity, Role};
 use crate::rules::{CommandInfo, Verb};
 use crate::world::World;
 
-/// The commands that the actor has here and now.
+/// The commands that the actor has here and now, but for those that are hidden.
 pub fn commands(world: &World, actor: Entity) -> impl Iterator<Item = CommandInfo<'_>> {
     let offers = offers(world, actor);
-    world.rules.commands().filter(move |command| offers(command.verb))
+    world.rules.commands().filter(move |command| !command.is_hidden() && offers(command.verb))
 }
 
 /// Tells whether the actor has a command here and now. It looks around once, however often it is asked.

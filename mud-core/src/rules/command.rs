@@ -29,6 +29,7 @@ pub struct Command {
     help: Option<Str>,
     perform: Option<Function>,
     hooks: Option<bool>,
+    hidden: Option<bool>,
     allow: Option<Allow>,
     owners: Vec<Str>,
     area: Option<Str>,
@@ -52,6 +53,7 @@ impl Command {
             help: None,
             perform: None,
             hooks: None,
+            hidden: None,
             allow: None,
             owners: Vec::new(),
             area: None,
@@ -85,6 +87,12 @@ impl Command {
     /// With `false`, no hook or prompt can get in its way. This is for `quit` and for repairs.
     pub fn hooks(mut self, hooks: bool) -> Self {
         self.hooks = Some(hooks);
+        self
+    }
+
+    /// With `true`, players have to find it out: `help` does not know it, and it is never suggested.
+    pub fn hidden(mut self, hidden: bool) -> Self {
+        self.hidden = Some(hidden);
         self
     }
 
@@ -135,6 +143,7 @@ pub(crate) struct Verb {
     pub perform: Function,
     pub slots: Vec<Slot>,
     pub skips_hooks: bool,
+    pub is_hidden: bool,
     pub allow: Option<Allow>,
     /// The ids of what it belongs to.
     pub owners: Vec<Str>,
@@ -191,6 +200,11 @@ impl<'a> CommandInfo<'a> {
         self.verb.role()
     }
 
+    /// Whether players have to find it out for themselves.
+    pub fn is_hidden(self) -> bool {
+        self.verb.is_hidden
+    }
+
     /// What it is for.
     pub fn help(self) -> &'a str {
         &self.verb.help
@@ -214,8 +228,10 @@ pub(crate) struct CommandRegistry {
     names: HashMap<Str, CommandId>,
     /// Patterns by their first word.
     pub by_word: HashMap<Str, Vec<(CommandId, usize)>>,
-    /// Patterns that start with a slot.
+    /// Patterns that start with a slot, but for those that any words fit.
     pub wordless: Vec<(CommandId, usize)>,
+    /// Those, which get only what no other pattern can read.
+    pub catch_alls: Vec<(CommandId, usize)>,
     /// By phase: whether any hook is for every action.
     pub(super) all_hooked: [bool; 4],
 }
@@ -271,7 +287,8 @@ impl CommandRegistry {
         let id = self.verbs.len();
         let mut words = Vec::new();
         for (index, pattern) in patterns.iter().enumerate() {
-            self.wordless.extend(pattern.first_words().is_none().then_some((id, index)));
+            let wordless = if pattern.is_catch_all() { &mut self.catch_alls } else { &mut self.wordless };
+            wordless.extend(pattern.first_words().is_none().then_some((id, index)));
             for phrase in pattern.first_words().unwrap_or_default() {
                 let patterns = self.by_word.entry(phrase[0].clone()).or_default();
                 patterns.extend(Some((id, index)).filter(|entry| patterns.last() != Some(entry)));
@@ -287,6 +304,7 @@ impl CommandRegistry {
             help: command.help.unwrap_or_default(),
             perform: command.perform.unwrap_or_else(|| Function::action(|_| Ok(()))),
             skips_hooks: command.hooks == Some(false),
+            is_hidden: command.hidden == Some(true),
             allow: command.allow,
             owners: command.owners,
             words,

@@ -1,6 +1,6 @@
 //! When hooks run.
 
-use strum::{EnumString, VariantNames};
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::{CommandId, CommandRegistry};
 use crate::base::{Function, Str, did_you_mean};
@@ -29,7 +29,7 @@ impl Phase {
 }
 
 /// Something that happens to the world as a whole.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Event {
     /// The world was made. This happens once in the life of a save.
@@ -48,6 +48,14 @@ pub enum Event {
     Close,
     /// A player's connection has dropped, and their body stays in the game for a while.
     LinkLost,
+    /// A player has typed a command that was understood and has hooks, and it has been done, stopped or refused.
+    Turn,
+    /// A player has typed a line, which has not been parsed yet. The handler also gets its text. It returns true to take
+    /// the line, text to be read in its place, or nil to pass it on.
+    Line,
+    /// Likewise for a command that was not understood. After its text comes what was wrong: `"verb"`, `"noun"` or
+    /// `"usage"`.
+    Unknown,
 }
 
 impl Event {

@@ -126,7 +126,7 @@ impl Def {
 pub(crate) struct Stock {
     pub def: DefId,
     pub count: u32,
-    pub every: Option<std::time::Duration>,
+    pub every: Option<crate::base::Delay>,
 }
 
 /// A checked set of rules, ready for an [`Engine`](crate::Engine). Many engines can share one.

@@ -155,6 +155,16 @@ impl Pattern {
         self.first_words().is_some_and(|choices| choices.iter().any(|phrase| Word::lead(words, phrase)))
     }
 
+    /// How many of the words are the verb that it starts with, if they do.
+    pub fn verb_in(&self, words: &[Word]) -> Option<usize> {
+        self.first_words()?.iter().filter(|phrase| Word::lead(words, phrase)).map(|phrase| phrase.len()).max()
+    }
+
+    /// Whether it is only a slot that any words fit.
+    pub fn is_catch_all(&self) -> bool {
+        matches!(&self.tokens[..], [Token::Slot(slot)] if matches!(slot.kind, SlotKind::Text | SlotKind::Topic | SlotKind::Word))
+    }
+
     /// Whether these words leave nothing for its text, being its own or filling a slot each.
     pub fn has_words_for(&self, mut words: &[Word]) -> bool {
         for token in &self.tokens {

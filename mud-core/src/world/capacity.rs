@@ -195,7 +195,10 @@ impl World {
     fn largest_users(&self, resource: Resource) -> Vec<(User, u64)> {
         let mut amounts = HashMap::<(DefId, &str), u64>::default();
         let mut add = |def, name, amount| *amounts.entry((def, family(name))).or_default() += amount;
-        let timers = self.timers.iter().filter_map(|(of, name, timer)| Some((self.def_id(of)?, name, timer)));
+        let timers = self
+            .timers
+            .iter()
+            .filter_map(|(of, name, timer)| Some((self.def_id(of)?, super::method_of(name), timer)));
         match resource {
             Resource::Entities => self.nodes.values().for_each(|node| add(node.def, "", 1)),
             Resource::Timers => timers.for_each(|(def, method, _)| add(def, method, 1)),

@@ -52,7 +52,7 @@ pub(crate) use record::{Change, Header, Record};
 pub(crate) use sanctions::{ADDRESS, Sanctions, Suspect};
 pub(crate) use show::{FUTURE_ID, id_of};
 pub(crate) use tiles::{TILES, square_key, square_of};
-pub(crate) use timers::{MAX_FAULTS, Timer};
+pub(crate) use timers::{MAX_FAULTS, Timer, method_of};
 
 use crate::base::{Column, Entity, Fault, Props, Slot, Str, Value, did_you_mean, fold};
 use crate::rules::{Def, DefId, Flags, Kind, Rules};
@@ -300,6 +300,11 @@ impl World {
 
     pub(crate) fn order(&mut self) -> u64 {
         self.next_order += 1;
+        self.next_order
+    }
+
+    #[inline]
+    pub(crate) fn last_order(&self) -> u64 {
         self.next_order
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Bound;
 
 use foldhash::HashMap;
 
-use super::World;
+use super::{World, method_of};
 use crate::base::{Entity, Str};
 use crate::rules::DefId;
 
@@ -24,8 +24,8 @@ const CALM: u64 = 10 * SECOND;
 
 /// A definition's index, and a method.
 type Method = (usize, Str);
-/// A timer's entity and its place in the queue. It may have been cancelled or set again since.
-type Waiting = (Entity, (u64, u64));
+/// A timer's entity, name and place in the queue. It may have been cancelled or set again since.
+type Waiting = (Entity, Str, (u64, u64));
 
 #[derive(Clone, Default)]
 pub(super) struct Overload {
@@ -54,9 +54,13 @@ impl World {
     #[inline]
     pub(crate) fn set_late_timers_aside(&mut self) -> Option<String> {
         let late = self.now.saturating_sub(LATE);
-        while let Some((place, (entity, method))) = self.timers.take_due_before(late) {
+        while let Some((place, (entity, name))) = self.timers.take_due_before(late) {
             let def = self.node(entity).map_or(0, |node| node.def.index());
-            self.overload.late.entry((def, method)).or_default().push_back((entity, place));
+            self.overload
+                .late
+                .entry((def, method_of(&name).into()))
+                .or_default()
+                .push_back((entity, name, place));
         }
         if self.overload.has_late() { self.record_lateness() } else { None }
     }
@@ -88,9 +92,9 @@ impl World {
 
     /// Records what a timer has cost, if there is an overload to explain.
     #[inline]
-    pub(crate) fn record_timer_cost(&mut self, def: DefId, method: &Str, steps: u64) {
+    pub(crate) fn record_timer_cost(&mut self, def: DefId, name: &str, steps: u64) {
         let Some(period) = &mut self.overload.period else { return };
-        *period.steps.entry((def, method.clone())).or_default() += steps;
+        *period.steps.entry((def, method_of(name).into())).or_default() += steps;
         if self.now - period.last_late > CALM && !self.overload.has_late() {
             self.overload.period = None;
         }
@@ -103,10 +107,10 @@ impl World {
             let later = late.range((Bound::Excluded(&*served), Bound::Unbounded)).next();
             *served = later.or(late.first_key_value())?.0.clone();
             let waiting = late.get_mut(served)?;
-            while let Some(&(entity, place)) = waiting.front() {
-                if self.timers.place_of(entity, &served.1) == Some(place) {
+            while let Some(&(entity, ref name, place)) = waiting.front() {
+                if self.timers.place_of(entity, name) == Some(place) {
                     // An entity's own timers keep their order.
-                    return Some((entity, self.timers.first_of(entity)?));
+                    return Some((entity, self.timers.first_of(entity, name, place)));
                 }
                 waiting.pop_front();
             }

@@ -1,6 +1,7 @@
 //! `act`. There is one per VM, and it always stands for the action of the innermost call.
 
 use mlua::{Lua, Table};
+use mud_core::internal::slots_of;
 use mud_core::{Act, Action, Message, Outcome, Value};
 
 use super::methods::{self, methods};
@@ -10,6 +11,9 @@ use crate::errors::{mistake, raise};
 
 /// What every action has, beside its slots and methods.
 pub const FIELDS: [&str; 2] = ["actor", "action"];
+
+/// The word that was typed, in an action that has no slot of this name.
+pub const VERB: &str = "verb";
 
 methods! {
     /// The methods that an action has in Lua.
@@ -26,7 +30,7 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
         if is_method(&name) {
             return known.get(&*name);
         }
-        to_lua(lua, &context::with(|context| Ok(field(context.act()?.action(), &name)))?)
+        to_lua(lua, &context::with(|context| Ok(slot_or_verb(&mut context.act()?, &name)))?)
     })?;
     let meta = Exports::new(lua)?;
     meta.table.set("__metatable", "action")?;
@@ -36,6 +40,13 @@ pub fn object(lua: &Lua) -> mlua::Result<Table> {
     act.set_metatable(Some(meta.table))?;
     crate::backend::seal(lua, &act)?;
     Ok(act)
+}
+
+fn slot_or_verb(act: &mut Act<'_>, name: &str) -> Value {
+    let value = field(act.action(), name);
+    let action = act.action().name().to_owned();
+    let is_a_slot = || slots_of(act.rules(), &action).is_ok_and(|slots| slots.contains(&VERB));
+    if name == VERB && value.is_nil() && !is_a_slot() { act.verb().into() } else { value }
 }
 
 fn field(action: &Action, name: &str) -> Value {
@@ -49,7 +60,7 @@ fn field(action: &Action, name: &str) -> Value {
 #[inline]
 fn fast_get(_: &Lua, args: [Borrowed<'_>; 2]) -> Option<Reply> {
     match args {
-        [_, Borrowed::Text(name)] if !is_method(name) => {
+        [_, Borrowed::Text(name)] if !is_method(name) && name != VERB => {
             context::try_with(|context| Some(Reply::Data(field(context.action?, name))))?
         }
         _ => None,

@@ -240,7 +240,7 @@ impl Names {
             (Takes::Id, [Argument::Text(id)]) => self.add(Usage::Id, id),
             (Takes::Timer | Takes::Answers, [_, Argument::Text(method), ..])
             | (Takes::MethodName, [Argument::Text(method)]) => self.add(on(), method),
-            (Takes::Answers, [_, Argument::Table(answers)]) => {
+            (Takes::Answers, [_, Argument::Table(answers), ..]) => {
                 for field in answers.fields() {
                     if let Some(Expression::String(method)) = entry(field).1 {
                         self.add(on(), method);

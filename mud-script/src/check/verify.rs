@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mud_core::internal::{Lookup, check_method, check_template, entry_origin, properties, slots_of};
 use mud_core::text::{did_you_mean, nearest};
-use mud_core::{Problem, Rules, Value};
+use mud_core::{Delay, Problem, Rules, Value};
 
 use super::names::{Names, Usage};
 use super::unloaded::Unloaded;
@@ -32,8 +32,11 @@ impl<'a> Verifier<'a> {
         let slots = Vec::from_iter(BTreeSet::from_iter(slots));
         let set = names.set.iter().map(String::as_str);
         let methods = entity::METHODS.iter().chain(act::METHODS).map(|method| method.name);
-        let fields =
-            properties(rules).chain(methods).chain(entity::FIELDS).chain(act::FIELDS).chain(["owner"]);
+        let fields = properties(rules)
+            .chain(methods)
+            .chain(entity::FIELDS)
+            .chain(act::FIELDS)
+            .chain(["owner", act::VERB]);
         let fields = fields.chain(set).chain(slots.iter().copied()).collect();
         Self { rules, names, unloaded, globals: globals_of(lua), slots, fields }
     }
@@ -52,9 +55,9 @@ impl<'a> Verifier<'a> {
                 error(errors::no_such_global(name, self.globals.keys().map(String::as_str)))
                     .map(|problem| if *may_be_nil { problem.warning() } else { problem })
             }
-            Usage::Delay => error(Value::from(name).to_duration().err()?.to_string()),
+            Usage::Delay => error(Delay::try_from(&Value::from(name)).err()?.to_string()),
             Usage::Field(Some(owner)) if owner == "act" => {
-                let slots = || self.slots_for(None).into_iter().chain(["action"]);
+                let slots = || self.slots_for(None).into_iter().chain(["action", act::VERB]);
                 (!slots().any(|slot| slot == name))
                     .then(|| error(format!("no action has a slot `{name}`{}", did_you_mean(name, slots()))))?
             }
@@ -80,6 +83,7 @@ impl<'a> Verifier<'a> {
             }
             Usage::Method(_) if !self.unloaded.texts.is_empty() && self.names.set.contains(name) => None,
             Usage::Method(id) => {
+                let name = name.split('#').next().unwrap_or(name);
                 let id = id.as_ref().and_then(|id| self.rules.resolve(id, area).ok());
                 error(check_method(self.rules, id.map(|id| id.as_str()), name).err()?)
             }

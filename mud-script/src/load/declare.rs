@@ -183,6 +183,7 @@ fn fill_in_command(
         ("help", "text"),
         ("perform", "a function"),
         ("hooks", "true or false"),
+        ("hidden", "true or false"),
         ("allow", ""),
         ("at", "an id or a list of ids"),
     ];
@@ -190,6 +191,7 @@ fn fill_in_command(
         ("help", Value::Text(help)) => Ok(command.help(&help)),
         ("perform", Value::Function(effect)) => Ok(command.function(effect)),
         ("hooks", Value::Bool(hooks)) => Ok(command.hooks(hooks)),
+        ("hidden", Value::Bool(hidden)) => Ok(command.hidden(hidden)),
         ("at", Value::Text(id)) => Ok(command.at(&id)),
         ("at", Value::Table(ids)) if ids.values().all(|id| id.as_str().is_some()) => {
             Ok(ids.values().filter_map(Value::as_str).fold(command, Command::at))

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::find;
+use crate::base::Delay;
 use crate::base::{printable, verbatim};
 use crate::rules::Def;
 use crate::text::columns;
@@ -51,9 +52,13 @@ fn rows(world: &World, entity: Entity) -> Vec<[String; 3]> {
         let origin = hook.function.origin().unwrap_or(def.origin.clone());
         add(&hook.trigger.label(&rules.commands), "function", &format!("{} ({origin})", def.id));
     }
-    for (method, _) in world.timers_of(entity) {
-        let left = world.time_left(entity, &method).unwrap_or_default();
-        add(&format!("timer {method}"), &format!("{left:.1?}"), in_play);
+    for (name, left) in world.delays_of(entity) {
+        let left = match left {
+            Delay::Time(time) => format!("{time:.1?}"),
+            Delay::Turns(1) => "1 turn".into(),
+            Delay::Turns(turns) => format!("{turns} turns"),
+        };
+        add(&format!("timer {name}"), &left, in_play);
     }
     rows
 }

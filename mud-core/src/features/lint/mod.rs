@@ -117,7 +117,13 @@ fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
 fn clashes(rules: &Rules) -> Vec<Problem> {
     let verbs = &rules.commands.verbs;
     let mut rivals = HashMap::<_, Vec<_>>::default();
-    for (word, patterns) in rules.commands.by_word.values().chain([&rules.commands.wordless]).enumerate() {
+    for (word, patterns) in rules
+        .commands
+        .by_word
+        .values()
+        .chain([&rules.commands.wordless, &rules.commands.catch_alls])
+        .enumerate()
+    {
         for &(verb, pattern) in patterns.iter().filter(|&&(verb, _)| verbs[verb].is_the_worlds()) {
             rivals.entry((word, &verbs[verb].owners)).or_default().push((verb, pattern));
         }

@@ -16,7 +16,8 @@ pub(super) fn help(act: &mut Act<'_>) -> Outcome {
         return act.reply(text);
     }
     let offers = offers(act, act.actor());
-    let commands: Vec<_> = rules.commands().filter(move |command| offers(command.verb)).collect();
+    let is_listed = move |command: &CommandInfo<'_>| !command.is_hidden() && offers(command.verb);
+    let commands: Vec<_> = rules.commands().filter(is_listed).collect();
     let Some(typed) = typed else {
         list(act, "help.commands", commands.iter().filter_map(|command| command.words().next()))?;
         let count = rules.help_topics().len();

@@ -1,8 +1,8 @@
 //! Players' own words for commands.
 
+use super::answers::is_vital;
 use crate::base::{Entity, Line, Note, Outcome, Role, Table, fold};
 use crate::game::Game;
-use crate::game::prompts::is_vital;
 use crate::parse::first_command;
 use crate::text::Message;
 use crate::world::World;

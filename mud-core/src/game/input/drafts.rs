@@ -137,7 +137,10 @@ impl Game {
             Ok(game.tell(player, notice)?)
         });
         if let Some((asker, method)) = taker {
-            let _ = self.pass_answer(player, asker, method, text.into());
+            self.stats.last = method.into();
+            let _ = self
+                .counted(player, |game| game.call_for_effect(asker, method, &[player.into(), text.into()]));
         }
+        self.settle_questions_after(player, None);
     }
 }

@@ -56,6 +56,10 @@ impl Memories {
         })
     }
 
+    pub(super) fn last_command(&self, player: Entity) -> Option<&str> {
+        self.0.get(&player).map(|memory| &*memory.last)
+    }
+
     pub(crate) fn has_rest(&self, player: Entity) -> bool {
         self.0.get(&player).is_some_and(|memory| memory.rest.is_some())
     }

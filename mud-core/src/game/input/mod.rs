@@ -1,8 +1,10 @@
 //! From a typed line to the commands that it holds, each run as a transaction of its own.
 
 mod aliases;
+mod answers;
 mod drafts;
 mod explain;
+mod hooks;
 mod memory;
 mod preview;
 mod questions;
@@ -20,12 +22,15 @@ pub(crate) use memory::Memories;
 pub use preview::{Typed, find_command};
 
 use super::Game;
-use crate::base::{Entity, Halt, Line, Outcome, Str, Value};
+use super::prompts::has_questions;
+use crate::base::{Action, Entity, Halt, Line, Outcome, Str};
 use crate::parse::{EFFORT, Failure, Parser, Reading, first_command, speedwalk};
 use crate::perception::{is_in_the_dark, surroundings};
 use crate::rules::{Flag, Rules};
 use crate::text::Message;
 use aliases::expand_alias;
+use answers::find_answer;
+use hooks::Verdict;
 use memory::Question;
 
 /// The commands that one line may run, with its aliases and speed-walks spelt out.
@@ -39,6 +44,9 @@ struct Turn {
     waiting: Vec<String>,
     commands_left: usize,
     effort: usize,
+    /// The command is what a hook gave for one that was not understood, and so is not offered to the hooks again.
+    #[serde(skip)]
+    is_retrying: bool,
 }
 
 /// How much of a line to run at once.
@@ -52,12 +60,30 @@ impl Game {
     /// The line has been made verbatim. It ends at the first command that is not done.
     pub(crate) fn input(&mut self, player: Entity, text: &str, portion: Portion) {
         let rules = Arc::clone(&self.rules);
-        let mut turn = Turn { player, waiting: Vec::new(), commands_left: MAX_COMMANDS, effort: EFFORT };
+        let mut turn = Turn {
+            player,
+            waiting: Vec::new(),
+            commands_left: MAX_COMMANDS,
+            effort: EFFORT,
+            is_retrying: false,
+        };
         let memory = self.memories.of(&self.world, player);
         memory.rest = None;
         let question = memory.question.take();
+        self.settle_questions(player);
+        let changed;
+        let text = match self.offer_line(&rules, player, text) {
+            Verdict::Passed => text,
+            Verdict::Changed(text) => {
+                changed = text;
+                &changed
+            }
+            Verdict::Taken(_) => return self.settle_questions(player),
+        };
         let answered = question.and_then(|question| self.answer_question(&rules, &mut turn, *question, text));
-        if answered.unwrap_or_else(|| self.run_text(&rules, &mut turn, text)).is_ok() {
+        let outcome = answered.unwrap_or_else(|| self.run_text(&rules, &mut turn, text));
+        self.settle_questions(player);
+        if outcome.is_ok() {
             self.run_rest(&rules, turn, if portion == Portion::Line { 0 } else { MAX_COMMANDS });
         }
     }
@@ -80,7 +106,10 @@ impl Game {
                 self.memories.of(&self.world, player).rest = Some(Box::new(turn));
                 return;
             }
-            if turn.waiting.pop().is_some_and(|text| self.run_text(rules, &mut turn, &text).is_err()) {
+            let is_halted =
+                turn.waiting.pop().is_some_and(|text| self.run_text(rules, &mut turn, &text).is_err());
+            self.settle_questions(player);
+            if is_halted {
                 return;
             }
         }
@@ -93,13 +122,15 @@ impl Game {
         if turn.commands_left == 0 {
             return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
         }
-        let answer = self.take_answer(player, line.text, text);
-        if !rest.is_empty() && answer.as_ref().is_none_or(|answer| !answer.took_all) {
+        let answer = find_answer(self, player, &line, text);
+        let took_all = answer.as_ref().is_some_and(|answer| answer.question.takes_any_line());
+        let answered = answer.and_then(|answer| self.take_answer(player, answer));
+        if !(rest.is_empty() || took_all && answered.is_some()) {
             turn.waiting.push(rest.into());
         }
-        if let Some(answer) = answer {
+        if let Some(outcome) = answered {
             turn.commands_left -= 1;
-            return self.pass_answer(player, answer.asker, &answer.method, answer.text.into());
+            return outcome;
         }
         if let Some((expanded, took_all)) = expand_alias(self, player, &line, text) {
             turn.waiting.pop_if(|_| took_all && !rest.is_empty());
@@ -118,6 +149,16 @@ impl Game {
         let parsed =
             Parser { world, actor: player, line, memory: &memory.pronouns, picks, effort: &mut turn.effort }
                 .parse();
+        let is_a_walk = matches!(parsed, Err(Failure::Unknown)) && speedwalk(rules, &line.words).is_some();
+        let memory = if has_questions(world, player) && !is_a_walk {
+            if let Some(outcome) = self.heed_questions(player, line, &parsed) {
+                return outcome;
+            }
+            self.memories.of(&self.world, player)
+        } else {
+            memory
+        };
+        let world = &self.world;
         let mut ask = |question| {
             let waiting = std::mem::take(&mut turn.waiting);
             memory.question = Some(Box::new(Question { waiting, picks: picks.into(), ..question }));
@@ -152,25 +193,38 @@ impl Game {
                     return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
                 }
                 for (count, way) in steps.into_iter().rev() {
-                    turn.waiting.extend(vec![way.to_string(); count]);
+                    // In full, so that a question on the way does not take "n" for a no.
+                    let way = way.to_string();
+                    let way = rules.directions.compass(&way).map_or(&*way, |way| rules.direction_label(way));
+                    turn.waiting.extend(vec![way.to_owned(); count]);
                 }
                 Ok(())
             }
             Err(failure) => {
                 memory.last.clear();
-                let is_a_number = matches!(failure, Failure::Unknown) && line.text.parse::<i64>().is_ok();
-                let answers = self.open_answers(player);
-                let answers: Vec<_> = answers.iter().map(Str::as_str).collect();
-                if !is_a_number || answers.is_empty() {
-                    return self.explain(player, line, failure);
+                let verdict = if turn.is_retrying {
+                    Verdict::Passed
+                } else {
+                    self.offer_unknown(player, line, &failure)
+                };
+                turn.commands_left -= usize::from(!matches!(verdict, Verdict::Passed));
+                match verdict {
+                    Verdict::Passed => self.explain(player, line, failure),
+                    Verdict::Taken(outcome) => outcome,
+                    Verdict::Changed(text) => {
+                        turn.is_retrying = true;
+                        let outcome = self.run_text(rules, turn, &text);
+                        turn.is_retrying = false;
+                        outcome
+                    }
                 }
-                self.turn_down(player, Message::key("engine.no_answer").with("answers", &answers[..]))
             }
         }
     }
 
     fn carry_out_reading(&mut self, rules: &Rules, reading: Reading) -> Outcome {
-        let Reading { command, action, several, .. } = reading;
+        let Reading { command, mut action, several, .. } = reading;
+        action.is_typed = true;
         let (player, verb) = (action.actor(), &rules.commands.verbs[command]);
         self.stats.last = verb.name.clone();
         if self.has(player, Flag::Busy) && !verb.skips_hooks {
@@ -183,6 +237,7 @@ impl Game {
         if is_traced {
             self.start_trace(&action);
         }
+        let (is_a_turn, began) = (!verb.skips_hooks && !self.has(player, Flag::Ended), self.last_order());
         let outcome = self.counted(player, |game| {
             if game.has(player, Flag::Ended) && !verb.skips_hooks {
                 return game.refuse(Message::key("ending.over"));
@@ -202,7 +257,19 @@ impl Game {
         if is_traced {
             self.end_trace(player, &outcome);
         }
+        if is_a_turn && !matches!(outcome, Err(Halt::Fault(_))) {
+            self.end_turn(player, began);
+        }
         outcome
+    }
+
+    /// The verb of a typed action, or its first word if its pattern starts with a slot.
+    pub(super) fn typed_verb(&self, action: &Action) -> Option<Str> {
+        let line = Line::new(self.memories.last_command(action.actor()).filter(|_| action.is_typed)?);
+        let patterns = self.rules.commands.verbs[action.command].patterns.iter();
+        let length = patterns.filter_map(|pattern| pattern.verb_in(&line.words)).max();
+        let words = line.words.get(..length.unwrap_or_else(|| line.unbroken(0)))?;
+        Some(words.iter().map(|word| &*word.text).collect::<String>().into())
     }
 
     /// Tells all who share the player's light, or their darkness.
@@ -211,12 +278,6 @@ impl Game {
         // One who has just come out of a dark box brings no news to those who were outside.
         readers.retain(|&mut reader| reader == player || self.holder(reader) == self.holder(player));
         readers.into_iter().try_for_each(|reader| self.show_light(reader))
-    }
-
-    /// Calls the method that has waited for a player's answer or draft, as a command of theirs.
-    fn pass_answer(&mut self, player: Entity, asker: Entity, method: &str, answer: Value) -> Outcome {
-        self.stats.last = method.into();
-        self.counted(player, |game| game.call_for_effect(asker, method, &[player.into(), answer]))
     }
 
     /// Refuses a command that was not understood.

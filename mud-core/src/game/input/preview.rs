@@ -1,8 +1,8 @@
 //! What a line would do, worked out without running it.
 
 use super::aliases::expand_alias;
-use crate::base::{Entity, Line, MAX_LINE, Value, fold};
-use crate::game::open_question;
+use super::answers::find_answer;
+use crate::base::{Entity, Line, MAX_LINE, fold};
 use crate::parse::{first_command, patterns_for};
 use crate::perception::has_role;
 use crate::rules::Verb;
@@ -65,10 +65,10 @@ fn typed<'w>(world: &'w World, player: Entity, command: &Line<'_>) -> Typed<'w> 
     if let Some(action) = action_of(world, player, command) {
         return Typed::Action(action);
     }
-    match open_question(world, player) {
-        Some((_, Value::Text(_))) => Typed::Answer,
-        Some((_, Value::Table(offered))) if !offered.field(&fold(command.text)).is_nil() => Typed::Choice,
-        _ => Typed::Unknown,
+    match find_answer(world, player, command, command.text) {
+        Some(answer) if answer.question.takes_any_line() => Typed::Answer,
+        Some(_) => Typed::Choice,
+        None => Typed::Unknown,
     }
 }
 

@@ -2,11 +2,13 @@
 
 use super::Turn;
 use super::aliases::expand_alias;
+use super::answers::find_answer;
 use super::memory::Question;
 use super::preview::action_of;
 use super::speech::{is_speech, looks_addressed};
-use crate::base::{Entity, Halt, Line, Outcome, Value, Word, fold};
-use crate::game::{Game, open_question};
+use crate::base::{Entity, Halt, Line, Outcome, Word, fold};
+use crate::game::Game;
+use crate::game::prompts::State;
 use crate::parse::{first_command, fit_name};
 use crate::perception::{scope, way_to};
 use crate::rules::{Kind, Rules};
@@ -23,8 +25,8 @@ impl Game {
         text: &str,
     ) -> Option<Outcome> {
         let (player, (line, rest)) = (turn.player, first_command(rules, text, || self.role(turn.player)));
-        // The world's question must be the later one, or it would have taken the unfinished command.
-        if let Some((_, Value::Text(_))) = open_question(self, player) {
+        // The world's question must be the later one, or it would have taken the unfinished command, or been passed over.
+        if find_answer(self, player, &line, text).is_some_and(|answer| answer.question.state == State::Open) {
             return None;
         }
         let is_command = action_of(self, player, &line).is_some()

@@ -246,7 +246,10 @@ impl Linker<'_> {
         };
         let every = match entry.field("every") {
             Value::Nil => None,
-            every => Some(every.to_duration().map_err(|fault| Mistake(fault.to_string(), "every".into()))?),
+            every => Some(
+                crate::base::Delay::try_from(every)
+                    .map_err(|fault| Mistake(fault.to_string(), "every".into()))?,
+            ),
         };
         Ok(Stock { def: self.reference("stock", entry.field("id"), area)?, count, every })
     }

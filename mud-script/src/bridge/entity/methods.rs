@@ -1,11 +1,10 @@
 //! The methods that every entity has.
 
-use std::time::Duration;
-
 use mlua::Lua;
-use mud_core::input::Answers;
+use mud_core::input::{Answers, Question};
 use mud_core::internal::Lookup;
-use mud_core::{Action, Entity, Fault, Game, Halt, Key, Outcome, Value, World};
+use mud_core::text::did_you_mean;
+use mud_core::{Action, Delay, Entity, Fault, Game, Halt, Key, Outcome, Value, World};
 
 use crate::backend::fast::{Borrowed, Reply};
 use crate::bridge::globals::list;
@@ -94,16 +93,49 @@ fn try_to(_: &Lua, args: (Handle, Text, Slots)) -> mlua::Result<(bool, Option<St
     })
 }
 
-fn ask(_: &Lua, (Handle(asker), Handle(player), Data(answers)): (Handle, Handle, Data)) -> mlua::Result<()> {
+fn ask(_: &Lua, args: (Handle, Handle, Data, Slots)) -> mlua::Result<()> {
+    let (Handle(asker), Handle(player), Data(answers), Slots(options)) = args;
     with_game(|game| {
-        if let Value::Text(method) = &answers {
-            return Ok(game.ask(asker, player, Answers::Any(method))?);
-        }
-        let pairs = text_pairs(&answers).ok_or_else(|| {
-            Fault::new("`ask` takes answers and the names of methods, as in { yes = \"hire\" }")
+        let pairs = text_pairs(&answers);
+        let pairs = pairs.as_deref().map(borrowed);
+        let answers = match (&answers, &pairs) {
+            (Value::Bool(false), _) => return Ok(game.withdraw(asker, player).map(drop)?),
+            (Value::Text(method), _) => Answers::Any(method),
+            (_, Some(pairs)) => Answers::OneOf(pairs),
+            _ => {
+                return Err(Fault::new(
+                    "`ask` takes answers and the names of methods, as in { yes = \"hire\" }",
+                )
+                .into());
+            }
+        };
+        let question = options.iter().try_fold(Question::new(answers), |question, (name, value)| {
+            with_option(question, name, value).map_err(Fault::new)
         })?;
-        Ok(game.ask(asker, player, Answers::OneOf(&borrowed(&pairs)))?)
+        Ok(game.ask(asker, player, question)?)
     })
+}
+
+/// Sets one of a question's options.
+pub fn with_option<'a>(question: Question<'a>, name: &str, value: &'a Value) -> Result<Question<'a>, String> {
+    let known = [
+        ("text", "a template"),
+        ("modal", "true or false"),
+        ("anywhere", "true or false"),
+        ("lapse", "\"leave\" or \"line\""),
+        ("lapsed", "the name of a method"),
+    ];
+    match (name, value) {
+        ("text", Value::Text(text)) => Ok(question.text(text)),
+        ("modal", &Value::Bool(is_modal)) => Ok(question.modal(is_modal)),
+        ("anywhere", &Value::Bool(is_anywhere)) => Ok(question.anywhere(is_anywhere)),
+        ("lapse", Value::Text(word)) if let Ok(when) = word.parse() => Ok(question.lapse(when)),
+        ("lapsed", Value::Text(method)) => Ok(question.lapsed(method)),
+        _ => Err(match known.iter().find(|(known, _)| *known == name) {
+            Some((_, wanted)) => format!("a question's `{name}` must be {wanted}, not {value}"),
+            None => format!("a question has no `{name}`{}", did_you_mean(name, known.map(|(name, _)| name))),
+        }),
+    }
 }
 
 fn ask_lines(_: &Lua, (Handle(asker), Handle(player), method): (Handle, Handle, Text)) -> mlua::Result<()> {
@@ -132,7 +164,7 @@ fn no_bots(_: &Lua, (): ()) -> mlua::Result<()> {
     Err(crate::errors::without_bots("this method"))
 }
 
-type StartTimer = fn(&mut World, Entity, Duration, &str, &[Value]) -> Result<(), Fault>;
+type StartTimer = fn(&mut World, Entity, Delay, &str, &[Value]) -> Result<(), Fault>;
 
 fn start_timer(
     lua: &Lua,
@@ -142,12 +174,15 @@ fn start_timer(
     if method.is_function() {
         return Err(mistake("a timer takes the name of a method, not a function, so that it can be saved"));
     }
-    let (delay, Text(method)) = (delay.to_duration().map_err(raise)?, lua.unpack(method)?);
+    let (delay, Text(method)) = (Delay::try_from(&delay).map_err(raise)?, lua.unpack(method)?);
     with_game(|game| Ok(start(game, entity, delay, &method, &args)?))
 }
 
-fn time_left(_: &Lua, (Handle(entity), Text(method)): (Handle, Text)) -> mlua::Result<Option<f64>> {
-    with_game(|game| Ok(game.time_left(entity, &method).map(|left| left.as_secs_f64())))
+fn time_left(_: &Lua, (Handle(entity), Text(method)): (Handle, Text)) -> mlua::Result<Data> {
+    with_game(|game| {
+        let seconds = game.time_left(entity, &method).map(|left| left.as_secs_f64());
+        Ok(Data(seconds.map_or_else(|| game.turns_left(entity, &method).map(i64::from).into(), Value::Float)))
+    })
 }
 
 fn send(_: &Lua, (Handle(player), package, Data(value)): (Handle, Text, Data)) -> mlua::Result<()> {
