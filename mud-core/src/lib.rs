@@ -125,6 +125,7 @@ pub mod space {
     pub use crate::features::paths::{Walk, depth_first, path};
     pub use crate::features::sketch::{Mark, Sketch, View, sketch};
     pub use crate::features::travel::{Destination, stop_travelling, travel};
+    pub use crate::features::ways::{shut_off_by, ways_out};
     pub use crate::maps::{Flips, Layer, MapError, Object, Tile, TileMap};
     pub use crate::world::Exit;
 }

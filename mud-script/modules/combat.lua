@@ -42,11 +42,17 @@ fields {
   pvp = "boolean",
 }
 
+---A player, or the owner of a pet. Fighting through a pet, or against one, is fighting its owner.
+---@param who Entity
+---@return Entity?
+local function side_of(who) return who:is "player" and who or who.tame and who.owner or nil end
+
+---@param room Entity
 ---@param attacker Entity
 ---@param target Entity
 ---@return boolean
-local function may_duel(attacker, target)
-  local allowed = attacker.room.pvp
+local function may_duel(room, attacker, target)
+  local allowed = room.pvp
   if allowed == nil then allowed = combat.options.pvp end
   if type(allowed) == "function" then allowed = allowed(attacker, target) end
   return allowed and not party.together(attacker, target)
@@ -62,7 +68,9 @@ function combat.objection(attacker, target)
   if target.room ~= attacker.room or target.hidden or target.dead then return "attack.gone" end
   if attacker.room.safe then return "attack.safe" end
   if target.peaceful or target.shop and target.peaceful == nil or has_ended(target) then return "attack.peaceful" end
-  if target:is "player" and attacker:is "player" and not may_duel(attacker, target) then return "attack.player" end
+  local one, other = side_of(attacker), side_of(target)
+  local is_duel = one and other and (one ~= other or attacker:is "npc")
+  if is_duel and not (one ~= other and may_duel(attacker.room, one, other)) then return "attack.player" end
   return nil
 end
 
@@ -121,6 +129,7 @@ end
 function combat.soaked(amount, target) return math.max(1, math.floor(combat.options.soak(amount, target) + 0.5)) end
 
 command "attack" {
+  consent = false,
   perform = function(act)
     local who, target, weapon = act.actor, act.to, act.with
     local objection = combat.objection(who, target)
@@ -141,6 +150,7 @@ command "attack" {
 }
 
 command "engage" {
+  consent = false,
   perform = function(act)
     square_up(act.to, act.actor)
     square_up(act.actor, act.to)
@@ -161,12 +171,23 @@ command "strike" {
   end,
 }
 
+---@param who Entity
+---@return string[]
+local function ways_to_flee(who)
+  local ways, area = {}, common.range_of(who)
+  local directions, rooms = ways_out(who.room, who)
+  for index, room in ipairs(rooms) do
+    if not area or common.area_of(room) == area then table.insert(ways, directions[index]) end
+  end
+  return ways
+end
+
 command "flee" {
   perform = function(act)
     local who, direction = act.actor, act.direction
     if not combat.foe(who) then refuse(wording "flee.calm") end
-    local ways = ways_out(who.room)
-    if #ways == 0 and not direction then refuse(wording "flee.cornered") end
+    local here, ways = who.room, direction and { direction } or ways_to_flee(who)
+    if #ways == 0 then refuse(wording "flee.cornered") end
     if (who.may_flee_at or 0) > now() then refuse(wording "flee.soon") end
     if not dice.chance(combat.options.flee_chance) then
       who.may_flee_at = now() + seconds(combat.options.round)
@@ -174,7 +195,13 @@ command "flee" {
     end
     combat.stop(who)
     act:tell(wording "flee.done")
-    who:must("go", { direction = direction or ways[math.random(#ways)] })
+    -- A hook may still turn them back.
+    local first, why = direction and 1 or math.random(#ways), nil
+    for turn = 1, #ways do
+      why = select(2, who:try("go", { direction = ways[(first + turn - 2) % #ways + 1] }))
+      if not who.exists or who.room ~= here then return end
+    end
+    refuse("{text}", { text = direction and why or render(wording "flee.cornered") })
   end,
 }
 

@@ -40,6 +40,26 @@ function common.is_person(thing) return thing:is "npc" or thing:is "player" end
 ---@return string area Empty at the top of the world.
 function common.area_of(thing) return string.match(thing.definition, "^(.*):") or "" end
 
+---The area that an NPC keeps to when it wanders or flees; nil if it keeps to none.
+---@param who Entity
+---@return string?
+function common.range_of(who)
+  return who:is "npc" and not (who.roams or who.following) and common.area_of(who.room) or nil
+end
+
+---The player who answers for what someone or something does: themselves, its `owner`, its leader, or whoever holds it.
+---@param cause Entity?
+---@return Entity?
+function common.responsible(cause)
+  -- Followers can form a ring.
+  for _ = 1, 8 do
+    if not cause or cause:is "player" then return cause end
+    local owner, is_npc = cause.owner, cause:is "npc"
+    cause = type(owner) == "userdata" and owner or is_npc and cause.following or not is_npc and cause.holder or nil
+  end
+  return nil
+end
+
 ---Runs a function on each of a kind when it is made, and again after each edit to the world.
 ---@param kind string
 ---@param prepare fun(self: Entity)

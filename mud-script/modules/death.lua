@@ -3,7 +3,7 @@
 local common, goods, party, stats = use "common", use "goods", use "party", use "stats"
 
 ---@class death: Module
-local death = ...
+local death, mud = ...
 
 death.options = {
   keep_belongings = false,
@@ -18,21 +18,25 @@ death.shapes = { respawn_at = "room", rot_after = "delay", return_after = "delay
 
 fields { loot = "@gear", xp_reward = "whole", respawn = "delay" }
 
----The players there who were fighting the victim or dealt the last blow, themselves or by a follower, and their parties.
+---The player behind the last blow, wherever they are; and those there who were fighting the victim, themselves or by a pet,
+---or are in a party with any of these.
 ---@param victim Entity
 ---@param killer Entity?
 ---@return Entity[]
 local function credit(victim, killer)
-  local present, fought, credited = people(victim.room, "player"), {}, {}
-  for _, player in ipairs(present) do
-    if player.foe == victim or killer and (player == killer or killer:is "npc" and killer.following == player) then
-      for _, member in ipairs(party.of(player)) do
-        fought[member] = true
-      end
+  local present, cause, earned, credited = people(victim.room), common.responsible(killer), {}, {}
+  local function share(player)
+    for _, member in ipairs(player and party.of(player) or {}) do
+      earned[member] = member ~= victim and not has_ended(member)
     end
   end
-  for _, player in ipairs(present) do
-    if fought[player] and player ~= victim then table.insert(credited, player) end
+  share(cause)
+  for _, one in ipairs(present) do
+    if one.foe == victim then share(common.responsible(one)) end
+  end
+  if cause and not common.position(present, cause) then table.insert(present, cause) end
+  for _, one in ipairs(present) do
+    if earned[one] then table.insert(credited, one) end
   end
   return credited
 end
@@ -127,20 +131,6 @@ extend "npc" {
   end,
 }
 
----@param thing Entity?
----@param who Entity
-local function check_owner(thing, who)
-  while thing do
-    if thing:is "corpse" and thing.owner and thing.owner ~= who then
-      refuse(wording "corpse.theirs", { to = thing.owner })
-    end
-    thing = thing.holder
-  end
-end
-before("take", function(act) check_owner(act.item.holder, act.actor) end)
-before("drink", function(act) check_owner(act.item.holder, act.actor) end)
-before("put", function(act) check_owner(act.to, act.actor) end)
-
 ---Destroys what an NPC was made with where the ground has plenty already, or each kill would add to a heap for ever.
 ---@param corpse Entity
 local function thin_out(corpse)
@@ -157,6 +147,12 @@ end
 container "corpse" {
   fixed = true,
   openable = false,
+  ---@param self Entity
+  ---@param act Act
+  allow_touch = function(self, act)
+    if self.owner and self.owner ~= act.actor then refuse(wording "corpse.theirs", { to = self.owner }) end
+    return true
+  end,
   on = {
     enter = function(_, thing, from)
       if not (from and from:is "npc") then thing.second_hand = true end
@@ -189,10 +185,10 @@ command "loot" {
     local who, found = act.actor, false
     if act.from and not act.from:is "corpse" then refuse(wording "loot.not_corpse") end
     -- Corpses of one name cannot be told apart, so naming one means them all.
-    for _, corpse in ipairs(in_the_dark(who) and {} or who.room:contents "corpse") do
+    for _, corpse in ipairs(who.room:contents "corpse") do
       local is_meant = act.from and corpse.name == act.from.name or not act.from and (corpse.owner or who) == who
       for _, thing in ipairs(is_meant and corpse:contents() or {}) do
-        if thing.exists and not thing.hidden then
+        if mud.can_see(who, thing) then
           local _, why = who:try("take", { item = thing })
           if why then act:reply("{#refusal}{text}{/}", { text = why }) end
           found = true

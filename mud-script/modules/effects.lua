@@ -8,6 +8,7 @@ local common, dice, stats = use "common", use "dice", use "stats"
 ---@field ends? integer
 ---@field ticks? integer
 ---@field by? Entity
+---@field behind? Entity The player who answers for `by`, which may not last as long.
 
 ---@class effects: Module
 local effects = ...
@@ -87,7 +88,10 @@ function effects.apply(who, id, by, duration)
   local held = who.effects[id] or { stacks = 0 }
   local is_new = held.stacks == 0
   duration = duration or effect.duration
-  held.stacks, held.by = math.min(held.stacks + 1, effect.stacks or 1), by
+  held.stacks = math.min(held.stacks + 1, effect.stacks or 1)
+  if by then
+    held.by, held.behind = by, common.responsible(by)
+  end
   held.ends = duration and time + milliseconds(duration) or nil
   held.ticks = held.ticks or effect.every and time + milliseconds(effect.every)
   who.effects[id] = held
@@ -144,7 +148,7 @@ local function run(who, id, time)
   elseif held.ticks and held.ticks <= time then
     held.ticks = held.ticks + math.max(1, milliseconds(effect.every))
     -- A script that fails or refuses must not stop the clock of all their effects.
-    local done, why = pcall(who.try, who, "suffer", { effect = id, by = held.by })
+    local done, why = pcall(who.try, who, "suffer", { effect = id, by = held.by or held.behind })
     if not done then print(why) end
   end
   if who.exists and held.ends and held.ends <= time then effects.remove(who, id) end

@@ -12,7 +12,6 @@ behaviour.become, behaviour.signal = states.become, states.signal
 fields {
   wander = "boolean|delay",
   roams = "boolean",
-  no_npcs = "boolean",
   scavenges = "boolean",
   patrol = { "room" },
   pace = "delay",
@@ -53,16 +52,15 @@ function behaviour.refresh(who) set_idling(who) end
 
 ---@param who Entity
 local function wander(who)
-  local here = who.room
-  local directions, rooms = ways_out(here)
+  local directions, rooms = ways_out(who.room)
   local count = #rooms
   if count == 0 then return end
-  local first, area = math.random(count), not who.roams and common.area_of(here)
+  local first, area = math.random(count), common.range_of(who)
   for turn = 1, count do
     local index = (first + turn) % count + 1
-    if not rooms[index].no_npcs and (not area or common.area_of(rooms[index]) == area) then
-      who:try("go", { direction = directions[index] })
-      return
+    if not area or common.area_of(rooms[index]) == area then
+      local _, refusal = who:try("go", { direction = directions[index] })
+      if not refusal then return end
     end
   end
 end
@@ -117,16 +115,14 @@ local function lets_pass(guard, who)
   return pass ~= nil and who:holds(pass)
 end
 
-extend "player" {
-  before = {
-    ["go.actor"] = function(self, act)
-      for _, guard in ipairs(people(self.room, "npc")) do
-        if common.position(guard.guards, act.direction) and not lets_pass(guard, self) then
-          refuse(wording "npc.blocks", { guard = guard })
-        end
-      end
-    end,
-  },
+extend "npc" {
+  ---@param self Entity
+  ---@param walker Entity
+  ---@param direction string
+  bar_way = function(self, walker, direction)
+    local bars = walker:is "player" and not self.hidden and common.position(self.guards, direction)
+    if bars and not lets_pass(self, walker) then refuse(wording "npc.blocks", { guard = self, actor = walker }) end
+  end,
 }
 
 common.on_arrival(function(player)

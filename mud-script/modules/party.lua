@@ -3,7 +3,7 @@
 local common = use "common"
 
 ---@class party: Module
-local party = ...
+local party, mud = ...
 
 party.options = { size = 8 }
 party.shapes = { size = "count" }
@@ -17,6 +17,15 @@ function party.of(who) return { table.unpack(who.party or { who }) } end
 ---@param other Entity
 ---@return boolean
 function party.together(one, other) return common.position(one.party, other) ~= nil end
+
+---The name of a member's room, if the viewer has been there and may know that the member is.
+---@param member Entity
+---@param viewer Entity
+---@return string?
+function party.whereabouts(member, viewer)
+  local room = member.room
+  return not member.hidden and not in_the_dark(member) and has_seen(viewer, room) and room.name or nil
+end
 
 ---@param members Entity[]
 ---@param key string
@@ -36,7 +45,7 @@ end
 
 ---@param who Entity
 function party.leave(who)
-  who.invited_by = nil
+  who.invited_by, who.last_inviter = nil, nil
   if not who.party then return end
   local members = party.of(who)
   tell_all(members, "leave_party.done", { actor = who })
@@ -50,15 +59,17 @@ command "invite" {
     if act.to == act.actor then refuse(wording "party.self") end
     if party.together(act.actor, act.to) then refuse(wording "invite.already") end
     if not act.to.invited_by then act.to.invited_by = {} end
-    act.to.invited_by[act.actor] = true
+    act.to.invited_by[act.actor], act.to.last_inviter = true, act.actor
     act:reply(wording "invite.done")
-    act.to:tell(wording "invite.asked")
+    act.to:tell(wording(mud.can_name(act.to, act.actor) and "invite.asked" or "invite.asked_unseen"))
   end,
 }
 
 command "join_party" {
   perform = function(act)
-    local who, host = act.actor, act.to
+    local who, host = act.actor, act.to or act.actor.last_inviter
+    if not host then return refuse(wording "join_party.nobody") end
+    act.to = host
     if host == who then refuse(wording "party.self") end
     if not (who.invited_by and who.invited_by[host]) then refuse(wording "join_party.uninvited") end
     party.leave(who)
@@ -83,7 +94,9 @@ command "party" {
     if not act.actor.party then return act:reply(wording "party.none") end
     local rows = {}
     for _, member in ipairs(act.actor.party) do
-      table.insert(rows, { member.name, member.hp and member.hp .. "/" .. member.max_hp or "", member.room.name })
+      local name = member == act.actor and member.name or render("{Bare member}", { member = member }, act.actor)
+      local health = member.hp and member.hp .. "/" .. member.max_hp or ""
+      table.insert(rows, { name, health, party.whereabouts(member, act.actor) or wording "grammar.somewhere" })
     end
     common.show(act.actor, rows)
   end,

@@ -3,7 +3,7 @@
 local dice, stats = use "dice", use "stats"
 
 ---@class provisions: Module
-local provisions = ...
+local provisions, mud = ...
 
 provisions.options = { poison = "2d6" }
 provisions.shapes = { poison = "dice" }
@@ -21,8 +21,10 @@ local function liquid_in(thing) return thing.liquid or wording "provisions.water
 ---@param act Act
 ---@return Entity?
 local function nearest_source(act)
-  for _, thing in ipairs(in_the_dark(act.actor) and {} or act.actor.room:contents()) do
-    if thing ~= act.item and thing.fixed and not thing.hidden and draughts_in(thing) > 0 then return thing end
+  for _, thing in ipairs(act.actor.room:contents()) do
+    if thing ~= act.item and thing.fixed and draughts_in(thing) > 0 and mud.can_see(act.actor, thing) then
+      return thing
+    end
   end
   return nil
 end

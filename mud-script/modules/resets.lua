@@ -3,7 +3,7 @@
 local common, goods = use "common", use "goods"
 
 ---@class resets: Module
-local resets = ...
+local resets, mud = ...
 
 local settings = { every = "delay", when = "=always|=empty|=never", message = "message" }
 resets.options = { every = "15m", when = "always" }
@@ -19,9 +19,69 @@ fields { resets = { entry_shape } }
 ---@return any
 local function setting(area, name) return (declared("area")[area] or {})[name] or resets.options[name] end
 
----@param thing Entity A door or container.
+---Tells each player in the room of those of the things that they can see.
+---@param room Entity
+---@param key string
+---@param things Entity[]
+local function announce(room, key, things)
+  for _, player in ipairs(#things > 0 and common.all_inside(room) or {}) do
+    local seen = {}
+    for _, thing in ipairs(player:is "player" and things or {}) do
+      if mud.can_see(player, thing) then table.insert(seen, thing) end
+    end
+    if #seen > 0 then player:tell(wording("resets." .. key), { things = seen }) end
+  end
+end
+
+---Whether a door that has just been made fast shuts anyone in. If not, the rooms behind it remember it, for anyone who
+---left the game there.
+---@param door Entity
+---@return boolean
+local function shuts_anyone_in(door)
+  local rooms = mud.shut_off_by(door)
+  for _, room in ipairs(rooms) do
+    if room:holds "player" then return true end
+  end
+  for _, room in ipairs(rooms) do
+    if not room.shut_by then room.shut_by = {} end
+    room.shut_by[door] = now()
+  end
+  return false
+end
+
+---@param door Entity
+local function unfasten(door)
+  door.locked = false
+  if door.openable == false then door.open = true end
+end
+
+on("logout", function(player) player.left_at = now() end)
+on("login", function(player)
+  for door, time in pairs(player.room and player.room.shut_by or {}) do
+    if door.exists and time >= (player.left_at or math.huge) then unfasten(door) end
+  end
+end)
+
+---@param thing Entity
+---@return boolean
+local function is_fast(thing) return not thing.open and (thing.locked or thing.openable == false) or false end
+
+---Closes and locks a door or container as it was defined, but never on a player.
+---@param thing Entity
 local function relock(thing)
-  thing.open, thing.locked = defined(thing.definition, "open"), defined(thing.definition, "locked")
+  local was_open, was_locked, was_fast = thing.open or false, thing.locked or false, is_fast(thing)
+  local open, locked = defined(thing.definition, "open"), defined(thing.definition, "locked")
+  if was_open == (open or false) and was_locked == (locked or false) or thing:holds "player" then return end
+  thing.open, thing.locked = open, locked
+  local is_door = thing:is "door"
+  if is_door and is_fast(thing) and not was_fast and shuts_anyone_in(thing) then unfasten(thing) end
+  local key = (thing.open or false) ~= was_open and (thing.open and "opens" or "closes")
+    or (thing.locked or false) ~= was_locked and "clicks"
+  if key and not is_door then
+    announce(thing.room, key, { thing })
+  elseif key and not thing.hidden then
+    thing:tell(wording("resets." .. key), { things = { thing } })
+  end
 end
 
 ---@param holder Entity
@@ -38,7 +98,9 @@ end
 ---Makes what is missing. An NPC is missing once it is dead, and anything else once it has been taken.
 ---@param holder Entity
 ---@param entries (Goods|{ remove: boolean? })[]
-local function top_up(holder, entries)
+---@param is_watched boolean Whether any player may be there.
+local function top_up(holder, entries, is_watched)
+  local arrivals = {}
   local wanted, was_empty, made = {}, #holder:contents() == 0, holder.made or {}
   for _, entry in ipairs(entries) do
     local id = entry.id
@@ -48,28 +110,36 @@ local function top_up(holder, entries)
       local key, thing = id .. " " .. wanted[id], there[wanted[id]]
       if thing and thing:is "container" then
         relock(thing)
-        top_up(thing, entry.contents or {})
+        top_up(thing, entry.contents or {}, is_watched)
       elseif not made[key] and (not thing or thing:is "npc") then
         local new = goods.make_one(entry, holder)
         if new and new:is "npc" then made[key] = new end
+        if is_watched and new then table.insert(arrivals, new) end
       end
     end
   end
   if not holder.made and next(made) then holder.made = made end
+  announce(holder.room, "appears", arrivals)
   -- What is both removed and made has just been refreshed, without losing what players left in it.
   for _, entry in ipairs(entries) do
     for _, thing in ipairs(entry.remove and not wanted[entry.id] and exactly(holder, entry.id) or {}) do
-      common.use_up(thing)
+      if not common.responsible(thing) then
+        announce(holder.room, "vanishes", { thing })
+        common.use_up(thing)
+      end
     end
   end
 end
 
 ---@param place Entity
-local function reset_place(place)
+---@param is_new boolean? It has just been made, and is filled wherever it is.
+local function reset_place(place, is_new)
   local entries = place.exists and defined(place.definition, "resets")
   if not entries or entries[1] == false then return end
-  if place.open ~= nil then relock(place) end
-  if entries[1] ~= true then top_up(place, entries) end
+  -- What a player holds is theirs, and so is what their pet or corpse holds.
+  if not is_new and place.holder and common.responsible(place.holder) then return end
+  if place.open ~= nil and place.room then relock(place) end
+  if entries[1] ~= true then top_up(place, entries, not is_new and place.room:holds "player") end
 end
 
 ---@param area string
@@ -188,7 +258,7 @@ for _, kind in ipairs { "room", "container" } do
   extend(kind) {
     on = {
       spawn = function(self)
-        if self.resets and state.backstage and state.backstage.areas then reset_place(self) end
+        if self.resets and state.backstage and state.backstage.areas then reset_place(self, true) end
       end,
     },
   }

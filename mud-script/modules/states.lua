@@ -3,7 +3,7 @@
 local common = use "common"
 
 ---@class states: Module
-local states = ...
+local states, mud = ...
 
 ---Each hears that a change of state has changed an NPC's properties.
 ---@type fun(who: Entity)[]
@@ -32,7 +32,7 @@ local function leave(who)
   who:cancel "state_tick"
   who:cancel "state_ends"
   for name in pairs(old.set or {}) do
-    who[name] = defined(who.definition, name)
+    mud.set_base_value(who, name, defined(who.definition, name))
   end
   who.state = nil
   if old.leave then with_self(who, old.leave) end
@@ -48,7 +48,7 @@ function states.become(who, name)
   leave(who)
   who.state = name
   for property, value in pairs(defined(who.definition, "states")[name].set or {}) do
-    who[property] = value
+    mud.set_base_value(who, property, value)
   end
   if new.every then who:every(new.every, "state_tick") end
   if new.after then who:once(new.after, "state_ends") end

@@ -6,7 +6,7 @@ local common, dice = use "common", use "dice"
 ---@alias AddModifiers fun(modifiers: Modifiers?, times: number?)
 
 ---@class stats: Module
-local stats = ...
+local stats, mud = ...
 
 stats.options = {
   attributes = { "strength", "dexterity", "intelligence" },
@@ -62,9 +62,21 @@ local function start_regenerating(who)
   if not who:time_left "regenerate" then who:every(stats.options.regenerate_every, "regenerate") end
 end
 
----Works out someone's modifiers again, and writes the results into their properties.
+---In a save of format 1 a property may hold its modifiers too, and `tally` what it came to from its definition's value.
+---@param who Entity
+local function separate_base(who)
+  for name, total in pairs(who.tally) do
+    local usual = defined(who.definition, name)
+    local base = (who[name] or 0) - total + (usual or 0)
+    who[name] = (usual or math.abs(base) > 1e-9) and base or nil
+  end
+  who.tally = nil
+end
+
+---Works out someone's modifiers again.
 ---@param who Entity
 function stats.refresh(who)
+  if type(who.tally) == "table" then separate_base(who) end
   ---@type Modifiers
   local bonuses = {}
   ---@type AddModifiers
@@ -78,18 +90,13 @@ function stats.refresh(who)
   for _, source in ipairs(stats.sources) do
     source(who, add)
   end
-  -- The tally is what each property last came to by these rules, so that any other change to it is kept.
-  local old, tally = who.tally, {}
-  add(old, 0)
-  for _, name in ipairs(next(bonuses) and common.sorted_keys(bonuses) or {}) do
-    local base = defined(who.definition, name) or 0
-    local plain, bonus = (who[name] or 0) - (old and old[name] or base) + base, bonuses[name]
-    local pool = string.match(name, "^max_(.*)")
-    if pool and common.position(stats.options.pools, pool) then bonus = math.max(bonus, least_of(pool) - plain) end
-    who[name] = plain + bonus
-    tally[name] = bonus ~= 0 and base + bonus or nil
+  for _, pool in ipairs(stats.options.pools) do
+    local name = "max_" .. pool
+    if bonuses[name] then bonuses[name] = math.max(bonuses[name], least_of(pool) - (mud.base_value(who, name) or 0)) end
+    -- A pool that only a modifier gave them goes with it.
+    if who[name] and not (bonuses[name] or mud.base_value(who, name)) then who[pool] = nil end
   end
-  who.tally = next(tally) and tally or nil
+  mud.set_modifiers(who, bonuses)
   for _, pool in ipairs(stats.options.pools) do
     local most = most_of(who, pool)
     if most then
@@ -160,6 +167,16 @@ end
 ---@return boolean
 local function has_earned_level(who) return who.max_xp ~= nil and who.xp >= who.max_xp end
 
+---One who is away gains their levels when they come back.
+---@param who Entity
+local function gain_levels(who)
+  while who.room and has_earned_level(who) do
+    local level = who.level
+    who:try "level_up"
+    if who.level == level then break end
+  end
+end
+
 ---@param who Entity
 ---@param amount integer
 function stats.gain_xp(who, amount)
@@ -167,11 +184,7 @@ function stats.gain_xp(who, amount)
   if not who.xp or amount == 0 then return end
   who.xp = who.xp + amount
   who:tell(wording "stats.xp", { amount = amount })
-  while who.room and has_earned_level(who) do
-    local level = who.level
-    who:try "level_up"
-    if who.level == level then break end
-  end
+  gain_levels(who)
 end
 
 command "level_up" {
@@ -205,6 +218,15 @@ end
 after("eat", nourish)
 after("drink", nourish)
 
+---How hurt someone looks; nil if they are whole.
+---@param who Entity
+---@return "scratched"|"hurt"|"dying"|nil
+function stats.condition(who)
+  local left, most = who.hp, most_of(who, "hp")
+  if not (left and most) or left >= most then return nil end
+  return left * 4 <= most and "dying" or left * 2 <= most and "hurt" or "scratched"
+end
+
 common.extend_people {
   level = 1,
   max_hp = 20,
@@ -212,6 +234,18 @@ common.extend_people {
   dexterity = 10,
   intelligence = 10,
   regeneration = 5,
+  instead = {
+    examine = function(self, act)
+      local condition = stats.condition(self)
+      -- With nothing else to say, it would be "nothing special".
+      local is_plain = condition and not self.desc and not in_the_dark(act.actor)
+      for _, thing in ipairs(is_plain and self:contents() or {}) do
+        is_plain = is_plain and not ((thing.worn or thing.wielded) and not thing.hidden)
+      end
+      if not is_plain then act:default() end
+      if condition then act:reply(wording("stats." .. condition)) end
+    end,
+  },
   on = {
     spawn = function(self)
       if self.hit_dice then
@@ -256,7 +290,10 @@ local function refresh_after_edit(who)
   who.cut_by_edit = cuts
 end
 
-on("login", stats.refresh)
+on("login", function(player)
+  stats.refresh(player)
+  gain_levels(player)
+end)
 on("edit", function()
   for _, kind in ipairs { "player", "npc" } do
     for _, who in ipairs(instances(kind)) do
@@ -265,6 +302,8 @@ on("edit", function()
   end
 end)
 on("restart", function(player)
-  player.level, player.xp = defined("player", "level"), defined("player", "xp")
+  for _, name in ipairs { "level", "xp" } do
+    mud.set_base_value(player, name, defined("player", name))
+  end
   stats.restore(player)
 end)

@@ -22,15 +22,23 @@ end
 ---@return boolean
 local function is_afraid(who) return who.wimpy ~= nil and who.hp * 100 < who.max_hp * who.wimpy end
 
+---One who has gone with a player stays on the players' side, even when that player is gone.
+---@param who Entity
+local function tame(who)
+  local leader = who.following
+  if leader and leader:is "player" and who:is "npc" and not who.aggressive then who.tame = true end
+end
+
 ---@param helper Entity
 ---@param friend Entity
 ---@param enemy Entity
 ---@return boolean
 local function would_help(helper, friend, enemy)
   if helper:is "player" then return party.together(helper, friend) end
+  if helper.tame and friend ~= helper.following and (enemy:is "player" or enemy.tame) then return false end
   for _, whom in ipairs(helper.assists or {}) do
     if whom == true and helper.following then return helper.following == friend end
-    if whom == true then return friend:is "npc" and enemy:is "player" end
+    if whom == true then return friend:is "npc" and not friend.tame and enemy:is "player" end
     if whom and friend:is(whom) then return true end
   end
   return false
@@ -54,7 +62,7 @@ common.extend_people {
   ---@param self Entity
   ---@param enemy Entity
   join_fight = function(self, enemy)
-    if enemy.exists and not combat.foe(self) and not has_ended(self) then self:try("attack", { to = enemy }) end
+    if enemy.exists and not combat.foe(self) then self:try("attack", { to = enemy }) end
   end,
 }
 
@@ -76,7 +84,28 @@ extend "npc" {
 }
 
 common.prepare("npc", temper.stir)
-after("go", function(act) temper.stir(act.actor) end)
+after("go", function(act)
+  temper.stir(act.actor)
+  tame(act.actor)
+end)
+after("follow", function(act) tame(act.actor) end)
+before("shake_off", function(act)
+  if act.to then tame(act.to) end
+end)
+on("logout", function(player)
+  for _, other in ipairs(people(player.room, "npc")) do
+    tame(other)
+  end
+end)
+along_with("shop", function()
+  after("buy", function(act)
+    for _, thing in ipairs(act.things or {}) do
+      if thing.exists and thing:is "npc" then
+        thing.owner, thing.tame, thing.aggressive = act.actor, true, false
+      end
+    end
+  end)
+end)
 after("revive", function(act) temper.stir(act.actor) end)
 common.on_arrival(function(player)
   for _, other in ipairs(people(player.room, "npc")) do

@@ -12,14 +12,15 @@ local common, money = use "common", use "money"
 ---@field accepted? boolean
 
 ---@class trade: Module
-local trade = ...
+local trade, mud = ...
 
 ---Whom someone is trading with, if both have agreed to and are still together.
 ---@param who Entity
 ---@return Entity?
 function trade.partner(who)
   local other = who.trade and who.trade.with
-  return other and other.trade and other.trade.with == who and other.room == who.room and other or nil
+  local is_open = other and other.trade and other.trade.with == who and other.room == who.room
+  return is_open and mud.may_approach(who, other) and mud.may_approach(other, who) and other or nil
 end
 
 ---@param who Entity
@@ -208,7 +209,8 @@ command "accept" {
 command "cancel_trade" {
   perform = function(act)
     if not act.actor.trade then refuse(wording "trade.none") end
-    if not trade.partner(act.actor) then act:reply(wording "cancel_trade.done") end
+    local other = act.actor.trade.with
+    if not (other and other.trade and other.trade.with == act.actor) then act:reply(wording "cancel_trade.done") end
     trade.cancel(act.actor)
   end,
 }

@@ -5,7 +5,7 @@
 pub struct Module {
     /// What `use` calls it.
     pub name: &'static str,
-    /// Its Lua, which is passed the table to fill with its functions and `options`.
+    /// Its Lua, which is passed the table to fill with its functions and `options`, and the engine's globals.
     pub code: &'static str,
     /// Its messages in each language, as TOML.
     pub catalogues: &'static [(&'static str, &'static str)],
@@ -44,7 +44,7 @@ pub static MODULES: &[Module] = &[
     module!("party", "en", "zh"),
     module!("provisions", "en", "zh"),
     module!("quest", "en", "zh"),
-    module!("resets"),
+    module!("resets", "en", "zh"),
     module!("scenes"),
     module!("shop", "en", "zh"),
     module!("skills", "en", "zh"),

@@ -302,6 +302,10 @@ local function configure(name, module, options)
   return module
 end
 
+---The globals as the engine made them. A world may take one's name for its own, and a module must still find it.
+---@type table<string, any>
+local built_in = {}
+
 ---@param name string
 ---@param options table?
 ---@return table
@@ -317,7 +321,7 @@ function globals.use(name, options)
       end,
     })
     local outer = native.enter_file(file)
-    code(modules[name])
+    code(modules[name], built_in)
     native.enter_file(outer)
     for _, addition in raw.ipairs(awaited[name] or {}) do
       addition(modules[name])
@@ -399,6 +403,10 @@ local function freeze(functions)
       end
     end
   end
+end
+
+for name, value in raw.next, globals do
+  built_in[name] = value
 end
 
 setmetatable(globals, {

@@ -224,6 +224,7 @@ function Act:default() end
 ---@field max_score? integer
 ---@field prompt? string
 ---@field allow? Role|fun(self: Entity, act: Act): any
+---@field allow_touch? Role|fun(self: Entity, act: Act): any
 ---@field open? boolean
 ---@field openable? boolean
 ---@field locked? boolean
@@ -246,6 +247,7 @@ function Act:default() end
 ---@field hidden? boolean
 ---@field at? string|string[]
 ---@field allow? Role|fun(act: Act): any
+---@field consent? boolean With false, muting and ignoring do not stop it.
 
 ---Declares a place.
 ---@param id string
@@ -402,6 +404,46 @@ function role(player) end
 ---@return boolean
 function in_the_dark(viewer) end
 
+---Whether someone can see a thing now.
+---@param viewer Entity
+---@param thing Entity
+---@return boolean
+function can_see(viewer, thing) end
+
+---Whether a message would name a thing to this reader, and not say "someone" or "something".
+---@param reader Entity
+---@param thing Entity
+---@return boolean
+function can_name(reader, thing) end
+
+---Whether the first player is not muted, and the second does not ignore them.
+---@param player Entity
+---@param other Entity
+---@return boolean
+function may_approach(player, other) end
+
+---Replaces all that is added to an entity's properties.
+---@param entity Entity
+---@param modifiers table<string, number>
+function set_modifiers(entity, modifiers) end
+
+---A property without its modifiers.
+---@param entity Entity
+---@param name string
+---@return any
+function base_value(entity, name) end
+
+---Sets what a property is without its modifiers.
+---@param entity Entity
+---@param name string
+---@param base any
+function set_base_value(entity, name, base) end
+
+---The rooms that a door, as it stands, shuts off from the rest of the world.
+---@param door Entity
+---@return Entity[]
+function shut_off_by(door) end
+
 ---Lines up rows of cells by their display width.
 ---@param rows (string|number)[][]
 ---@return string
@@ -529,9 +571,10 @@ function check_room(thing, holder) end
 
 ---The exits that are neither hidden nor behind a closed door, and where each leads.
 ---@param room Entity
+---@param walker? Entity Leaves out those that they may not take.
 ---@return string[] directions
 ---@return Entity[] rooms
-function ways_out(room) end
+function ways_out(room, walker) end
 
 ---@param delay Duration
 ---@return number

@@ -23,6 +23,10 @@ pub struct Action {
     pub(crate) instead: Option<u16>,
     /// It is what its actor has just typed.
     pub(crate) is_typed: bool,
+    /// Its direction is a hidden exit, which the pipeline finds out.
+    pub(crate) is_secret: bool,
+    /// It is the obvious step before another.
+    pub(crate) is_step: bool,
 }
 
 impl Action {
@@ -33,7 +37,16 @@ impl Action {
 
     #[inline]
     pub(crate) fn named(actor: Entity, name: Str) -> Self {
-        Self { name, actor, slots: SmallVec::new(), command: 0, instead: None, is_typed: false }
+        Self {
+            name,
+            actor,
+            slots: SmallVec::new(),
+            command: 0,
+            instead: None,
+            is_typed: false,
+            is_secret: false,
+            is_step: false,
+        }
     }
 
     /// Fills a slot that is known to be empty.

@@ -88,6 +88,8 @@ pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Resul
             game.set_up(|game| game.invoke(function, Call { args, ..Call::default() }).map(drop))?;
         }
         game.set_note(Entity::WORLD, VERSION, latest)?;
+        // An edit can put a light out.
+        game.world.relit.extend(&players);
         for (player, key) in moved {
             if game.is_playing(player) {
                 game.tell(player, Message::key(key))?;

@@ -13,6 +13,7 @@ pub(crate) mod sketch;
 pub mod transcript;
 pub(crate) mod travel;
 mod verbs;
+pub(crate) mod ways;
 pub mod wire;
 
 use crate::RulesBuilder;

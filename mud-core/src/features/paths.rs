@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::base::{Square, step};
+use crate::features::ways;
 use crate::perception::{has_seen, in_view};
 use crate::rules::Ground;
 use crate::world::Node;
-use crate::{Act, Action, Allow, Entity, Flag, Game, Halt, Outcome, Str, Value, World};
+use crate::{Entity, Flag, Game, Outcome, Str, World};
 
 /// Straight steps come first, so that a way does not zigzag for nothing.
 const STEPS: [(&str, (i32, i32)); 8] = [
@@ -69,6 +70,7 @@ struct Board {
     going: Vec<Going>,
     steps: usize,
     is_rewired: bool,
+    guarded: HashSet<Entity>,
     came: Vec<u8>,
 }
 
@@ -80,13 +82,13 @@ struct Going {
     is_goal: bool,
     has_exits: bool,
     is_uncharted: bool,
-    /// `None` until its `allow` has been asked.
+    /// `None` until it has been asked.
     is_allowed: Option<bool>,
 }
 
 /// The directions of the cheapest way between two places, or the places where two things are. It goes through
-/// closed doors, and through locked ones if the walker has the key; and it keeps to what `allow` lets the walker
-/// do. The search counts against the budget.
+/// closed doors, and through locked ones if the walker has the key; and it keeps to the ways that the walker may
+/// take. The search counts against the budget.
 pub fn path(game: &mut Game, from: Entity, to: Entity, walker: Option<Entity>) -> Outcome<Option<Vec<Str>>> {
     let Some((from, to)) = ends(game, from, to) else { return Ok(None) };
     Search::new(Goal::Place(to), walker).cheapest(game, from)
@@ -178,7 +180,9 @@ impl<'a> Search<'a> {
     ) -> Outcome {
         let plain = self.locate(game, place).filter(|&(board, index)| {
             let board = &self.boards[board];
-            !(board.going(index).has_exits || board.is_rewired && game.is_rewired(place))
+            !(board.going(index).has_exits
+                || board.is_rewired && game.is_rewired(place)
+                || board.guarded.contains(&place))
         });
         let (Some((number, _)), Some((grid, square))) = (plain, place.square()) else {
             return self.expand_by_exits(game, place, only_one, &mut reach);
@@ -245,21 +249,14 @@ impl<'a> Search<'a> {
         to: Entity,
         door: Option<Entity>,
     ) -> Outcome<bool> {
-        if let Some(passage) = game.passage(from, direction) {
-            // Where a private exit leads is not known until someone goes.
-            if passage.private && game.copy_of(to).is_none()
-                || !self.allows(game, passage.allow.clone(), from, direction)?
-            {
-                return Ok(false);
-            }
+        // Where a private exit leads is not known until someone goes.
+        let is_unknown =
+            game.passage(from, direction).is_some_and(|it| it.private) && game.copy_of(to).is_none();
+        if is_unknown || door.is_some_and(|door| !ways::opens(game, self.walker, door)) {
+            return Ok(false);
         }
-        if let Some(door) = door {
-            let has_key = || self.walker.is_some_and(|walker| key_to(game, walker, door).is_some());
-            let opens = game.get(door, "openable") != Value::Bool(false)
-                && (!game.has(door, Flag::Locked) || has_key());
-            if !(game.is_open(door) || opens) || !self.allows(game, allow_of(game, door), door, direction)? {
-                return Ok(false);
-            }
+        if !self.walker.map_or(Ok(true), |walker| ways::may_leave(game, walker, from, direction, door))? {
+            return Ok(false);
         }
         self.may_enter(game, to, direction)
     }
@@ -276,25 +273,12 @@ impl<'a> Search<'a> {
         if let Some(is_allowed) = tile.and_then(|(board, tile)| self.boards[board].going[tile].is_allowed) {
             return Ok(is_allowed);
         }
-        let is_allowed = self.allows(game, allow_of(game, place), place, direction)?;
+        let is_allowed =
+            self.walker.map_or(Ok(true), |walker| ways::may_enter(game, walker, place, direction))?;
         if let Some((board, tile)) = tile {
             self.boards[board].going[tile].is_allowed = Some(is_allowed);
         }
         Ok(is_allowed)
-    }
-
-    /// Whatever the asking changes or tells is undone.
-    fn allows(&self, game: &mut Game, allow: Option<Allow>, owner: Entity, direction: &str) -> Outcome<bool> {
-        let Some((allow, walker)) = allow.zip(self.walker) else { return Ok(true) };
-        let (mut action, mut is_allowed) = (Action::new(walker, "go").with("direction", direction), false);
-        let asked = game.attempt::<()>(|game| {
-            match Act::new(game, &mut action, None).require(&allow, owner) {
-                Err(Halt::Fault(fault)) => return Err(fault.into()),
-                outcome => is_allowed = outcome.is_ok(),
-            }
-            Err(Halt::Refused(String::new()))
-        });
-        if let Err(Halt::Fault(fault)) = asked { Err(fault.into()) } else { Ok(is_allowed) }
     }
 
     #[inline]
@@ -361,7 +345,7 @@ impl<'a> Search<'a> {
                 is_goal: matches!(self.goal, Goal::Any(passes) if passes(world, node)),
                 has_exits: !def.exits.is_empty(),
                 is_uncharted: self.avoids_uncharted && world.prop_of(node, "uncharted").is_true(),
-                is_allowed: (!node.has(Flag::Allow)).then_some(true),
+                is_allowed: (!node.has(Flag::Allow) && !ways::is_closed_to_npcs(world, node)).then_some(true),
             }
         });
         self.boards.push(Board {
@@ -371,6 +355,10 @@ impl<'a> Search<'a> {
             going: going.collect(),
             steps: if grid.has_diagonals { 8 } else { 4 },
             is_rewired: !terrain.rewired.is_empty(),
+            guarded: world
+                .made_cells(entity)
+                .filter(|&cell| ways::guards(world, cell).next().is_some())
+                .collect(),
             came: vec![UNREACHED; terrain.tiles.len()],
         });
         Some(self.boards.len() - 1)
@@ -382,10 +370,6 @@ impl Board {
     fn going(&self, index: usize) -> Going {
         self.going[usize::from(self.tiles[index])]
     }
-}
-
-fn allow_of(world: &World, entity: Entity) -> Option<Allow> {
-    world.has(entity, Flag::Allow).then(|| Allow::try_from(&world.get(entity, "allow")).ok())?
 }
 
 /// What it costs to enter a place: its `cost`, as a whole number, and 1 at the least.

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::{offset, printable};
 use crate::features::sheets::lay_out;
-use crate::perception::{cells_in_sight, has_seen};
+use crate::perception::{cells_in_sight, has_seen, is_lit_from};
 use crate::text::style;
 use crate::world::Exit;
 use crate::{Entity, Flag, Kind, Str, Value, World};
@@ -101,7 +101,8 @@ fn sketch_cells(world: &World, viewer: Entity, here: Entity, view: &View) -> Opt
         let is_visible = view.shows_all || in_sight.binary_search(&cell).is_ok();
         let shown = |&thing: &Entity| !world.has(thing, Flag::Hidden) && !world.has(thing, Flag::Scenery);
         let is_person = |&thing: &Entity| world.kind(thing).is_some_and(Kind::is_person);
-        let thing = || world.contents(cell).filter(shown).max_by_key(is_person).filter(|_| is_visible);
+        let is_lit = |_: &Entity| view.shows_all || is_visible && is_lit_from(world, here, cell);
+        let thing = || world.contents(cell).filter(shown).max_by_key(is_person).filter(is_lit);
         match (view.marks.get(&cell), thing()) {
             _ if cell == here => mark_of(world, viewer, "@", style::OWN),
             (Some(glyph), _) => Mark::new(glyph, style::MARK),

@@ -13,9 +13,7 @@ impl Game {
     /// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
     /// Bags inside bags run out of room too.
     pub fn require_room(&mut self, thing: Entity, holder: Entity) -> Outcome {
-        let most = self.limit(holder, Flag::Capacity);
-        let is_full = most.is_some_and(|most| (self.world.load(holder).count + 1) as f64 > most);
-        let (key, holder) = if is_full {
+        let (key, holder) = if self.is_full(holder) {
             (
                 if self.kind(holder).is_some_and(Kind::is_person) { "load.hands_full" } else { "load.full" },
                 holder,
@@ -30,6 +28,13 @@ impl Game {
             return Ok(());
         };
         self.refuse(Message::key(key).with("holder", holder).with("item", thing))
+    }
+
+    /// Whether one more thing would be more than its `capacity`.
+    #[inline]
+    pub(crate) fn is_full(&mut self, holder: Entity) -> bool {
+        self.limit(holder, Flag::Capacity)
+            .is_some_and(|most| (self.world.load(holder).count + 1) as f64 > most)
     }
 
     /// The holder, or the first that it is in, that could not bear the thing as well.
@@ -51,7 +56,7 @@ impl Game {
 }
 
 fn is_too_deep(world: &World, thing: Entity, holder: Entity) -> bool {
-    let outwards = |inner| std::iter::successors(Some(inner), |&inner| world.holder(inner));
+    let outwards = |inner| [inner].into_iter().chain(world.holders(inner));
     let left = MAX_DEPTH.checked_sub(outwards(holder).take(MAX_DEPTH + 1).count());
     left.is_none_or(|left| {
         world.descendants(thing).any(|inner| !outwards(inner).take(left + 1).any(|outer| outer == thing))

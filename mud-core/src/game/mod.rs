@@ -3,6 +3,7 @@
 mod act;
 mod carrying;
 mod clock;
+mod consent;
 mod error;
 mod frames;
 mod grids;
@@ -17,6 +18,7 @@ mod presence;
 mod probe;
 mod prompts;
 mod reach;
+mod sight;
 mod stock;
 mod story;
 mod telling;
@@ -71,8 +73,20 @@ pub struct Game {
     pub(crate) reader: Option<Entity>,
     pub(crate) memories: Memories,
     forgiven: u8,
+    /// Counts the actions that needed no consent. One of those waives it for any action that it is part of.
+    waivers: u32,
+    /// Those who are going after a leader now.
+    pub(crate) procession: Procession,
     pub(crate) stats: Stats,
     pub(crate) probe: Option<Box<probe::Probe>>,
+}
+
+/// Everyone who has gone, or is still to go, after one leader. Each goes once, so a loop of followers ends.
+#[derive(Default)]
+pub(crate) struct Procession {
+    pub members: foldhash::HashSet<Entity>,
+    /// Each follower, their leader, the room that they must still be in, and the way.
+    pub waiting: std::collections::VecDeque<(Entity, Entity, Entity, Str)>,
 }
 
 /// Counts of what has happened since the engine was made, for a host's metrics. They are not saved.
@@ -99,6 +113,8 @@ impl Game {
             reader: None,
             memories: Default::default(),
             forgiven: 0,
+            waivers: 0,
+            procession: Default::default(),
             stats: Default::default(),
             probe: None,
         }
@@ -113,6 +129,7 @@ impl Game {
         self.world.rollback(mark);
         put_back(&mut self.world);
         self.world.vacated.clear();
+        self.world.relit.clear();
         (self.outbox, self.stats, self.memories) = kept;
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
@@ -197,15 +214,17 @@ impl Game {
             _ => Ok(()),
         };
         told.unwrap_or_else(|fault| self.report(fault));
-        if !self.world.vacated.is_empty() {
+        if !self.world.vacated.is_empty() || self.find_changes_of_light() {
             let closing = self.savepoint();
             let closed = self.undoing_a_panic(mark, |game| {
                 game.handle_vacated_copies();
+                game.set_up(Self::tell_changes_of_light)?;
                 check_components(game).map_err(Halt::Fault)
             });
             self.settle(closing, &closed);
             self.report_any(&closed);
         }
+        self.unveil();
         self.world.commit();
         outcome
     }
@@ -277,7 +296,7 @@ impl Game {
     #[inline]
     fn checked<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         let outcome = body(self);
-        if let Ok(_) | Err(Halt::Stopped) = outcome {
+        if stands(&outcome) {
             check_components(self)?;
         }
         outcome
@@ -288,6 +307,7 @@ impl Game {
     fn undoing_a_panic<T>(&mut self, mark: (Mark, OutboxMark), body: impl FnOnce(&mut Self) -> T) -> T {
         catch_unwind(AssertUnwindSafe(|| body(self))).unwrap_or_else(|panic| {
             self.roll_back(mark);
+            self.procession = Procession::default();
             resume_unwind(panic)
         })
     }
@@ -299,7 +319,7 @@ impl Game {
 
     #[inline]
     fn settle<T>(&mut self, mark: (Mark, OutboxMark), outcome: &Outcome<T>) {
-        if let Err(Halt::Refused(_) | Halt::Fault(_)) = outcome {
+        if !stands(outcome) {
             self.roll_back(mark);
         }
     }
@@ -308,6 +328,12 @@ impl Game {
         self.world.rollback(world);
         self.outbox.rollback(outbox);
     }
+}
+
+/// Whether what was done is kept.
+#[inline]
+fn stands<T>(outcome: &Outcome<T>) -> bool {
+    matches!(outcome, Ok(_) | Err(Halt::Stopped))
 }
 
 impl Deref for Game {

@@ -22,10 +22,20 @@ pub(crate) enum Item {
     Job(Box<Job>),
 }
 
+/// A text in which hidden things went unnamed, and how it would read with their names.
+pub(crate) struct Veiled {
+    pub reader: Entity,
+    pub things: Vec<Entity>,
+    pub sent: Range<usize>,
+    pub named: Range<usize>,
+}
+
 #[derive(Default)]
 pub(crate) struct Outbox {
     pub buffer: Buffer,
     items: Vec<Item>,
+    /// Those of this transaction.
+    pub veiled: Vec<Veiled>,
     /// Outlives a rollback, which is when it is most wanted.
     log: Vec<Result<String, Fault>>,
     taken: bool,
@@ -57,6 +67,40 @@ impl Outbox {
     pub fn rollback(&mut self, mark: OutboxMark) {
         self.buffer.rollback(mark.buffer);
         self.items.truncate(mark.items);
+        if !self.veiled.is_empty() {
+            let end = self.buffer.since(mark.buffer).end;
+            self.veiled.retain(|veiled| veiled.named.end <= end);
+        }
+    }
+
+    /// Gives each reader the text with the names in it, if they may now know them all.
+    #[inline]
+    pub fn unveil(&mut self, knows: impl Fn(Entity, Entity) -> bool) {
+        if self.veiled.is_empty() {
+            return;
+        }
+        let found = self.veiled.drain(..).filter(|it| it.things.iter().all(|&thing| knows(it.reader, thing)));
+        let mut named: foldhash::HashMap<_, _> = found.map(|it| (it.sent, it.named)).collect();
+        for item in self.items.iter_mut().rev() {
+            match item {
+                _ if named.is_empty() => break,
+                Item::Text(_, runs) | Item::View(_, runs) if let Some(text) = named.remove(runs) => {
+                    *runs = text
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes back what the test picks of all that has been sent to players since the mark. Says whether there was any.
+    pub fn withhold(&mut self, mark: OutboxMark, picks: impl Fn(Entity, &Item, &Buffer) -> bool) -> bool {
+        let is_picked = |item: &mut Item| match *item {
+            Item::Text(to, _) | Item::View(to, _) | Item::Data(to, _) | Item::Bell(to) => {
+                picks(to, item, &self.buffer)
+            }
+            _ => false,
+        };
+        self.items.extract_if(mark.items.., is_picked).count() > 0
     }
 
     #[inline]

@@ -1,10 +1,10 @@
-//! The steps of an action: reach, `before` hooks, `instead` hooks or its own effect, `after` hooks, and witnesses.
+//! The steps of an action: reach, `before` hooks, `instead` hooks or its own effect, `after` hooks, witnesses, and consent.
 
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Action, Game};
+use super::{Action, Game, stands};
 use crate::base::{Call, Entity, Fault, Function, Outcome, did_you_mean};
 use crate::rules::{ANY, CommandId, Flags, Kind, Phase, Rules, Trigger, Verb};
 use crate::world::{Node, WorldEvent};
@@ -38,23 +38,39 @@ impl Game {
             game.spend(10)?;
             game.living(action.actor)?;
             let room = game.room(action.actor).ok_or_else(|| Fault::new("the actor is not in the game"))?;
-            game.prepare(verb, &mut action)?;
-            if verb.skips_hooks || verb.hooked == [false; 4] {
-                game.invoke(&verb.perform, Call { action: Some(&mut action), ..Call::default() })?;
-            } else {
-                if game.run_hooks(rules, Phase::Before, room, &mut action)? {
-                    game.check_reach(verb, &action)?;
-                }
-                game.carry_out(&mut action, 0)?;
-                game.run_hooks(rules, Phase::After, room, &mut action)?;
-                game.tell_witnesses(rules, room, &mut action);
+            let approach = game.begin_approach(verb, &action);
+            let outcome = game.take_steps(rules, verb, room, &mut action);
+            if stands(&outcome) {
+                game.waivers = game.waivers.wrapping_add(verb.skips_consent.into());
+                approach.into_iter().try_for_each(|approach| game.end_approach(*approach, verb, &action))?;
             }
+            outcome?;
             game.announce(|_| {
-                (action.command, action.is_typed) = (0, false);
+                (action.command, action.is_typed, action.is_secret, action.is_step) =
+                    (0, false, false, false);
                 WorldEvent::Acted(action)
             });
             Ok(())
         })
+    }
+
+    #[inline]
+    fn take_steps(&mut self, rules: &Rules, verb: &Verb, room: Entity, action: &mut Action) -> Outcome {
+        self.prepare(verb, room, action)?;
+        // A world's own `look` shows the light too.
+        if verb.name == "look" {
+            self.note_light(action.actor)?;
+        }
+        if verb.skips_hooks || verb.hooked == [false; 4] {
+            return self.invoke(&verb.perform, Call { action: Some(action), ..Call::default() }).map(drop);
+        }
+        if self.run_hooks(rules, Phase::Before, room, action)? {
+            self.check_reach(verb, action)?;
+        }
+        self.carry_out(action, 0)?;
+        self.run_hooks(rules, Phase::After, room, action)?;
+        self.tell_witnesses(rules, room, action);
+        Ok(())
     }
 
     /// Runs the `instead` hook at `turn` or, when none is left, the command's own effect.

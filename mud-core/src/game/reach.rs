@@ -1,10 +1,13 @@
 //! Whether an action's actor can get at what it names, and may.
 
+use smallvec::SmallVec;
+
 use super::{Action, Game};
 use crate::base::{Call, Entity, Fault, Outcome, Value};
 use crate::perception::{barrier, can_reach, owner};
 use crate::rules::{Allow, Flag, Kind, SlotKind, Verb};
 use crate::text::{Message, style};
+use crate::world::Node;
 
 impl Game {
     /// Refuses the action, unless `allow` lets its actor do it.
@@ -28,9 +31,30 @@ impl Game {
         self.permit(&allow, Some(thing), action)
     }
 
+    /// Refuses the action, unless the `allow_touch` of the thing and of all that it is in let its actor touch it.
+    #[inline]
+    fn permit_touch(&mut self, thing: Entity, action: &mut Action) -> Outcome {
+        let Some(node) = self.node(thing) else { return Ok(()) };
+        let guards = |node: &Node| node.has(Flag::AllowTouch);
+        if !guards(node) && !self.above(node).any(guards) {
+            return Ok(());
+        }
+        // It does not come between someone who is inside it and what they carry.
+        let around =
+            [node].into_iter().chain(self.above(node)).take_while(|node| node.entity != action.actor);
+        for holder in Vec::from_iter(around.filter(|node| guards(node)).map(|node| node.entity)) {
+            let allow = Allow::try_from(&self.get(holder, Flag::AllowTouch.name())).map_err(Fault::new)?;
+            self.permit(&allow, Some(holder), action)?;
+        }
+        Ok(())
+    }
+
     /// Everything that comes before the hooks: who may, and picking up what must be held.
-    pub(super) fn prepare(&mut self, verb: &Verb, action: &mut Action) -> Outcome {
+    pub(super) fn prepare(&mut self, verb: &Verb, room: Entity, action: &mut Action) -> Outcome {
         let actor = action.actor;
+        if self.has(actor, Flag::Ended) && !verb.skips_hooks {
+            self.refuse_after_ending(verb, actor)?;
+        }
         if !verb.owners.is_empty() {
             let Some(owner) = owner(self, actor, verb) else {
                 return self.refuse(Message::key("reach.not_here").about(action));
@@ -40,8 +64,20 @@ impl Game {
         if let Some(allow) = &verb.allow {
             self.permit(allow, None, action)?;
         }
+        if verb.patterns.is_empty() {
+            let things: SmallVec<[_; 4]> =
+                action.slots().filter_map(|(_, value)| value.as_entity()).collect();
+            things.into_iter().try_for_each(|thing| self.permit_touch(thing, action))?;
+        }
         for slot in &verb.slots {
-            let Some(thing) = action.slot(&slot.name).as_entity() else { continue };
+            let thing = match action.slot(&slot.name) {
+                &Value::Entity(thing) => thing,
+                Value::Text(way) if slot.kind == SlotKind::Direction => {
+                    action.is_secret = self.exit(room, way).is_some_and(|exit| exit.hidden);
+                    continue;
+                }
+                _ => continue,
+            };
             let is_lacking = slot.kind == SlotKind::Held && !self.holds(actor, thing);
             if is_lacking && can_reach(self, actor, thing) && self.rules.commands.find("take").is_some() {
                 self.first(actor, "take", thing)?;
@@ -56,17 +92,19 @@ impl Game {
     pub fn first(&mut self, actor: Entity, action: &str, item: Entity) -> Outcome {
         let key = format!("{action}.first");
         self.deliver_one(actor, &Message::key(&key).with("item", item).style(style::HINT))?;
-        self.perform(Action::new(actor, action).with("item", item))
+        let mut step = Action::new(actor, action).with("item", item);
+        step.is_step = true;
+        self.perform(step)
     }
 
-    pub(super) fn check_reach(&mut self, verb: &Verb, action: &Action) -> Outcome {
+    pub(super) fn check_reach(&mut self, verb: &Verb, action: &mut Action) -> Outcome {
         verb.slots.iter().try_for_each(|slot| match action.slot(&slot.name) {
             &Value::Entity(thing) => self.check_slot(&slot.kind, thing, action),
             _ => Ok(()),
         })
     }
 
-    fn check_slot(&mut self, kind: &SlotKind, thing: Entity, action: &Action) -> Outcome {
+    fn check_slot(&mut self, kind: &SlotKind, thing: Entity, action: &mut Action) -> Outcome {
         let actor = action.actor;
         let is_here = |place| self.room(place) == self.room(actor);
         let outside =
@@ -86,7 +124,8 @@ impl Game {
             (_, Some(_)) => ("reach.far", thing),
             (SlotKind::Held | SlotKind::Carried, _) if !self.holds(actor, thing) => ("reach.unheld", thing),
             (SlotKind::In(holder), _) if outside(holder) => ("reach.far", thing),
-            _ => return Ok(()),
+            (SlotKind::Seen, _) => return Ok(()),
+            _ => return self.permit_touch(thing, action),
         };
         self.refuse(Message::key(key).about(action).with("thing", thing))
     }

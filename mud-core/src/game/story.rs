@@ -1,9 +1,10 @@
 //! Score and endings. Both are each player's own.
 
 use super::Game;
-use crate::base::{Entity, Fault, Note, Outcome, Table};
-use crate::rules::{Event, Flag};
+use crate::base::{Entity, Fault, Halt, Note, Outcome, Table};
+use crate::rules::{Event, Flag, Verb};
 use crate::text::{Message, style};
+use crate::world::{Deed, Mark};
 
 const ENDED: Note<bool> = Note::new(Flag::Ended.name());
 const AWARDED: Note<Table> = Note::new("$awarded");
@@ -37,6 +38,23 @@ impl Game {
         self.hint(player, Message::key("ending.over"))?;
         self.drop_questions(player, |question| question.asker != player)?;
         Ok(self.set_note(player, ENDED, true)?)
+    }
+
+    /// For an action of a player whose story is over. A refusal in the very command that ended it would undo the ending,
+    /// so there the action is stopped. One that cannot be typed still goes ahead there, as the paying of a reward does.
+    #[cold]
+    pub(super) fn refuse_after_ending(&mut self, verb: &Verb, player: Entity) -> Outcome {
+        let is_ending =
+            |deed| matches!(deed, Deed::Set { entity, name, .. } if entity == player && name == ENDED.name());
+        let has_just_ended = self.deeds_since(Mark::default()).any(is_ending);
+        match has_just_ended {
+            true if verb.patterns.is_empty() => Ok(()),
+            true => Err(Halt::Stopped),
+            false if self.reader.is_none_or(|reader| reader == player) => {
+                self.refuse(Message::key("ending.over"))
+            }
+            false => self.refuse(Message::key("ending.theirs").with("actor", player)),
+        }
     }
 
     /// Has a player begin again: they leave their belongings, lose their score, and go to the start.

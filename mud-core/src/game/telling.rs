@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Game;
-use super::outbox::Item;
+use super::outbox::{Item, Veiled};
 use crate::base::{Entity, Fault, Halt, Outcome, Value, printable};
 use crate::perception::{Viewpoint, is_in_the_dark, render};
 use crate::rules::Kind;
@@ -34,14 +34,6 @@ impl Game {
         self.tell(audience, message.style(style::HINT))
     }
 
-    /// Tells a player that their light has gone, or shows them what it has come back to.
-    pub(crate) fn show_light(&mut self, player: Entity) -> Outcome {
-        match is_in_the_dark(self, player) {
-            true => Ok(self.tell(player, Message::key("look.dark"))?),
-            false => self.show_room(player),
-        }
-    }
-
     /// Sends data to a player's client, if it takes any. It is undone with the rest of the output.
     pub fn send(&mut self, player: Entity, package: &str, value: Value) -> Result<(), Fault> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
@@ -57,7 +49,7 @@ impl Game {
         Ok(())
     }
 
-    /// A message as plain text, as `reader` would read it.
+    /// A message as plain text, as `reader` would read it. With no reader, everything is named in full.
     pub fn format<'m>(
         &mut self,
         reader: Option<Entity>,
@@ -65,10 +57,11 @@ impl Game {
     ) -> Result<String, Fault> {
         let (mark, message) = (self.outbox.mark(), message.into());
         let of = |reader| Viewpoint::of(self, reader, is_in_the_dark(self, reader), &message);
-        let viewpoint = reader.map(of).unwrap_or_default();
+        let viewpoint = Viewpoint { reader, ..reader.map_or(Viewpoint::NOBODY, of) };
         let runs = render(&mut self.outbox.buffer, &self.world, &message, viewpoint, style::PLAIN)?;
         let text = self.outbox.buffer.text(runs).as_str().to_owned();
         self.outbox.rollback(mark);
+        self.outbox.buffer.veiled.clear();
         self.budget.output(text.len())?;
         Ok(text)
     }
@@ -96,7 +89,7 @@ impl Game {
                 Some(text) if is_bystander => self.outbox.send(reader, text.clone()),
                 _ => {
                     let text = self.deliver_own(reader, viewpoint, message)?;
-                    for_bystanders = Some(text).filter(|_| is_bystander).or(for_bystanders);
+                    for_bystanders = text.filter(|_| is_bystander).or(for_bystanders);
                 }
             }
         }
@@ -113,18 +106,43 @@ impl Game {
         Ok(())
     }
 
+    /// Returns the text, if others with the same viewpoint can share it.
     #[inline]
     fn deliver_own(
         &mut self,
         reader: Entity,
         viewpoint: Viewpoint,
         message: &Message<'_>,
-    ) -> Result<Range<usize>, Fault> {
+    ) -> Result<Option<Range<usize>>, Fault> {
         let before = self.outbox.buffer.text.len();
         let usual = if Some(reader) == message.actor() { style::OWN } else { style::PLAIN };
-        let text =
-            render(&mut self.outbox.buffer, &self.world, message, viewpoint, message.style.unwrap_or(usual))?;
+        let style = message.style.unwrap_or(usual);
+        let text = render(&mut self.outbox.buffer, &self.world, message, viewpoint, style)?;
+        self.world.budget.output(self.outbox.buffer.text.len() - before)?;
+        if !self.outbox.buffer.veiled.is_empty() {
+            return self.deliver_veiled(reader, viewpoint, message, style).map(|()| None);
+        }
         self.outbox.send(reader, text.clone());
-        self.world.budget.output(self.outbox.buffer.text.len() - before).map(|()| text)
+        Ok(Some(text))
+    }
+
+    /// What is hidden from a bystander may not be from this reader, who could be inside it.
+    #[cold]
+    fn deliver_veiled(
+        &mut self,
+        reader: Entity,
+        viewpoint: Viewpoint,
+        message: &Message<'_>,
+        style: &str,
+    ) -> Result<(), Fault> {
+        let (buffer, viewpoint) = (&mut self.outbox.buffer, Viewpoint { reader: Some(reader), ..viewpoint });
+        buffer.veiled.clear();
+        let sent = render(buffer, &self.world, message, viewpoint, style)?;
+        let things = std::mem::take(&mut buffer.veiled);
+        let named =
+            render(buffer, &self.world, message, Viewpoint { sees_hidden: true, ..viewpoint }, style)?;
+        self.outbox.send(reader, sent.clone());
+        self.outbox.veiled.push(Veiled { reader, things, sent, named });
+        Ok(())
     }
 }

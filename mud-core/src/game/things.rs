@@ -111,7 +111,10 @@ impl Game {
     /// Shows a player where they are.
     pub fn show_room(&mut self, player: Entity) -> Outcome {
         match self.kind(player) {
-            Some(Kind::Player) if self.room(player).is_some() => self.show_command(player, "look"),
+            Some(Kind::Player) if self.room(player).is_some() => {
+                self.note_light(player)?;
+                self.show_command(player, "look")
+            }
             _ => Ok(()),
         }
     }

@@ -17,5 +17,5 @@ pub use scope::detail;
 pub(crate) use scope::{Within, scope, visit, way_to};
 pub(crate) use seen::{SEEN, look_around, move_seen};
 pub use seen::{cells_in_sight, has_seen};
-pub(crate) use senses::barrier;
-pub use senses::{can_reach, in_view, is_in_the_dark, surroundings};
+pub(crate) use senses::{barrier, is_concealed, is_lit_from};
+pub use senses::{can_name, can_reach, can_see, in_view, is_in_the_dark, surroundings};

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::render::Viewpoint;
+use super::senses::{is_concealed, needs_light};
 use crate::base::Entity;
 use crate::rules::{Flag, Flags, Kind};
 use crate::text::{Buffer, Form, Grammar, Link};
@@ -66,6 +67,9 @@ impl<'a> Namer<'a> {
             return self.name(*thing, form);
         }
         let groups = self.group(things);
+        if let ([], [first, ..]) = (&groups[..], things) {
+            return self.name(*first, form);
+        }
         let mut plural = groups.len() > 1;
         for (index, &(node, count)) in groups.iter().enumerate() {
             if self.out.text.len() > self.limit {
@@ -104,7 +108,7 @@ impl<'a> Namer<'a> {
 
     fn noun(&mut self, node: &Node, form: Form) -> bool {
         let (grammar, name) = (self.grammar(), self.world.name_of(node));
-        let unseen = form != Form::Bare && self.cannot_see(node);
+        let unseen = self.is_unknown(node);
         let many = node.has(Flag::Many) && node.kind != Kind::Player && !unseen;
         let is_given = node.flags.are(Flags::PROPER_GIVEN);
         let proper = node.kind == Kind::Player
@@ -133,26 +137,46 @@ impl<'a> Namer<'a> {
         many
     }
 
-    /// In the dark one knows only what one carries or is in. Those who are elsewhere are named by other means.
+    /// Whether the reader may not be told what it is.
     #[inline]
-    fn cannot_see(&self, node: &Node) -> bool {
-        let (world, thing) = (self.world, node.entity);
-        let Some(reader) = self.viewpoint.reader.filter(|_| self.viewpoint.in_the_dark) else { return false };
-        let is_here = node.kind == Kind::Door || world.room(thing) == world.room(reader);
-        is_here && !world.holds(reader, thing) && !world.holds(thing, reader)
+    pub fn is_unknown(&mut self, node: &Node) -> bool {
+        self.is_hidden(node) || self.is_unlit(node)
     }
 
-    /// One of each name, in order of first appearance, with how many bear it.
-    fn group(&self, things: &[Entity]) -> SmallVec<[(&'a Node, usize); 8]> {
+    #[inline]
+    fn is_hidden(&mut self, node: &Node) -> bool {
+        let is_hidden = is_concealed(self.world, self.viewpoint.reader, node) && !self.viewpoint.sees_hidden;
+        if is_hidden {
+            self.out.veiled.push(node.entity);
+        }
+        is_hidden
+    }
+
+    #[inline]
+    fn is_unlit(&self, node: &Node) -> bool {
+        let reader = self.viewpoint.reader.filter(|_| self.viewpoint.in_the_dark);
+        reader.is_some_and(|reader| needs_light(self.world, reader, node))
+    }
+
+    /// One of each name, in order of first appearance, with how many bear it. What is hidden is left out, and
+    /// things in the dark come to one "something".
+    fn group(&mut self, things: &[Entity]) -> SmallVec<[(&'a Node, usize); 8]> {
         let (world, mut groups) = (self.world, SmallVec::<[(&Node, usize); 8]>::new());
         let mut by_name = HashMap::default();
         for node in things.iter().filter_map(|&thing| world.node(thing)) {
+            if self.is_hidden(node) {
+                continue;
+            }
+            let is_unlit = self.is_unlit(node);
             let index = match node.kind {
                 Kind::Player => groups.len(),
+                kind if is_unlit => {
+                    *by_name.entry(if kind.is_person() { "\0" } else { "" }).or_insert(groups.len())
+                }
                 _ => *by_name.entry(world.name_of(node)).or_insert(groups.len()),
             };
             match groups.get_mut(index) {
-                Some((_, count)) => *count += 1,
+                Some((_, count)) => *count += usize::from(!is_unlit),
                 None => groups.push((node, 1)),
             }
         }

@@ -14,13 +14,19 @@ use crate::world::World;
 /// All that a message's text depends on. Readers who are alike in these share one copy of it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Viewpoint {
-    /// Who reads it, if that matters: it names them, or they are in the dark.
+    /// Who reads it, if that matters: it names them or something hidden, or they are in the dark.
     pub reader: Option<Entity>,
     pub in_the_dark: bool,
     pub screen_reader: bool,
+    /// Hidden things are named like any other.
+    pub sees_hidden: bool,
 }
 
 impl Viewpoint {
+    /// For text that is meant for no player in particular, such as a name to store or a line of the log.
+    pub const NOBODY: Self =
+        Self { reader: None, in_the_dark: false, screen_reader: false, sees_hidden: true };
+
     #[inline(always)]
     pub fn of(world: &World, reader: Entity, in_the_dark: bool, message: &Message<'_>) -> Self {
         let screen_reader = world.has(reader, Flag::ScreenReader);
@@ -28,6 +34,7 @@ impl Viewpoint {
             reader: (in_the_dark || message.concerns(reader)).then_some(reader),
             in_the_dark,
             screen_reader,
+            sees_hidden: false,
         }
     }
 }
@@ -118,12 +125,22 @@ impl Namer<'_> {
                     let (slot, mut arg) =
                         message.arg(name).ok_or_else(|| unknown_slot(name, message.slot_names()))?;
                     let value;
-                    if let Some(property) = property.as_ref().map(S::as_ref) {
+                    let property = property.as_ref().map(S::as_ref);
+                    let owner = arg.entity().filter(|_| property == Some("name"));
+                    if owner
+                        .and_then(|owner| self.world.node(owner))
+                        .is_some_and(|node| self.is_unknown(node))
+                    {
+                        // The entity stands in for its name, and so reads as "someone".
+                    } else if let Some(property) = property {
                         let owner = arg.entity().filter(|_| !property.starts_with('$'));
                         value = owner.map_or(Value::Nil, |owner| self.world.get(owner, property));
                         arg = Arg::of(&value).ok_or_else(|| {
                             format!("{{{name}.{property}}} is {value}, which cannot be shown")
                         })?;
+                    }
+                    if self.is_secret(message, slot) {
+                        arg = Arg::Text(&self.world.rules.catalogue.grammar.somewhere);
                     }
                     let (from, entity) = (self.out.text.len(), arg.entity());
                     let is_same = |subject: Subject<'_>| subject.entity == entity && subject.slot != slot;
@@ -139,6 +156,18 @@ impl Namer<'_> {
         }
         self.end_run(styles.last().unwrap_or(&base));
         Ok(())
+    }
+
+    /// Whether the slot holds the word of a hidden exit, which only the one who took it knows.
+    #[inline]
+    fn is_secret(&self, message: &Message<'_>, slot: &str) -> bool {
+        let Viewpoint { reader, sees_hidden, .. } = self.viewpoint;
+        message.action.is_some_and(|action| {
+            action.is_secret
+                && slot == "direction"
+                && reader != Some(action.actor())
+                && !(sees_hidden && reader.is_none())
+        })
     }
 
     #[inline]
@@ -188,10 +217,10 @@ impl Namer<'_> {
     }
 }
 
-/// A message as plain text, as a bystander would read it. It is for a host's own words, such as a greeting.
+/// A message as plain text, with everything named in full. It is for a host's own words, such as a greeting.
 pub fn plain_text(world: &World, message: Message<'_>) -> Result<String, Fault> {
     let mut buffer = Buffer::default();
-    let runs = render(&mut buffer, world, &message, Viewpoint::default(), style::PLAIN)?;
+    let runs = render(&mut buffer, world, &message, Viewpoint::NOBODY, style::PLAIN)?;
     Ok(buffer.text(runs).to_string())
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn move_seen(seen: &Table, new_id: impl Fn(Entity) -> Entity) -> Tabl
     entries.into_iter().collect()
 }
 
-/// Whether the player has been in a room or on a grid, or has had a cell in sight.
+/// Whether the player has been in a room while it was lit, or on a grid, or has had a cell in sight.
 #[inline]
 pub fn has_seen(world: &World, player: Entity, place: Entity) -> bool {
     let ((keeper, note), (key, bit)) = (memory_of(world, player, place), bit_of(place));
@@ -49,7 +49,7 @@ pub fn has_seen(world: &World, player: Entity, place: Entity) -> bool {
 pub(crate) fn look_around(world: &mut World, player: Entity) -> Result<(), Fault> {
     let Some(room) = world.room(player) else { return Ok(()) };
     let place = world.grid_or_self(room);
-    if !has_seen(world, player, place) {
+    if !has_seen(world, player, place) && (room.is_cell() || !is_in_the_dark(world, player)) {
         remember(world, player, place, [bit_of(place)])?;
     }
     if room.is_cell() {

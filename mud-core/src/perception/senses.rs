@@ -20,6 +20,60 @@ pub fn is_in_the_dark(world: &World, viewer: Entity) -> bool {
     enclosure(world, viewer, Node::is_see_through).is_some_and(|place| is_dark(world, place))
 }
 
+/// Whether the viewer can see the thing now: it is in their light or in their hands, and neither hidden nor shut away.
+/// What others wear and wield can be seen.
+pub fn can_see(world: &World, viewer: Entity, thing: Entity) -> bool {
+    let Some(node) = world.node(thing).filter(|node| !node.dead) else { return false };
+    let Some(place) = enclosure(world, viewer, Node::is_see_through) else { return false };
+    if is_concealed(world, Some(viewer), node) {
+        return false;
+    }
+    let mut inner = node;
+    for holder in world.above(node) {
+        if holder.entity == viewer {
+            return true;
+        } else if holder.entity == place.entity {
+            return thing == viewer || !is_dark(world, place);
+        } else if !(holder.is_see_through() || inner.has(Flag::Worn) || inner.has(Flag::Wielded)) {
+            return false;
+        }
+        inner = holder;
+    }
+    (thing == place.entity || world.sides(thing).any(|side| side == place.entity)) && !is_dark(world, place)
+}
+
+/// Whether the thing is hidden, or inside something that is. Nobody is hidden from themselves, nor is what they are in.
+#[inline]
+pub(crate) fn is_concealed(world: &World, viewer: Option<Entity>, node: &Node) -> bool {
+    let conceals = |node: &Node| {
+        let is_known = |viewer| viewer == node.entity || world.holds(node.entity, viewer);
+        node.has(Flag::Hidden) && node.kind != Kind::Room && !viewer.is_some_and(is_known)
+    };
+    conceals(node) || world.above(node).any(conceals)
+}
+
+/// Whether the viewer may be told what the thing is. In the dark one knows only what one carries or is in, and those who
+/// are elsewhere, since they are known by other means.
+pub fn can_name(world: &World, viewer: Entity, thing: Entity) -> bool {
+    world.node(thing).is_none_or(|node| {
+        !is_concealed(world, Some(viewer), node)
+            && !(is_in_the_dark(world, viewer) && needs_light(world, viewer, node))
+    })
+}
+
+pub(super) fn needs_light(world: &World, viewer: Entity, node: &Node) -> bool {
+    let thing = node.entity;
+    let is_here = node.kind == Kind::Door || world.room(thing) == world.room(viewer);
+    is_here && thing != viewer && !world.holds(viewer, thing) && !world.holds(thing, viewer)
+}
+
+/// Whether what is in another cell shows from the viewer's: it is lit, or they have a light to lend it.
+pub(crate) fn is_lit_from(world: &World, here: Entity, cell: Entity) -> bool {
+    let lacks =
+        |cell, test: fn(&World, &Node) -> bool| world.node(cell).is_some_and(|node| test(world, node));
+    !(lacks(cell, is_dark) && lacks(here, lacks_light))
+}
+
 /// Whether the actor can touch the thing where it is.
 pub fn can_reach(world: &World, actor: Entity, thing: Entity) -> bool {
     barrier(world, actor, thing).is_none()

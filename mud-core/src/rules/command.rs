@@ -30,6 +30,7 @@ pub struct Command {
     perform: Option<Function>,
     hooks: Option<bool>,
     hidden: Option<bool>,
+    consent: Option<bool>,
     allow: Option<Allow>,
     owners: Vec<Str>,
     area: Option<Str>,
@@ -54,6 +55,7 @@ impl Command {
             perform: None,
             hooks: None,
             hidden: None,
+            consent: None,
             allow: None,
             owners: Vec::new(),
             area: None,
@@ -93,6 +95,13 @@ impl Command {
     /// With `true`, players have to find it out: `help` does not know it, and it is never suggested.
     pub fn hidden(mut self, hidden: bool) -> Self {
         self.hidden = Some(hidden);
+        self
+    }
+
+    /// With `false`, muting and ignoring do not stop it, nor any action that it is part of. This is for attacks, from
+    /// which ignoring must be no shield.
+    pub fn consent(mut self, needs_consent: bool) -> Self {
+        self.consent = Some(needs_consent);
         self
     }
 
@@ -144,6 +153,7 @@ pub(crate) struct Verb {
     pub slots: Vec<Slot>,
     pub skips_hooks: bool,
     pub is_hidden: bool,
+    pub skips_consent: bool,
     pub allow: Option<Allow>,
     /// The ids of what it belongs to.
     pub owners: Vec<Str>,
@@ -254,6 +264,7 @@ impl CommandRegistry {
                     command.help = command.help.or(old.help);
                     command.perform = command.perform.or(old.perform);
                     command.hooks = command.hooks.or(old.hooks);
+                    command.consent = command.consent.or(old.consent);
                     command.allow = command.allow.or(old.allow);
                 }
                 Some(old) => {
@@ -305,6 +316,7 @@ impl CommandRegistry {
             perform: command.perform.unwrap_or_else(|| Function::action(|_| Ok(()))),
             skips_hooks: command.hooks == Some(false),
             is_hidden: command.hidden == Some(true),
+            skips_consent: command.consent == Some(false),
             allow: command.allow,
             owners: command.owners,
             words,

@@ -70,6 +70,10 @@ flags! {
     Following = "following": "any",
     /// Not everyone may act on it.
     Allow = "allow": "role or function",
+    /// Not everyone may touch it, or anything inside it.
+    AllowTouch = "allow_touch": "role or function",
+    /// Its method `bar_way` is asked about everyone who would leave its room.
+    Guards = "guards": "any",
     /// Its name is plural.
     Many = "many": "boolean",
     /// Its name takes no article.
@@ -86,6 +90,10 @@ flags! {
     Prompt = "prompt": "own message",
     /// The player ignores someone.
     Ignoring = "$ignoring": "any",
+    /// The player is muted or, on the world, someone has been.
+    Muted = "$muted": "any",
+    /// Modifiers are in force on some of its properties.
+    Modified = "$modifiers": "any",
     /// It is part of a private copy.
     Copied = "$copy": "any",
     /// They are in the middle of something that a typed command interrupts.
@@ -182,11 +190,11 @@ impl Field {
 
 /// A bit for each [`Flag`], and for three more facts.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Flags(u32);
+pub(crate) struct Flags(u64);
 
 /// The bits after the flags' own.
 const fn extra(index: usize) -> Flags {
-    assert!(FLAGS.len() + index < u32::BITS as usize, "the flags do not fit; make `Flags` wider");
+    assert!(FLAGS.len() + index < u64::BITS as usize, "the flags do not fit; make `Flags` wider");
     Flags(1 << (FLAGS.len() + index))
 }
 
@@ -196,6 +204,14 @@ impl Flags {
     /// It is called something else than its definition is.
     pub const RENAMED: Self = extra(1);
     pub const WITNESS: Self = extra(2);
+
+    pub const fn of(mut flags: &[Flag]) -> Self {
+        let mut bits = 0;
+        while let [flag, rest @ ..] = flags {
+            (bits, flags) = (bits | 1 << *flag as u32, rest);
+        }
+        Self(bits)
+    }
 
     #[inline]
     pub fn has(self, flag: Flag) -> bool {
@@ -207,7 +223,7 @@ impl Flags {
         self.0 & other.0 != 0
     }
 
-    pub fn and(self, other: Self) -> Self {
+    pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
@@ -215,7 +231,7 @@ impl Flags {
     pub fn under(self, props: &Props) -> Self {
         props.iter().fold(self, |flags, (name, value)| match Flag::named(name) {
             Some(flag) => {
-                let flags = Self(flags.0 & !(1 << flag as u32) | u32::from(value.is_true()) << flag as u32);
+                let flags = Self(flags.0 & !(1 << flag as u32) | u64::from(value.is_true()) << flag as u32);
                 if flag == Flag::Proper && !value.is_nil() { flags.and(Self::PROPER_GIVEN) } else { flags }
             }
             None => flags,

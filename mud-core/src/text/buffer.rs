@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::styled::{Link, Run, Text};
 use super::theme::style;
-use crate::base::printable;
+use crate::base::{Entity, printable};
 
 #[derive(Default)]
 pub(crate) struct Buffer {
@@ -13,6 +13,8 @@ pub(crate) struct Buffer {
     pub text: String,
     runs: Vec<Run>,
     links: Vec<(Range<usize>, Link)>,
+    /// The hidden things whose names have been kept back, until the writer takes this list.
+    pub veiled: Vec<Entity>,
     /// How many runs have been cleared away before these.
     runs_taken: u64,
 }

@@ -236,6 +236,7 @@ impl World {
         if let Some((slot, tile)) = self.slots.get(cell).zip(self.tile_of(cell)) {
             self.nodes[slot].def = tile;
             self.derive(slot);
+            self.relight_room(slot);
         }
     }
 }

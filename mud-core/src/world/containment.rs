@@ -182,8 +182,15 @@ impl World {
     pub(super) fn relink(&mut self, slot: Slot, place: Place) {
         let Node { links: Links { holder, next, order, .. }, original, .. } = self.nodes[slot];
         self.journal.undo.push(Undo::Moved(slot, Position { holder, next, order, original }));
+        let may_relight = self.nodes[slot].is_tracked() || !self.nodes[slot].tracked().is_empty();
+        if may_relight {
+            self.relight_mover(slot);
+        }
         self.unlink(slot);
         self.append(slot, place);
+        if may_relight {
+            self.relight_mover(slot);
+        }
     }
 
     pub(super) fn append(&mut self, slot: Slot, Place { holder, order, original }: Place) {

@@ -1,5 +1,6 @@
 //! Keeps up the bits and caches that follow from an entity's properties.
 
+use super::light::LIGHTING;
 use super::{Node, World};
 use crate::base::{Entity, Key, Slot};
 use crate::rules::{Flag, Flags, Kind};
@@ -30,11 +31,15 @@ impl World {
         if kind == Kind::Grid || entity.is_cell() {
             self.space_changed(entity, property, path);
         }
-        if property == super::loads::WEIGHT || property == Flag::Worn.name() {
+        if [super::loads::WEIGHT, Flag::Worn.name(), Flag::Modified.name()].contains(&property) {
             self.loads.clear();
         }
-        if Flag::named(property).is_some() || is_a_name(property) {
+        let flag = Flag::named(property);
+        if flag.is_some() || is_a_name(property) {
             self.derive(slot);
+        }
+        if flag.is_some_and(|flag| LIGHTING.has(flag)) {
+            self.relight_room(slot);
         }
     }
 
@@ -47,6 +52,8 @@ impl World {
         }
         node.vocabulary.take();
         self.has_copies |= node.has(Flag::Copied);
+        self.has_modifiers |= node.has(Flag::Modified);
+        self.has_sanctions |= node.has(Flag::Muted) || node.has(Flag::Ignoring);
         if was_tracked != node.is_tracked() {
             let entity = node.entity;
             self.track_above(slot, &[entity], !was_tracked);

@@ -37,10 +37,30 @@ pub(super) struct Journal {
 }
 
 /// A point that the world can be rolled back to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Mark {
     undo: usize,
     redo: usize,
+}
+
+/// Something that has been done in this transaction.
+pub(crate) enum Deed<'a> {
+    /// A property or note, or an entry of one, with what it holds now.
+    Set {
+        entity: Entity,
+        name: &'a str,
+        path: &'a [Key],
+        value: &'a Value,
+    },
+    Moved {
+        entity: Entity,
+        from: Option<Entity>,
+    },
+    /// A timer, with its arguments.
+    Timer {
+        entity: Entity,
+        args: &'a [Value],
+    },
 }
 
 impl Journal {
@@ -64,6 +84,21 @@ impl Journal {
 impl World {
     pub(crate) fn mark(&self) -> Mark {
         Mark { undo: self.journal.undo.len(), redo: self.journal.redo.as_ref().map_or(0, Vec::len) }
+    }
+
+    /// It is for the rare rule that must know what an action did.
+    pub(crate) fn deeds_since(&self, mark: Mark) -> impl Iterator<Item = Deed<'_>> {
+        let at = |slot: Slot| self.nodes[slot].entity;
+        self.journal.undo[mark.undo..].iter().filter_map(move |undo| match undo {
+            Undo::Set { slot, name, path, .. } => {
+                Some(Deed::Set { entity: at(*slot), name, path, value: self.own(at(*slot), name).at(path) })
+            }
+            Undo::Moved(slot, old) => Some(Deed::Moved { entity: at(*slot), from: old.holder.map(at) }),
+            Undo::Timer { entity, method, .. } => {
+                Some(Deed::Timer { entity: *entity, args: &self.timer(*entity, method)?.args })
+            }
+            _ => None,
+        })
     }
 
     pub(crate) fn rollback(&mut self, mark: Mark) {

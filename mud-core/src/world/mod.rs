@@ -14,7 +14,9 @@ mod growth;
 mod index;
 mod instances;
 mod journal;
+mod light;
 mod loads;
+mod modifiers;
 mod notes;
 mod overload;
 mod people;
@@ -45,8 +47,8 @@ pub use events::WorldEvent;
 pub use exits::Exit;
 pub(crate) use growth::Baseline;
 pub use growth::Growth;
-pub(crate) use journal::Mark;
 pub use journal::on_rollback;
+pub(crate) use journal::{Deed, Mark};
 pub(crate) use people::{ACCOUNT, GUEST};
 pub(crate) use record::{Change, Header, Record};
 pub(crate) use sanctions::{ADDRESS, Sanctions, Suspect};
@@ -112,6 +114,11 @@ pub struct World {
     /// Whether there has ever been a private copy, and those that a player has left in this transaction.
     has_copies: bool,
     pub(crate) vacated: Vec<Entity>,
+    /// Whether there has ever been a modifier, and anyone muted or ignored. Until then they cost nothing.
+    has_modifiers: bool,
+    pub(crate) has_sanctions: bool,
+    /// The players, and holders of players, whose light may have changed in this transaction.
+    pub(crate) relit: Vec<Entity>,
     present: BTreeSet<Entity>,
     /// Players by folded name. An entry may be for one who no longer exists.
     pub(crate) accounts: HashMap<Str, Entity>,

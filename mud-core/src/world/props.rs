@@ -5,9 +5,11 @@ use super::journal::Undo;
 use super::record::Change;
 use super::{Node, World};
 use crate::base::{Entity, Fault, Key, MAX_NESTING, NIL, Slot, Str, Table, Value};
+use crate::rules::Flag;
 
 impl World {
-    /// A property or component of an entity: its own value, else its definition's, else nil.
+    /// A property or component of an entity: its own value, else its definition's, else nil; with any
+    /// [modifiers](Self::set_modifiers) added.
     #[inline]
     pub fn get(&self, entity: Entity, name: &str) -> Value {
         self.get_at(entity, name, &[])
@@ -21,7 +23,13 @@ impl World {
         }
         match self.column_named(name).and_then(|column| Some((column, self.slots.get(entity)?))) {
             Some((column, slot)) => self.columns[column].value(slot).at(path).clone(),
-            None => self.prop(entity, name).at(path).clone(),
+            None => match self.node(entity) {
+                Some(node) if node.has(Flag::Modified) && path.is_empty() => {
+                    self.with_modifiers(entity, name, self.prop_of(node, name))
+                }
+                Some(node) => self.prop_of(node, name).at(path).clone(),
+                None => Value::Nil,
+            },
         }
     }
 
@@ -62,7 +70,10 @@ impl World {
             let why = format!("\"{name}\" cannot be set: names that start with $ are the engine's");
             return Err(Fault::new(why));
         }
-        let value = value.into();
+        let mut value = value.into();
+        if self.has_modifiers && path.is_empty() && self.has(entity, Flag::Modified) {
+            value = self.without_modifiers(entity, name, value);
+        }
         if self.is_spatial(entity)
             && let Some(result) = self.set_spatial_property(entity, name, &value)
         {

@@ -13,7 +13,7 @@ use crate::rules::{Flag, Kind};
 /// How long a sanction covers newcomers. Names and addresses pass to strangers, so it must end.
 pub(crate) const TERM: Duration = Duration::from_secs(60 * 60);
 
-const IS_MUTED: Note<bool> = Note::new("$muted");
+const IS_MUTED: Note<bool> = Note::new(Flag::Muted.name());
 /// On the world, a [`Suspect`] under each of its keys.
 const MUTED: Note<Table> = Note::new(IS_MUTED.name());
 /// `true` under each player who is ignored, and a [`Suspect`] under each of its keys.
@@ -138,7 +138,8 @@ impl Sanctions {
 impl World {
     /// Whether the player may not speak.
     pub(crate) fn is_muted(&self, player: Entity) -> bool {
-        Sanctions::MUTED.names(self, player) || Sanctions::MUTED.covers_player(self, player)
+        self.has_sanctions
+            && (Sanctions::MUTED.names(self, player) || Sanctions::MUTED.covers_player(self, player))
     }
 
     /// Stops a player speaking, or lets them again. For an hour it also covers new players with their name or address.
@@ -154,6 +155,11 @@ impl World {
         let ignored = Sanctions::ignored_by(reader);
         self.node(reader).is_some_and(|node| node.has(Flag::Ignoring))
             && (ignored.names(self, speaker) || ignored.covers_player(self, speaker))
+    }
+
+    /// Whether one player may approach another: the first is not muted, and the second does not ignore them.
+    pub fn may_approach(&self, player: Entity, other: Entity) -> bool {
+        !self.is_muted(player) && !self.ignores(other, player)
     }
 
     /// Those whom the reader ignores, oldest first.

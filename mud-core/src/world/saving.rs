@@ -41,6 +41,9 @@ impl World {
             cells: super::cells::Cells::new(&rules),
             has_copies: false,
             vacated: Vec::new(),
+            has_modifiers: false,
+            has_sanctions: false,
+            relit: Vec::new(),
             now: header.now,
             rng: header.rng.clone(),
             next_id: header.next_id,
@@ -96,6 +99,7 @@ impl World {
             loads: Default::default(),
             events: self.events.as_ref().map(|_| Vec::new()),
             rng: self.rng.clone(),
+            relit: Vec::new(),
             ..*self
         }
     }

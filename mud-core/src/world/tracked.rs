@@ -1,5 +1,5 @@
-//! Each holder lists the few entities inside it that every action may concern: players, witnesses, followers and
-//! lights. So an action costs the same in a room full of other things.
+//! Each holder lists the few entities inside it that every action may concern: players, witnesses, followers,
+//! guards and lights. So an action costs the same in a room full of other things.
 
 use smallvec::SmallVec;
 
@@ -13,10 +13,8 @@ pub(super) type Tracked = Option<Box<SmallVec<[Entity; 2]>>>;
 impl Node {
     #[inline]
     pub(super) fn is_tracked(&self) -> bool {
-        self.kind == Kind::Player
-            || self.flags.are(Flags::WITNESS)
-            || self.has(Flag::Light)
-            || self.has(Flag::Following)
+        const TRACKED: Flags = Flags::WITNESS.and(Flags::of(&[Flag::Light, Flag::Following, Flag::Guards]));
+        self.kind == Kind::Player || self.flags.are(TRACKED)
     }
 
     #[inline]

@@ -1,13 +1,16 @@
 //! The global functions that look at the game or change it.
 
 use mlua::{Function, Lua, MultiValue};
-use mud_core::perception::{in_view, is_in_the_dark};
-use mud_core::space::Exit;
-use mud_core::{Entity, Flag, Game, Kind, Outcome};
+use mud_core::perception::{can_name, can_see, in_view, is_in_the_dark};
+use mud_core::{Entity, Flag, Game, Kind, Outcome, Value, space};
 
 use super::{Context, Data, Exports, Handle, Slots, Text, context, resolve, with_game, with_id};
-use crate::errors::raise;
+use crate::errors::{mistake, raise};
 use crate::load;
+
+/// Globals that give way to a host's function of the same name. The modules get ours by another route.
+pub const YIELDING: &[&str] =
+    &["base_value", "can_name", "can_see", "may_approach", "set_base_value", "set_modifiers", "shut_off_by"];
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("the", |lua, Text(id)| context::with(|context| Ok(the(lua, &context, &id)?.map(Handle))))?;
@@ -39,6 +42,28 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
         with_game(|game| Ok(crate::conventions::is_outfitted(game, who)))
     })?;
     globals.add("in_the_dark", |_, Handle(viewer)| with_game(|game| Ok(is_in_the_dark(game, viewer))))?;
+    globals.add("can_see", |_, (Handle(viewer), Handle(thing))| {
+        with_game(|game| Ok(can_see(game, viewer, thing)))
+    })?;
+    globals.add("can_name", |_, (Handle(viewer), Handle(thing))| {
+        with_game(|game| Ok(can_name(game, viewer, thing)))
+    })?;
+    globals.add("may_approach", |_, (Handle(player), Handle(other))| {
+        with_game(|game| Ok(game.may_approach(player, other)))
+    })?;
+    globals.add("set_modifiers", set_modifiers)?;
+    globals.add("base_value", |_, (Handle(entity), Text(name))| {
+        with_game(|game| Ok(Data(if name.starts_with('$') { Value::Nil } else { game.base(entity, &name) })))
+    })?;
+    globals.add("set_base_value", |_, (Handle(entity), Text(name), Data(base))| {
+        with_game(|game| Ok(game.set_base(entity, &name, base)?))
+    })?;
+    globals.add("shut_off_by", |_, Handle(door)| {
+        with_game(|game| {
+            let rooms = space::shut_off_by(game, door)?;
+            list(game, rooms, None)
+        })
+    })?;
     globals.add("check_room", |_, (Handle(thing), Handle(holder))| {
         with_game(|game| game.require_room(thing, holder))
     })?;
@@ -75,15 +100,20 @@ fn people(lua: &Lua, (Handle(place), id): (Handle, Option<Text>)) -> mlua::Resul
     })
 }
 
-fn ways_out(_: &Lua, Handle(room): Handle) -> mlua::Result<(Vec<Data>, Vec<Handle>)> {
+fn ways_out(
+    _: &Lua,
+    (Handle(room), walker): (Handle, Option<Handle>),
+) -> mlua::Result<(Vec<Data>, Vec<Handle>)> {
     with_game(|game| {
-        let is_clear = |exit: &Exit<'_>| !exit.hidden && exit.door.is_none_or(|door| game.is_open(door));
-        Ok(game
-            .exits(room)
-            .filter(is_clear)
-            .map(|exit| (Data(exit.direction.into()), Handle(exit.to)))
-            .unzip())
+        let ways = space::ways_out(game, room, walker.map(|Handle(walker)| walker))?;
+        Ok(ways.into_iter().map(|(direction, to)| (Data(direction.into()), Handle(to))).unzip())
     })
+}
+
+fn set_modifiers(_: &Lua, (Handle(entity), Data(modifiers)): (Handle, Data)) -> mlua::Result<()> {
+    let modifiers =
+        modifiers.as_table().ok_or_else(|| mistake("expected modifiers, such as { strength = 2 }"))?;
+    with_game(|game| Ok(game.set_modifiers(entity, modifiers)?))
 }
 
 fn with_self(_: &Lua, (this, function, args): (Handle, Function, MultiValue)) -> mlua::Result<MultiValue> {

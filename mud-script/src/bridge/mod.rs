@@ -24,6 +24,7 @@ pub(crate) use arguments::{Data, Text};
 use arguments::{Handle, Rest, Slots};
 use context::{Context, with_game};
 pub(crate) use convert::{from_lua, to_lua};
+pub(crate) use globals::YIELDING;
 
 use crate::errors::innermost;
 use crate::source::area_of;

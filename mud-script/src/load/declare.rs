@@ -184,6 +184,7 @@ fn fill_in_command(
         ("perform", "a function"),
         ("hooks", "true or false"),
         ("hidden", "true or false"),
+        ("consent", "true or false"),
         ("allow", ""),
         ("at", "an id or a list of ids"),
     ];
@@ -192,6 +193,7 @@ fn fill_in_command(
         ("perform", Value::Function(effect)) => Ok(command.function(effect)),
         ("hooks", Value::Bool(hooks)) => Ok(command.hooks(hooks)),
         ("hidden", Value::Bool(hidden)) => Ok(command.hidden(hidden)),
+        ("consent", Value::Bool(consent)) => Ok(command.consent(consent)),
         ("at", Value::Text(id)) => Ok(command.at(&id)),
         ("at", Value::Table(ids)) if ids.values().all(|id| id.as_str().is_some()) => {
             Ok(ids.values().filter_map(Value::as_str).fold(command, Command::at))

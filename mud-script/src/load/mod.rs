@@ -18,7 +18,7 @@ use rand_pcg::Pcg64Mcg;
 
 pub(crate) use declare::{add, report_unquoted};
 
-use crate::bridge::{console, function, lock};
+use crate::bridge::{YIELDING, console, function, lock};
 use crate::errors::{self, mistake};
 use crate::modules::Module;
 use crate::sandbox::Sandbox;
@@ -180,7 +180,7 @@ impl Loader {
     ) -> mlua::Result<Vec<declare::Declaration>> {
         let lua: &Lua = &sandbox.lua;
         for (name, function, origin) in rules.functions() {
-            if lua.globals().raw_get::<mlua::Value>(name)?.is_nil() {
+            if YIELDING.contains(&name) || lua.globals().raw_get::<mlua::Value>(name)?.is_nil() {
                 function::add_global(lua, name, function.clone())?;
             } else {
                 let why = format!("scripts already have a `{name}`; give this function another name");

@@ -1,6 +1,5 @@
 //! `board`.
 
-use super::check_not_muted;
 use super::posts::{Capacity, Posts};
 use crate::perception::{in_view, is_in_the_dark, surroundings};
 use crate::{Act, Entity, Message, Note, Outcome, Role, Table};
@@ -36,7 +35,6 @@ pub(super) fn read(act: &mut Act<'_>) -> Outcome {
 }
 
 pub(super) fn post(act: &mut Act<'_>) -> Outcome {
-    check_not_muted(act)?;
     let (board, actor, text) = (board(act), act.actor(), act.text("text")?);
     let capacity = Capacity { each: if is_admin(act) { CAPACITY.all } else { CAPACITY.each }, ..CAPACITY };
     // A guest who has gone cannot take a notice down. A refusal puts it back.

@@ -1,6 +1,5 @@
 //! `chat` and `channel`.
 
-use super::check_not_muted;
 use super::posts::Posts;
 use crate::base::fold;
 use crate::game::check_name;
@@ -108,7 +107,6 @@ fn line<'a>(channel: &'a Str, name: &'a Str, text: &'a Str) -> Message<'a> {
 }
 
 fn speak(act: &mut Act<'_>, channel: &Str) -> Outcome {
-    check_not_muted(act)?;
     if !is_on(act, channel) {
         return act.refuse(Message::key("channel.not_on").with("channel", channel));
     }

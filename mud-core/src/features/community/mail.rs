@@ -1,7 +1,7 @@
 //! `mail`.
 
+use super::named_player;
 use super::posts::{Capacity, Posts};
-use super::{check_not_muted, named_player};
 use crate::text::style;
 use crate::{Act, Entity, Game, Message, Note, Outcome, Table};
 
@@ -41,7 +41,6 @@ pub(super) fn announce(game: &mut Game, player: Entity) -> Outcome {
 }
 
 fn send(act: &mut Act<'_>) -> Outcome {
-    check_not_muted(act)?;
     let (actor, to, text) = (act.actor(), named_player(act)?, act.text("text")?);
     let (mailbox, name) = (mailbox(to), act.name(to).to_owned());
     // One answer for both, so that it does not give away who is ignored.

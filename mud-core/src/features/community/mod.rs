@@ -54,7 +54,3 @@ fn named_player(act: &mut Act<'_>) -> Outcome<Entity> {
         None => act.refuse(Message::key("community.nobody")),
     }
 }
-
-fn check_not_muted(act: &mut Act<'_>) -> Outcome {
-    if act.is_muted(act.actor()) { act.refuse(Message::key("mute_player.notice")) } else { Ok(()) }
-}

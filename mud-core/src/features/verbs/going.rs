@@ -1,25 +1,24 @@
-//! `go`, `enter`, `exit` and `follow`.
+//! `go`, `enter` and `exit`.
 
 use smallvec::SmallVec;
 
+use super::following::lead;
 use super::looking::on_or_in;
 use crate::features::copies::private_destination;
-use crate::perception::is_in_the_dark;
+use crate::features::ways::{require_entry, require_exit};
+use crate::perception::{is_concealed, is_in_the_dark};
 use crate::rules::Lookup;
-use crate::text::style;
-use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value};
+use crate::{Act, Action, Entity, Flag, Game, Halt, Message, Outcome, Str};
 
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (actor, from) = (act.actor(), act.here()?);
     let direction = act.rules().exit_name(&act.text("direction")?)?;
     let exit = act.exit(from, &direction).map(|exit| (exit.to, exit.door));
     let seat = act.holder(actor).filter(|&holder| holder != from);
-    let (allow, message, is_private) = act.passage(from, &direction).map_or((None, None, false), |passage| {
-        (passage.allow.clone(), passage.message.clone(), passage.private)
-    });
-    if let Some(allow) = &allow {
-        act.require(allow, from)?;
-    }
+    let (message, is_private) = act
+        .passage(from, &direction)
+        .map_or((None, false), |passage| (passage.message.clone(), passage.private));
+    require_exit(act, from, &direction)?;
     let (to, door) = match (exit, seat) {
         (_, Some(_)) if direction == "out" => return stand(act),
         (Some((to, door)), _) if door.is_none_or(|door| !act.has(door, Flag::Hidden)) => (to, door),
@@ -30,7 +29,7 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     else {
         return act.refuse(Message::key("go.no_exit"));
     };
-    act.require_use(to)?;
+    require_entry(act, to)?;
     if seat.is_some() {
         climb_out_to(act, from)?;
     }
@@ -41,24 +40,10 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     if let Some(message) = &message {
         act.reply(message.as_str())?;
     }
-    let (followers, mut left_behind) = (Vec::from_iter(act.followers(from, actor)), act.listeners(from));
-    left_behind.retain(|&mut player| player != actor);
-    if !left_behind.is_empty() {
-        let label = Str::from(act.rules().direction_label(&direction));
-        let key = if act.rules().is_compass(&direction) { "go.leaves" } else { "go.leaves_by" };
-        act.tell_each(&left_behind, Message::key(key).with("direction", &label))?;
-    }
-    // Any light that the actor carries goes with them.
-    let mut others = act.listeners(to);
-    others.extend(left_behind);
-    let before: SmallVec<[_; 8]> = others.iter().map(|&other| is_in_the_dark(act, other)).collect();
+    let followers = Vec::from_iter(act.followers(from, actor));
+    depart(act, from, &direction)?;
     act.move_and(actor, to, |game| arrive(game, actor, from, to))?;
-    for (other, was_dark) in others.into_iter().zip(before).filter(|&(other, _)| other != actor) {
-        if act.is_playing(other) && is_in_the_dark(act, other) != was_dark {
-            act.show_light(other)?;
-        }
-    }
-    followers.into_iter().try_for_each(|follower| lead(act, follower, from, &direction))
+    if followers.is_empty() { Ok(()) } else { lead(act, followers, from, &direction) }
 }
 
 pub(super) fn enter(act: &mut Act<'_>) -> Outcome {
@@ -110,29 +95,6 @@ pub(super) fn exit(act: &mut Act<'_>) -> Outcome {
     act.move_to(actor, outside)
 }
 
-pub(super) fn follow(act: &mut Act<'_>) -> Outcome {
-    let (actor, leader) = (act.actor(), act.entity("to")?);
-    let refusal = match () {
-        () if leader == actor => return act.perform(Action::new(actor, "unfollow")),
-        () if !act.kind(leader).is_some_and(Kind::is_person) => "follow.not_person",
-        () if act.get(actor, "following") == leader.into() => "follow.already",
-        () => {
-            act.set(actor, "following", leader)?;
-            return act.tell(Message::key("follow.done"));
-        }
-    };
-    act.refuse(Message::key(refusal))
-}
-
-pub(super) fn unfollow(act: &mut Act<'_>) -> Outcome {
-    let actor = act.actor();
-    let Some(leader) = act.get(actor, "following").as_entity().filter(|&leader| act.exists(leader)) else {
-        return act.refuse(Message::key("unfollow.nobody"));
-    };
-    act.set(actor, "following", Value::Nil)?;
-    act.tell(Message::key("unfollow.done").with("to", leader))
-}
-
 /// Leaves each seat or container that the goal is not inside.
 fn climb_out_to(act: &mut Act<'_>, goal: Entity) -> Outcome {
     let (actor, room) = (act.actor(), act.here()?);
@@ -157,10 +119,40 @@ pub(super) fn open_first(act: &mut Act<'_>, item: Entity) -> Outcome {
     if act.is_open(item) { Ok(()) } else { Err(Halt::Stopped) }
 }
 
+/// The other players in a room, less those from whom the walker is hidden.
+#[inline]
+fn watchers(game: &Game, room: Entity, walker: Entity) -> SmallVec<[Entity; 8]> {
+    let mut players = game.listeners(room);
+    let hidden = game.node(walker).filter(|node| is_concealed(game, None, node));
+    players.retain(|&mut player| {
+        player != walker && !hidden.is_some_and(|node| is_concealed(game, Some(player), node))
+    });
+    players
+}
+
+/// Nobody reads the word of a hidden exit. In the dark one hears which way, but does not learn of a rope or ladder.
+fn depart(act: &mut Act<'_>, from: Entity, direction: &str) -> Outcome {
+    let mut watchers = watchers(act, from, act.actor());
+    if watchers.is_empty() {
+        return Ok(());
+    }
+    let (is_compass, label) =
+        (act.rules().is_compass(direction), Str::from(act.rules().direction_label(direction)));
+    let is_secret = act.exit(from, direction).is_some_and(|exit| exit.hidden);
+    if is_secret || !is_compass {
+        let unseeing = Vec::from_iter(
+            watchers.iter().copied().filter(|&player| is_secret || is_in_the_dark(act, player)),
+        );
+        watchers.retain(|player| unseeing.binary_search(player).is_err());
+        act.tell_each(&unseeing, Message::key("go.leaves_unseen"))?;
+    }
+    let key = if is_compass { "go.leaves" } else { "go.leaves_by" };
+    act.tell_each(&watchers, Message::key(key).with("direction", &label))
+}
+
 /// Told after the move, so that the others see by any light that is brought.
 fn arrive(game: &mut Game, actor: Entity, from: Entity, to: Entity) -> Outcome {
-    let mut waiting = game.listeners(to);
-    waiting.retain(|&mut player| player != actor);
+    let waiting = watchers(game, to, actor);
     if waiting.is_empty() {
         return game.show_room(actor);
     }
@@ -176,24 +168,4 @@ fn arrive(game: &mut Game, actor: Entity, from: Entity, to: Entity) -> Outcome {
     let label = Str::from(back.map_or("", |exit| game.rules().direction_label(exit.direction)));
     game.tell_each(&waiting, Message::key(key).with("actor", actor).with("direction", &label))?;
     game.show_room(actor)
-}
-
-/// A follower who cannot come is left behind, and does not hold up the leader.
-fn lead(act: &mut Act<'_>, follower: Entity, from: Entity, direction: &Str) -> Outcome {
-    if act.room(follower) != Some(from) || !act.exists(follower) || act.has(follower, Flag::Ended) {
-        return Ok(());
-    }
-    let leader = act.actor();
-    let outcome = act.on_behalf_of(follower, |game| {
-        game.hint(follower, Message::key("follow.moving").with("to", leader))?;
-        game.perform(Action::new(follower, "go").with("direction", direction.clone()))
-    });
-    match outcome {
-        Err(Halt::Refused(why)) => act.tell_to(
-            follower,
-            Message::key("follow.cannot").with("to", leader).with("text", &*why).style(style::REFUSAL),
-        ),
-        Err(Halt::Stopped) => Ok(()),
-        other => other,
-    }
 }

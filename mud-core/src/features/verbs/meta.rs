@@ -2,8 +2,9 @@
 
 use crate::base::fold;
 use crate::game::aliases;
+use crate::perception::is_concealed;
 use crate::text::{Colours, Look, columns};
-use crate::{Act, Flag, Message, Outcome};
+use crate::{Act, Entity, Flag, Message, Outcome};
 
 pub(super) fn wait(act: &mut Act<'_>) -> Outcome {
     act.reply(Message::key("wait.done"))
@@ -15,7 +16,9 @@ pub(super) fn again(act: &mut Act<'_>) -> Outcome {
 }
 
 pub(super) fn who(act: &mut Act<'_>) -> Outcome {
-    let players: Vec<_> = act.players().collect();
+    let is_listed =
+        |&player: &Entity| act.node(player).is_some_and(|node| !is_concealed(act, Some(act.actor()), node));
+    let players: Vec<_> = act.players().filter(is_listed).collect();
     act.reply(Message::key("who.players").with("count", players.len()).with("players", &players[..]))
 }
 

@@ -1,5 +1,6 @@
 //! The standard verbs. They use only what any world can, and their words are in the catalogue.
 
+mod following;
 mod going;
 mod helping;
 mod looking;
@@ -33,8 +34,8 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
         ("exit", going::exit),
         ("leave", going::leave),
         ("stand", going::stand),
-        ("follow", going::follow),
-        ("unfollow", going::unfollow),
+        ("follow", following::follow),
+        ("unfollow", following::unfollow),
         ("take", taking::take),
         ("drop", taking::drop),
         ("put", taking::put),
@@ -78,12 +79,14 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
     for command in in_the_world.iter().map(command).chain(socials).chain(about_the_game) {
         rules.command(command.standard());
     }
+    rules.command(Command::new("shake_off").perform(following::shake_off).consent(false).standard());
     for name in ["wearable", "wear_limits", "wieldable", "edible", "drinkable"] {
         rules.field(Field::new(name, Storage::Either, "any"));
     }
     rules
         .field(Field::new("text", Storage::Either, "any").template())
         .field(Field::plain("openable", "boolean"))
+        .field(Field::plain("no_npcs", "boolean"))
         .field(Field::texts("topics"));
     rules.registry(socials::REGISTRY, socials::shape());
     rules.extensions().command_makers.push((socials::REGISTRY, socials::command));

@@ -1,7 +1,7 @@
 //! Speech, emotes and socials.
 
 use crate::base::{Call, words};
-use crate::perception::is_in_the_dark;
+use crate::perception::can_name;
 use crate::text::style;
 use crate::{Act, Action, Entity, Kind, Message, Note, Outcome, Table, Value};
 
@@ -22,8 +22,8 @@ fn unquoted(text: &str) -> &str {
 pub(super) fn emote(act: &mut Act<'_>) -> Outcome {
     let actor = act.actor();
     let key = if act.text("text")?.starts_with(['\'', '’', ',']) { "emote.joined" } else { "emote.done" };
-    let (blind, seeing): (Vec<_>, Vec<_>) =
-        act.onlookers()?.into_iter().partition(|&reader| reader != actor && is_in_the_dark(act, reader));
+    let (seeing, blind): (Vec<_>, Vec<_>) =
+        act.onlookers()?.into_iter().partition(|&reader| can_name(act, reader, actor));
     // Even the player reads a name, since only they know how to conjugate what they typed.
     for (readers, viewer) in [(&seeing, None), (&blind, blind.first().copied())] {
         let name = act.format(viewer, Message::key("emote.name").with("actor", actor))?;

@@ -42,6 +42,11 @@ pub(super) fn remove(act: &mut Act<'_>) -> Outcome {
         () if act.has(item, Flag::Wielded) => (Flag::Wielded, "remove.lowered"),
         () => return act.refuse(Message::key("remove.not_worn")),
     };
+    // What is taken off on its way to the floor or to someone else need not fit in the hands.
+    let actor = act.actor();
+    if flag == Flag::Worn && !act.action().is_step && act.is_full(actor) {
+        return act.refuse(Message::key("load.hands_full").with("holder", actor));
+    }
     act.set(item, flag.name(), false)?;
     act.tell(Message::key(key))
 }
@@ -54,7 +59,13 @@ pub(super) fn eat(act: &mut Act<'_>) -> Outcome {
     hold_first(act, item)?;
     act.tell(Message::key("eat.done"))?;
     let (inside, hand) = (Vec::from_iter(act.contents(item)), act.holder(item).unwrap_or(act.here()?));
-    inside.iter().try_for_each(|&thing| act.move_to(thing, hand))?;
+    for (index, &thing) in inside.iter().enumerate() {
+        // The first takes the place of what is eaten.
+        let most = act.get(hand, Flag::Capacity.name()).as_float().unwrap_or(f64::INFINITY);
+        let is_spilt = index > 0 && act.load(hand).count as f64 > most;
+        let holder = if is_spilt { act.here()? } else { hand };
+        act.move_to(thing, holder)?;
+    }
     let found = Vec::from_iter(inside.into_iter().filter(|&thing| !act.has(thing, Flag::Hidden)));
     if !found.is_empty() {
         act.reply(Message::key("eat.found").with("things", &found[..]))?;

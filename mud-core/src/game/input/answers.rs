@@ -99,7 +99,10 @@ impl Game {
                 if question.is_modal {
                     close(game)?;
                 }
-                game.call_for_effect(asker, &method, &[player.into(), Value::Text(text)])
+                let words = if question.takes_any_line() { &text } else { "" };
+                game.with_words(player, words, |game| {
+                    game.call_for_effect(asker, &method, &[player.into(), Value::Text(text.clone())])
+                })
             })
         });
         if matches!(outcome, Some(Err(ref halt)) if question.is_modal && *halt != crate::base::Halt::Stopped)

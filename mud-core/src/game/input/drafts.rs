@@ -138,8 +138,11 @@ impl Game {
         });
         if let Some((asker, method)) = taker {
             self.stats.last = method.into();
-            let _ = self
-                .counted(player, |game| game.call_for_effect(asker, method, &[player.into(), text.into()]));
+            let args: [Value; 2] = [player.into(), text.into()];
+            let words = args[1].as_str().unwrap_or_default();
+            let _ = self.counted(player, |game| {
+                game.with_words(player, words, |game| game.call_for_effect(asker, method, &args))
+            });
         }
         self.settle_questions_after(player, None);
     }

@@ -60,7 +60,8 @@ impl Game {
             for handler in rules.handlers(event) {
                 let args = [Some(changed.as_deref().unwrap_or(text)), why];
                 let args: Vec<_> = args.into_iter().flatten().map(Value::from).collect();
-                match game.invoke(handler, Call { this: Some(player), action: None, args: &args })? {
+                let call = Call { this: Some(player), action: None, args: &args };
+                match game.with_words(player, text, |game| game.invoke(handler, call))? {
                     Value::Text(text) if text.len() > MAX_LINE => {
                         let fault = Fault::new(format!("a line may have up to {MAX_LINE} bytes"));
                         return Err(fault.at(handler.origin(), "").into());

@@ -25,7 +25,6 @@ use super::Game;
 use super::prompts::has_questions;
 use crate::base::{Action, Entity, Halt, Line, Outcome, Str};
 use crate::parse::{EFFORT, Failure, Parser, Reading, first_command, speedwalk};
-use crate::perception::{is_in_the_dark, surroundings};
 use crate::rules::{Flag, Rules};
 use crate::text::Message;
 use aliases::expand_alias;
@@ -238,21 +237,11 @@ impl Game {
             self.start_trace(&action);
         }
         let (is_a_turn, began) = (!verb.skips_hooks && !self.has(player, Flag::Ended), self.last_order());
-        let outcome = self.counted(player, |game| {
-            if game.has(player, Flag::Ended) && !verb.skips_hooks {
-                return game.refuse(Message::key("ending.over"));
+        let outcome = self.counted(player, |game| match several {
+            Some((slot, things)) if !game.has(player, Flag::Ended) => {
+                game.deeper(|game| game.run_each(command, &action, &slot, &things))
             }
-            let before = (game.holder(player), is_in_the_dark(game, player));
-            match several {
-                Some((slot, things)) => {
-                    game.deeper(|game| game.run_each(command, &action, &slot, &things))?
-                }
-                None => game.run(rules, command, action)?,
-            }
-            if before == (game.holder(player), !is_in_the_dark(game, player)) {
-                game.show_change_of_light(player)?;
-            }
-            Ok(())
+            _ => game.run(rules, command, action),
         });
         if is_traced {
             self.end_trace(player, &outcome);
@@ -270,14 +259,6 @@ impl Game {
         let length = patterns.filter_map(|pattern| pattern.verb_in(&line.words)).max();
         let words = line.words.get(..length.unwrap_or_else(|| line.unbroken(0)))?;
         Some(words.iter().map(|word| &*word.text).collect::<String>().into())
-    }
-
-    /// Tells all who share the player's light, or their darkness.
-    fn show_change_of_light(&mut self, player: Entity) -> Outcome {
-        let mut readers = surroundings(self, player).map(|place| self.listeners(place)).unwrap_or_default();
-        // One who has just come out of a dark box brings no news to those who were outside.
-        readers.retain(|&mut reader| reader == player || self.holder(reader) == self.holder(player));
-        readers.into_iter().try_for_each(|reader| self.show_light(reader))
     }
 
     /// Refuses a command that was not understood.

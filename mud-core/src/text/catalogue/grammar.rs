@@ -22,7 +22,7 @@ macro_rules! grammar {
     };
 }
 
-grammar!(the, a, an, some, space, possessive, comma, and, or, none, someone, something, counter, plurals;
+grammar!(the, a, an, some, space, possessive, comma, and, or, none, someone, something, somewhere, counter, plurals;
     "grammar" numbers, "pronouns" you, "pronouns" he, "pronouns" she, "pronouns" it, "pronouns" they);
 
 impl Grammar {

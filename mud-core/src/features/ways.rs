@@ -1,0 +1,143 @@
+//! Who may go which way. `go`, and all that chooses a way for someone, ask here.
+
+use foldhash::HashSet;
+
+use crate::features::paths::key_to;
+use crate::world::{Exit, Node};
+use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, World};
+
+const BAR_WAY: &str = "bar_way";
+const LARGEST_POCKET: usize = 1000;
+
+/// Refuses unless the room's guards, and the exit's own `allow`, let the actor leave this way.
+#[inline]
+pub(crate) fn require_exit(act: &mut Act<'_>, from: Entity, direction: &str) -> Outcome {
+    if guards(act, from).next().is_some() {
+        let args = [act.actor().into(), direction.into()];
+        for guard in Vec::from_iter(guards(act, from)) {
+            act.call_for_effect(guard, BAR_WAY, &args)?;
+        }
+    }
+    match act.passage(from, direction).and_then(|passage| passage.allow.clone()) {
+        Some(allow) => act.require(&allow, from),
+        None => Ok(()),
+    }
+}
+
+/// Refuses unless the actor may be in the place.
+#[inline]
+pub(crate) fn require_entry(act: &mut Act<'_>, place: Entity) -> Outcome {
+    if is_kept_out(act, act.actor(), place) {
+        return act.refuse(Message::key("engine.forbidden"));
+    }
+    act.require_use(place)
+}
+
+/// An NPC that was put among rooms with `no_npcs` may go about them.
+#[inline]
+fn is_kept_out(world: &World, walker: Entity, place: Entity) -> bool {
+    let is_closed = |place| world.node(place).is_some_and(|node| is_closed_to_npcs(world, node));
+    world.kind(walker) == Some(Kind::Npc) && is_closed(place) && !world.room(walker).is_some_and(is_closed)
+}
+
+pub(crate) fn is_closed_to_npcs(world: &World, place: &Node) -> bool {
+    world.prop_of(place, "no_npcs").is_true()
+}
+
+#[inline]
+pub(crate) fn guards(world: &World, place: Entity) -> impl Iterator<Item = Entity> {
+    let guards = world.tracked(place).filter(|node| node.has(Flag::Guards)).map(|node| node.entity);
+    guards.filter(|&guard| world.has_method(guard, BAR_WAY))
+}
+
+/// Whether the guards, the exit and its door would let the walker by. It does not ask if the door can be opened.
+pub(crate) fn may_leave(
+    game: &mut Game,
+    walker: Entity,
+    from: Entity,
+    direction: &str,
+    door: Option<Entity>,
+) -> Outcome<bool> {
+    let is_free = guards(game, from).next().is_none()
+        && game.passage(from, direction).is_none_or(|passage| passage.allow.is_none())
+        && door.is_none_or(|door| !game.has(door, Flag::Allow));
+    Ok(is_free
+        || passes(game, walker, direction, |act| {
+            require_exit(act, from, direction)?;
+            door.map_or(Ok(()), |door| act.require_use(door))
+        })?)
+}
+
+pub(crate) fn may_enter(game: &mut Game, walker: Entity, place: Entity, direction: &str) -> Outcome<bool> {
+    Ok(!is_kept_out(game, walker, place)
+        && (!game.has(place, Flag::Allow) || passes(game, walker, direction, |act| act.require_use(place))?))
+}
+
+/// Whatever the asking changes or tells is undone.
+fn passes(
+    game: &mut Game,
+    walker: Entity,
+    direction: &str,
+    test: impl FnOnce(&mut Act<'_>) -> Outcome,
+) -> Outcome<bool> {
+    let (mut action, mut has_passed) = (Action::new(walker, "go").with("direction", direction), false);
+    let asked = game.attempt::<()>(|game| {
+        match test(&mut Act::new(game, &mut action, None)) {
+            Err(Halt::Fault(fault)) => return Err(fault.into()),
+            outcome => has_passed = outcome.is_ok(),
+        }
+        Err(Halt::Refused(String::new()))
+    });
+    if let Err(Halt::Fault(fault)) = asked { Err(fault.into()) } else { Ok(has_passed) }
+}
+
+/// The exits of a room that are neither hidden nor shut, and where they lead. With a walker, only those that they may
+/// take.
+pub fn ways_out(game: &mut Game, room: Entity, walker: Option<Entity>) -> Outcome<Vec<(Str, Entity)>> {
+    let is_clear = |exit: &Exit<'_>| !exit.hidden && exit.door.is_none_or(|door| game.is_open(door));
+    let clear = game.exits(room).filter(is_clear).map(|exit| (Str::from(exit.direction), exit.to, exit.door));
+    let mut ways = Vec::new();
+    for (direction, to, door) in Vec::from_iter(clear) {
+        let may_go = |game: &mut Game, walker| -> Outcome<bool> {
+            Ok(may_leave(game, walker, room, &direction, door)? && may_enter(game, walker, to, &direction)?)
+        };
+        if walker.map_or(Ok(true), |walker| may_go(game, walker))? {
+            ways.push((direction, to));
+        }
+    }
+    Ok(ways)
+}
+
+/// Whether someone could get through a door, by opening it or with a key that they carry.
+pub(crate) fn opens(world: &World, walker: Option<Entity>, door: Entity) -> bool {
+    let has_key = || walker.is_some_and(|walker| key_to(world, walker, door).is_some());
+    world.is_open(door)
+        || world.get(door, "openable") != Value::Bool(false) && (!world.has(door, Flag::Locked) || has_key())
+}
+
+/// The rooms that a door, as it stands, shuts off from the rest of the world for someone with no keys. They are on the side
+/// that does not lead to the start, or else on the smaller. A side with over 1,000 rooms is never shut off.
+pub fn shut_off_by(game: &mut Game, door: Entity) -> Outcome<Vec<Entity>> {
+    let (sides, mut pockets) = (Vec::from_iter(game.sides(door)), Vec::new());
+    for &side in &sides {
+        let mut outside = Vec::from_iter(sides.iter().copied().filter(|&other| other != side));
+        outside.push(game.start());
+        pockets.extend(pocket(game, side, &outside)?);
+    }
+    Ok(pockets.into_iter().min_by_key(Vec::len).unwrap_or_default())
+}
+
+/// The rooms that can be walked to from this one, unless they are very many or one is `outside`.
+fn pocket(game: &mut Game, room: Entity, outside: &[Entity]) -> Outcome<Option<Vec<Entity>>> {
+    let (mut rooms, mut found, mut done) = (vec![room], HashSet::from_iter([room]), 0);
+    while let Some(&room) = rooms.get(done) {
+        if outside.contains(&room) || rooms.len() > LARGEST_POCKET {
+            return Ok(None);
+        }
+        game.spend(2)?;
+        let ways = game.exits(room).filter(|exit| exit.door.is_none_or(|door| opens(game, None, door)));
+        rooms.extend(ways.map(|exit| exit.to).filter(|&to| found.insert(to)));
+        done += 1;
+    }
+    Ok(Some(rooms))
+}

@@ -1,0 +1,29 @@
+//! Notes where the light may have changed, so that the end of a transaction need look at no one else.
+
+use super::World;
+use crate::base::Slot;
+use crate::rules::{Flag, Flags};
+
+/// The properties that decide whether a place is lit, and how far a light reaches.
+pub(super) const LIGHTING: Flags =
+    Flags::of(&[Flag::Dark, Flag::Light, Flag::Switchable, Flag::Active, Flag::Open, Flag::Transparent]);
+
+impl World {
+    /// The light may have changed for anyone in the entity's room.
+    pub(super) fn relight_room(&mut self, slot: Slot) {
+        if !self.present.is_empty() {
+            self.relit.extend(self.room(self.nodes[slot].entity));
+        }
+    }
+
+    /// For an entity that is about to move, or just has: a light concerns its room, and a player only themselves.
+    #[inline]
+    pub(super) fn relight_mover(&mut self, slot: Slot) {
+        let node = &self.nodes[slot];
+        if node.has(Flag::Light) || self.tracked(node.entity).any(|inner| inner.has(Flag::Light)) {
+            self.relight_room(slot);
+        } else if self.relit.last() != Some(&node.entity) && !self.present.is_empty() {
+            self.relit.push(node.entity);
+        }
+    }
+}
