@@ -84,9 +84,10 @@ fn the_stubs_the_manual_and_the_real_api_agree() {
         .collect();
     assert_eq!(globals, stubbed(""));
 
-    let manual = ["lua", "worlds", "library", "text", "saves", "editing", "modules", "frames", "space"]
-        .map(|name| page(&format!("docs/{name}.md")))
-        .concat();
+    let manual =
+        ["lua", "worlds", "library", "text", "saves", "editing", "modules", "frames", "space", "rules"]
+            .map(|name| page(&format!("docs/{name}.md")))
+            .concat();
     for name in globals {
         let forms = [format!("{name}("), format!("{name} \""), format!("{name} {{")];
         assert!(forms.iter().any(|form| manual.contains(form)), "the manual lacks `{name}`");
