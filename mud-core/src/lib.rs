@@ -30,6 +30,7 @@
 //! | Write rules | [`RulesBuilder`], [`Definition`], [`Command`] |
 //! | Run a game | [`Engine`], [`Action`], [`FixedStep`] |
 //! | Read the world | [`World`], and [`perception`] for what one player can tell of it |
+//! | Offer choices | [`Engine::menu`], [`Engine::view`], [`menu`] |
 //! | Change it | [`Game`], from [`Engine::transact`] or a command's [`Act`] |
 //! | Show it | [`Output`] and [`text`], or [`WorldEvent`] and [`World::query`] |
 //! | Keep it | [`Snapshot`], [`save`] |
@@ -68,8 +69,8 @@ mod features;
 pub mod internal;
 
 pub use base::{
-    Action, Component, Delay, Entity, Fault, Halt, Key, Limits, Note, Origin, Outcome, Role, Str, Table,
-    Value,
+    Action, Component, Delay, Entity, Fault, Halt, Key, Limits, Note, Origin, Outcome, Refusal, Role, Str,
+    Table, Value,
 };
 pub use engine::{Engine, FixedStep};
 #[cfg(feature = "bots")]
@@ -88,6 +89,12 @@ pub mod input {
     pub use crate::base::{MAX_DRAFT, MAX_LINE};
     pub use crate::game::{Answers, Lapse, MAX_COMMANDS, Question, check_name, is_drafting, key_line, keys};
     pub use crate::rules::CommandInfo;
+}
+
+/// What a player can choose, as data: see [`Engine::menu`] and [`Command::candidates`].
+pub mod menu {
+    pub use crate::game::{Filter, Menu};
+    pub use crate::rules::{Amount, Candidate, Offer};
 }
 
 /// Messages for clients that are not terminals: requests, each a transaction with one response, and pushes.

@@ -1,17 +1,7 @@
 -- What the other modules share.
 
----Something that a player can name, whether or not it exists.
----@class Named
----@field name string
----@field aliases? string|string[]
----@field adjectives? string|string[]
----@field plural? string
----@field [string] any
-
 ---@class common: Module
 local common = ...
-
-local MOST_AT_ONCE = 100
 
 ---Timers of which there may be thousands fall due on this beat, so that a server wakes and saves once for many.
 common.BEAT = 1 / 16
@@ -141,7 +131,7 @@ function common.entry(word, id) return declared(word)[id] or error(string.format
 function common.title(word, id) return common.entry(word, id).name or (string.gsub(id, "_", " ")) end
 
 ---A property of an entity or, given an id, of a definition.
----@param source string|Entity|Named
+---@param source string|Entity|table
 ---@param name string
 ---@return any
 function common.property(source, name)
@@ -163,50 +153,16 @@ function common.condition(source)
   )
 end
 
----@param source string|Entity|Named
----@return Named
-function common.names(source)
-  local names = {}
+---A candidate that goes by the names of a thing, a definition or an entry.
+---@param id string
+---@param source string|Entity|table
+---@return Candidate
+function common.candidate(id, source)
+  local candidate = { id = id }
   for _, field in ipairs { "name", "aliases", "adjectives", "plural" } do
-    names[field] = common.property(source, field)
+    candidate[field] = common.property(source, field)
   end
-  return names
-end
-
----The choice that a player's words fit best, if any. It refuses when different names fit equally well.
----@generic T: Named
----@param typed string
----@param choices T[]
----@return T?
-function common.pick(typed, choices)
-  local best, chosen, rivals = 1, nil, {}
-  for _, choice in ipairs(choices) do
-    -- Where two fit as well, a name counts for more than an alias, or "bread" could never be had beside a "waybread".
-    local fit = match_name(typed, common.names(choice)) * 4
-    if fit > 0 then fit = fit + match_name(typed, { name = choice.name }) end
-    if fit > best then
-      best, chosen, rivals = fit, nil, {}
-    end
-    if fit == best and not common.position(rivals, choice.name) then
-      chosen = chosen or choice
-      table.insert(rivals, choice.name)
-    end
-  end
-  if #rivals > 1 then
-    refuse(wording "common.which", { words = typed, names = table.concat(rivals, wording "common.or") })
-  end
-  return chosen
-end
-
----How many a player asked for, which must be sensible.
----@param count number?
----@return integer
-function common.how_many(count)
-  count = count or 1
-  if count < 1 or count > MOST_AT_ONCE or count % 1 ~= 0 then
-    refuse(wording "common.how_many", { most = MOST_AT_ONCE })
-  end
-  return math.floor(count)
+  return candidate
 end
 
 ---What is in a holder or in the open containers there, but for what is hidden.

@@ -1,6 +1,6 @@
 -- Making things from other things. A refusal at any point gives back all that was used.
 
-local common = use "common"
+local common, views = use "common", use "views"
 
 ---@class craft: Module
 local craft = ...
@@ -18,11 +18,11 @@ registry("recipe", {
 })
 
 ---@param id string
----@return Named
+---@return Candidate
 local function names_of(id)
   local recipe = common.entry("recipe", id)
-  local names = recipe.name and { name = recipe.name } or common.names(recipe.makes)
-  names.id = id
+  local names = common.candidate(id, recipe.name and { name = recipe.name } or recipe.makes)
+  names.stock = true
   return names
 end
 
@@ -47,7 +47,7 @@ function craft.teach(who, id)
 end
 
 ---@param who Entity
----@return Named[]
+---@return Candidate[]
 local function known(who)
   local found, _, ids = {}, declared "recipe"
   for _, id in ipairs(ids) do
@@ -100,16 +100,15 @@ local function use_up(who, recipe, times)
 end
 
 command "craft" {
+  candidates = { topic = known },
   perform = function(act)
-    local who, times, made = act.actor, common.how_many(act.count), {}
-    local chosen = common.pick(act.topic, known(who))
-    if not chosen then return refuse(wording "craft.unknown") end
-    local recipe = common.entry("recipe", chosen.id)
+    local who, times, made = act.actor, act.count, {}
+    local recipe = common.entry("recipe", act.topic)
     if not use_up(who, recipe, times) then refuse(wording "craft.lacking", { text = requirements(recipe, times) }) end
     for index = 1, (recipe.count or 1) * times do
       made[index] = spawn(recipe.makes, who.room)
     end
-    act.recipe, act.things = chosen.id, made
+    act.recipe, act.things = act.topic, made
     act:tell(recipe.message or wording "craft.done", { things = made })
     for _, thing in ipairs(made) do
       if not thing.fixed and not common.is_person(thing) then
@@ -120,12 +119,42 @@ command "craft" {
   end,
 }
 
+---@param who Entity
+---@return table[]
+local function recipes(who)
+  local all = {}
+  for index, named in ipairs(known(who)) do
+    local recipe, needs, tools = common.entry("recipe", named.id), {}, {}
+    for _, id in ipairs(common.sorted_keys(recipe.needs)) do
+      table.insert(
+        needs,
+        { id = id, name = defined(id, "name"), count = recipe.needs[id], held = #common.within(who, id) }
+      )
+    end
+    for _, id in ipairs(recipe.tools or {}) do
+      table.insert(tools, { id = id, name = defined(id, "name") })
+    end
+    all[index] = {
+      id = named.id,
+      name = named.name,
+      makes = recipe.makes,
+      count = recipe.count or 1,
+      needs = needs,
+      tools = tools,
+      near = recipe.near and { id = recipe.near, name = defined(recipe.near, "name") },
+      text = requirements(recipe, 1),
+    }
+  end
+  return all
+end
+views.add("recipes", recipes)
+
 command "recipes" {
   hooks = false,
   perform = function(act)
     local rows = {}
-    for _, named in ipairs(known(act.actor)) do
-      table.insert(rows, { named.name, requirements(common.entry("recipe", named.id), 1) })
+    for _, recipe in ipairs(recipes(act.actor)) do
+      table.insert(rows, { recipe.name, recipe.text })
     end
     if #rows == 0 then return act:reply(wording "recipes.none") end
     common.show(act.actor, rows)

@@ -1,5 +1,7 @@
 -- Conversations as trees. Where a player is in one is data on that player, so any number can talk to one NPC at once.
 
+local views = use "views"
+
 ---@class dialogue: Module
 local dialogue = ...
 
@@ -35,7 +37,8 @@ end
 ---@param speaker Entity
 ---@param player Entity
 ---@param name string
-local function offer(speaker, player, name)
+---@param says string? What led up to the choices.
+local function offer(speaker, player, name, says)
   local offered, answers = {}, {}
   for _, choice in ipairs(speaker.dialogue[name].choices or {}) do
     if is_open(speaker, player, choice) then
@@ -46,58 +49,86 @@ local function offer(speaker, player, name)
     end
   end
   if #offered == 0 then return end
-  player.talking = { to = speaker, node = name, offered = offered }
+  player.talking = { to = speaker, node = name, offered = offered, says = says }
   speaker.busy_until = now() + seconds(dialogue.options.patience)
   speaker:ask(player, false)
   speaker:ask(player, answers, { anywhere = true })
+end
+
+---@param speaker Entity
+---@param player Entity
+---@param name string
+---@param says string? What the speaker has just said, in the parts that led straight here.
+local function reach(speaker, player, name, says)
+  local node = speaker.dialogue and speaker.dialogue[name]
+  if not node then error(string.format('"%s" has no dialogue "%s"', speaker.definition, name), 0) end
+  player.talking = nil
+  for _, way in ipairs(node.divert or {}) do
+    if is_open(speaker, player, way) then return reach(speaker, player, way.to, says) end
+  end
+  local words = node.say
+  if type(words) == "function" then words = with_self(speaker, words, player) end
+  if words then
+    local text = render(words, { self = speaker, actor = player })
+    player:tell(wording "talk.says", { to = speaker, text = text })
+    views.spoke(speaker, "talk", player, text)
+    says = says and says .. "\n" .. text or text
+  end
+  if node.run then with_self(speaker, node.run, player) end
+  if not speaker.exists or speaker.room ~= player.room then return end
+  if node.next then return reach(speaker, player, node.next, says) end
+  offer(speaker, player, name, says)
 end
 
 ---Takes a player to a part of someone's dialogue.
 ---@param speaker Entity
 ---@param player Entity
 ---@param name string?
-function dialogue.open(speaker, player, name)
-  name = name or "start"
-  local node = speaker.dialogue and speaker.dialogue[name]
-  if not node then error(string.format('"%s" has no dialogue "%s"', speaker.definition, name), 0) end
-  player.talking = nil
-  for _, way in ipairs(node.divert or {}) do
-    if is_open(speaker, player, way) then return dialogue.open(speaker, player, way.to) end
-  end
-  local words = node.say
-  if type(words) == "function" then words = with_self(speaker, words, player) end
-  if words then
-    player:tell(wording "talk.says", { to = speaker, text = render(words, { self = speaker, actor = player }) })
-  end
-  if node.run then with_self(speaker, node.run, player) end
-  if not speaker.exists or speaker.room ~= player.room then return end
-  if node.next then return dialogue.open(speaker, player, node.next) end
-  offer(speaker, player, name)
-end
+function dialogue.open(speaker, player, name) reach(speaker, player, name or "start") end
 
----Whether the player's conversation stands at this choice.
----@param act Act
----@return boolean
-local function is_offered(act)
-  local talking = act.actor.talking
-  if not talking or talking.to ~= act.to or talking.node ~= act.part then return false end
-  for _, text in ipairs(talking.offered) do
-    if text == act.text then return true end
+---@param player Entity
+---@return table?
+local function conversation(player)
+  local talking = player.talking
+  local speaker = talking and talking.to
+  if not speaker or speaker.room ~= player.room then return nil end
+  local choices = {}
+  for number, text in ipairs(talking.offered) do
+    choices[number] = { number = number, text = render(text, { self = speaker, actor = player }) }
   end
-  return false
+  local name = render(wording "menu.thing", { item = speaker }, player)
+  return { speaker = speaker, name = name, says = talking.says, choices = choices }
+end
+views.add("conversation", conversation)
+
+---@param player Entity
+---@return Candidate[]
+local function answers(player)
+  local talking, found = player.talking, {}
+  if not (talking and talking.to) then refuse(wording "talk.passed") end
+  local shown = conversation(player) or refuse(wording "talk.gone", { to = talking.to })
+  local slots = { to = talking.to, part = talking.node }
+  for number, choice in ipairs(shown.choices) do
+    local id, text = talking.offered[number], choice.text
+    found[number] = { id = id, name = text, label = text, line = tostring(number), slots = slots }
+  end
+  return found
 end
 
 command "choose" {
+  group = "answer",
+  candidates = { text = answers },
   perform = function(act)
     local player, speaker = act.actor, act.to
-    if not (speaker and is_offered(act)) then refuse(wording "talk.passed") end
-    if speaker.room ~= player.room then refuse(wording "talk.gone") end
     player.talking = nil
+    speaker:ask(player, false)
     -- It is found by its words, since an edit may have moved it.
     local node = speaker.dialogue and speaker.dialogue[act.part]
     for _, choice in ipairs(node and node.choices or {}) do
       if choice.text == act.text and is_open(speaker, player, choice) then
-        act:reply(wording "talk.chosen", { text = render(choice.text, { self = speaker }) })
+        local text = render(choice.text, { self = speaker })
+        act:reply(wording "talk.chosen", { text = text })
+        views.spoke(player, "talk", speaker, text)
         if choice.once then
           if not player.said then player.said = {} end
           player.said[memory_of(speaker, choice)] = true
@@ -123,11 +154,25 @@ local function hear_choice(speaker, player, answer)
   if not why then return end
   player:tell("{#refusal}{text}{/}", { text = why })
   if speaker.room == player.room and speaker.dialogue and speaker.dialogue[talking.node] then
-    offer(speaker, player, talking.node)
+    offer(speaker, player, talking.node, talking.says)
   end
 end
 
-extend "npc" { hear_choice = hear_choice }
+---Someone who has no topic for a question says what they do have to say.
+---@param speaker Entity
+---@param player Entity
+---@return boolean
+local function hear_question(speaker, player)
+  if not (speaker.dialogue and player:is "player") then return false end
+  local talking = player.talking
+  if not (talking and talking.to == speaker and speaker.dialogue[talking.node]) then
+    return (player:try("talk", { to = speaker }))
+  end
+  offer(speaker, player, talking.node, talking.says)
+  return true
+end
+
+extend "npc" { hear_choice = hear_choice, hear_question = hear_question }
 extend "item" { hear_choice = hear_choice }
 
 ---The one in sight who has anything to say.

@@ -1,6 +1,6 @@
 -- Money: a whole number on each person, or in a pile on the ground. It moves, and only `grant` makes more.
 
-local common = use "common"
+local actions, common, views = use "actions", use "common", use "views"
 use "goods"
 
 ---@class money: Module
@@ -65,18 +65,24 @@ local function pile_of(holder, owner, amount)
   return nil
 end
 
+---A private copy gives a pile back to the player who left it, so each has their own.
+---@param from Entity
+---@param holder Entity
+---@return Entity|boolean|nil
+local function owner_of(from, holder)
+  -- What a character has brought into one goes back outside.
+  local copy = copy_of(holder)
+  if copy and from:is "npc" and from.native_to ~= copy then return true end
+  return from:is "player" and from or nil
+end
+
 ---Moves money into a pile.
 ---@param from Entity
 ---@param holder Entity
 ---@param amount integer
 function money.pile(from, holder, amount)
   if amount == 0 then return end
-  -- A private copy gives a pile back to the player who left it, so each has their own.
-  ---@type Entity|boolean|nil
-  local owner = from:is "player" and from or nil
-  -- What a character has brought into one goes back outside.
-  local copy = copy_of(holder)
-  if copy and from:is "npc" and from.native_to ~= copy then owner = true end
+  local owner = owner_of(from, holder)
   local pile = pile_of(holder, owner, amount) or spawn("money_pile", holder)
   pile.left_by = owner
   money.transfer(from, pile, amount)
@@ -101,7 +107,9 @@ item "money_pile" {
   },
   instead = {
     take = function(self, act)
-      act:tell(wording "money.taken", { amount = money.words(self.money) })
+      local amount = math.min(self.money, act.actor.counting_out or MOST)
+      act:tell(wording "money.taken", { amount = money.words(amount) })
+      if amount < self.money then return money.transfer(self, act.actor, amount) end
       pocket(act.actor, self)
     end,
   },
@@ -111,7 +119,8 @@ common.extend_people {
   money = 0,
   on = {
     enter = function(self, thing)
-      if thing.exists and thing:is "money_pile" and self.money + thing.money <= MOST then pocket(self, thing) end
+      if not (thing.exists and thing:is "money_pile") or self.counting_out then return end
+      if self.money + thing.money <= MOST then pocket(self, thing) end
     end,
   },
   ---@param self Entity
@@ -141,6 +150,8 @@ extend "npc" {
   },
 }
 
+views.add("money", function(who) return { amount = who.money, text = money.words(who.money) } end)
+
 command "money" {
   hooks = false,
   perform = function(act) act:reply(wording "money.purse", { amount = money.words(act.actor.money) }) end,
@@ -153,12 +164,13 @@ end)
 ---Fills in the amount for a player who has said "all", and checks it.
 ---@param act Act
 local function settle_count(act)
-  if not act.count and act.actor.money == 0 then refuse(wording "money.none") end
+  if (act.count or 0) == 0 and act.actor.money == 0 then refuse(wording "money.none") end
   act.count = act.count or act.actor.money
   money.check(act.count, 1)
 end
 
 command "pay" {
+  menu = false,
   perform = function(act)
     settle_count(act)
     if act.to == act.actor or not common.is_person(act.to) then refuse(wording "pay.nobody") end
@@ -168,12 +180,109 @@ command "pay" {
 }
 
 command "drop_money" {
+  menu = false,
   perform = function(act)
     settle_count(act)
     money.pile(act.actor, act.actor.room, act.count)
     act:tell(wording "drop_money.done", { amount = money.words(act.count) })
   end,
 }
+
+---Performs an action on a pile, so that all its checks and hooks have their say, for only so much money.
+---@param who Entity
+---@param amount integer
+---@param perform fun(): boolean, string?
+---@return boolean done
+local function count_out(who, amount, perform)
+  who.counting_out = amount
+  local done, why = perform()
+  who.counting_out = nil
+  if why then refuse("{text}", { text = why }) end
+  return done
+end
+
+command "put_money" {
+  perform = function(act)
+    settle_count(act)
+    local who, pile = act.actor, nil
+    local done = count_out(who, act.count, function()
+      pile = spawn("money_pile", who)
+      money.transfer(who, pile, act.count)
+      pile.usual_name, pile.name, pile.proper = pile.name, money.words(act.count), true
+      return who:try("put", { item = pile, to = act.to })
+    end)
+    ---@cast pile Entity
+    if pile.exists then
+      pile.name, pile.proper, pile.usual_name = pile.usual_name, nil, nil
+      local holder = pile.holder --[[@as Entity]]
+      local owner = owner_of(who, holder)
+      local heap = common.is_person(holder) and holder or pile_of(holder, owner, pile.money)
+      pile.left_by = owner
+      if heap and heap ~= pile then pocket(heap, pile) end
+    end
+    if not done then act:stop() end
+  end,
+}
+
+---@param holder Entity
+---@return Entity[] piles
+---@return integer amount
+local function piles_in(holder)
+  local piles, amount = {}, 0
+  for _, pile in ipairs(holder:contents "money_pile") do
+    if not pile.hidden then
+      piles[#piles + 1], amount = pile, amount + pile.money
+    end
+  end
+  return piles, amount
+end
+
+command "take_money" {
+  perform = function(act)
+    money.check(act.count, 1)
+    local who, left, piles, there = act.actor, act.count, piles_in(act.from)
+    if there < left then refuse(wording "take_money.too_little", { amount = money.words(there) }) end
+    for _, pile in ipairs(piles) do
+      local amount = pile.exists and math.min(left, pile.money) or 0
+      left = left - amount
+      if amount > 0 and not count_out(who, amount, function() return who:try("take", { item = pile }) end) then
+        act:stop()
+      end
+    end
+  end,
+}
+
+---An amount of money, by the words that the game uses for one.
+---@param action string
+---@param stock integer
+---@param slots Slots?
+---@return Candidate
+local function coins(action, stock, slots)
+  ---@param count integer
+  ---@return string
+  local function unit(count) return (string.gsub(money.words(count), "%d", "")) end
+  local plural = unit(2) .. " " .. wording "money.words"
+  return { id = "money", name = unit(1), plural = plural, stock = stock, action = action, slots = slots, menu = false }
+end
+
+for verb, action in pairs { drop = "drop_money", give = "pay", put = "put_money" } do
+  actions.add_candidates(verb .. ".item", function(who) return { coins(action, who.money or 0) } end)
+end
+
+actions.add_candidates("take.item", function(who)
+  local found, seen = {}, {}
+  if count_instances "money_pile" == 0 then return found end
+  for _, pile in
+    ipairs(common.within(who, "money_pile", in_the_dark(who) and {} or common.within(who.room, "money_pile")))
+  do
+    local holder = pile.holder --[[@as Entity]]
+    if not seen[holder] then
+      table.insert(found, coins("take_money", select(2, piles_in(holder)), { from = holder }))
+    end
+    seen[holder] = true
+  end
+  return found
+end)
 
 ---@param player Entity
 ---@return integer

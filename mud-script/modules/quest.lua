@@ -1,6 +1,6 @@
 -- Quests in steps, with a journal and rewards. Progress is each player's own.
 
-local common, goods = use "common", use "goods"
+local common, goods, views = use "common", use "goods", use "views"
 
 ---A player's `quests` has one for each that is under way. All that they do is tried against those, so the ones that
 ---they have finished are kept apart, in `quests_done`.
@@ -236,7 +236,10 @@ local function talked(act)
   local to = act.to
   count_towards(act.actor, function(step) return step.talk and to and to:is(step.talk) end)
 end
-after("ask", talked)
+after("ask", function(act)
+  -- One that was passed on to a dialogue has counted as talking.
+  if not (act.passed_on and act.to.dialogue) then talked(act) end
+end)
 -- Before, so that the dialogue already sees the step as done.
 along_with("dialogue", function() before("talk", talked) end)
 
@@ -295,37 +298,63 @@ for module, kind in pairs { stats = "xp", money = "money" } do
   end)
 end
 
+---@param player Entity
+---@return { active: table[], finished: table[] }
+local function journal(player)
+  local active, finished = {}, {}
+  for index, each in ipairs(under_way(player)) do
+    local quest, progress = common.entry("quest", each.id), player.quests[each.id]
+    active[index] = {
+      id = each.id,
+      name = common.title("quest", each.id),
+      desc = quest.desc and render(quest.desc, { actor = player }),
+      step = progress.step,
+      task = task(player, each.step, progress.count),
+      count = progress.count or 0,
+      needed = each.step.count or 1,
+    }
+  end
+  for id in pairs(player.quests_done or {}) do
+    if not (player.quests and player.quests[id]) and declared("quest")[id] then
+      table.insert(finished, { id = id, name = common.title("quest", id) })
+    end
+  end
+  return { active = active, finished = finished }
+end
+views.add("journal", journal)
+
 command "journal" {
   hooks = false,
   perform = function(act)
-    local player, finished = act.actor, {}
-    local active = under_way(player)
-    for _, each in ipairs(active) do
-      local quest = common.entry("quest", each.id)
-      act:reply(wording "journal.title", { name = common.title("quest", each.id) })
-      if quest.desc then act:reply(wording "journal.desc", { text = render(quest.desc) }) end
-      act:reply(wording "journal.task", { text = task(player, each.step, player.quests[each.id].count) })
+    local entries, names = journal(act.actor), {}
+    for _, quest in ipairs(entries.active) do
+      act:reply(wording "journal.title", { name = quest.name })
+      if quest.desc then act:reply(wording "journal.desc", { text = quest.desc }) end
+      act:reply(wording "journal.task", { text = quest.task })
     end
-    for id in pairs(player.quests_done or {}) do
-      if not player.quests[id] and declared("quest")[id] then table.insert(finished, common.title("quest", id)) end
+    for index, quest in ipairs(entries.finished) do
+      names[index] = quest.name
     end
-    if #finished > 0 then
-      act:reply(wording "journal.finished", { text = table.concat(finished, wording "grammar.comma") })
+    if #names > 0 then
+      act:reply(wording "journal.finished", { text = table.concat(names, wording "grammar.comma") })
     end
-    if #active + #finished == 0 then act:reply(wording "journal.empty") end
+    if #entries.active + #names == 0 then act:reply(wording "journal.empty") end
   end,
 }
 
 command "abandon" {
+  candidates = {
+    topic = function(player)
+      local choices = {}
+      for index, active in ipairs(under_way(player)) do
+        choices[index] = { id = active.id, name = common.title("quest", active.id) }
+      end
+      return choices
+    end,
+  },
   perform = function(act)
-    local player, choices = act.actor, {}
-    for _, active in ipairs(under_way(player)) do
-      table.insert(choices, { id = active.id, name = common.title("quest", active.id) })
-    end
-    local chosen = common.pick(act.topic, choices)
-    if not chosen then return refuse(wording "abandon.unknown") end
-    player.quests[chosen.id] = nil
-    act:reply(wording "abandon.done", { name = chosen.name })
+    act.actor.quests[act.topic] = nil
+    act:reply(wording "abandon.done", { name = common.title("quest", act.topic) })
   end,
 }
 

@@ -1,13 +1,14 @@
 -- Shopkeepers, who sell what they make to order or happen to carry, and pay from their own purse.
 
-local common, money = use "common", use "money"
+local actions, common, money, views = use "actions", use "common", use "money", use "views"
 
 ---One line of a price list.
----@class Ware: Named
+---@class Ware
+---@field id string Its definition's, with more after it if its name or price is its own.
 ---@field keeper Entity
 ---@field price integer
 ---@field things Entity[] Those in stock.
----@field id? string What to make when they run out.
+---@field template? string What to make when they run out.
 
 ---@class shop: Module
 local shop = ...
@@ -80,10 +81,11 @@ function shop.offer(keeper, customer, thing)
   return math.max(0, math.min(price, shop.asking_price(keeper, customer, thing)))
 end
 
----Those here who are open for business. It refuses if there are none.
+---Those here who are open for business, and one who is not.
 ---@param customer Entity
 ---@return Entity[]
-local function keepers(customer)
+---@return Entity?
+local function open_keepers(customer)
   local open, closed = {}, nil
   for _, other in ipairs(in_the_dark(customer) and {} or people(customer.room, "npc")) do
     if other.shop and other.foe ~= customer and (not other.shop.hours or is_open(other.shop.hours)) then
@@ -92,48 +94,113 @@ local function keepers(customer)
       closed = other
     end
   end
+  return open, closed
+end
+
+---Likewise, but it refuses if there are none.
+---@param customer Entity
+---@return Entity[]
+local function keepers(customer)
+  local open, closed = open_keepers(customer)
   if #open == 0 then refuse(wording(closed and "shop.closed" or "shop.none"), { to = closed }) end
   return open
 end
 
+---@param thing Entity
+---@return string
+local function ware_id(thing)
+  local id = thing.definition
+  if thing.name == defined(id, "name") and thing.price == defined(id, "price") then return id end
+  return string.format("%s %s %s", id, thing.price, thing.name)
+end
+
 ---@param keeper Entity
 ---@param customer Entity
----@param wares Ware[] What it adds to.
+---@param only string? The id of the one that is wanted.
 ---@return Ware[]
-local function add_wares(keeper, customer, wares)
-  local by_label = {}
-  ---@param thing Entity|string
+local function wares_of(keeper, customer, only)
+  local wares, by_id = {}, {}
+  ---@param id string
+  ---@param sample Entity|string
   ---@return Ware
-  local function line(thing)
-    local ware = common.names(thing) --[[@as Ware]]
-    ware.keeper, ware.price, ware.things = keeper, shop.asking_price(keeper, customer, thing), {}
-    local label = ware.price .. " " .. ware.name
-    if not by_label[label] then table.insert(wares, ware) end
-    by_label[label] = by_label[label] or ware
-    return by_label[label]
+  local function line(id, sample)
+    if not by_id[id] then
+      by_id[id] = { id = id, keeper = keeper, price = shop.asking_price(keeper, customer, sample), things = {} }
+      table.insert(wares, by_id[id])
+    end
+    return by_id[id]
   end
   for _, id in ipairs(keeper.shop.sells or {}) do
-    if defined(id, "price") then line(id).id = id end
+    if id == (only or id) and defined(id, "price") then line(id, id).template = id end
   end
   for _, thing in ipairs(keeper:contents()) do
-    if thing.price and not (thing.worn or thing.wielded or thing.hidden or is_used(thing)) then
-      table.insert(line(thing).things, thing)
-    end
+    local id = thing.price and not (thing.worn or thing.wielded or thing.hidden) and ware_id(thing)
+    if id and id == (only or id) and not is_used(thing) then table.insert(line(id, thing).things, thing) end
   end
   return wares
+end
+
+---@param ware Ware
+---@return table
+local function shown(ware)
+  local sample = ware.template or ware.things[1]
+  return {
+    id = ware.id,
+    name = common.property(sample, "name"),
+    keeper = ware.keeper,
+    price = ware.price,
+    price_text = money.words(ware.price),
+    stock = not ware.template and #ware.things or nil,
+    blurb = common.property(sample, "blurb") or summary(sample),
+  }
+end
+
+---@generic T
+---@param sellers Entity[]
+---@param customer Entity
+---@param convert fun(ware: Ware): T
+---@return T[]
+local function each_ware(sellers, customer, convert)
+  local all = {}
+  for _, keeper in ipairs(sellers) do
+    for _, ware in ipairs(wares_of(keeper, customer)) do
+      table.insert(all, convert(ware))
+    end
+  end
+  return all
+end
+
+views.add("wares", function(customer, keeper)
+  local open = open_keepers(customer)
+  if keeper then open = common.position(open, keeper) and { keeper } or {} end
+  return each_ware(open, customer, shown)
+end)
+
+-- A view, so that the sample which it makes is taken back.
+views.add("ware", function(customer, keeper, id)
+  local ware = id and keeper and common.position(open_keepers(customer), keeper) and wares_of(keeper, customer, id)[1]
+  if not ware then return nil end
+  local details, sample = shown(ware), ware.things[1] or spawn(ware.template, customer.room)
+  sample:move_to(customer.room)
+  details.desc = sample.exists and views.read(customer, "thing", sample).desc or nil
+  return details
+end)
+
+---@param ware Ware
+---@return Candidate
+local function candidate(ware)
+  local named = common.candidate(ware.id, ware.template or ware.things[1])
+  named.note, named.slots = money.words(ware.price), { to = ware.keeper }
+  return named
 end
 
 command "list" {
   perform = function(act)
     for _, keeper in ipairs(keepers(act.actor)) do
       local rows = {}
-      for _, ware in ipairs(add_wares(keeper, act.actor, {})) do
-        local sample = ware.id or ware.things[1]
-        local name = ware.id and ware.name or ware.name .. " ×" .. #ware.things
-        table.insert(
-          rows,
-          { "  " .. name, money.words(ware.price), common.property(sample, "blurb") or summary(sample) }
-        )
+      for _, ware in ipairs(each_ware({ keeper }, act.actor, shown)) do
+        local name = ware.stock and ware.name .. " ×" .. ware.stock or ware.name
+        table.insert(rows, { "  " .. name, ware.price_text, ware.blurb })
       end
       act:reply(wording(#rows > 0 and "list.heading" or "list.empty"), { to = keeper })
       if #rows > 0 then common.show(act.actor, rows) end
@@ -142,22 +209,43 @@ command "list" {
   end,
 }
 
-command "buy" {
+actions.add_candidates("examine.item", function(customer)
+  return each_ware(open_keepers(customer), customer, function(ware)
+    local named = candidate(ware)
+    named.action = "examine_ware"
+    return named
+  end)
+end)
+
+command "examine_ware" {
   perform = function(act)
-    local who, count, wares, bought = act.actor, common.how_many(act.count), {}, {}
-    for _, keeper in ipairs(keepers(who)) do
-      add_wares(keeper, who, wares)
-    end
-    local ware = common.pick(act.topic, wares)
-    if not ware then return refuse(wording "buy.unknown") end
-    if not ware.id and #ware.things < count then
-      refuse(wording "buy.too_few", { to = ware.keeper, count = #ware.things })
-    end
+    local ware = views.read(act.actor, "ware", act.to, act.item) or refuse(wording "shop.none")
+    if ware.desc then act:reply("{text}", { text = ware.desc }) end
+    if ware.blurb ~= "" then act:reply("{text}", { text = ware.blurb }) end
+    act:reply(wording "examine_ware.price", { name = ware.name, amount = ware.price_text })
+  end,
+}
+
+command "buy" {
+  candidates = {
+    topic = function(customer)
+      return each_ware(keepers(customer), customer, function(ware)
+        local named = candidate(ware)
+        named.stock = ware.template ~= nil or #ware.things
+        return named
+      end)
+    end,
+  },
+  perform = function(act)
+    local who, count, bought = act.actor, act.count, {}
+    -- A hook may have taken it off the shelf.
+    local ware = wares_of(act.to, who, act.topic)[1] or refuse(wording "buy.unknown")
+    if not ware.template and #ware.things < count then refuse(wording "buy.too_few", { count = #ware.things }) end
     money.transfer(who, ware.keeper, ware.price * count)
     for index = 1, count do
-      bought[index] = ware.things[index] or spawn(ware.id, ware.keeper)
+      bought[index] = ware.things[index] or spawn(ware.template, ware.keeper)
     end
-    act.to, act.things = ware.keeper, bought
+    act.things = bought
     act:tell(wording "buy.done", { things = bought, amount = money.words(ware.price * count) })
     for _, thing in ipairs(bought) do
       -- Livestock walks.
@@ -178,6 +266,8 @@ command "buy" {
 ---@return integer
 local function best_offer(act)
   local all = keepers(act.actor)
+  if act.to and not common.position(all, act.to) then refuse(wording "shop.closed") end
+  if act.to then all = { act.to } end
   local best, most = all[1], 0
   for _, keeper in ipairs(all) do
     local price = shop.offer(keeper, act.actor, act.item)

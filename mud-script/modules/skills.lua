@@ -1,7 +1,7 @@
 -- Skills and spells, with costs and cooldowns. It is part of `combat`.
 
 local combat, common, dice = use "combat", use "common", use "dice"
-local effects, stats = use "effects", use "stats"
+local effects, stats, views = use "effects", use "stats", use "views"
 
 ---@class skills: Module
 local skills = ...
@@ -59,7 +59,7 @@ function skills.teach(who, id)
 end
 
 ---@param who Entity
----@return Named[]
+---@return Candidate[]
 local function known(who)
   local all, ids = declared "skill"
   local found, taught = {}, {}
@@ -132,24 +132,44 @@ command "use_skill" {
 }
 
 command "cast" {
-  perform = function(act)
-    local skill = common.pick(act.topic, known(act.actor))
-    if not skill then return refuse(wording "cast.unknown") end
-    act.actor:must("use_skill", { skill = skill.id, to = act.to })
-  end,
+  candidates = { topic = known },
+  perform = function(act) act.actor:must("use_skill", { skill = act.topic, to = act.to }) end,
 }
+
+---@param who Entity
+---@return table[]
+local function shown(who)
+  local all = {}
+  for index, named in ipairs(known(who)) do
+    local id = named.id --[[@as string]]
+    local skill, costs = common.entry("skill", id), {}
+    for _, pool in ipairs(common.sorted_keys(skill.cost)) do
+      table.insert(costs, { pool = pool, name = stats.label(pool), amount = skill.cost[pool] })
+    end
+    all[index] = {
+      id = id,
+      name = named.name,
+      desc = skill.desc,
+      spell = skill.spell == true,
+      costs = costs,
+      ready_in = math.max(0, wait_for(who, id)),
+    }
+  end
+  return all
+end
+views.add("skills", shown)
 
 command "skills" {
   hooks = false,
   perform = function(act)
     local rows = {}
-    for _, named in ipairs(known(act.actor)) do
-      local skill, costs, wait = common.entry("skill", named.id), {}, wait_for(act.actor, named.id)
-      for _, pool in ipairs(common.sorted_keys(skill.cost)) do
-        table.insert(costs, skill.cost[pool] .. " " .. stats.label(pool))
+    for _, skill in ipairs(shown(act.actor)) do
+      local costs, wait = {}, skill.ready_in
+      for index, cost in ipairs(skill.costs) do
+        costs[index] = cost.amount .. " " .. cost.name
       end
       local ready = wait > 0 and render(wording "common.seconds", { count = wait }) or wording "skills.ready"
-      table.insert(rows, { named.name, table.concat(costs, wording "grammar.comma"), ready, skill.desc or "" })
+      table.insert(rows, { skill.name, table.concat(costs, wording "grammar.comma"), ready, skill.desc or "" })
     end
     if #rows == 0 then return act:reply(wording "skills.none") end
     common.show(act.actor, rows)

@@ -29,6 +29,7 @@ macro_rules! module {
 /// Every module.
 #[rustfmt::skip]
 pub static MODULES: &[Module] = &[
+    module!("actions"),
     module!("combat", "en", "zh"),
     module!("common", "en", "zh"),
     module!("craft", "en", "zh"),
@@ -52,6 +53,7 @@ pub static MODULES: &[Module] = &[
     module!("stats", "en", "zh"),
     module!("temper"),
     module!("trade", "en", "zh"),
+    module!("views"),
     #[cfg(feature = "bots")] module!("bots", "en", "zh"),
     #[cfg(feature = "bots")] module!("matchmaking", "en", "zh"),
     #[cfg(feature = "bots")] module!("snake", "en", "zh"; "first_safe"; "searcher"),

@@ -321,7 +321,7 @@ function globals.use(name, options)
       end,
     })
     local outer = native.enter_file(file)
-    code(modules[name], built_in)
+    code(modules[name], built_in, native)
     native.enter_file(outer)
     for _, addition in raw.ipairs(awaited[name] or {}) do
       addition(modules[name])

@@ -243,6 +243,10 @@ function Act:default() end
 ---@field [integer] string
 ---@field help? string
 ---@field perform? fun(act: Act)
+---@field candidates? table<string, fun(actor: Entity): table[]?> What each of these slots may hold.
+---@field offers? fun(actor: Entity): { slots: Slots?, label: string?, group: string? }[]? More actions for menus.
+---@field group? string
+---@field menu? boolean With false, menus list only its `offers`.
 ---@field hooks? boolean
 ---@field hidden? boolean
 ---@field at? string|string[]

@@ -1,8 +1,12 @@
 //! What someone sets out to do.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
 use super::entity::Entity;
 use super::value::{NIL, Str, Value};
-use smallvec::SmallVec;
 
 /// A command's name, who does it, and what fills its slots.
 ///
@@ -11,7 +15,10 @@ use smallvec::SmallVec;
 /// # let (maren, key, player) = (Entity::WORLD, Entity::WORLD, Entity::WORLD);
 /// let give = Action::new(maren, "give").with("item", key).with("to", player);
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+///
+/// Through serde it is `{"name": "give", "actor": 7, "slots": {"item": {"Entity": 4}, "to": {"Entity": 2}}}`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "Written", into = "Written")]
 pub struct Action {
     pub(crate) name: Str,
     pub(crate) actor: Entity,
@@ -27,6 +34,37 @@ pub struct Action {
     pub(crate) is_secret: bool,
     /// It is the obvious step before another.
     pub(crate) is_step: bool,
+    /// The candidates that it names have been found among its command's, and no slot has changed since.
+    pub(crate) is_on_offer: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Action")]
+struct Written {
+    name: Str,
+    actor: Entity,
+    #[serde(default)]
+    slots: BTreeMap<Str, Value>,
+}
+
+impl From<Action> for Written {
+    fn from(Action { name, actor, slots, .. }: Action) -> Self {
+        Self { name, actor, slots: slots.into_iter().collect() }
+    }
+}
+
+impl From<Written> for Action {
+    fn from(Written { name, actor, slots }: Written) -> Self {
+        slots.into_iter().fold(Self::named(actor, name), |action, (slot, value)| action.with(&slot, value))
+    }
+}
+
+/// The order in which the slots were filled does not matter.
+impl PartialEq for Action {
+    fn eq(&self, other: &Self) -> bool {
+        (self.actor, &self.name, self.slots.len()) == (other.actor, &other.name, other.slots.len())
+            && self.slots().all(|(slot, value)| other.slot(slot) == value)
+    }
 }
 
 impl Action {
@@ -46,6 +84,7 @@ impl Action {
             is_typed: false,
             is_secret: false,
             is_step: false,
+            is_on_offer: false,
         }
     }
 
@@ -63,6 +102,7 @@ impl Action {
 
     /// Fills a slot; nil empties it.
     pub fn set(&mut self, slot: &str, value: impl Into<Value>) {
+        self.is_on_offer = false;
         self.slots.retain(|(name, _)| name != slot);
         self.slots
             .extend(Some((slot.into(), value.into())).filter(|(_, value): &(Str, Value)| !value.is_nil()));

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::clean::printable;
 use super::origin::Origin;
+use super::value::Str;
 
 /// What game code returns.
 pub type Outcome<T = ()> = Result<T, Halt>;
@@ -13,13 +14,73 @@ pub type Outcome<T = ()> = Result<T, Halt>;
 pub enum Halt {
     /// The action is undone, and the player reads only this reason.
     #[error("{0}")]
-    Refused(String),
+    Refused(Refusal),
     /// What was done so far stands, and the rest of the action is skipped.
     #[error("the action was stopped")]
     Stopped,
     /// The whole command is undone.
     #[error(transparent)]
     Fault(#[from] Fault),
+}
+
+/// Why an action is not allowed. It dereferences to the words that the player reads.
+#[derive(Debug, Clone)]
+pub struct Refusal(Box<(String, Option<Str>)>);
+
+impl Refusal {
+    pub(crate) fn new(text: String, key: Option<Str>) -> Self {
+        Self(Box::new((text, key)))
+    }
+
+    /// The catalogue's key for those words, such as `"take.fixed"`, which is the same in every language. A world's own
+    /// words have none.
+    pub fn key(&self) -> Option<&str> {
+        self.0.1.as_deref()
+    }
+
+    /// The words.
+    pub fn as_str(&self) -> &str {
+        &self.0.0
+    }
+}
+
+impl std::ops::Deref for Refusal {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(text: &str) -> Self {
+        Self::new(text.into(), None)
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(text: String) -> Self {
+        Self::new(text, None)
+    }
+}
+
+/// By the words alone.
+impl<T: AsRef<str> + ?Sized> PartialEq<T> for Refusal {
+    fn eq(&self, other: &T) -> bool {
+        self.as_str() == other.as_ref()
+    }
+}
+
+impl AsRef<str> for Refusal {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self)
+    }
 }
 
 /// A mistake in game code, found while it ran.

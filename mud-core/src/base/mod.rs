@@ -27,7 +27,7 @@ pub use compass::{offset, opposite};
 pub use delay::Delay;
 pub(crate) use entity::Square;
 pub use entity::{Entity, MAX_SIDE};
-pub use fault::{Fault, Halt, Outcome};
+pub use fault::{Fault, Halt, Outcome, Refusal};
 pub(crate) use function::Run;
 pub use function::{Call, Function, Script};
 pub use limits::{Limits, MAX_DRAFT, MAX_LINE, Watchdog};

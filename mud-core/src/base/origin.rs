@@ -24,6 +24,11 @@ impl Origin {
         self.file.ends_with(" module]")
     }
 
+    /// The name of the module that it is in.
+    pub(crate) fn module(&self) -> Option<&str> {
+        self.file.strip_prefix('[')?.strip_suffix(" module]")
+    }
+
     /// The line of Rust that called.
     #[track_caller]
     pub(crate) fn caller() -> Self {

@@ -1,15 +1,13 @@
-//! What someone could do, found by trying it and undoing it.
+//! What someone could do, and what they can see, as data. Nothing here changes anything.
 
-use std::sync::Arc;
+use serde::de::DeserializeOwned;
 
 use super::Engine;
-use crate::base::{Action, Entity, Halt, Outcome, Value};
-use crate::game::Game;
-use crate::perception::{can_reach, in_view, is_in_the_dark, offers, surroundings};
-use crate::rules::{SlotKind, Verb};
-
-/// The most things that are tried in each slot: what the actor carries, and then what is around them.
-const MAX_THINGS: usize = 64;
+use crate::base::{Action, Entity, Outcome, Value, printable};
+use crate::game::{Filter, Menu};
+use crate::perception::can_see;
+use crate::rules::Candidate;
+use crate::text::Message;
 
 impl Engine {
     /// What would come of an action. Nothing changes, not even the dice, and nobody is told.
@@ -17,64 +15,61 @@ impl Engine {
         self.game.rehearse(action)
     }
 
-    /// Every action that the actor could [perform](Self::perform) now, or only those that name one thing. Those that
-    /// need words or a number are left out, and so are those about the game, such as `quit`. Each candidate is
-    /// [checked](Self::check), with up to 64 things in each of its first two slots, so this is for a menu and not for
-    /// each frame.
+    /// Every choice that the actor has now, with its label. Those that need free words or a number are left out. Each
+    /// is tried and undone, so this is for a menu and not for each frame. A trial ends where a script would call one of
+    /// the host's [functions](crate::RulesBuilder::function), and that action is listed.
     ///
     /// ```
-    /// # use mud_core::{Definition, Engine, Rules};
+    /// # use mud_core::{Definition, Engine, Rules, menu::Filter};
     /// # let rules = Rules::builder().define(Definition::room("hall"))
     /// #     .define(Definition::container("chest").at("hall").set("fixed", true).set("open", false)).build()?;
     /// # let mut engine = Engine::new(rules, 0)?;
     /// # let (player, chest) = (engine.connect("Alice")?, engine.world().the("chest")?);
-    /// let menu = engine.actions(player, chest);
-    /// assert!(menu.iter().any(|action| action.name() == "open"));
-    /// assert!(menu.iter().all(|action| action.name() != "take"));
+    /// let menu = engine.menu(player, &Filter::new().about(chest.unwrap()));
+    /// let labels: Vec<_> = menu.offers.iter().map(|offer| &offer.label).collect();
+    /// assert_eq!(labels, ["Examine chest", "Open chest"]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    pub fn menu(&mut self, actor: Entity, filter: &Filter) -> Menu {
+        self.game.menu(actor, filter)
+    }
+
+    /// The actions alone of the usual [`menu`](Self::menu), or of one about a thing.
     pub fn actions(&mut self, actor: Entity, about: Option<Entity>) -> Vec<Action> {
-        let (game, rules) = (&self.game, Arc::clone(&self.game.rules));
-        let around = surroundings(game, actor).filter(|_| !is_in_the_dark(game, actor));
-        let seen = in_view(game, actor).chain(around.into_iter().flat_map(|place| in_view(game, place)));
-        let mut things: Vec<_> = seen.filter(|&thing| thing != actor).take(MAX_THINGS).collect();
-        let is_missing = |&about: &Entity| about != actor && !things.contains(&about);
-        things.extend(about.filter(is_missing).filter(|&about| can_reach(game, actor, about)));
-
-        let verbs = rules.commands.verbs.iter().filter(|verb| !verb.skips_hooks && !verb.patterns.is_empty());
-        let offers = offers(game, actor);
-        let offered = verbs.filter(move |verb| offers(verb));
-        let mut actions: Vec<_> = offered.flat_map(|verb| candidates(game, actor, verb, &things)).collect();
-        actions.retain(|action| {
-            about.is_none_or(|about| action.slots().any(|(_, value)| value.as_entity() == Some(about)))
-                && matches!(self.check(action.clone()), Ok(()) | Err(Halt::Stopped))
-        });
-        actions
+        let filter = about.into_iter().fold(Filter::new(), Filter::about);
+        self.game.list_offers(actor, &filter, false).offers.into_iter().map(|offer| offer.action).collect()
     }
-}
 
-/// Each way to fill the slots that must be, with and without the first slot if that need not be.
-fn candidates(game: &Game, actor: Entity, verb: &Verb, things: &[Entity]) -> Vec<Action> {
-    let mut actions = vec![Action::new(actor, &verb.name)];
-    for (turn, slot) in verb.slots.iter().enumerate().filter(|(turn, slot)| slot.required || *turn == 0) {
-        let values: Vec<Value> = match &slot.kind {
-            SlotKind::Direction => {
-                let exits = game.room(actor).into_iter().flat_map(|room| game.exits(room));
-                exits.filter(|exit| !exit.hidden).map(|exit| exit.direction.into()).collect()
-            }
-            kind if turn < 2 && (kind.is_thing() || *kind == SlotKind::Player) => {
-                let suits = |&&thing: &&Entity| match kind {
-                    SlotKind::Held | SlotKind::Carried => game.holds(actor, thing),
-                    SlotKind::Player => game.is_playing(thing),
-                    _ => true,
-                };
-                things.iter().filter(suits).map(|&thing| thing.into()).collect()
-            }
-            _ => Vec::new(),
-        };
-        let values = || values.iter().cloned().chain((!slot.required).then_some(Value::Nil));
-        let fill = |action: Action| values().map(move |value| action.clone().with(&slot.name, value));
-        actions = actions.into_iter().flat_map(fill).collect();
+    /// A line that does the same as the action, if its actor types it now. There is none for an action that has no
+    /// pattern, or that names what the actor cannot.
+    pub fn line(&mut self, action: &Action) -> Option<String> {
+        self.game.line(action)
     }
-    actions
+
+    /// What a command supplies for its slots now, whether or not choosing it would work. It has none if its code fails.
+    pub fn candidates(&mut self, actor: Entity, command: &str) -> Vec<Candidate> {
+        self.game.candidates(actor, command).unwrap_or_default()
+    }
+
+    /// What one of the [views](crate::Rules::views) shows to `viewer`. It is refused if it is about something that they
+    /// cannot perceive.
+    pub fn view(&mut self, viewer: Entity, name: &str, about: Option<Entity>) -> Outcome<Value> {
+        let game = &mut self.game;
+        if about.is_some_and(|about| !can_see(game, viewer, about)) {
+            return game.read_only(viewer, |game| game.refuse(Message::key("menu.unseen")));
+        }
+        Ok(game
+            .view(viewer, name, about.map(Value::from).as_slice())?
+            .map_text(&|text| printable(text).as_ref().into()))
+    }
+
+    /// A [`view`](Self::view), as a type of your own. Use an `Option` for one that may have nothing to show.
+    pub fn view_as<T: DeserializeOwned>(
+        &mut self,
+        viewer: Entity,
+        name: &str,
+        about: Option<Entity>,
+    ) -> Outcome<T> {
+        Ok(self.view(viewer, name, about)?.to_serde()?)
+    }
 }

@@ -7,12 +7,14 @@ pub mod building;
 pub mod community;
 pub(crate) mod copies;
 pub(crate) mod lint;
+mod menus;
 pub(crate) mod paths;
 pub(crate) mod sheets;
 pub(crate) mod sketch;
 pub mod transcript;
 pub(crate) mod travel;
 mod verbs;
+mod views;
 pub(crate) mod ways;
 pub mod wire;
 
@@ -32,6 +34,7 @@ impl RulesBuilder {
         let mut rules = Self::empty();
         copies::add_to(&mut rules);
         travel::add_to(&mut rules);
+        views::add_to(&mut rules);
         #[cfg(feature = "bots")]
         bots::add_to(&mut rules);
         rules
@@ -43,6 +46,7 @@ impl Default for RulesBuilder {
     fn default() -> Self {
         let mut rules = Self::bare();
         verbs::add_to(&mut rules);
+        menus::add_to(&mut rules);
         building::add_to(&mut rules);
         rules
     }

@@ -108,7 +108,7 @@ fn travel_on(game: &mut Game, walker: Entity, args: &[Value]) -> Outcome {
         args.get(1).and_then(Value::as_entity) == game.room(walker) && !game.has(walker, Flag::Ended);
     let why = match is_on_course.then(|| game.on_behalf_of(walker, |game| take_step(game, walker, done))) {
         Some(Ok(())) => return Ok(()),
-        Some(Err(Halt::Refused(why))) => why,
+        Some(Err(Halt::Refused(why))) => why.to_string(),
         Some(Err(Halt::Fault(fault))) => {
             game.report(fault);
             String::new()

@@ -86,7 +86,7 @@ fn passes(
             Err(Halt::Fault(fault)) => return Err(fault.into()),
             outcome => has_passed = outcome.is_ok(),
         }
-        Err(Halt::Refused(String::new()))
+        Err(Halt::Refused("".into()))
     });
     if let Err(Halt::Fault(fault)) = asked { Err(fault.into()) } else { Ok(has_passed) }
 }

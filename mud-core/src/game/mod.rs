@@ -1,6 +1,7 @@
 //! The world together with its rules' reactions: what game code is handed.
 
 mod act;
+mod candidates;
 mod carrying;
 mod clock;
 mod consent;
@@ -11,6 +12,7 @@ mod input;
 #[cfg(feature = "bots")]
 mod job;
 mod keys;
+mod menu;
 mod outbox;
 mod output;
 mod pipeline;
@@ -18,6 +20,7 @@ mod presence;
 mod probe;
 mod prompts;
 mod reach;
+mod rehearsal;
 mod sight;
 mod stock;
 mod story;
@@ -26,7 +29,6 @@ mod things;
 mod turns;
 
 use std::collections::BTreeMap;
-use std::mem::take;
 use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -41,6 +43,7 @@ pub(crate) use input::{Memories, Portion, aliases, awaiting_draft, draft};
 #[cfg(feature = "bots")]
 pub use job::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
 pub use keys::{key_line, keys};
+pub use menu::{Filter, Menu};
 #[cfg(feature = "bots")]
 pub(crate) use outbox::Item;
 pub use output::{Output, Recipient};
@@ -73,6 +76,7 @@ pub struct Game {
     pub(crate) reader: Option<Entity>,
     pub(crate) memories: Memories,
     forgiven: u8,
+    is_trying: bool,
     /// Counts the actions that needed no consent. One of those waives it for any action that it is part of.
     waivers: u32,
     /// Those who are going after a leader now.
@@ -113,25 +117,12 @@ impl Game {
             reader: None,
             memories: Default::default(),
             forgiven: 0,
+            is_trying: false,
             waivers: 0,
             procession: Default::default(),
             stats: Default::default(),
             probe: None,
         }
-    }
-
-    /// Performs an action and takes it all back.
-    pub(crate) fn rehearse(&mut self, action: Action) -> Outcome {
-        let (mark, put_back) = (self.world.mark(), self.world.counters());
-        let kept = (take(&mut self.outbox), take(&mut self.stats), take(&mut self.memories));
-        (self.reader, self.forgiven) = (Some(action.actor()), 0);
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.checked(|game| game.perform(action))));
-        self.world.rollback(mark);
-        put_back(&mut self.world);
-        self.world.vacated.clear();
-        self.world.relit.clear();
-        (self.outbox, self.stats, self.memories) = kept;
-        outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     /// Runs `body` in a savepoint: if it is refused, fails or panics, all that it changed or told is undone.

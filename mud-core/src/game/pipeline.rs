@@ -16,6 +16,7 @@ impl Game {
     /// Performs an action, with all its checks and hooks. If it is refused it is undone, and the refusal is passed up; so
     /// is a stop.
     pub fn perform(&mut self, mut action: Action) -> Outcome {
+        action.is_on_offer = false;
         action.command = self.rules.commands.lookup(action.name()).map_err(Fault::new)?;
         check_slots(&self.rules.commands.verbs[action.command], &action)?;
         self.run(&Arc::clone(&self.rules), action.command, action)
@@ -38,6 +39,9 @@ impl Game {
             game.spend(10)?;
             game.living(action.actor)?;
             let room = game.room(action.actor).ok_or_else(|| Fault::new("the actor is not in the game"))?;
+            if let Some(instead) = game.take_up_candidates(verb, &mut action)? {
+                return game.perform(instead);
+            }
             let approach = game.begin_approach(verb, &action);
             let outcome = game.take_steps(rules, verb, room, &mut action);
             if stands(&outcome) {
@@ -62,6 +66,7 @@ impl Game {
             self.note_light(action.actor)?;
         }
         if verb.skips_hooks || verb.hooked == [false; 4] {
+            self.require_candidates(verb, action)?;
             return self.invoke(&verb.perform, Call { action: Some(action), ..Call::default() }).map(drop);
         }
         if self.run_hooks(rules, Phase::Before, room, action)? {
@@ -78,6 +83,9 @@ impl Game {
         let rules = Arc::clone(&self.rules);
         let room = self.room(action.actor).unwrap_or(action.actor);
         let hook = self.hooks_due(&rules, Phase::Instead, room, action).get(turn).copied();
+        if hook.is_none() {
+            self.require_candidates(&rules.commands.verbs[action.command], action)?;
+        }
         let (this, function) = hook.unwrap_or((None, &rules.commands.verbs[action.command].perform));
         let outer = std::mem::replace(&mut action.instead, hook.map(|_| (turn as u16).saturating_add(1)));
         let outcome = self.invoke(function, Call { this, action: Some(action), args: &[] });
@@ -165,15 +173,24 @@ impl Game {
 }
 
 /// Catches a script's slips in an action that it put together itself.
-fn check_slots(Verb { name, slots, patterns, .. }: &Verb, action: &Action) -> Result<(), Fault> {
+pub(super) fn check_slots(verb: &Verb, action: &Action) -> Result<(), Fault> {
+    let Verb { name, slots, patterns, sources, .. } = verb;
+    // A candidate may have any id, and bring a count and slots of its own.
+    let is_candidate = |slot: &str| {
+        sources.iter().any(|source| source.slot == slot && verb.needs_candidate(source, action.slot(slot)))
+    };
+    let has_candidate = sources.iter().any(|source| is_candidate(&source.slot));
     let known = || slots.iter().map(|slot| slot.name.as_str());
     for (slot, _) in action.slots() {
-        if !patterns.is_empty() && !known().any(|known| known == slot) {
+        if !patterns.is_empty() && !has_candidate && !known().any(|known| known == slot) {
             let hint = did_you_mean(slot, known());
             return Err(Fault::new(format!("\"{name}\" has no slot `{slot}`{hint}")));
         }
     }
-    for slot in slots.iter().filter(|slot| slot.required || !action.slot(&slot.name).is_nil()) {
+    for slot in slots
+        .iter()
+        .filter(|slot| (slot.required || !action.slot(&slot.name).is_nil()) && !is_candidate(&slot.name))
+    {
         slot.kind.check(action.slot(&slot.name)).map_err(|wanted| misfilled(action, &slot.name, wanted))?;
     }
     Ok(())

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::Game;
 use super::outbox::{Item, Veiled};
-use crate::base::{Entity, Fault, Halt, Outcome, Value, printable};
+use crate::base::{Entity, Fault, Halt, Outcome, Refusal, Value, printable};
 use crate::perception::{Viewpoint, is_in_the_dark, render};
 use crate::rules::Kind;
 use crate::text::{Message, style};
+use crate::world::WorldEvent;
 
 impl Game {
     /// Tells a player, everyone in a room or container, or everyone on both sides of a door.
@@ -49,6 +50,23 @@ impl Game {
         Ok(())
     }
 
+    /// Makes a [`WorldEvent::Spoke`] of words that no action has spoken. It tells no player.
+    pub fn announce_speech(
+        &mut self,
+        speaker: Entity,
+        manner: &str,
+        to: Option<Entity>,
+        text: &str,
+    ) -> Result<(), Fault> {
+        self.announce(|_| WorldEvent::Spoke {
+            speaker,
+            manner: manner.into(),
+            to,
+            text: printable(text).into(),
+        });
+        self.budget.output(text.len())
+    }
+
     /// A message as plain text, as `reader` would read it. With no reader, everything is named in full.
     pub fn format<'m>(
         &mut self,
@@ -68,8 +86,10 @@ impl Game {
 
     /// Undoes the action and gives the reason to the player whose command it is. Return what this returns.
     pub fn refuse<'m, T>(&mut self, reason: impl Into<Message<'m>>) -> Outcome<T> {
+        let reason = reason.into();
+        let key = self.rules.catalogue.key_of(&reason);
         // Worded now, because the rollback may take away things that it names.
-        Err(Halt::Refused(self.format(self.reader, reason)?))
+        Err(Halt::Refused(Refusal::new(self.format(self.reader, reason)?, key)))
     }
 
     pub(crate) fn deliver_each(&mut self, readers: &[Entity], message: &Message<'_>) -> Result<(), Fault> {

@@ -8,7 +8,7 @@ use super::{Failure, Parser};
 use crate::perception::{Within, scope, visit};
 use crate::rules::{Flag, SlotKind, SlotSpec};
 use crate::text::Fit;
-use crate::world::Node;
+use crate::world::{Node, World};
 
 /// A thing that the words fit, and all that makes it more or less likely.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
                 let is_portable = || {
                     !node.has(Flag::Fixed) && !node.has(Flag::Scenery) && !node.kind.is_person() && !carried
                 };
-                let likely = slot.traits.iter().all(|(name, wanted)| self.has_trait(node, name) == *wanted)
+                let likely = slot.traits.iter().all(|(name, wanted)| has_trait(world, node, name) == *wanted)
                     && (slot.kind != SlotKind::Loose || is_portable());
                 found.push(Candidate { node, fit, plural, suits, likely, direct });
             }
@@ -68,13 +68,13 @@ impl<'a> Parser<'a> {
         }
         self.look_up(seen, typed.len()).map(|()| found)
     }
+}
 
-    /// A trait is `person`, a property that is set, or a definition or kind to descend from.
-    fn has_trait(&self, node: &Node, name: &str) -> bool {
-        match Flag::named(name) {
-            Some(flag) => node.has(flag),
-            None if name == "person" => node.kind.is_person(),
-            None => self.world.flag(node.entity, name) || self.world.is(node.entity, name),
-        }
+/// A trait is `person`, a property that is set, or a definition or kind to descend from.
+pub(crate) fn has_trait(world: &World, node: &Node, name: &str) -> bool {
+    match Flag::named(name) {
+        Some(flag) => node.has(flag),
+        None if name == "person" => node.kind.is_person(),
+        None => world.flag(node.entity, name) || world.is(node.entity, name),
     }
 }

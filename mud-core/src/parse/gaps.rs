@@ -1,6 +1,7 @@
 //! Commands that lack a noun: "take", "put the coin", "put in the bag".
 
-use super::{Division, Failure, Parser, Reading};
+use super::readings::Rank;
+use super::{Division, Failure, Parser, Reading, is_handle};
 use crate::base::{Entity, Str, Value};
 use crate::rules::{CommandId, Pattern, SlotKind, SlotSpec, Token};
 
@@ -20,7 +21,7 @@ pub(crate) struct Gap {
 impl Parser<'_> {
     /// The question to ask or, if the nouns that were given are at fault, why.
     pub(super) fn find_gap(&mut self, patterns: &[(CommandId, usize)]) -> Option<Failure> {
-        let (mut best, mut failure) = (None::<(usize, Gap)>, None);
+        let (mut best, mut failure) = (None::<((bool, usize, bool), Gap)>, None);
         for &(command, index) in patterns {
             let tokens = &self.world.rules.commands.verbs[command].patterns[index].tokens;
             for (gap, slot) in tokens.iter().enumerate().filter_map(|(at, token)| Some((at, token.slot()?))) {
@@ -37,12 +38,16 @@ impl Parser<'_> {
                     .then(|| ([&tokens[..gap], &tokens[gap + 1..]].concat(), 0));
                 for (said, unsaid) in short.chain(skips) {
                     let (position, skipped) = (gap - unsaid, &tokens[gap - unsaid..gap]);
+                    // "give stick" lacks the person, and not the thing or the number to give to a stick.
+                    let doubt = |rank: Rank| (!rank.likely, unsaid, slot.kind == SlotKind::Number);
                     self.divide(&said, 0, &mut Division::new(), &mut |parser, division| match parser
                         .read(command, &said, division)
                     {
-                        Ok((_, reading)) if best.as_ref().is_none_or(|&(fewest, _)| unsaid < fewest) => {
+                        Ok((rank, reading))
+                            if best.as_ref().is_none_or(|&(least, _)| doubt(rank) < least) =>
+                        {
                             best = Some((
-                                unsaid,
+                                doubt(rank),
                                 parser.gap(&reading, slot, &said, division, skipped, position),
                             ));
                         }
@@ -80,7 +85,7 @@ impl Parser<'_> {
             };
             let is_one = reading.several.is_none() && reading.tie.is_empty();
             match reading.action.slot(&slot.name) {
-                Value::Entity(thing) if is_one && things.len() < 26 => {
+                Value::Entity(thing) if is_one && !is_handle(*thing) && things.len() < 26 => {
                     parts.push(format!("{{{}}}", char::from(b'a' + things.len() as u8)));
                     things.push(*thing);
                 }

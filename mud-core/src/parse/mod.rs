@@ -6,15 +6,18 @@ mod gaps;
 mod names;
 mod nouns;
 mod readings;
+mod supplied;
 
 use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+pub(crate) use candidates::has_trait;
 pub(crate) use chains::{first_command, patterns_for, speedwalk};
-pub(crate) use names::fit_name;
 pub use names::match_name;
+pub(crate) use names::{fit_name, vocabulary_from};
+pub(crate) use supplied::{Chosen, Supplied, Supply, is_handle, is_name_of, with_candidates};
 
 use crate::base::{Action, Entity, Line, Str};
 use crate::rules::CommandId;
@@ -43,6 +46,10 @@ pub(crate) struct Reading {
     pub several: Option<(Str, Vec<Entity>)>,
     /// Things that the words fit equally well, for the player to choose from.
     pub tie: Vec<Entity>,
+    /// The candidates whose handles are among all those.
+    pub chosen: Vec<Chosen>,
+    /// No candidate could fit better than the things that were found.
+    pub is_sure: bool,
 }
 
 impl Reading {
@@ -50,7 +57,7 @@ impl Reading {
     pub fn has(&self, world: &World, thing: Entity) -> bool {
         let several = self.several.iter().flat_map(|(_, things)| things.iter().copied());
         let mut things = self.action.slots().filter_map(|(_, value)| value.as_entity()).chain(several);
-        things.any(|other| world.name(other) == world.name(thing))
+        things.any(|other| other == thing || !is_handle(thing) && world.name(other) == world.name(thing))
     }
 }
 
@@ -73,6 +80,7 @@ pub(crate) struct Parser<'a> {
     /// The player's answers to "Which do you mean".
     pub picks: &'a [Entity],
     pub effort: &'a mut usize,
+    pub supply: Supply<'a>,
 }
 
 /// The words that each slot gets.

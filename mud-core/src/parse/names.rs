@@ -44,10 +44,21 @@ fn vocabulary_of<'a>(
     property: impl Fn(&'a str) -> &'a Value,
 ) -> Vocabulary {
     let texts = |name| property(name).with_entries().filter_map(Value::as_str);
-    let names: Vec<_> = [name].into_iter().chain(texts("aliases")).map(phrase).collect();
-    let words: Vec<_> = names.iter().cloned().chain(texts("adjectives").map(phrase)).flatten().collect();
+    vocabulary_from(world, name, plural, texts("aliases"), texts("adjectives"))
+}
+
+pub(crate) fn vocabulary_from<'a>(
+    world: &World,
+    name: &'a str,
+    plural: &str,
+    aliases: impl Iterator<Item = &'a str>,
+    adjectives: impl Iterator<Item = &'a str>,
+) -> Vocabulary {
+    let aliases: Vec<_> = aliases.collect();
+    let names: Vec<_> = [name].iter().chain(&aliases).map(|name| phrase(name)).collect();
+    let words: Vec<_> = names.iter().cloned().chain(adjectives.map(phrase)).flatten().collect();
     let plurals =
-        texts("aliases").map(|alias| world.rules.catalogue.grammar.plural(alias)).chain([plural.into()]);
+        aliases.iter().map(|alias| world.rules.catalogue.grammar.plural(alias)).chain([plural.into()]);
     let plurals = plurals.flat_map(|plural| phrase(&plural)).filter(|word| !words.contains(word));
     Vocabulary { plurals: plurals.collect(), names, words }
 }

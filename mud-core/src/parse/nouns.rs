@@ -13,7 +13,7 @@ use crate::rules::{Flag, Kind, SlotKind, SlotSpec};
 use crate::text::{Fit, Meaning};
 
 /// The choices that one question offers.
-const MAX_CHOICES: usize = 12;
+pub(super) const MAX_CHOICES: usize = 12;
 /// No name has more words, and the cost of a lookup grows with them.
 const MAX_NAME: usize = 24;
 
@@ -29,10 +29,12 @@ pub(super) struct Found {
     pub fit: Fit,
     /// It is the sort of thing that the slot wants, where it wants it.
     pub likely: bool,
+    /// How many were asked for, of those that are candidates.
+    pub counts: Vec<(Entity, i64)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Quantity {
+pub(super) enum Quantity {
     Unsaid,
     All,
     Count(usize),
@@ -44,8 +46,15 @@ impl Found {
         !self.several && self.things.len() > 1
     }
 
-    fn exactly(things: Things) -> Self {
-        Self { several: things.len() > 1, things, twins: Things::new(), fit: Fit::Words, likely: true }
+    pub fn exactly(things: Things) -> Self {
+        Self {
+            several: things.len() > 1,
+            things,
+            twins: Things::new(),
+            fit: Fit::Words,
+            likely: true,
+            counts: Vec::new(),
+        }
     }
 }
 
@@ -80,7 +89,9 @@ impl Parser<'_> {
         }
         let parts = self.parts(words.clone());
         if parts.len() < 2 {
-            return whole.or_else(|failure| self.located(slot, within, words).ok_or(failure));
+            return whole.or_else(|failure| {
+                slot.kind.is_thing().then(|| self.located(slot, within, words)).flatten().ok_or(failure)
+            });
         }
         let mut list = Found { several: true, ..Found::exactly(Things::new()) };
         let mut listed = HashSet::default();
@@ -90,6 +101,7 @@ impl Parser<'_> {
                 return Ok(found);
             }
             (list.fit, list.likely) = (list.fit.min(found.fit), list.likely && found.likely);
+            list.counts.extend(found.counts);
             list.things.extend(found.things.into_iter().filter(|&thing| listed.insert(thing)));
         }
         Ok(list)
@@ -101,7 +113,8 @@ impl Parser<'_> {
             self.splits(words.clone(), Meaning::Within).into_iter().map(|(holder, thing)| (thing, holder));
         self.splits(words, Meaning::In).into_iter().chain(holder_first).find_map(|(thing, holder)| {
             let any = SlotSpec { kind: SlotKind::Near, traits: Vec::new(), ..slot.clone() };
-            let holders = self.item(&any, within, holder).ok().filter(|holders| !holders.several)?;
+            let holds = SlotSpec { has_candidates: false, ..any.clone() };
+            let holders = self.item(&holds, within, holder).ok().filter(|holders| !holders.several)?;
             let (world, all) = (self.world, holders.things.into_iter().chain(holders.twins));
             let mut open = all.filter(|&holder| world.is_see_through(holder));
             let found = open.find_map(|bag| self.item(&any, Within::Holder(bag), thing.clone()).ok())?;
@@ -197,7 +210,8 @@ impl Parser<'_> {
         };
         let scope: HashSet<_> = scope(self.world, self.actor).into_iter().map(|node| node.entity).collect();
         self.look_up(scope.len(), 1)?;
-        let things: Things = meant.iter().copied().filter(|thing| scope.contains(thing)).collect();
+        let things: Things =
+            meant.iter().copied().filter(|&thing| scope.contains(&thing) || self.supply.has(thing)).collect();
         let why = if meant.is_empty() { "parse.no_pronoun" } else { "parse.pronoun_gone" };
         if things.is_empty() { Err(Failure::Words(why, words.clone())) } else { Ok(Some(things)) }
     }
@@ -211,8 +225,14 @@ impl Parser<'_> {
         words: &Range<usize>,
     ) -> Result<Found, Failure> {
         let fail = |key| Err(Failure::Words(key, words.clone()));
-        let mut found =
-            if typed.len() <= MAX_NAME { self.candidates(slot, within, typed)? } else { Candidates::new() };
+        let may_be_things = typed.len() <= MAX_NAME && slot.kind.is_thing();
+        let mut found = if may_be_things { self.candidates(slot, within, typed)? } else { Candidates::new() };
+        if slot.has_candidates && !self.supply.all.is_empty() {
+            self.look_up(self.supply.all.len(), typed.len())?;
+            if let Some(supplied) = self.select_supplied(slot, within, typed, quantity, &found) {
+                return supplied.or_else(fail);
+            }
+        }
         if typed.is_empty() {
             found.retain(|candidate| self.belongs_to_all(slot, candidate));
         }
@@ -263,7 +283,7 @@ impl Parser<'_> {
         };
         let twins = if things.len() == 1 { &found[1..] } else { &[] };
         let twins = twins.iter().take(MAX_CHOICES).map(|twin| twin.node.entity).collect();
-        Ok(Found { things, twins, several, fit, likely })
+        Ok(Found { things, twins, several, fit, likely, counts: Vec::new() })
     }
 
     /// Narrows to what the player has picked when asked, and returns one of each that can be told from the rest.
@@ -329,7 +349,7 @@ fn texts(words: &[Word]) -> SmallVec<[&str; 4]> {
 
 /// Keeps only those that pass, if any do.
 #[inline]
-fn prefer(found: &mut Candidates<'_>, test: impl Fn(&Candidate<'_>) -> bool) {
+pub(super) fn prefer<T>(found: &mut SmallVec<[T; 4]>, test: impl Fn(&T) -> bool) {
     if found.len() > 1 && found.iter().any(&test) {
         found.retain(|candidate| test(candidate));
     }

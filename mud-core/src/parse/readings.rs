@@ -15,7 +15,7 @@ pub(super) struct Rank {
     /// No name was only begun.
     whole_words: bool,
     /// Each thing is of the sort that its slot wants.
-    likely: bool,
+    pub likely: bool,
     /// A room's or thing's command, then the world's, then a standard one.
     nearness: u8,
     /// Words that are the pattern's own, or the whole of a name.
@@ -117,24 +117,30 @@ impl<'a> Parser<'a> {
         let exact = self.line.words.len() - division.iter().map(Range::len).sum::<usize>();
         let mut rank = Rank { whole_words: true, likely: true, nearness: verb.nearness(), exact };
         let action = Action::named(self.actor, verb.name.clone());
-        let mut reading = Reading { command, action, several: None, tie: Vec::new() };
+        let mut reading =
+            Reading { command, action, several: None, tie: Vec::new(), chosen: Vec::new(), is_sure: false };
         let mut twins = Things::new();
-        // A slot that is inside another must wait for it.
+        // A slot that is inside another must wait for it, and so must one whose candidates may depend on another.
+        let is_inner = |slot: &SlotSpec| {
+            matches!(slot.kind, SlotKind::In(_)) || slot.has_candidates && !slot.kind.is_thing()
+        };
         for inner in [false, true] {
             let slots = Pattern::slots_of(tokens).zip(division);
-            for (slot, words) in slots.filter(|(slot, _)| inner == matches!(slot.kind, SlotKind::In(_))) {
-                if !slot.kind.is_thing() {
+            for (slot, words) in slots.filter(|(slot, _)| inner == is_inner(slot)) {
+                if slot.has_candidates && !slot.kind.is_thing() {
+                    self.candidate_slot(slot, words.clone(), tokens, &mut reading, &mut rank)?;
+                } else if !slot.kind.is_thing() {
                     let value = self.word_slot(slot, words.clone())?;
                     reading.action.fill(slot.name.clone(), value);
                     rank.exact += if slot.kind == SlotKind::Player { words.len() } else { 0 };
                 } else if reading.tie.is_empty() || !inner {
-                    let mut found = self.thing_slot(slot, &reading.action, words.clone());
+                    let mut found = self.thing_or_candidate(slot, &mut reading, words.clone());
                     // "take the rock from the box" means whichever box holds it.
                     while let (Err(_), SlotKind::In(holder)) = (&found, &slot.kind)
                         && let Some(twin) = twins.pop()
                     {
                         reading.action.set(holder, twin);
-                        found = self.thing_slot(slot, &reading.action, words.clone());
+                        found = self.thing_or_candidate(slot, &mut reading, words.clone());
                     }
                     let mut found = found?;
                     twins = std::mem::take(&mut found.twins);
@@ -159,7 +165,59 @@ impl<'a> Parser<'a> {
                 return Err(Failure::Words("parse.nothing_at_all", 0..0));
             }
         }
+        reading.is_sure = rank.whole_words && rank.likely && reading.several.is_none();
         Ok((rank, reading))
+    }
+
+    /// Words that name no candidate go in the slot as they are: a hook may want them, and otherwise the action says why not.
+    fn candidate_slot(
+        &mut self,
+        slot: &SlotSpec,
+        words: Range<usize>,
+        tokens: &[Token],
+        reading: &mut Reading,
+        rank: &mut Rank,
+    ) -> Result<(), Failure> {
+        let find = |parser: &mut Self, _: &Action| parser.phrase(slot, Within::Sight, words.clone());
+        let found = if words.is_empty() {
+            Err(Failure::Words("parse.unseen", 0..0))
+        } else {
+            self.supplied_slot(slot, reading, words.clone(), find)
+        };
+        match found {
+            Ok(found) => {
+                rank.whole_words &= found.fit > Fit::Prefix;
+                // So a name that starts with a number wins over a pattern that would take that for a count.
+                rank.exact += words.len() * (1 + usize::from(found.fit == Fit::Whole));
+                let verb = &self.world.rules.commands.verbs[reading.command];
+                take_in(reading, verb, slot, found).ok_or(Failure::Words("parse.only_one", words))
+            }
+            Err(Failure::Words(key, part))
+                if !["parse.too_few", "parse.how_many"].contains(&key) && tokens[0].slot().is_none() =>
+            {
+                let unknown = if part.start > words.start { part } else { words };
+                reading.action.fill(slot.name.clone(), self.line.span(unknown).into());
+                reading.chosen.clear();
+                (rank.whole_words, rank.likely) = (false, false);
+                Ok(())
+            }
+            Err(failure) => Err(failure),
+        }
+    }
+
+    #[inline]
+    fn thing_or_candidate(
+        &mut self,
+        slot: &SlotSpec,
+        reading: &mut Reading,
+        words: Range<usize>,
+    ) -> Result<Found, Failure> {
+        match slot.has_candidates {
+            true => self.supplied_slot(slot, reading, words.clone(), |parser, action| {
+                parser.thing_slot(slot, action, words)
+            }),
+            false => self.thing_slot(slot, &reading.action, words),
+        }
     }
 
     fn thing_slot(
@@ -218,8 +276,9 @@ fn take_in(reading: &mut Reading, verb: &Verb, slot: &SlotSpec, found: Found) ->
     if found.is_tie() && reading.tie.is_empty() {
         reading.tie = found.things.into_vec();
     } else if found.several {
-        let takes_several =
-            verb.slots.iter().find(|slot| slot.kind.is_thing()).is_some_and(|first| first.name == slot.name);
+        let has_candidates = |name: &Str| verb.sources.iter().any(|source| source.slot == *name);
+        let first = verb.slots.iter().find(|slot| slot.kind.is_thing() || has_candidates(&slot.name));
+        let takes_several = first.is_some_and(|first| first.name == slot.name);
         if takes_several {
             reading.several = Some((slot.name.clone(), found.things.into_vec()));
         } else if found.things.len() > 1 {

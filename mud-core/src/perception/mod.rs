@@ -14,7 +14,7 @@ pub use naming::pronouns;
 pub(crate) use render::{Viewpoint, render};
 pub use render::{plain_text, prompt};
 pub use scope::detail;
-pub(crate) use scope::{Within, scope, visit, way_to};
+pub(crate) use scope::{Within, details, scope, visit, way_to};
 pub(crate) use seen::{SEEN, look_around, move_seen};
 pub use seen::{cells_in_sight, has_seen};
 pub(crate) use senses::{barrier, is_concealed, is_lit_from};

@@ -75,3 +75,13 @@ pub fn detail<'a>(world: &'a World, actor: Entity, name: &str) -> Option<(Entity
         keys.find_map(|(key, _)| Some((node.entity, key.as_str().filter(|names| fits(names))?)))
     })
 }
+
+/// The keys of all the details in the actor's sight.
+pub(crate) fn details(world: &World, actor: Entity) -> impl Iterator<Item = &str> {
+    let place = enclosure(world, actor, Node::is_see_through).filter(|place| !is_dark(world, place));
+    let tables = place
+        .into_iter()
+        .chain(scope(world, actor))
+        .filter_map(|node| world.prop_of(node, "details").as_table());
+    tables.flat_map(|details| details.iter().filter_map(|(key, _)| key.as_str()))
+}

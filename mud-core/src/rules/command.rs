@@ -1,13 +1,17 @@
 //! The command registry.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use super::pattern::{Pattern, Slot};
-use super::{Allow, Def, DefId, Phase, Problem, Problems, find_in, no_such};
-use crate::base::function::Act;
-use crate::base::{Function, Origin, Outcome, Role, Str};
+use super::pattern::{Pattern, Slot, Token};
+use super::{
+    Allow, Candidate, Def, DefId, Form, Offer, Phase, Problem, Problems, Source, Supplier, find_in, group,
+    no_such,
+};
+use crate::base::function::{Act, Game};
+use crate::base::{Action, Entity, Function, Origin, Outcome, Role, Str, Value, did_you_mean};
 use crate::text::Catalogue;
 
 /// An action, and the patterns by which players ask for it.
@@ -36,6 +40,10 @@ pub struct Command {
     area: Option<Str>,
     /// Its patterns and help are in the catalogue.
     standard: bool,
+    sources: Vec<Source>,
+    offers: Option<Supplier<Offer>>,
+    group: Option<Str>,
+    in_menus: Option<bool>,
 }
 
 impl Command {
@@ -60,6 +68,10 @@ impl Command {
             owners: Vec::new(),
             area: None,
             standard: false,
+            sources: Vec::new(),
+            offers: None,
+            group: None,
+            in_menus: None,
         }
     }
 
@@ -84,6 +96,49 @@ impl Command {
     pub fn function(mut self, effect: Function) -> Self {
         self.perform = Some(effect);
         self
+    }
+
+    /// Supplies what a slot may hold, given the actor. A slot for a thing takes these as well as things, and any other
+    /// takes nothing else. The function may refuse, and whatever it changes is taken back.
+    pub fn candidates(
+        self,
+        slot: &str,
+        list: impl Fn(&mut Game, Entity) -> Outcome<Vec<Candidate>> + Send + Sync + 'static,
+    ) -> Self {
+        self.source(slot, Supplier(Arc::new(list)))
+    }
+
+    /// Like [`candidates`](Self::candidates), for a script, which returns a list of tables.
+    pub fn candidates_function(self, slot: &str, list: Function) -> Self {
+        self.source(slot, Supplier::of_candidates(list))
+    }
+
+    fn source(mut self, slot: &str, supplier: Supplier<Candidate>) -> Self {
+        self.sources.push(Source { slot: slot.into(), is_open: false, supplier });
+        self
+    }
+
+    /// Supplies actions of this command that menus could not think of themselves, such as one with free words.
+    pub fn offers(
+        self,
+        list: impl Fn(&mut Game, Entity) -> Outcome<Vec<Offer>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { offers: Some(Supplier(Arc::new(list))), ..self }
+    }
+
+    /// Like [`offers`](Self::offers), for a script, which returns a list of tables.
+    pub fn offers_function(self, list: Function) -> Self {
+        Self { offers: Some(Supplier::of_offers(self.name.clone(), list)), ..self }
+    }
+
+    /// Sets the group by which menus are [filtered](crate::menu::Filter). A world's own commands are in `"world"`.
+    pub fn group(self, group: &str) -> Self {
+        Self { group: Some(group.into()), ..self }
+    }
+
+    /// With `false`, menus neither try it nor list it, but for its [`offers`](Self::offers).
+    pub fn in_menus(self, in_menus: bool) -> Self {
+        Self { in_menus: Some(in_menus), ..self }
     }
 
     /// With `false`, no hook or prompt can get in its way. This is for `quit` and for repairs.
@@ -134,6 +189,22 @@ impl Command {
         self
     }
 
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.name == name
+    }
+
+    fn usual_group(&self) -> Str {
+        match self.origin.module() {
+            _ if matches!(self.allow, Some(Allow::Role(role)) if role > Role::Player) => group::STAFF,
+            _ if self.hooks == Some(false) => group::GAME,
+            _ if self.hidden == Some(true) => group::SECRET,
+            Some(module) => module,
+            None if self.standard => "things",
+            None => "world",
+        }
+        .into()
+    }
+
     fn problem(&self, message: impl std::fmt::Display, word: &str) -> Problem {
         Problem::new(format!("command \"{}\": {message}", self.name), Some(self.origin.clone())).about(word)
     }
@@ -166,9 +237,53 @@ pub(crate) struct Verb {
     /// By phase: whether any hook anywhere is for this action.
     pub hooked: [bool; 4],
     pub global_hooks: Vec<(Phase, Function)>,
+    /// One of those is the world's, for this command alone, and runs before it or in its place.
+    pub has_global_hook: bool,
+    pub sources: Vec<Source>,
+    pub offers: Option<Supplier<Offer>>,
+    pub group: Str,
+    pub in_menus: bool,
+    pub(super) forms: OnceLock<Vec<Form>>,
 }
 
 impl Verb {
+    /// Whether the action has a slot that must be looked for among the candidates.
+    #[inline]
+    pub fn takes_candidate(&self, action: &Action) -> bool {
+        !action.is_on_offer
+            && self.sources.iter().any(|source| self.needs_candidate(source, action.slot(&source.slot)))
+    }
+
+    /// Whether this value in the source's slot can only be a candidate.
+    #[inline]
+    pub fn needs_candidate(&self, source: &Source, value: &Value) -> bool {
+        match value {
+            Value::Nil => self.patterns.is_empty(),
+            Value::Entity(_) => !source.is_open,
+            _ => true,
+        }
+    }
+
+    /// Fails if it has patterns, and no such slot.
+    fn add_source(&mut self, mut source: Source) -> Result<(), String> {
+        let slot = self.slots.iter().find(|slot| slot.name == source.slot);
+        if slot.is_none() && !self.patterns.is_empty() {
+            let hint = did_you_mean(&source.slot, self.slots.iter().map(|slot| slot.name.as_str()));
+            return Err(format!(
+                "command \"{}\": it has no slot `{}` to take candidates{hint}",
+                self.name, source.slot
+            ));
+        }
+        source.is_open = slot.is_some_and(|slot| slot.kind.is_thing());
+        for token in self.patterns.iter_mut().flat_map(|pattern| &mut pattern.tokens) {
+            if let Token::Slot(spec) = token {
+                spec.has_candidates |= spec.name == source.slot;
+            }
+        }
+        self.sources.push(source);
+        Ok(())
+    }
+
     #[inline]
     pub fn role(&self) -> Role {
         if let Some(Allow::Role(role)) = self.allow { role } else { Role::Player }
@@ -259,6 +374,21 @@ impl CommandRegistry {
             }
             match by_name.remove(&command.name) {
                 Some(old) if old.standard => {
+                    let is_quiet = matches!(old.group.as_deref(), Some(group::IDLE | group::SOCIAL));
+                    command.group = command
+                        .group
+                        .or(old.group.clone().filter(|_| !is_quiet || command.perform.is_none()));
+                    command.in_menus = command.in_menus.or(old.in_menus);
+                    command.offers = command.offers.or(old.offers.filter(|_| command.patterns.is_empty()));
+                    // Another effect would not know their ids.
+                    let is_kept = |old: &Source| {
+                        let has_slot = |pattern: &Str| pattern.contains(&*format!("<{}:", old.slot));
+                        command.perform.is_none()
+                            && (command.patterns.is_empty() || command.patterns.iter().any(has_slot))
+                            && command.sources.iter().all(|own| own.slot != old.slot)
+                    };
+                    let kept: Vec<_> = old.sources.into_iter().filter(is_kept).collect();
+                    command.sources.extend(kept);
                     command.patterns =
                         if command.patterns.is_empty() { old.patterns } else { command.patterns };
                     command.help = command.help.or(old.help);
@@ -308,6 +438,7 @@ impl CommandRegistry {
         }
         self.names.insert(command.name.clone(), id);
         self.verbs.push(Verb {
+            group: command.group.clone().unwrap_or_else(|| command.usual_group()),
             name: command.name,
             slots: Slot::merge(&patterns),
             patterns,
@@ -325,7 +456,37 @@ impl CommandRegistry {
             standard: command.standard,
             hooked: [false; 4],
             global_hooks: Vec::new(),
+            has_global_hook: false,
+            sources: Vec::new(),
+            offers: command.offers,
+            in_menus: command.in_menus != Some(false),
+            forms: OnceLock::new(),
         });
+        let verb = &mut self.verbs[id];
+        for source in command.sources {
+            // A world may have reworded a standard command's patterns.
+            if let (Err(why), false) = (verb.add_source(source), verb.standard) {
+                problems.add(why, &verb.origin, "");
+            }
+        }
+    }
+
+    /// Adds candidates to `"command.slot"`. A module's are left out if the world has made that no slot for a thing.
+    pub(super) fn add_source(
+        &mut self,
+        target: &str,
+        supplier: Supplier<Candidate>,
+        origin: &Origin,
+    ) -> Result<(), String> {
+        let (command, slot) =
+            target.split_once('.').ok_or("name a command and its slot, as in \"give.item\"")?;
+        let is_for_things =
+            |verb: &Verb| verb.slots.iter().any(|own| own.name == slot && own.kind.is_thing());
+        if origin.is_module() && !self.find(command).is_some_and(|id| is_for_things(&self.verbs[id])) {
+            return Ok(());
+        }
+        let id = self.lookup(command)?;
+        self.verbs[id].add_source(Source { slot: slot.into(), is_open: false, supplier })
     }
 
     /// Gives each owner's id in full.

@@ -1,6 +1,7 @@
 //! Everything that an author writes: definitions, commands, hooks and messages. It never changes in play.
 
 mod builder;
+mod candidate;
 mod code;
 mod command;
 mod definition;
@@ -8,6 +9,7 @@ mod directions;
 mod exit;
 mod extensions;
 mod fields;
+mod forms;
 mod grid;
 mod help;
 mod hooks;
@@ -20,13 +22,17 @@ mod registries;
 mod requests;
 mod schema;
 mod toml;
+mod views;
 
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
 use foldhash::HashMap;
 
+pub(crate) use builder::view_of;
 pub use builder::{RulesBuilder, Scripting};
+pub use candidate::{Amount, Candidate, Offer};
+pub(crate) use candidate::{COUNT, Source, Supplier};
 pub(crate) use code::Code;
 pub use command::{Command, CommandInfo};
 pub(crate) use command::{CommandId, CommandRegistry, Verb};
@@ -35,6 +41,7 @@ pub(crate) use directions::Directions;
 pub(crate) use exit::{DefExit, Passage};
 pub use fields::{Field, Flag};
 pub(crate) use fields::{Flags, Storage};
+pub(crate) use forms::{Form, group};
 pub(crate) use grid::{DEFAULT, Grid, Ground, Shape, Space, Surface};
 use help::Help;
 pub(crate) use hooks::{ANY, EntityEvent, Hook, Trigger};
@@ -166,6 +173,7 @@ pub struct Rules {
     pub(crate) theme: Theme,
     pub(crate) events: Vec<(Event, Function)>,
     pub(crate) requests: Requests,
+    pub(crate) views: views::Views,
     pub(crate) extensions: Extensions,
     /// Sorted by number.
     pub(crate) migrations: Vec<(u32, Function, Origin)>,
@@ -207,6 +215,7 @@ impl Rules {
             theme: Theme::default(),
             events: Vec::new(),
             requests: Requests::default(),
+            views: Default::default(),
             extensions: Extensions::default(),
             migrations: Vec::new(),
             columns: Vec::new(),
@@ -301,6 +310,11 @@ impl Rules {
     /// Every command.
     pub fn commands(&self) -> impl Iterator<Item = CommandInfo<'_>> {
         self.commands.verbs.iter().map(|verb| CommandInfo { verb, catalogue: &self.catalogue })
+    }
+
+    /// The name of every view.
+    pub fn views(&self) -> impl Iterator<Item = &str> {
+        self.views.names()
     }
 
     /// An entry of the catalogue as it is written, or nothing.

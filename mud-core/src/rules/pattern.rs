@@ -73,6 +73,8 @@ pub(crate) struct SlotSpec {
     pub traits: Vec<(Str, bool)>,
     /// Another thing's slot follows it with no word between.
     pub is_crowded: bool,
+    /// Its command supplies some. Unless it is a slot for a thing, it takes nothing else.
+    pub has_candidates: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -280,7 +282,7 @@ impl Token {
         if !traits.is_empty() && !kind.is_thing() {
             return Err(format!("in {written}, only a slot for a thing can name traits"));
         }
-        Ok(Self::Slot(SlotSpec { name: name.into(), kind, traits, is_crowded: false }))
+        Ok(Self::Slot(SlotSpec { name: name.into(), kind, traits, is_crowded: false, has_candidates: false }))
     }
 }
 

@@ -8,6 +8,7 @@ use mud_core::{Entity, Value, World};
 
 pub use methods::METHODS;
 use methods::is_method;
+pub(super) use methods::try_to;
 
 use super::proxies::{self, Place};
 use super::{Exports, Handle, Text, context, with_game};

@@ -2,6 +2,7 @@
 
 pub(crate) mod act;
 mod arguments;
+mod choices;
 pub(crate) mod console;
 pub(crate) mod context;
 pub(crate) mod convert;
@@ -65,6 +66,7 @@ pub(crate) fn install(globals: &Exports<'_>, native: &Exports<'_>) -> mlua::Resu
     globals.table.set("state", &state)?;
     lua.set_app_data(Shared { act: act::object(lua)?, state, proxy_meta, lock: Default::default() });
     entity::install(lua)?;
+    choices::install(native)?;
     declared::install(globals)?;
     words::install(globals)?;
     requests::install(globals)?;

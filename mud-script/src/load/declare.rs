@@ -92,7 +92,7 @@ pub(crate) fn add(rule: impl FnOnce(&mut RulesBuilder) -> &mut RulesBuilder) -> 
     with(|loading| _ = rule(&mut loading.rules))
 }
 
-fn function(value: Value) -> mlua::Result<mud_core::script::Function> {
+pub(crate) fn function(value: Value) -> mlua::Result<mud_core::script::Function> {
     spend(20).map_err(raise)?;
     match value {
         Value::Function(function) => Ok(function),
@@ -187,6 +187,10 @@ fn fill_in_command(
         ("consent", "true or false"),
         ("allow", ""),
         ("at", "an id or a list of ids"),
+        ("candidates", "a table of functions, by the names of slots"),
+        ("offers", "a function"),
+        ("group", "text"),
+        ("menu", "true or false"),
     ];
     fields.into_iter().try_fold(command, |command, (name, value)| match (name.as_str(), value) {
         ("help", Value::Text(help)) => Ok(command.help(&help)),
@@ -197,6 +201,18 @@ fn fill_in_command(
         ("at", Value::Text(id)) => Ok(command.at(&id)),
         ("at", Value::Table(ids)) if ids.values().all(|id| id.as_str().is_some()) => {
             Ok(ids.values().filter_map(Value::as_str).fold(command, Command::at))
+        }
+        ("group", Value::Text(group)) => Ok(command.group(&group)),
+        ("menu", Value::Bool(in_menus)) => Ok(command.in_menus(in_menus)),
+        ("offers", Value::Function(list)) => Ok(command.offers_function(list)),
+        ("candidates", Value::Table(lists))
+            if lists
+                .iter()
+                .all(|(slot, list)| slot.as_str().is_some() && matches!(list, Value::Function(_))) =>
+        {
+            lists.iter().try_fold(command, |command, (slot, list)| {
+                Ok(command.candidates_function(slot.as_str().unwrap_or_default(), function(list.clone())?))
+            })
         }
         ("allow", value) => Ok(command.allow((&value).try_into().map_err(|why: String| mistake(why))?)),
         (name, value) => Err(mistake(match known.iter().find(|(known, _)| *known == name) {

@@ -69,6 +69,11 @@ pub(crate) fn with<T>(body: impl FnOnce(&mut Loading) -> T) -> mlua::Result<T> {
     if is_loading() { Ok(LOADING.with(body)) } else { Err(mistake(why)) }
 }
 
+/// The line to which a declaration is put down.
+pub(crate) fn origin(lua: &Lua) -> mlua::Result<Origin> {
+    with(|loading| loading.origin(lua))
+}
+
 pub(crate) fn print(line: &str) -> mlua::Result<()> {
     spend(100).map_err(errors::raise)?;
     add(|rules| rules.log(line))

@@ -74,7 +74,7 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
         ("who", meta::who),
     ];
     let command = |&(name, effect): &(&str, Effect)| Command::new(name).perform(effect);
-    let socials = SOCIALS.map(|name| Command::new(name).perform(talking::social));
+    let socials = SOCIALS.map(|name| Command::new(name).perform(talking::social).group("social"));
     let about_the_game = about_the_game.iter().map(|entry| command(entry).hooks(false));
     for command in in_the_world.iter().map(command).chain(socials).chain(about_the_game) {
         rules.command(command.standard());

@@ -21,7 +21,7 @@ pub fn command(entry: &Entry) -> Result<Command, Problem> {
     }
     let forms = entry.value.as_table().cloned().unwrap_or_default();
     check_forms(&forms).map_err(problem)?;
-    let mut command = Command::declared(verb, entry.origin.clone()).help("");
+    let mut command = Command::declared(verb, entry.origin.clone()).help("").group("social");
     if !forms.field("alone").is_nil() {
         command = command.pattern(verb);
     }

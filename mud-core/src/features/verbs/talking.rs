@@ -8,6 +8,9 @@ use crate::{Act, Action, Entity, Kind, Message, Note, Outcome, Table, Value};
 /// Who last spoke to a player in private.
 const CONFIDANT: Note<Entity> = Note::new("$confidant");
 
+/// The method that gets a question which none of the `topics` answers. It returns whether it has dealt with it.
+const UNANSWERED: &str = "hear_question";
+
 pub(super) fn say(act: &mut Act<'_>) -> Outcome {
     let text = act.text("text")?;
     to_the_room(act, Message::key("say.done").with("text", unquoted(&text)).style(style::SAY))
@@ -72,9 +75,9 @@ pub(super) fn shout(act: &mut Act<'_>) -> Outcome {
 }
 
 pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
-    let (to, topic) = (act.entity("to")?, act.text("topic")?);
+    let (actor, to, topic) = (act.actor(), act.entity("to")?, act.text("topic")?);
     let topics = act.get(to, "topics");
-    if to == act.actor() || topics.is_nil() && !act.kind(to).is_some_and(Kind::is_person) {
+    if to == actor || topics.is_nil() && !act.kind(to).is_some_and(Kind::is_person) {
         return act.refuse(Message::key("ask.not_person"));
     }
     to_the_room(act, Message::key("ask.done"))?;
@@ -85,6 +88,12 @@ pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
         }
         Some(text) => act.perform(Action::new(to, "say").with("text", text.clone())),
         None if act.kind(to) == Some(Kind::Player) => Ok(()),
+        None if act.has_method(to, UNANSWERED)
+            && act.call(to, UNANSWERED, &[actor.into(), topic.into()])?.is_true() =>
+        {
+            act.action().set("passed_on", true);
+            Ok(())
+        }
         None => act.reply(Message::key("ask.no_answer")),
     }
 }

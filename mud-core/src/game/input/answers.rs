@@ -78,6 +78,35 @@ impl Game {
         first.iter().flat_map(|question| question.shown_answers(&self.rules)).map(Str::from).collect()
     }
 
+    /// What would answer any of them, the latest first.
+    pub(crate) fn all_open_answers(&self, player: Entity) -> Vec<Str> {
+        let mut all = Vec::new();
+        for question in has_questions(self, player).then(|| open_questions(self, player)).unwrap_or_default()
+        {
+            let new: Vec<_> = question
+                .shown_answers(&self.rules)
+                .into_iter()
+                .map(Str::from)
+                .filter(|answer| !all.contains(answer))
+                .collect();
+            all.extend(new);
+        }
+        all
+    }
+
+    /// Gives one of those to its method, as part of an action.
+    pub(crate) fn give_answer(&mut self, player: Entity, text: &str) -> Outcome {
+        let answer = find_answer(self, player, &Line::new(text), text);
+        let Some(Answer { question, method, text }) =
+            answer.filter(|answer| self.has_method(answer.question.asker, &answer.method))
+        else {
+            return self.refuse(Message::key("engine.question_gone"));
+        };
+        self.drop_questions(player, |other| *other == question)?;
+        self.call_for_effect(question.asker, &method, &[player.into(), Value::Text(text)])?;
+        self.update_questions(player, Some(&question))
+    }
+
     /// Gives an answer to its method. `None` if an edit has removed that, and then the line is an ordinary command.
     pub(super) fn take_answer(&mut self, player: Entity, answer: Answer) -> Option<Outcome> {
         let Answer { question, method, text } = answer;
@@ -154,11 +183,16 @@ impl Game {
             .then(|| self.turn_down(player, Message::key("engine.no_answer").with("answers", &answers[..])))
     }
 
+    /// Whether the player has a modal question before them.
+    pub(crate) fn must_answer(&self, player: Entity) -> bool {
+        open_questions(self, player).iter().any(|question| question.is_modal)
+    }
+
     /// Refuses what a host does for a player who has a modal question to answer first.
     pub(crate) fn require_answers(&mut self, player: Entity, action: &str) -> Outcome {
         let commands = &self.rules.commands;
         let has_hooks = || commands.find(action).is_some_and(|command| !commands.verbs[command].skips_hooks);
-        if open_questions(self, player).iter().any(|question| question.is_modal) && has_hooks() {
+        if self.must_answer(player) && has_hooks() {
             return self.refuse(Message::key("engine.answer_first"));
         }
         Ok(())

@@ -40,6 +40,9 @@ pub(super) struct Question {
     /// Any line that is not a command is then the answer.
     pub wants_text: bool,
     pub choices: Vec<Entity>,
+    /// Of the choices that are candidates.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<super::reading::Named>,
     pub picks: Vec<Entity>,
     /// The rest of the line that it interrupted.
     pub waiting: Vec<String>,

@@ -8,6 +8,7 @@ mod hooks;
 mod memory;
 mod preview;
 mod questions;
+mod reading;
 mod several;
 mod speech;
 
@@ -24,7 +25,7 @@ pub use preview::{Typed, find_command};
 use super::Game;
 use super::prompts::has_questions;
 use crate::base::{Action, Entity, Halt, Line, Outcome, Str};
-use crate::parse::{EFFORT, Failure, Parser, Reading, first_command, speedwalk};
+use crate::parse::{EFFORT, Failure, Reading, first_command, speedwalk, with_candidates};
 use crate::rules::{Flag, Rules};
 use crate::text::Message;
 use aliases::expand_alias;
@@ -143,11 +144,9 @@ impl Game {
     }
 
     fn run_line(&mut self, rules: &Rules, turn: &mut Turn, line: &Line<'_>, picks: &[Entity]) -> Outcome {
+        let parsed = self.read_line(turn.player, line, picks, &mut turn.effort);
         let (player, world) = (turn.player, &self.world);
         let memory = self.memories.of(world, player);
-        let parsed =
-            Parser { world, actor: player, line, memory: &memory.pronouns, picks, effort: &mut turn.effort }
-                .parse();
         let is_a_walk = matches!(parsed, Err(Failure::Unknown)) && speedwalk(rules, &line.words).is_some();
         let memory = if has_questions(world, player) && !is_a_walk {
             if let Some(outcome) = self.heed_questions(player, line, &parsed) {
@@ -163,9 +162,15 @@ impl Game {
             memory.question = Some(Box::new(Question { waiting, picks: picks.into(), ..question }));
         };
         match parsed {
-            Ok(Reading { tie, .. }) if !tie.is_empty() => {
-                ask(Question { before: line.text.into(), choices: tie.clone(), ..Question::default() });
-                self.ask_which(player, &tie)
+            Ok(Reading { tie, chosen, .. }) if !tie.is_empty() => {
+                let names: Vec<_> = chosen.iter().map(Into::into).collect();
+                ask(Question {
+                    before: line.text.into(),
+                    choices: tie.clone(),
+                    names: names.clone(),
+                    ..Question::default()
+                });
+                self.ask_which(player, &tie, &names)
             }
             // The line is read afresh, and by now may fit only something that the player did not choose.
             Ok(reading) if !picks.iter().all(|&pick| reading.has(world, pick)) => {
@@ -222,7 +227,7 @@ impl Game {
     }
 
     fn carry_out_reading(&mut self, rules: &Rules, reading: Reading) -> Outcome {
-        let Reading { command, mut action, several, .. } = reading;
+        let Reading { command, mut action, several, chosen, .. } = reading;
         action.is_typed = true;
         let (player, verb) = (action.actor(), &rules.commands.verbs[command]);
         self.stats.last = verb.name.clone();
@@ -239,9 +244,9 @@ impl Game {
         let (is_a_turn, began) = (!verb.skips_hooks && !self.has(player, Flag::Ended), self.last_order());
         let outcome = self.counted(player, |game| match several {
             Some((slot, things)) if !game.has(player, Flag::Ended) => {
-                game.deeper(|game| game.run_each(command, &action, &slot, &things))
+                game.deeper(|game| game.run_each(command, &action, &slot, &things, &chosen))
             }
-            _ => game.run(rules, command, action),
+            _ => game.run(rules, command, with_candidates(action, &chosen)),
         });
         if is_traced {
             self.end_trace(player, &outcome);

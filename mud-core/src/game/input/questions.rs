@@ -5,11 +5,12 @@ use super::aliases::expand_alias;
 use super::answers::find_answer;
 use super::memory::Question;
 use super::preview::action_of;
+use super::reading::Named;
 use super::speech::{is_speech, looks_addressed};
 use crate::base::{Entity, Halt, Line, Outcome, Word, fold};
 use crate::game::Game;
 use crate::game::prompts::State;
-use crate::parse::{first_command, fit_name};
+use crate::parse::{first_command, fit_name, vocabulary_from};
 use crate::perception::{scope, way_to};
 use crate::rules::{Kind, Rules};
 use crate::text::{Fit, Meaning, Message, style};
@@ -32,7 +33,8 @@ impl Game {
         let is_command = action_of(self, player, &line).is_some()
             || expand_alias(self, player, &line, line.text).is_some();
         let command = if question.choices.is_empty() {
-            let is_named = |node: &Node| self.fit_of(player, node.entity, &line.words) > Some(Fit::Prefix);
+            let is_named =
+                |node: &Node| self.fit_of(player, node.entity, &[], &line.words) > Some(Fit::Prefix);
             let names_something = || scope(self, player).into_iter().any(is_named);
             let is_the_way = question.wants_way && rules.directions.compass(&fold(line.text)).is_some();
             let is_a_name = || !(is_command || looks_addressed(self, player, text)) || names_something();
@@ -46,13 +48,13 @@ impl Game {
             }
             [&*question.before, " ", text, " ", &question.after].concat()
         } else {
-            let chosen = self.chosen(player, &question.choices, &line, is_command);
+            let chosen = self.chosen(player, &question, &line, is_command);
             match chosen[..] {
                 [pick] => question.picks.push(pick),
                 [] if is_command || rules.lexicon.number(&line.words).is_none() => return None,
                 _ => {
                     let choices = if chosen.is_empty() { question.choices } else { chosen };
-                    let outcome = self.ask_which(player, &choices);
+                    let outcome = self.ask_which(player, &choices, &question.names);
                     self.memories.of(&self.world, player).question =
                         Some(Box::new(Question { choices, ..question }));
                     return Some(outcome);
@@ -66,9 +68,19 @@ impl Game {
         Some(self.run_line(rules, turn, &line, &question.picks))
     }
 
-    pub(super) fn ask_which(&mut self, player: Entity, choices: &[Entity]) -> Outcome {
+    pub(super) fn ask_which(&mut self, player: Entity, choices: &[Entity], names: &[Named]) -> Outcome {
         self.put_question(player, |game| {
             let name = |&choice: &Entity| {
+                if let Some(named) = names.iter().find(|named| named.handle == choice) {
+                    let is_double = names.iter().filter(|other| other.name == named.name).count() > 1;
+                    let Some(note) = named.note.as_ref().filter(|_| is_double) else {
+                        return Ok(named.name.to_string());
+                    };
+                    return game.format(
+                        None,
+                        Message::key("menu.noted").with("name", &named.name).with("note", note),
+                    );
+                }
                 // Two doors may have one name.
                 let is_double =
                     choices.iter().any(|&other| other != choice && game.name(other) == game.name(choice));
@@ -97,8 +109,10 @@ impl Game {
         })
     }
 
-    fn chosen(&self, player: Entity, choices: &[Entity], line: &Line<'_>, is_command: bool) -> Vec<Entity> {
-        let fits: Vec<_> = choices.iter().map(|&choice| self.fit_of(player, choice, &line.words)).collect();
+    fn chosen(&self, player: Entity, question: &Question, line: &Line<'_>, is_command: bool) -> Vec<Entity> {
+        let Question { choices, names, .. } = question;
+        let fits: Vec<_> =
+            choices.iter().map(|&choice| self.fit_of(player, choice, names, &line.words)).collect();
         // A command wins over the mere beginning of a name, and over a word that says nothing new.
         let is_telling = |best| best > Fit::Prefix && fits.iter().any(|&fit| fit != Some(best));
         if let Some(&Some(best)) = fits.iter().max()
@@ -116,8 +130,19 @@ impl Game {
         }
     }
 
-    fn fit_of(&self, player: Entity, thing: Entity, words: &[Word]) -> Option<Fit> {
+    fn fit_of(&self, player: Entity, thing: Entity, names: &[Named], words: &[Word]) -> Option<Fit> {
         let typed: Vec<_> = self.without_filler(words).iter().map(|word| &*word.text).collect();
+        if let Some(Named { name, words, .. }) = names.iter().find(|named| named.handle == thing) {
+            // A number alone is a position in the list, even where it is also a price.
+            let is_position =
+                matches!(typed[..], [word] if word.parse::<usize>().is_ok_and(|nth| nth <= names.len()));
+            let vocabulary =
+                vocabulary_from(self, name, "", std::iter::empty(), words.iter().map(|word| &**word));
+            return vocabulary
+                .fit(&typed, |_| false)
+                .filter(|_| !typed.is_empty() && !is_position)
+                .map(|(fit, _)| fit);
+        }
         let node = self.node(thing).filter(|node| !typed.is_empty() && node.kind != Kind::Room)?;
         fit_name(self, player, node, &typed).map(|(fit, _)| fit)
     }

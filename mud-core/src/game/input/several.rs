@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::{Action, Entity, Halt, Outcome};
 use crate::game::{Game, OutboxMark};
+use crate::parse::{Chosen, is_handle, with_candidates};
 use crate::rules::CommandId;
 use crate::text::{Message, style};
 
@@ -15,16 +16,17 @@ impl Game {
         action: &Action,
         slot: &str,
         things: &[Entity],
+        chosen: &[Chosen],
     ) -> Outcome {
         let (rules, player, mut any_done) = (Arc::clone(&self.rules), action.actor(), false);
         // The output of the last action that read differently, and how many have read like it.
         let mut last = (self.outbox.mark(), self.outbox.mark(), 0);
         for &thing in things {
-            if !self.exists(thing) || !self.is_playing(player) {
+            if !(self.exists(thing) || is_handle(thing)) || !self.is_playing(player) {
                 continue;
             }
             let start = self.outbox.mark();
-            match self.run(&rules, command, action.clone().with(slot, thing)) {
+            match self.run(&rules, command, with_candidates(action.clone().with(slot, thing), chosen)) {
                 Ok(()) => any_done = true,
                 Err(Halt::Stopped) => {}
                 Err(Halt::Refused(why)) => {

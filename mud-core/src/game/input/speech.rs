@@ -14,7 +14,15 @@ use crate::world::World;
 /// `line` is the first command of `text`, if that is read as commands.
 pub(super) fn is_speech(world: &World, player: Entity, line: &Line<'_>, text: &str) -> bool {
     let (memory, mut effort) = (&Pronouns::default(), EFFORT);
-    let mut parser = Parser { world, actor: player, line, memory, picks: &[], effort: &mut effort };
+    let mut parser = Parser {
+        world,
+        actor: player,
+        line,
+        memory,
+        picks: &[],
+        effort: &mut effort,
+        supply: Default::default(),
+    };
     let is_command = match parser.parse() {
         // A world's pattern for all that nothing else fits does not make a command of it.
         Ok(reading) => {

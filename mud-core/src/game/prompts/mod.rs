@@ -200,7 +200,7 @@ impl Game {
     }
 
     /// Ends the questions that have lapsed, and puts the next if none is open.
-    fn update_questions(&mut self, player: Entity, answered: Option<&Asked>) -> Outcome {
+    pub(super) fn update_questions(&mut self, player: Entity, answered: Option<&Asked>) -> Outcome {
         self.lapse_questions(player, false)?;
         if !self.is_playing(player) || is_drafting(self, player) {
             return Ok(());

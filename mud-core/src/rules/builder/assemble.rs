@@ -18,6 +18,11 @@ impl Declared {
                 .extend(entries.filter_map(|entry| command(entry).map_err(|why| problems.push(why)).ok()));
         }
         rules.commands = CommandRegistry::new(self.commands, &rules.catalogue, problems);
+        for (slot, supplier, origin) in self.candidates {
+            if let Err(why) = rules.commands.add_source(&slot, supplier, &origin) {
+                problems.add(why, &origin, &slot);
+            }
+        }
         add_global_hooks(self.hooks, &mut rules.commands, problems);
         rules.migrations.sort_by_key(|&(number, ..)| number);
         for pair in rules.migrations.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
@@ -65,6 +70,12 @@ fn add_global_hooks(
     for (phase, action, hook, origin) in hooks {
         let why = match Trigger::action(phase, &action, commands) {
             Ok(Trigger::Action(_, id, None)) if phase != Phase::Witness => {
+                if id != ANY
+                    && phase != Phase::After
+                    && !hook.origin().is_some_and(|origin| origin.is_module())
+                {
+                    commands.verbs[id].has_global_hook = true;
+                }
                 let verbs =
                     commands.verbs.iter_mut().enumerate().filter(|&(other, _)| id == other || id == ANY);
                 verbs.for_each(|(_, verb)| verb.global_hooks.push((phase, hook.clone())));

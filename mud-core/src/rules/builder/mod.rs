@@ -11,9 +11,14 @@ pub use scripting::Scripting;
 
 use super::extensions::Extensions;
 use super::registries::Shapes;
-use super::{Command, Definition, Event, Phase, Problem, Problems, Request, Rules, Schema, Storage, link};
+use super::{
+    Candidate, Command, Definition, Event, Phase, Problem, Problems, Request, Rules, Schema, Storage,
+    Supplier, link,
+};
 use crate::base::function::{Act, Game};
-use crate::base::{Column, Component, Entity, Fault, Function, Limits, Origin, Outcome, Str, Table, Value};
+use crate::base::{
+    Column, Component, Entity, Fault, Function, Halt, Limits, Origin, Outcome, Str, Table, Value,
+};
 use crate::text::{Catalogue, check};
 
 /// The registry of what is said of whole areas. A library may give it more fields than this one.
@@ -37,6 +42,8 @@ pub(super) struct Declared {
     definitions: Vec<Definition>,
     commands: Vec<Command>,
     hooks: Vec<(Phase, Str, Function, Origin)>,
+    /// By `"command.slot"`.
+    candidates: Vec<(Str, Supplier<Candidate>, Origin)>,
     requests: Vec<Request>,
     functions: Vec<(Str, Function, Origin)>,
     /// Libraries' own entries: each a language and TOML.
@@ -107,6 +114,42 @@ impl RulesBuilder {
         self
     }
 
+    /// Changes a command that has been added.
+    pub(crate) fn amend(&mut self, name: &str, change: impl FnOnce(Command) -> Command) {
+        let commands = &mut self.declared.commands;
+        if let Some(index) = commands.iter().position(|command| command.is_called(name)) {
+            let command = commands.swap_remove(index);
+            commands.push(change(command));
+        }
+    }
+
+    /// Adds [candidates](Command::candidates) to a slot of any command, written as `"give.item"`.
+    #[track_caller]
+    pub fn candidates(
+        &mut self,
+        slot: &str,
+        list: impl Fn(&mut Game, Entity) -> Outcome<Vec<Candidate>> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.declared.candidates.push((slot.into(), Supplier(std::sync::Arc::new(list)), Origin::caller()));
+        self
+    }
+
+    /// Adds a [view](crate::Engine::view), or replaces a standard one or a module's. It gets the viewer and anything
+    /// that it is asked about, and its result goes through serde.
+    ///
+    /// ```
+    /// # use mud_core::Rules;
+    /// Rules::builder().view("burden", |game, viewer, about| Ok(game.descendants(about.unwrap_or(viewer)).count()));
+    /// ```
+    #[track_caller]
+    pub fn view<R: Serialize>(
+        &mut self,
+        name: &str,
+        show: impl Fn(&mut Game, Entity, Option<Entity>) -> Outcome<R> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.view_function(name, view_of(show), Some(Origin::caller()))
+    }
+
     /// Adds a hook that runs wherever the action happens.
     #[track_caller]
     pub fn hook(
@@ -125,7 +168,8 @@ impl RulesBuilder {
     }
 
     /// Adds a function that scripts call by this name. It takes their arguments as a tuple, and both that and its
-    /// result go through serde. What it does outside the game is not undone if the command is.
+    /// result go through serde. What it does outside the game is not undone if the command is, so it is not called for an
+    /// action that a [menu](crate::Engine::menu) is only trying.
     ///
     /// ```
     /// # use mud_core::{Entity, Rules};
@@ -133,6 +177,20 @@ impl RulesBuilder {
     /// ```
     #[track_caller]
     pub fn function<A: DeserializeOwned, R: Serialize>(
+        &mut self,
+        name: &str,
+        body: impl Fn(&mut Game, A) -> Outcome<R> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.pure_function(
+            name,
+            move |game, args| if game.is_trying() { Err(Halt::Stopped) } else { body(game, args) },
+        )
+    }
+
+    /// Like [`function`](Self::function), for one that does nothing outside the game. Menus call it, and so can tell
+    /// whether an action that depends on it would work.
+    #[track_caller]
+    pub fn pure_function<A: DeserializeOwned, R: Serialize>(
         &mut self,
         name: &str,
         body: impl Fn(&mut Game, A) -> Outcome<R> + Send + Sync + 'static,
@@ -234,4 +292,14 @@ impl RulesBuilder {
         let (rules, problems) = self.build_leniently();
         rules.filter(|_| problems.len() == 0).ok_or(problems)
     }
+}
+
+pub(crate) fn view_of<R: Serialize>(
+    show: impl Fn(&mut Game, Entity, Option<Entity>) -> Outcome<R> + Send + Sync + 'static,
+) -> Function {
+    Function::new(move |game, call| {
+        let entity = |index: usize| call.args.get(index).and_then(Value::as_entity);
+        let viewer = entity(0).ok_or_else(|| Fault::new("a view needs a viewer"))?;
+        Ok(Value::from_serde(&show(game, viewer, entity(1))?)?)
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::{AREA, RENAMED_FROM, RulesBuilder};
 use crate::base::{Function, Origin, Value, Watchdog, printable};
-use crate::rules::{Entry, Field, Phase, Problem, Problems, Rules, Schema, ValueType};
+use crate::rules::{Entry, Field, Phase, Problem, Problems, Rules, Schema, Supplier, ValueType};
 
 /// More methods of [`RulesBuilder`].
 #[easy_ext::ext(Scripting)]
@@ -29,6 +29,20 @@ pub impl RulesBuilder {
     fn hook_function(&mut self, phase: Phase, action: &str, hook: Function, origin: Origin) -> &mut Self {
         self.declared.hooks.push((phase, action.into(), hook, origin));
         self
+    }
+
+    /// Like [`candidates`](RulesBuilder::candidates), for a script.
+    fn candidates_function(&mut self, slot: &str, list: Function, origin: Origin) -> &mut Self {
+        self.declared.candidates.push((slot.into(), Supplier::of_candidates(list), origin));
+        self
+    }
+
+    /// Like [`view`](RulesBuilder::view), for a script. One with no origin, or a module's, gives way to the world's.
+    fn view_function(&mut self, name: &str, show: Function, origin: Option<Origin>) -> &mut Self {
+        match self.rules.views.add(name, show, origin.filter(|origin| !origin.is_module())) {
+            Ok(()) => self,
+            Err(problem) => self.report(problem),
+        }
     }
 
     /// Those that [`function`](RulesBuilder::function) has added, for a scripting layer to offer.

@@ -2,12 +2,13 @@
 
 mod grammar;
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
 pub(crate) use grammar::Grammar;
 
+use super::message::{Message, Source};
 use super::template::{self, Piece, Pieces};
 use crate::base::{Str, did_you_mean, printable};
 
@@ -33,6 +34,8 @@ pub(crate) struct Catalogue {
     /// What libraries have added, in English, which says what slots each entry has.
     supplied: Vec<Arc<Entries>>,
     pub grammar: Grammar,
+    /// By their text, sorted. It is first wanted in play, when nothing more is reworded.
+    keys: OnceLock<HashMap<Str, Vec<Str>>>,
 }
 
 impl Entry {
@@ -58,7 +61,13 @@ impl Catalogue {
 
     fn read(language: &'static str, toml: &str) -> Self {
         let entries = read_entries(toml).expect("the catalogue is valid");
-        let mut catalogue = Self { entries, language, supplied: Vec::new(), grammar: Grammar::default() };
+        let mut catalogue = Self {
+            entries,
+            language,
+            supplied: Vec::new(),
+            grammar: Grammar::default(),
+            keys: OnceLock::new(),
+        };
         catalogue.grammar = Grammar::of(&catalogue);
         catalogue
     }
@@ -90,6 +99,28 @@ impl Catalogue {
     #[inline]
     pub fn text(&self, key: &str) -> &str {
         self.entries.get(key).map_or("", |entry| &entry.text)
+    }
+
+    /// A message's key. Scripts pass the entry's text, and of entries that are worded alike, the action's own is taken.
+    #[inline]
+    pub fn key_of(&self, message: &Message<'_>) -> Option<Str> {
+        let template = match message.source {
+            Source::Key(key) => return Some(key.into()),
+            Source::Template(template) => template,
+        };
+        let by_text = self.keys.get_or_init(|| {
+            let mut by_text = HashMap::<Str, Vec<Str>>::default();
+            self.entries
+                .iter()
+                .for_each(|(key, entry)| by_text.entry(entry.text.clone()).or_default().push(key.clone()));
+            by_text.values_mut().for_each(|keys| keys.sort_unstable());
+            // This stands for any words at all.
+            by_text.remove("{text}");
+            by_text
+        });
+        let keys = by_text.get(template).filter(|_| !template.is_empty())?;
+        let is_own = |key: &&Str| key.split('.').next() == message.action.map(|action| action.name());
+        keys.iter().find(is_own).or(keys.first()).cloned()
     }
 
     /// Whether a key may be in a catalogue that has not been added: its section is unknown, and it is no slip.

@@ -22,7 +22,7 @@ methods! {
     "tell", Template, tell;
     "say", Other, say;
     "must", Action, |_, args| with_game(|game| perform(game, args));
-    "try", Action, try_to;
+    "try", Action, |_, args| try_to(args).map(|(is_done, why, _)| (is_done, why));
     "ask", Answers, ask;
     "ask_lines", Other, ask_lines;
     "give_bot", Other, give_bot;
@@ -84,11 +84,14 @@ fn perform(game: &mut Game, (Handle(actor), name, Slots(slots)): (Handle, Text, 
     game.perform(slots.into_iter().fold(action, |action, (slot, value)| action.with(&slot, value)))
 }
 
-fn try_to(_: &Lua, args: (Handle, Text, Slots)) -> mlua::Result<(bool, Option<String>)> {
+/// Whether it was done and, if it was refused, the reason and its key.
+pub fn try_to(args: (Handle, Text, Slots)) -> mlua::Result<(bool, Option<String>, Option<String>)> {
     with_game(|game| match perform(game, args) {
-        Ok(()) => Ok((true, None)),
-        Err(Halt::Refused(why)) => Ok((false, Some(mud_core::text::verbatim(&why).into_owned()))),
-        Err(Halt::Stopped) => Ok((false, None)),
+        Ok(()) => Ok((true, None, None)),
+        Err(Halt::Refused(why)) => {
+            Ok((false, Some(mud_core::text::verbatim(&why).into_owned()), why.key().map(String::from)))
+        }
+        Err(Halt::Stopped) => Ok((false, None, None)),
         Err(fault) => Err(fault),
     })
 }
