@@ -7,20 +7,26 @@ use mud_core::{Rules, community, transcript};
 use mud_script::{Loader, Source};
 
 pub fn forum() -> Rules {
+    hosted(Path::new("tests/worlds/forum"))
+}
+
+fn hosted(world: &Path) -> Rules {
     let mut rules = Rules::builder();
     community::add_to(&mut rules);
-    Loader::default().load(&Source::read(Path::new("tests/worlds/forum")).unwrap(), &mut rules).unwrap()
+    Loader::default().load(&Source::read(world).unwrap(), &mut rules).unwrap()
 }
 
 #[test]
 fn transcripts() {
-    for name in ["channels", "mail", "boards", "peace", "unfinished", "names"] {
-        let file = format!("tests/worlds/forum/tests/{name}.txt");
-        if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
-            fs::write(&file, transcript::update(&fs::read_to_string(&file).unwrap(), forum)).unwrap();
+    for world in ["tests/worlds/forum", "tests/worlds/manners"].map(Path::new) {
+        for file in world.join("tests").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
+                fs::write(&file, transcript::update(&fs::read_to_string(&file).unwrap(), || hosted(world)))
+                    .unwrap();
+            }
+            transcript::check(&fs::read_to_string(&file).unwrap(), || hosted(world))
+                .unwrap_or_else(|why| panic!("{}, {why}", file.display()));
         }
-        transcript::check(&fs::read_to_string(&file).unwrap(), forum)
-            .unwrap_or_else(|why| panic!("{file}, {why}"));
     }
 }
 

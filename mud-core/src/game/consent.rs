@@ -60,7 +60,7 @@ impl Game {
     /// Starts to watch an action, if a sanction could bear on it.
     #[inline]
     pub(super) fn begin_approach(&self, verb: &Verb, action: &Action) -> Option<Box<Approach>> {
-        if !self.has_sanctions || verb.skips_consent || verb.role() > Role::Player || verb.slots.is_empty() {
+        if !self.has_sanctions || verb.role() > Role::Player || verb.slots.is_empty() {
             return None;
         }
         let mut approach = self.approach_by(action.actor)?;
@@ -106,6 +106,7 @@ impl Game {
     fn check_consent(&mut self, mut approach: Approach, minds_storing: bool) -> Outcome {
         if approach.waivers != self.waivers {
             approach.targets.clear();
+            approach.words.retain(|&(_, is_speech)| is_speech);
         }
         let (player, (changes, output)) = (approach.player, approach.mark);
         let (is_muted, name) = (self.is_muted(player), folded(self.name(player)));

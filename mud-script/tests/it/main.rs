@@ -9,6 +9,7 @@ mod converting;
 mod docs;
 mod edits;
 mod embedding;
+mod invariants;
 #[cfg(feature = "lua54")]
 mod lua54;
 mod modules;
