@@ -22,7 +22,7 @@ const LINES: &str = "north|south|south|east|west|west|xyzzy|around|up|flee|flee|
     take THING|take THING|take all|drop THING|drop all|put THING in trunk|put THING in corpse|x THING|x NAME|\
     wear girdle|remove girdle|drink flask|fill cup from flask|empty flask|eat pie|make cup|loot|\
     light torch|extinguish torch|enter trunk;close trunk|close trunk|open trunk|exit|take key;unlock gate;drop key;west|\
-    take casket;take gem;drop gem|take flask;north;attack ogre|take cup;north;fill cup from flask|\
+    take casket;take gem;drop gem|take flask;down;attack ogre|take cup;down;fill cup from flask;up|down;empty flask;up|\
     attack rat|attack rat|cast venom on rat;flee|attack dog|buy dog|sell THING|talk to dealer;1|clap|restart|\
     say WORDS|yell WORDS|tell NAME WORDS|chat WORDS|mail NAME WORDS|emote WORDS|hug NAME|\
     give THING to NAME|pay NAME 1|invite NAME|join NAME|trade with NAME|offer THING|accept|follow NAME|follow NAME|lose";

@@ -20,13 +20,15 @@ room "green" {
   exits = {
     north = "cave",
     east = "shrine",
+    down = "lair",
     xyzzy = { to = "cave", hidden = true },
     up = { to = "loft", allow = "builder" },
   },
   resets = { "torch", "girdle", "flask", "cup", "key", "pie" },
 }
-room "cave" { dark = true, exits = { south = "green", east = "shrine" }, resets = { { "rat", count = 2 }, "ogre" } }
+room "cave" { dark = true, exits = { south = "green", east = "shrine" }, resets = { { "rat", count = 2 } } }
 room "shrine" { no_npcs = true, exits = { west = "green", north = "cave", around = "shrine" } }
+room "lair" { exits = { up = "green" }, resets = { "ogre" } }
 room "loft" { exits = { down = "green" } }
 room "vault" {}
 door "gate" { between = { green = "west", vault = "east" }, locked = true, key = "key", resets = true }

@@ -43,6 +43,13 @@ trick("rage", function(act)
   effects.clear(golem)
   act:reply("Calm: {golem.strength}", { golem = golem })
 end)
+-- As format 1 saves someone who wears the girdle, and has trained once.
+trick("revert", function(act)
+  local who = act.actor
+  set_modifiers(who, {})
+  who.strength, who.capacity, who.luck = 13, 5, 0.1
+  who.tally = { strength = 12, capacity = 5, luck = 0.1 }
+end)
 trick("win", function(act)
   ending(act.actor, "Won")
   act.actor:must("take", { item = the "hat" })
