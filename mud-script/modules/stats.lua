@@ -65,11 +65,14 @@ end
 ---In a save of format 1 a property may hold its modifiers too, and `tally` what it came to from its definition's value.
 ---@param who Entity
 local function separate_base(who)
+  local bonuses = {}
   for name, total in pairs(who.tally) do
     local usual = defined(who.definition, name)
-    local base = (who[name] or 0) - total + (usual or 0)
+    bonuses[name] = total - (usual or 0)
+    local base = (who[name] or 0) - bonuses[name]
     who[name] = (usual or math.abs(base) > 1e-9) and base or nil
   end
+  mud.set_modifiers(who, bonuses)
   who.tally = nil
 end
 

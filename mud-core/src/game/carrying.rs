@@ -13,7 +13,7 @@ impl Game {
     /// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
     /// Bags inside bags run out of room too.
     pub fn require_room(&mut self, thing: Entity, holder: Entity) -> Outcome {
-        let (key, holder) = if self.is_full(holder) {
+        let (key, holder) = if self.spare_room(holder) < 1.0 {
             (
                 if self.kind(holder).is_some_and(Kind::is_person) { "load.hands_full" } else { "load.full" },
                 holder,
@@ -30,11 +30,11 @@ impl Game {
         self.refuse(Message::key(key).with("holder", holder).with("item", thing))
     }
 
-    /// Whether one more thing would be more than its `capacity`.
+    /// How many more things its `capacity` allows.
     #[inline]
-    pub(crate) fn is_full(&mut self, holder: Entity) -> bool {
+    pub(crate) fn spare_room(&mut self, holder: Entity) -> f64 {
         self.limit(holder, Flag::Capacity)
-            .is_some_and(|most| (self.world.load(holder).count + 1) as f64 > most)
+            .map_or(f64::INFINITY, |most| most - self.world.load(holder).count as f64)
     }
 
     /// The holder, or the first that it is in, that could not bear the thing as well.

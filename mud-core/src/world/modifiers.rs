@@ -12,7 +12,7 @@ impl World {
     /// Replaces all of an entity's modifiers with these: a number to add, by the name of each property.
     ///
     /// [`get`](Self::get) then gives the sum, and [`set`](Self::set) changes the base so that the sum is what was set. A
-    /// property that is unset counts as 0, but `capacity` and `max_weight` stay unlimited. A component holds the sum, so
+    /// property that is unset counts as 0, though a modifier alone sets no limit of `capacity` or `max_weight`. A component holds the sum, so
     /// that Rust code reads the same as scripts do.
     pub fn set_modifiers(&mut self, entity: Entity, modifiers: &Table) -> Result<(), Fault> {
         let mut new = Table::new();
@@ -59,7 +59,7 @@ impl World {
     #[cold]
     pub(super) fn with_modifiers(&self, entity: Entity, name: &str, base: &Value) -> Value {
         match (base, self.modifier(entity, name)) {
-            (Value::Nil, amount) if Flag::named(name).is_none() => amount.clone(),
+            (Value::Nil, amount) => amount.clone(),
             (base, amount) => add(base.clone(), amount, 1),
         }
     }

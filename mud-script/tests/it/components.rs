@@ -256,3 +256,13 @@ fn what_was_saved_as_plain_data_opens_as_a_component() {
     let typed = Engine::restore(rules::<Tagged<BTreeMap<u8, u8>>>(lua), plain.snapshot()).unwrap();
     assert_eq!(part(&typed), Some(Tagged::Holding { inner: BTreeMap::<u8, u8>::new(), count: 2 }));
 }
+
+#[test]
+fn a_component_holds_the_sum_of_its_base_and_its_modifiers() {
+    let body = "lamp.runs = (lamp.runs or 0) + 1
+        set_modifiers(lamp, { part = lamp.runs == 1 and 5 or nil })
+        print(lamp.part, base_value(lamp, 'part'))";
+    let mut play = holding(10_i64, body);
+    assert_eq!((play.send("run"), part(&play.engine)), ("15\t10".into(), Some(15_i64)));
+    assert_eq!((play.send("run"), part(&play.engine)), ("10\t10".into(), Some(10_i64)));
+}

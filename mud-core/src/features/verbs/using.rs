@@ -44,7 +44,7 @@ pub(super) fn remove(act: &mut Act<'_>) -> Outcome {
     };
     // What is taken off on its way to the floor or to someone else need not fit in the hands.
     let actor = act.actor();
-    if flag == Flag::Worn && !act.action().is_step && act.is_full(actor) {
+    if flag == Flag::Worn && !act.action().is_step && act.spare_room(actor) < 1.0 {
         return act.refuse(Message::key("load.hands_full").with("holder", actor));
     }
     act.set(item, flag.name(), false)?;
@@ -61,9 +61,7 @@ pub(super) fn eat(act: &mut Act<'_>) -> Outcome {
     let (inside, hand) = (Vec::from_iter(act.contents(item)), act.holder(item).unwrap_or(act.here()?));
     for (index, &thing) in inside.iter().enumerate() {
         // The first takes the place of what is eaten.
-        let most = act.get(hand, Flag::Capacity.name()).as_float().unwrap_or(f64::INFINITY);
-        let is_spilt = index > 0 && act.load(hand).count as f64 > most;
-        let holder = if is_spilt { act.here()? } else { hand };
+        let holder = if index > 0 && act.spare_room(hand) < 0.0 { act.here()? } else { hand };
         act.move_to(thing, holder)?;
     }
     let found = Vec::from_iter(inside.into_iter().filter(|&thing| !act.has(thing, Flag::Hidden)));

@@ -24,7 +24,10 @@ use "stats" { pools = { "hp", "mp", "faith" } }
 local function trick(name, perform) command(name) { name, hooks = false, perform = perform } end
 
 command "smash" { perform = function(act) act.item:destroy() end }
-trick("spite", function(act) act:reply("{text}", { text = select(2, act.actor:try("smash", { item = the "flask" })) }) end)
+trick(
+  "spite",
+  function(act) act:reply("{text}", { text = select(2, act.actor:try("smash", { item = the "flask" })) }) end
+)
 trick("weaken", function(act) act.actor.capacity = 1 end)
 trick("train", function(act) act.actor.strength = act.actor.strength + 1 end)
 trick("figures", function(act)
@@ -47,13 +50,14 @@ end)
 trick("revert", function(act)
   local who = act.actor
   set_modifiers(who, {})
-  who.strength, who.capacity, who.luck = 13, 5, 0.1
-  who.tally = { strength = 12, capacity = 5, luck = 0.1 }
+  who.strength, who.capacity, who.luck, who.max_faith = 13, 5, 0.1, 3
+  who.tally = { strength = 12, capacity = 5, luck = 0.1, max_faith = 3 }
 end)
 trick("win", function(act)
   ending(act.actor, "Won")
   act.actor:must("take", { item = the "hat" })
 end)
-trick("puppet", function(act)
-  act:reply("{text}", { text = select(2, players()[1]:try("take", { item = the "hat" })) })
-end)
+trick(
+  "puppet",
+  function(act) act:reply("{text}", { text = select(2, players()[1]:try("take", { item = the "hat" })) }) end
+)

@@ -5,7 +5,12 @@ use "combat" { hit_chance = function() return 100 end, flee_chance = 100 }
 use "resets" { every = "1m" }
 use "shop"
 
-room "yard" { start = true, exits = { east = "stall" }, resets = { "apple", { "twig", remove = true } }, stock = { "twig" } }
+room "yard" {
+  start = true,
+  exits = { east = "stall" },
+  resets = { "apple", { "twig", remove = true } },
+  stock = { "twig" },
+}
 room "vault" { exits = { down = "crypt" } }
 room "crypt" { exits = { up = "vault" } }
 room "stall" { exits = { west = "yard" } }
