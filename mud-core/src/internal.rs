@@ -10,8 +10,8 @@ pub use crate::features::community::{
     moderation::set_address,
 };
 pub use crate::features::lint::{
-    Counts, check_method, check_template, count_with, counts, definition_origin, entry_origin, lint_property,
-    lint_rules, lint_world, properties, slots_of,
+    Counts, Given, check_method, check_slots, check_template, count_with, counts, definition_origin,
+    entry_origin, is_for_things, lint_property, lint_rules, lint_world, properties, slots_of,
 };
 pub use crate::features::sheets::{Sheet, sheets};
 pub use crate::game::{Typed, ends_draft, find_command, has_sound_draft, newest_client};

@@ -203,3 +203,16 @@ fn a_transcript_passes_however_its_editor_saved_it() {
         assert_has(&folder.run("test world t.txt", "").out, "passed");
     }
 }
+
+#[test]
+fn a_map_tells_apart_rooms_that_share_a_name() {
+    let folder = Folder::new(
+        "room 'hall' { start = true, exits = { north = 'one' } }
+        room 'one' { name = 'Maze', exits = { up = 'two' } } room 'two' { name = 'Maze' }",
+    );
+    for (format, label) in [("dot", "Maze (two)"), ("mermaid", "Maze #40;two#41;"), ("svg", ">(two)<")] {
+        let map = folder.run(&format!("map world --format {format}"), "").out;
+        assert_has(&map, label);
+        assert!(!map.contains("hall)\"") && !map.contains(">(hall)<"), "{map}");
+    }
+}

@@ -36,7 +36,7 @@ impl Kind {
     }
 
     /// Whether a definition of it can be placed, stocked or spawned.
-    pub(super) fn is_movable(self) -> bool {
+    pub(crate) fn is_movable(self) -> bool {
         matches!(self, Self::Item | Self::Container | Self::Npc)
     }
 

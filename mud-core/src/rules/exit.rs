@@ -46,6 +46,10 @@ impl DefExit {
         self.more.as_ref().map_or_else(|| COMPASS[usize::from(self.compass)], |more| &more.direction)
     }
 
+    pub fn leads_somewhere(&self) -> bool {
+        self.to.is_some()
+    }
+
     /// Sorts as [`direction_order`] does.
     pub fn order(&self) -> (u8, &str) {
         (self.compass, self.direction())

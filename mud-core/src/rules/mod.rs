@@ -48,7 +48,7 @@ pub(crate) use hooks::{ANY, EntityEvent, Hook, Trigger};
 pub use hooks::{Event, Phase};
 pub use link::{MAP_FILES, joined};
 pub use lookup::Lookup;
-pub(crate) use pattern::{Pattern, SlotKind, SlotSpec, Token};
+pub(crate) use pattern::{Pattern, Slot, SlotKind, SlotSpec, Token};
 pub use permission::Allow;
 pub use problem::{Problem, Problems, Severity};
 pub use registries::Entry;

@@ -9,6 +9,8 @@ use crate::base::{Origin, Str, printable};
 
 /// Problems shown in full; one slip can cause thousands.
 const SHOWN: usize = 20;
+/// Of the other places that have the same mistake.
+const PLACES_SHOWN: usize = 8;
 
 /// How bad a [`Problem`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -119,8 +121,13 @@ impl Problems {
         self.0.iter()
     }
 
-    /// Adds excerpts from the files that `source` knows, and puts the problems in the order of their lines.
-    pub fn quoting<'a>(mut self, source: impl Fn(&str) -> Option<&'a str>) -> Self {
+    /// Adds excerpts from the files that `source` knows, puts the problems in the order of their lines, and makes
+    /// one of those that are about the same unknown name.
+    pub fn quoting<'a>(self, source: impl Fn(&str) -> Option<&'a str>) -> Self {
+        Self(folded(self.with_excerpts(source).0))
+    }
+
+    pub(crate) fn with_excerpts<'a>(mut self, source: impl Fn(&str) -> Option<&'a str>) -> Self {
         let place =
             |problem: &Problem| problem.origin.as_ref().map(|origin| (origin.file.clone(), origin.line));
         self.0.sort_by_key(place);
@@ -145,6 +152,40 @@ impl Problems {
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
+}
+
+/// One error for each name that is unknown, however often it is used, since the slip may be where it is declared.
+fn folded(problems: Vec<Problem>) -> Vec<Problem> {
+    const CAUSES: [&str; 3] = ["nothing is defined as \"", "there is no ", "nothing has a method "];
+    let (mut kept, mut first) = (Vec::<(Problem, Vec<String>)>::new(), foldhash::HashMap::default());
+    for problem in problems {
+        let start = CAUSES.iter().find_map(|cause| problem.message.find(cause));
+        let cause = start
+            .filter(|_| problem.severity == Severity::Error)
+            .map(|start| problem.message[start..].to_owned());
+        match cause
+            .map(|cause| *first.entry(cause).or_insert(kept.len()))
+            .and_then(|index| kept.get_mut(index))
+        {
+            Some((same, others)) => {
+                let place = problem.origin.filter(|origin| same.origin.as_ref() != Some(origin));
+                others.extend(place.as_ref().map(Origin::to_string));
+            }
+            None => kept.push((problem, Vec::new())),
+        }
+    }
+    let with_others = |(mut problem, mut others): (Problem, Vec<String>)| {
+        others.dedup();
+        if others.len() > PLACES_SHOWN {
+            let more = others.drain(PLACES_SHOWN..).count();
+            others.push(format!("and {more} more"));
+        }
+        if !others.is_empty() {
+            problem.message += &format!(" (also at {})", others.join(", "));
+        }
+        problem
+    };
+    kept.into_iter().map(with_others).collect()
 }
 
 impl From<Problem> for Problems {

@@ -6,9 +6,9 @@ mod shadowed;
 use mlua::{LightUserData, Lua};
 use mud_core::{Entity, Value, World};
 
-pub use methods::METHODS;
 use methods::is_method;
 pub(super) use methods::try_to;
+pub use methods::{METHODS, with_option};
 
 use super::proxies::{self, Place};
 use super::{Exports, Handle, Text, context, with_game};

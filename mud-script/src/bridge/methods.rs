@@ -16,6 +16,8 @@ pub struct Method {
 pub(crate) enum Takes {
     /// The id of a definition.
     Id,
+    /// An entity.
+    Entity,
     /// The name of a method.
     MethodName,
     /// A length of time, and the name of a method.

@@ -1,5 +1,6 @@
 //! Finds every problem in a world at once, in functions that have not run too.
 
+mod entities;
 mod modules;
 mod names;
 mod unloaded;
@@ -8,10 +9,10 @@ mod verify;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use mud_core::internal::{Scripting, lint_rules, lint_world};
+use mud_core::internal::{Lookup, Scripting, lint_rules, lint_world};
 use mud_core::{Engine, Output, Problem, Problems, Rules, RulesBuilder, Severity};
 
-use crate::source::area_of;
+use crate::source::{area_of, is_lua};
 use crate::{Loader, Source, errors};
 use names::{Names, Use};
 use unloaded::Unloaded;
@@ -34,6 +35,11 @@ pub struct Report {
 pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
     let (mut problems, mut loader, mut names) = (Vec::new(), Loader::default(), Names::default());
     let sandbox = loader.declare(source, rules, &mut problems, &mut |path, ast| names.add_file(path, ast));
+    for (path, text) in
+        source.files.iter().filter(|(path, _)| is_lua(path) && !loader.unfinished.contains(path))
+    {
+        names.add_data(path, text);
+    }
     let unloaded = Unloaded::of(source, problems.iter().chain(rules.reported().iter()), &loader.unfinished);
     let (rules, unlinked) = rules.build_leniently();
     problems.extend(unlinked.iter().filter(|problem| !unloaded.explains(problem, rules.as_ref())).cloned());
@@ -48,14 +54,23 @@ pub fn check(source: &Source, rules: &mut RulesBuilder) -> Report {
         for Use { usage, name, origin, .. } in names.uses.iter().filter(is_certain) {
             let Some(problem) = verifier.verify(usage, name, area_of(&origin.file)) else { continue };
             errors += usize::from(problem.severity == Severity::Error);
-            problems.push(problem.at(origin.clone()).about(name));
+            let word = problem.word().unwrap_or(name).to_owned();
+            problems.push(problem.at(origin.clone()).about(&word));
             if errors == MAX_ERRORS {
                 break;
             }
         }
         let in_code = |name: &str| names.mentioned.contains(name) || unloaded.words.contains(name);
         problems.extend(lint_rules(rules, in_code));
-        problems.extend(start(rules, in_code, problems.is_empty()));
+        // A room that many exits miss is misspelt where it is declared, and then all beyond it seems cut off.
+        let mut unknown = HashSet::default();
+        let words = unlinked
+            .iter()
+            .filter(|problem| !unloaded.explains(problem, Some(rules)))
+            .filter_map(Problem::word);
+        if words.filter(|id| rules.resolve(id, None).is_err()).all(|id| unknown.insert(id)) {
+            problems.extend(start(rules, in_code, problems.is_empty()));
+        }
         if unloaded.texts.is_empty() {
             problems.extend(modules::lint(rules, &loader.modules, in_code));
         }

@@ -2,15 +2,17 @@
 
 use foldhash::{HashMap, HashSet};
 use full_moon::ast::{
-    Ast, Call, Expression, Field, FunctionArgs, Index, Prefix, Suffix, TableConstructor, Var,
+    Ast, Call, Expression, Field, FunctionArgs, Index, Parameter, Prefix, Suffix, TableConstructor, Var,
 };
 use full_moon::tokenizer::{TokenReference, TokenType};
+use mud_core::internal::Given;
 use mud_core::{Kind, Origin, Str};
 
+use super::entities::Evidence;
 use super::modules::entry_argument;
 use crate::bridge::methods::Takes;
 use crate::bridge::{act, entity};
-use crate::load::scopes::{Listener, PARSER_STACK, Scopes, name, parse, walk};
+use crate::load::scopes::{Listener, PARSER_STACK, Scopes, name, parse, parse_all, start, walk};
 use crate::modules::Module;
 
 /// What a name is used as.
@@ -24,7 +26,21 @@ pub enum Usage {
     /// `x:name()`
     Call,
     Id,
-    Action,
+    /// An action, and its slots if they are written out.
+    Action(Option<Vec<Given>>),
+    /// Text where an entity is needed.
+    Entity,
+    /// Text that an entity is compared with.
+    Compared(Evidence),
+    /// `x.name(...)`, where the first argument is not `x`.
+    Dotted {
+        /// `x` is an entity, or `act`.
+        is_certain: bool,
+        /// The first argument may be another entity.
+        may_pass_another: bool,
+    },
+    /// An option of a question, and its value if that is text.
+    Option(Option<String>),
     /// The id of an entry in this registry.
     Entry(&'static str),
     /// A key of the catalogue.
@@ -55,6 +71,10 @@ pub struct Names {
     pub slots: HashSet<String>,
     /// Every text and field that a function mentions.
     pub mentioned: HashSet<String>,
+    /// The methods of definitions whose first parameter is `self`.
+    pub take_self: HashSet<String>,
+    /// This file's locals that hold entities, by where they are declared.
+    pub(super) entities: HashMap<usize, Evidence>,
     around: Vec<Site>,
     /// The module that each of this file's locals holds.
     modules: HashMap<String, String>,
@@ -62,9 +82,9 @@ pub struct Names {
 
 /// What a call or a field tells of the code inside it.
 #[derive(Clone, Default)]
-struct Site {
-    definition: Option<String>,
-    action: Option<String>,
+pub(super) struct Site {
+    pub definition: Option<String>,
+    pub action: Option<String>,
     /// Its keys are actions.
     holds_hooks: bool,
 }
@@ -80,7 +100,10 @@ impl Listener for Names {
     fn assign(&mut self, scopes: &Scopes, _: usize, target: &Var) {
         let target = match target {
             Var::Expression(target) => target,
-            Var::Name(variable) => return self.variable(scopes, variable, false),
+            Var::Name(variable) => {
+                scopes.declared_at(&name(variable)).and_then(|local| self.entities.remove(&local));
+                return self.variable(scopes, variable, false);
+            }
             _ => return,
         };
         let field = match target.suffixes().last() {
@@ -116,6 +139,9 @@ impl Listener for Names {
                 }
                 _ if scopes.functions.is_empty() => {}
                 Suffix::Index(Index::Dot { name: field, .. }) => {
+                    if let Some(Suffix::Call(Call::AnonymousCall(args))) = suffixes.get(index + 1) {
+                        self.dotted_call(scopes, (prefix, &suffixes[..index]), field, args);
+                    }
                     self.add(Usage::Field(global.or(owner.filter(|owner| owner == "act"))), field);
                 }
                 Suffix::Call(Call::MethodCall(call)) => {
@@ -139,6 +165,14 @@ impl Listener for Names {
         }
         let is_own = site.definition.is_none() && matches!(entry(field).1, Some(Expression::Function(_)));
         self.own_methods.extend(key.clone().filter(|_| is_own && !site.holds_hooks));
+        if let Some(Expression::Function(function)) = entry(field).1
+            && let Some(Parameter::Name(first)) = function.body().parameters().iter().next()
+            && name(first) == "self"
+            && site.definition.is_some()
+            && !site.holds_hooks
+        {
+            self.take_self.extend(key.clone());
+        }
         site.holds_hooks = matches!(key.as_deref(), Some("before" | "instead" | "after" | "witness"));
         self.set.extend(key);
         self.around.push(site);
@@ -149,6 +183,7 @@ impl Listener for Names {
     }
 
     fn expression(&mut self, scopes: &Scopes, expression: &Expression) {
+        self.comparison(scopes, expression);
         if let Expression::String(token) = expression {
             // At the top of a file, only a local's tables are code; the rest is declarations.
             let is_declared = self.around.last().is_some_and(|site| site.definition.is_some());
@@ -156,7 +191,9 @@ impl Listener for Names {
         }
     }
 
-    fn local(&mut self, local: &TokenReference, value: Option<&Expression>) {
+    fn local(&mut self, scopes: &Scopes, local: &TokenReference, value: Option<&Expression>) {
+        let evidence = value.and_then(|value| self.evidence(scopes, value));
+        self.entities.extend(evidence.map(|evidence| (start(local), evidence)));
         let module = match value {
             Some(Expression::FunctionCall(call)) => {
                 used(call.prefix(), call.suffixes().next()).filter(|_| {
@@ -176,8 +213,28 @@ impl Listener for Names {
 
 impl Names {
     pub fn add_file(&mut self, path: &str, ast: &Ast) {
-        (self.file, self.modules) = (path.into(), HashMap::default());
+        (self.file, self.modules, self.entities) = (path.into(), HashMap::default(), HashMap::default());
         walk(ast, self);
+    }
+
+    /// Adds a file that has loaded, if the loader had no need to parse it and it may hand data to the others.
+    pub fn add_data(&mut self, path: &str, text: &str) {
+        let assigns = |line: &str| {
+            line.starts_with(char::is_alphabetic) && line.split('{').next().is_some_and(|it| it.contains('='))
+        };
+        if !text.contains("function") && (text.contains("return") || text.lines().any(assigns)) {
+            stacker::grow(PARSER_STACK, || {
+                parse_all(path, text).iter().for_each(|ast| self.add_file(path, ast))
+            });
+        }
+    }
+
+    pub(super) fn site(&self) -> Site {
+        self.around.last().cloned().unwrap_or_default()
+    }
+
+    pub(super) fn is_module(&self, local: &str) -> bool {
+        self.modules.get(local).is_some_and(|module| !module.is_empty())
     }
 
     /// Of a module, it matters only what it provides.
@@ -211,6 +268,9 @@ impl Names {
 
     fn call(&mut self, function: &str, args: &[Argument<'_>], scopes: &Scopes, site: &mut Site) {
         let first = if let Some(Argument::Text(first)) = args.first() { Some(*first) } else { None };
+        if let ("spawn", [_, Argument::Text(holder)]) = (function, args) {
+            self.add(Usage::Entity, holder);
+        }
         match (function, first) {
             ("the" | "spawn" | "instances" | "count_instances" | "cell" | "copy" | "defined", Some(id)) => {
                 self.add(Usage::Id, id)
@@ -236,7 +296,11 @@ impl Names {
         if let (Takes::Timer, [Argument::Text(delay), ..]) = (method.takes, args) {
             self.add(Usage::Delay, delay);
         }
+        if let (Takes::Answers, [_, _, Argument::Table(options)]) = (method.takes, args) {
+            self.question_options(options, on());
+        }
         match (method.takes, args) {
+            (Takes::Entity, [Argument::Text(id)]) => self.add(Usage::Entity, id),
             (Takes::Id, [Argument::Text(id)]) => self.add(Usage::Id, id),
             (Takes::Timer | Takes::Answers, [_, Argument::Text(method), ..])
             | (Takes::MethodName, [Argument::Text(method)]) => self.add(on(), method),
@@ -248,11 +312,27 @@ impl Names {
                 }
             }
             (Takes::Action, [Argument::Text(action), rest @ ..]) => {
-                self.add(Usage::Action, action);
+                self.add(Usage::Action(given(rest)), action);
                 self.slots.extend(keys(rest).into_iter().flatten());
             }
             (Takes::Template, _) => self.template(args, site),
             _ => {}
+        }
+    }
+
+    fn question_options(&mut self, options: &TableConstructor, on_asker: Usage) {
+        let mut on_asker = Some(on_asker);
+        for field in options.fields() {
+            let Field::NameKey { key, value, .. } = field else { continue };
+            let value = if let Expression::String(value) = &**value { Some(value) } else { None };
+            self.add(Usage::Option(value.map(text)), key);
+            match (&*name(key), value) {
+                ("text", Some(template)) => self.add(Usage::Template(None, Vec::new()), template),
+                ("lapsed", Some(method)) => {
+                    on_asker.take().into_iter().for_each(|usage| self.add(usage, method))
+                }
+                _ => {}
+            }
         }
     }
 
@@ -264,7 +344,7 @@ impl Names {
         }
     }
 
-    fn add(&mut self, usage: Usage, token: &TokenReference) {
+    pub(super) fn add(&mut self, usage: Usage, token: &TokenReference) {
         let line = token.token().start_position().line() as u32;
         self.mentioned.insert(text(token));
         let origin = Origin { file: self.file.clone(), line };
@@ -281,7 +361,7 @@ fn used(prefix: &Prefix, call: Option<&Suffix>) -> Option<String> {
     }
 }
 
-fn root(prefix: &Prefix) -> Option<String> {
+pub(super) fn root(prefix: &Prefix) -> Option<String> {
     if let Prefix::Name(token) = prefix { Some(name(token)) } else { None }
 }
 
@@ -318,11 +398,20 @@ fn entry(field: &Field) -> (Option<String>, Option<&Expression>) {
     }
 }
 
-/// The slots in an optional last argument; `None` if only running it would tell.
-fn keys(rest: &[Argument<'_>]) -> Option<Vec<String>> {
+/// The slots in an optional last argument, each with its value if that is text; `None` if only running it would tell.
+fn given(rest: &[Argument<'_>]) -> Option<Vec<Given>> {
+    let written = |value: Option<&Expression>| {
+        if let Some(Expression::String(value)) = value { Some(text(value)) } else { None }
+    };
     match rest {
         [] => Some(Vec::new()),
-        [Argument::Table(slots)] => slots.fields().iter().map(|field| entry(field).0).collect(),
+        [Argument::Table(slots)] => {
+            slots.fields().iter().map(entry).map(|(key, value)| Some((key?, written(value)))).collect()
+        }
         _ => None,
     }
+}
+
+fn keys(rest: &[Argument<'_>]) -> Option<Vec<String>> {
+    Some(given(rest)?.into_iter().map(|(key, _)| key).collect())
 }

@@ -32,10 +32,18 @@ impl<'a> Unloaded<'a> {
 
     /// Whether a problem is about an id whose declaration was lost.
     pub fn explains(&self, problem: &Problem, rules: Option<&Rules>) -> bool {
+        if problem.origin.is_none() && rules.is_none() {
+            // There is no room.
+            return !self.texts.is_empty();
+        }
         let area = problem.origin.as_ref().and_then(|origin| area_of(&origin.file));
         problem
             .word()
             .is_some_and(|id| self.declares(id) && rules.is_none_or(|rules| rules.resolve(id, area).is_err()))
+    }
+
+    pub fn is_any_flawed(&self) -> bool {
+        !self.flawed.is_empty()
     }
 
     pub fn declares(&self, id: &str) -> bool {
@@ -45,8 +53,13 @@ impl<'a> Unloaded<'a> {
             let before = before.trim_end_matches([' ', '(']);
             Kind::DECLARED.into_iter().map(Kind::word).chain(["command"]).any(|kind| before.ends_with(kind))
         };
+        // The slip may be in the word before it, as in `rom "hall" {`.
+        let has_fields = |after: &str| after.trim_start_matches([' ', ')', ',', '(']).starts_with('{');
         self.flawed.iter().any(|text| {
-            written.iter().flat_map(|id| text.match_indices(id)).any(|(at, _)| follows_a_kind(&text[..at]))
+            let mut places = written.iter().flat_map(|id| text.match_indices(id));
+            places.any(|(at, id)| {
+                follows_a_kind(&text[..at]) || self.texts.contains(text) && has_fields(&text[at + id.len()..])
+            })
         })
     }
 }

@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mud_core::internal::{Lookup, check_method, check_template, entry_origin, properties, slots_of};
+use mud_core::input::Answers;
+use mud_core::internal::{
+    Lookup, check_method, check_slots, check_template, entry_origin, is_for_things, properties, slots_of,
+};
 use mud_core::text::{did_you_mean, nearest};
 use mud_core::{Delay, Problem, Rules, Value};
 
+use super::entities::Evidence;
 use super::names::{Names, Usage};
 use super::unloaded::Unloaded;
 use crate::backend::{contents, named_entries};
@@ -78,10 +82,36 @@ impl<'a> Verifier<'a> {
             Usage::Entry(registry) => error(entry_origin(self.rules, registry, name).err()?)
                 .filter(|_| !self.unloaded.words.contains(name)),
             Usage::Wording => error(self.rules.wording(name).err()?.message().into()),
-            Usage::Action => {
-                error(slots_of(self.rules, name).err()?).filter(|_| !self.unloaded.declares(name))
+            Usage::Action(_) if self.unloaded.declares(name) => None,
+            Usage::Action(_) if let Err(why) = slots_of(self.rules, name) => error(why),
+            Usage::Action(given) => {
+                let is_made = |way: &str| self.names.set.contains(way) || self.unloaded.words.contains(way);
+                check_slots(self.rules, name, given.as_ref()?, is_made)
             }
-            Usage::Method(_) if !self.unloaded.texts.is_empty() && self.names.set.contains(name) => None,
+            Usage::Entity => error(format!("this needs an entity, not text; write the \"{name}\"")),
+            Usage::Compared(evidence) => self.comparison(evidence, name, area),
+            &Usage::Dotted { is_certain, may_pass_another } => {
+                let is_built_in =
+                    entity::METHODS.iter().chain(act::METHODS).any(|method| method.name == name);
+                let is_a_method = is_built_in || !may_pass_another && self.names.take_self.contains(name);
+                (is_a_method && (is_certain && is_built_in || !self.names.own_methods.contains(name)))
+                    .then(|| {
+                        error(format!(
+                            "`{name}` is a method, so call it with a colon: `:{name}`, not `.{name}`"
+                        ))
+                    })?
+                    .map(|problem| if is_certain { problem } else { problem.warning() })
+            }
+            Usage::Option(text) => {
+                // A value that is not written out may be of either type.
+                let values =
+                    text.as_deref().map_or([true.into(), "leave".into()], |text| [text; 2].map(Value::from));
+                let tried =
+                    values.each_ref().map(|value| entity::with_option(Answers::Any("").into(), name, value));
+                let [Err(why), Err(_)] = tried else { return None };
+                error(why)
+            }
+            Usage::Method(_) if self.unloaded.is_any_flawed() && self.names.set.contains(name) => None,
             Usage::Method(id) => {
                 let name = name.split('#').next().unwrap_or(name);
                 let id = id.as_ref().and_then(|id| self.rules.resolve(id, area).ok());
@@ -94,6 +124,25 @@ impl<'a> Verifier<'a> {
                     vec!["self"],
                 ];
                 error(check_template(self.rules, name, &slots.concat()).err()?)
+            }
+        }
+    }
+
+    fn comparison(&self, evidence: &Evidence, text: &str, area: Option<&str>) -> Option<Problem> {
+        let is_an_id = self.rules.resolve(text, area).is_ok();
+        let fix = if is_an_id {
+            format!("write `x:is \"{text}\"`")
+        } else {
+            "compare its `name` or `definition`".into()
+        };
+        let problem = Problem::new(format!("an entity is never equal to text; {fix}"), None);
+        match evidence {
+            Evidence::Certain => Some(problem),
+            Evidence::Slot(action, slot) => {
+                is_for_things(self.rules, action.as_deref(), slot).then_some(problem)
+            }
+            Evidence::Field(field) => {
+                (is_an_id && !self.names.set.contains(field)).then(|| problem.warning())
             }
         }
     }

@@ -16,6 +16,8 @@ struct Local {
     /// How many functions deep it was declared.
     depth: usize,
     is_parameter: bool,
+    /// Where its name is, if a `local` statement declared it.
+    start: Option<usize>,
 }
 
 #[derive(Default)]
@@ -35,9 +37,14 @@ impl Scopes {
         self.locals.iter().rfind(|local| local.name == name).is_some_and(|local| local.is_parameter)
     }
 
+    /// Where a `local` statement names the variable that is in scope, which tells it from others of its name.
+    pub fn declared_at(&self, name: &str) -> Option<usize> {
+        self.locals.iter().rfind(|local| local.name == name)?.start
+    }
+
     fn declare(&mut self, names: impl IntoIterator<Item = String>, is_parameter: bool) {
         let depth = self.functions.len();
-        self.locals.extend(names.into_iter().map(|name| Local { name, depth, is_parameter }));
+        self.locals.extend(names.into_iter().map(|name| Local { name, depth, is_parameter, start: None }));
     }
 }
 
@@ -54,17 +61,18 @@ pub trait Listener {
     fn end(&mut self) {}
     fn expression(&mut self, _: &Scopes, _: &Expression) {}
     /// A local is declared, perhaps with a value.
-    fn local(&mut self, _name: &TokenReference, _: Option<&Expression>) {}
+    fn local(&mut self, _: &Scopes, _name: &TokenReference, _: Option<&Expression>) {}
     /// The last name of `function a.b:c()`.
     fn method(&mut self, _name: &TokenReference) {}
 }
 
 /// A file with no function has nothing that runs later, so it is passed over.
 pub fn parse(path: &str, text: &str) -> Result<Option<Ast>, Problem> {
-    if !text.contains("function") {
-        return Ok(None);
-    }
-    full_moon::parse_fallible(text, crate::backend::syntax()).into_result().map(Some).map_err(|errors| {
+    text.contains("function").then(|| parse_all(path, text)).transpose()
+}
+
+pub fn parse_all(path: &str, text: &str) -> Result<Ast, Problem> {
+    full_moon::parse_fallible(text, crate::backend::syntax()).into_result().map_err(|errors| {
         let line = errors.first().map_or(1, |error| error.range().0.line() as u32);
         let origin = Origin { file: path.into(), line };
         Problem::new("this syntax is not supported; write it as plain Lua", Some(origin))
@@ -81,7 +89,7 @@ pub fn name(token: &TokenReference) -> String {
     token.token().to_string()
 }
 
-fn start(node: &impl Node) -> usize {
+pub fn start(node: &impl Node) -> usize {
     node.start_position().map_or(0, |position| position.bytes())
 }
 
@@ -160,8 +168,11 @@ impl<L: Listener> Visitor for Walk<'_, L> {
 
     fn visit_local_assignment_end(&mut self, local: &ast::LocalAssignment) {
         let mut values = local.expressions().iter();
-        local.names().iter().for_each(|name| self.listener.local(name, values.next()));
-        self.scopes.declare(names(local.names()), false);
+        local.names().iter().for_each(|name| self.listener.local(&self.scopes, name, values.next()));
+        let depth = self.scopes.functions.len();
+        let declared =
+            |token| Local { name: name(token), depth, is_parameter: false, start: Some(start(token)) };
+        self.scopes.locals.extend(local.names().iter().map(declared));
     }
 
     fn visit_local_function(&mut self, function: &ast::LocalFunction) {

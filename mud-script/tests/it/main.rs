@@ -3,6 +3,7 @@
 mod bad_worlds;
 #[cfg(all(feature = "bots", feature = "luau"))]
 mod bots;
+mod check;
 mod components;
 mod conservation;
 mod converting;

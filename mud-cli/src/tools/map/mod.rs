@@ -3,6 +3,7 @@
 mod graphs;
 mod svg;
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -74,6 +75,32 @@ fn way_back<'a>(world: &'a World, room: Entity, exit: &Exit<'_>) -> Option<Exit<
 fn ways(world: &World, room: Entity) -> impl Iterator<Item = (Exit<'_>, bool)> {
     let all = world.charted_exits(room).map(move |exit| (way_back(world, room, &exit).is_some(), exit));
     all.filter(move |(both, exit)| !both || room < exit.to).map(|(both, exit)| (exit, both))
+}
+
+/// What to call each room. Those that share a name have their ids too.
+struct RoomNames<'a> {
+    world: &'a World,
+    counts: HashMap<&'a str, usize>,
+}
+
+impl<'a> RoomNames<'a> {
+    fn of(world: &'a World) -> Self {
+        let mut counts = HashMap::new();
+        world.rooms().into_iter().for_each(|room| *counts.entry(world.name(room)).or_default() += 1);
+        Self { world, counts }
+    }
+
+    /// The room's id, if its name does not tell it apart.
+    fn id(&self, room: Entity) -> Option<String> {
+        let is_shared = self.counts.get(self.world.name(room)).is_some_and(|&count| count > 1);
+        self.world.definition(room).filter(|_| is_shared).map(|id| printable(id).into_owned())
+    }
+
+    /// "Maze (maze_3)"
+    fn full(&self, room: Entity) -> String {
+        let name = name(self.world, room);
+        self.id(room).map_or(name.clone(), |id| format!("{name} ({id})"))
+    }
 }
 
 fn name(world: &World, entity: Entity) -> String {

@@ -7,7 +7,7 @@ use mud_core::space::{Exit, offset};
 use mud_core::text::printable;
 use mud_core::{Entity, World};
 
-use super::{label, name, ways};
+use super::{RoomNames, label, name, ways};
 
 type Point = (i32, i32);
 
@@ -27,9 +27,10 @@ const STYLE: &str = "text{font:12px sans-serif;text-anchor:middle;fill:#222}\
     .door{fill:#d9a441;stroke:#555}.locked{fill:#c0392b}";
 
 pub fn svg(world: &World) -> String {
+    let names = RoomNames::of(world);
     let mut sheets = sheets(world);
     sheets.sort_by_key(|sheet| (world.area(sheet.rooms[0].0), std::cmp::Reverse(sheet.level)));
-    let drawn: Vec<_> = sheets.iter().map(|sheet| draw(world, sheet)).collect();
+    let drawn: Vec<_> = sheets.iter().map(|sheet| draw(world, &names, sheet)).collect();
     // Sheets are set in rows, like words, on a page that is about square.
     let area: i64 =
         drawn.iter().map(|(_, (width, height))| i64::from(width + GAP) * i64::from(height + GAP)).sum();
@@ -55,7 +56,7 @@ pub fn svg(world: &World) -> String {
 }
 
 /// A sheet and its size.
-fn draw(world: &World, sheet: &Sheet) -> (String, Point) {
+fn draw(world: &World, names: &RoomNames<'_>, sheet: &Sheet) -> (String, Point) {
     let squares = || sheet.rooms.iter().map(|&(_, square)| square);
     let low = squares().fold((0, 0), |low, (x, y)| (x.min(low.0), y.min(low.1)));
     let high = squares().fold((0, 0), |high, (x, y)| (x.max(high.0), y.max(high.1)));
@@ -86,11 +87,11 @@ fn draw(world: &World, sheet: &Sheet) -> (String, Point) {
             let lock =
                 exit.door.map_or("", |door| if world.flag(door, "locked") { " (locked)" } else { " (door)" });
             let direction = printable(world.rules().direction_label(exit.direction));
-            format!("{direction}{lock} → {}", name(world, exit.to))
+            format!("{direction}{lock} → {}", names.id(exit.to).unwrap_or_else(|| name(world, exit.to)))
         };
         let captions: Vec<_> =
             world.charted_exits(room).filter(|exit| !is_drawn(exit)).map(caption).collect();
-        boxes += &room_box(world, room, centre(square), &captions);
+        boxes += &room_box(world, room, names.id(room), centre(square), &captions);
     }
     (lines + &boxes, size)
 }
@@ -119,10 +120,11 @@ fn line(world: &World, exit: &Exit<'_>, both: bool, from: Point, to: Point) -> S
 }
 
 /// `captions` are the exits that have no line. What does not fit is in the tooltip.
-fn room_box(world: &World, room: Entity, (x, y): Point, captions: &[String]) -> String {
+fn room_box(world: &World, room: Entity, id: Option<String>, (x, y): Point, captions: &[String]) -> String {
     let name = name(world, room);
     let mut rows: Vec<_> =
         textwrap::wrap(&name, NAME_WIDTH).into_iter().take(2).map(|row| ("", row.into_owned())).collect();
+    rows.extend(id.map(|id| ("note", format!("({id})"))));
     let shown =
         if captions.len() > CAPTIONS + 2 - rows.len() { CAPTIONS + 1 - rows.len() } else { captions.len() };
     rows.extend(captions[..shown].iter().map(|caption| match &textwrap::wrap(caption, CAPTION_WIDTH)[..] {

@@ -1,15 +1,19 @@
 //! Finds what loads and runs, but is probably not what its author meant.
 
+mod commands;
 mod names;
 mod reachable;
 
 use foldhash::HashMap;
 
-pub use names::{check_method, check_template, definition_origin, entry_origin, properties, slots_of};
+pub use names::{
+    Given, check_method, check_slots, check_template, definition_origin, entry_origin, is_for_things,
+    properties, slots_of,
+};
 pub use reachable::lint_world;
 
-use crate::base::did_you_mean;
-use crate::rules::{Def, DefId, Shape, Storage, WORLD};
+use crate::base::{COMPASS, did_you_mean};
+use crate::rules::{Def, DefExit, DefId, Lookup, Shape, Storage, WORLD};
 use crate::{Kind, Problem, Rules, Str, Value};
 
 /// How much there is in a world.
@@ -31,7 +35,7 @@ pub fn counts(rules: &Rules) -> Counts {
     let count = |test: fn(&Def) -> bool| own_definitions(rules).filter(|def| test(def)).count();
     Counts {
         rooms: count(|def| def.kind == Kind::Room && def.unique),
-        exits: rules.defs.iter().flat_map(|def| &def.exits).filter(|exit| exit.to.is_some()).count(),
+        exits: rules.defs.iter().flat_map(|def| &def.exits).filter(|exit| exit.leads_somewhere()).count(),
         npcs: count(|def| def.kind == Kind::Npc),
         items: count(|def| matches!(def.kind, Kind::Item | Kind::Container)),
     }
@@ -42,7 +46,7 @@ pub fn count_with(rules: &Rules, property: &str) -> usize {
     own_definitions(rules).filter(|def| def.props.get(property).is_some()).count()
 }
 
-/// Misspelt fields, unknown styles and clashing patterns. `in_code` says whether any script uses a name.
+/// Misspelt fields, unknown styles, and commands that clash. `in_code` says whether any script uses a name.
 pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem> {
     let (mut problems, mut meant) = (Vec::new(), HashMap::default());
     let all = rules.defs.iter().flat_map(|def| def.props.iter().map(move |prop| (def, prop)));
@@ -51,8 +55,10 @@ pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
             continue;
         }
         let at = |message| def.problem(message).at(rules.origin_of(def, name).clone()).about(name);
+        let by_name =
+            *meant.entry(name).or_insert_with(|| misspelt_field(rules, name).filter(|_| !in_code(name)));
         if let Some(field) =
-            *meant.entry(name).or_insert_with(|| misspelt_field(rules, name).filter(|_| !in_code(name)))
+            by_name.or_else(|| misspelt_reference(rules, def, name, value).filter(|_| !in_code(name)))
         {
             problems.push(at(format!("nothing uses `{name}`; did you mean `{field}`?")).warning());
         }
@@ -63,7 +69,8 @@ pub fn lint_rules(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
             );
         }
     }
-    problems.extend(clashes(rules));
+    problems.extend(commands::lint(rules));
+    problems.extend(misspelt_exits(rules));
     problems.extend(slips_on_grids(rules, in_code));
     problems
 }
@@ -80,8 +87,54 @@ fn misspelt_field<'a>(rules: &'a Rules, name: &str) -> Option<&'a str> {
     };
     // Short words are all near each other.
     let is_near = |field: &str| strsim::osa_distance(&name.to_lowercase(), field) <= 1 + name.len() / 8;
-    let is_slip = |field: &&str| name.len() > 3 && field.len() > 3 && is_near(field);
+    let is_slip = |field: &&str| {
+        field.len() > 3 && is_near(field) && (name.len() > 3 || name.len() == 3 && field.starts_with(name))
+    };
     near.or_else(|| known.iter().copied().find(is_slip)).filter(|_| !known.contains(&name))
+}
+
+/// `at` and `key` are too short to be told by their spelling alone, so the value must be an id too.
+fn misspelt_reference(rules: &Rules, def: &Def, name: &str, value: &Value) -> Option<&'static str> {
+    let unset = [("at", def.at.is_none() && def.kind.is_movable()), ("key", def.props.get("key").is_none())];
+    let (field, _) = unset.into_iter().find(|&(field, is_unset)| {
+        is_unset && name.len() <= 4 && strsim::osa_distance(&name.to_lowercase(), field) <= 1
+    })?;
+    // "hat" and "cat" are words of their own.
+    let is_retyped = name.to_lowercase().chars().all(|letter| field.contains(letter));
+    let area = def.id.split_once(':').map(|(area, _)| area);
+    (is_retyped && rules.resolve(value.as_str()?, area).is_ok()).then_some(field)
+}
+
+fn misspelt_exits(rules: &Rules) -> Vec<Problem> {
+    let (mut problems, mut meant) = (Vec::new(), HashMap::default());
+    for room in &rules.defs {
+        for way in room.exits.iter().map(DefExit::direction) {
+            let near = *meant.entry(way).or_insert_with(|| misspelt_direction(rules, way));
+            if let Some(near) = near.filter(|near| room.exit(near).is_none()) {
+                let message = format!("\"{way}\" is not a direction; did you mean \"{near}\"?");
+                let door = room.exit(way).and_then(DefExit::door).map(|door| &rules[door]);
+                let (def, field) = door.map_or((room, "exits"), |door| (door, "between"));
+                problems
+                    .push(def.problem(message).at(rules.origin_of(def, field).clone()).about(way).warning());
+            }
+        }
+    }
+    problems
+}
+
+/// The direction that an exit's name is probably a slip for. "mouth", "nest" and "inn" are names of their own.
+fn misspelt_direction(rules: &Rules, way: &str) -> Option<&'static str> {
+    let letters = |word: &str| std::collections::BTreeSet::from_iter(word.chars());
+    let is_slip = |direction: &&str| {
+        let is_alike = direction.starts_with(way.chars().next().unwrap_or_default()) && direction.len() > 3
+            || way.len() == direction.len() && letters(way) == letters(direction);
+        is_alike && strsim::osa_distance(way, direction) <= 1 + direction.len() / 8
+    };
+    COMPASS
+        .into_iter()
+        .filter(is_slip)
+        .min_by_key(|direction| strsim::osa_distance(way, direction))
+        .filter(|_| !rules.is_compass(way))
 }
 
 /// A warning for each of the world's own definitions that sets a property, if `judge` has one for its value.
@@ -112,39 +165,6 @@ fn slips_on_grids(rules: &Rules, in_code: impl Fn(&str) -> bool) -> Vec<Problem>
         }
     }
     problems.into_iter().map(Problem::warning).collect()
-}
-
-fn clashes(rules: &Rules) -> Vec<Problem> {
-    let verbs = &rules.commands.verbs;
-    let mut rivals = HashMap::<_, Vec<_>>::default();
-    for (word, patterns) in rules
-        .commands
-        .by_word
-        .values()
-        .chain([&rules.commands.wordless, &rules.commands.catch_alls])
-        .enumerate()
-    {
-        for &(verb, pattern) in patterns.iter().filter(|&&(verb, _)| verbs[verb].is_the_worlds()) {
-            rivals.entry((word, &verbs[verb].owners)).or_default().push((verb, pattern));
-        }
-    }
-    let mut clashing = std::collections::BTreeSet::new();
-    for patterns in rivals.values() {
-        let pairs = patterns.iter().flat_map(|one| patterns.iter().map(move |other| (*one, *other)));
-        let pairs = pairs.filter(|&((one, _), (other, _))| one < other);
-        let clashes = pairs
-            .filter(|&((one, a), (other, b))| verbs[one].patterns[a].clashes_with(&verbs[other].patterns[b]));
-        clashing.extend(clashes.map(|((one, _), (other, _))| (one, other)));
-    }
-    let report = |(one, other): (usize, usize)| {
-        let (one, other) = (&verbs[one], &verbs[other]);
-        let (name, rival, origin) = (&other.name, &one.name, &one.origin);
-        let message = format!(
-            "command \"{name}\": \"{rival}\" at {origin} takes the same words first; reword one, or tell them apart with `at` or a trait"
-        );
-        Problem::new(message, Some(other.origin.clone())).warning()
-    };
-    clashing.into_iter().map(report).collect()
 }
 
 fn own_definitions(rules: &Rules) -> impl Iterator<Item = &Def> {

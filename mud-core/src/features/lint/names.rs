@@ -1,9 +1,9 @@
 //! Answers a checker's questions about the names that scripts use.
 
 use crate::base::did_you_mean;
-use crate::rules::{Def, no_such};
+use crate::rules::{Def, DefExit, Slot, SlotKind, no_such};
 use crate::text::{check, styles_in};
-use crate::{Origin, Rules, Str, Value};
+use crate::{Origin, Problem, Rules, Str, Value};
 
 /// Checks that the definition `id` or one that descends from it has the method; with no id, that any has.
 pub fn check_method(rules: &Rules, id: Option<&str>, method: &str) -> Result<(), String> {
@@ -54,4 +54,58 @@ pub fn properties(rules: &Rules) -> impl Iterator<Item = &str> {
 pub fn slots_of<'a>(rules: &'a Rules, action: &str) -> Result<Vec<&'a str>, String> {
     let verb = &rules.commands.verbs[rules.commands.lookup(action)?];
     Ok(verb.slots.iter().map(|slot| slot.name.as_str()).collect())
+}
+
+/// Whether a slot takes an entity: in this action or, with none, in every action that has it.
+pub fn is_for_things(rules: &Rules, action: Option<&str>, slot: &str) -> bool {
+    let verbs = rules.commands.verbs.iter();
+    let action = action.filter(|action| rules.commands.find(action).is_some());
+    let verbs = verbs.filter(|verb| action.is_none_or(|action| verb.name == action));
+    let mut slots = verbs.flat_map(|verb| &verb.slots).filter(|it| it.name == slot).peekable();
+    slots.peek().is_some() && slots.all(takes_an_entity)
+}
+
+fn takes_an_entity(slot: &Slot) -> bool {
+    slot.kind.is_thing() || slot.kind == SlotKind::Player
+}
+
+/// A slot that a script fills, and its value if that is text which is written out.
+pub type Given = (String, Option<String>);
+
+/// Checks the slots with which a script performs an action. `is_made` says whether a script may make such an exit.
+pub fn check_slots(
+    rules: &Rules,
+    action: &str,
+    given: &[Given],
+    is_made: impl Fn(&str) -> bool,
+) -> Option<Problem> {
+    let verb = &rules.commands.verbs[rules.commands.find(action)?];
+    let error = |message: String, word: &str| Some(Problem::new(message, None).about(word));
+    for (name, text) in given.iter().filter(|_| !verb.patterns.is_empty()) {
+        let Some(slot) = verb.slots.iter().find(|slot| slot.name == *name) else {
+            let known: Vec<_> = verb.slots.iter().map(|slot| slot.name.as_str()).collect();
+            let only = if known.is_empty() { String::new() } else { format!(", only {}", known.join(", ")) };
+            return error(
+                format!("\"{action}\" has no slot `{name}`{only}{}", did_you_mean(name, known)),
+                name,
+            );
+        };
+        let Some(text) = text else { continue };
+        if takes_an_entity(slot) {
+            return error(format!("the slot `{name}` takes an entity, not text; write the \"{text}\""), text);
+        }
+        let exits = || rules.defs.iter().flat_map(|def| &def.exits).map(DefExit::direction);
+        let is_known =
+            |way: Str| rules.directions.compass(&way).is_some() || exits().any(|known| known == way);
+        if slot.kind == SlotKind::Direction && !rules.exit_name(text).is_ok_and(is_known) && !is_made(text) {
+            let hint = did_you_mean(text, rules.directions.words().chain(exits()));
+            let problem =
+                error(format!("\"{text}\" is neither a direction nor the name of any exit{hint}"), text);
+            // A builder may dig it, or a script put its name together.
+            return if hint.is_empty() { problem.map(Problem::warning) } else { problem };
+        }
+    }
+    let lacking =
+        verb.slots.iter().find(|slot| slot.required && given.iter().all(|(name, _)| slot.name != *name))?;
+    error(format!("\"{action}\" needs its slot `{0}`, as in {{ {0} = ... }}", lacking.name), action)
 }

@@ -287,7 +287,7 @@ impl RulesBuilder {
         // A file that did not load would make every mention of its ids look wrong.
         if self.problems.len() > 0 {
             let Self { problems, sources, .. } = std::mem::take(self);
-            return Err(problems.quoting(|file| sources.get(file).map(String::as_str)));
+            return Err(problems.with_excerpts(|file| sources.get(file).map(String::as_str)));
         }
         let (rules, problems) = self.build_leniently();
         rules.filter(|_| problems.len() == 0).ok_or(problems)

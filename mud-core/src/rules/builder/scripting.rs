@@ -117,6 +117,6 @@ pub impl RulesBuilder {
     fn build_leniently(&mut self) -> (Option<Rules>, Problems) {
         let Self { rules, declared, sources, mut problems } = std::mem::take(self);
         let rules = declared.assemble(rules, &mut problems);
-        (rules, problems.quoting(|file| sources.get(file).map(String::as_str)))
+        (rules, problems.with_excerpts(|file| sources.get(file).map(String::as_str)))
     }
 }

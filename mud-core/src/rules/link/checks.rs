@@ -1,7 +1,7 @@
 //! What can only be judged once every definition has been read.
 
 use super::Linker;
-use crate::base::{Str, Value};
+use crate::base::{Str, Value, nearest};
 use crate::rules::{Def, DefId, Flags, Hook, Kind, Phase, Problem, Trigger};
 
 /// A property may be looked for in each.
@@ -43,6 +43,7 @@ impl Linker<'_> {
             self.fill_in(id, named);
             if let Some((message, word)) = self.wrong_reference(&self.rules[id])
                 && !self.faulty.contains(&id)
+                && !self.rules.find(&word).is_some_and(|other| self.faulty.contains(&other))
             {
                 self.report(id, message, &word);
             }
@@ -134,6 +135,18 @@ impl Linker<'_> {
             // The mistake that has been reported may be the reason.
             (&[], _) if self.problems.len() > 0 => {}
             (&[], &[room, ..]) => {
+                let slip = self.rules.all().filter(|(_, def)| is_room(def)).find_map(|(id, def)| {
+                    let mut names = def.props.iter().map(|(name, _)| name);
+                    Some((id, names.find(|name| nearest(name, ["start"]).is_some())?.clone()))
+                });
+                if let Some((room, name)) = slip {
+                    self.report(
+                        room,
+                        format!("no room is the start; is `{name}` meant to be `start`?"),
+                        &name,
+                    );
+                    return None;
+                }
                 let why = "no room is the start; add `start = true` to this one or another";
                 self.report(self.rules.grid_or_self(room), why, "")
             }

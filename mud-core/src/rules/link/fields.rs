@@ -68,9 +68,12 @@ impl Linker<'_> {
 
     fn read_field(&mut self, id: DefId, area: Option<&str>, field: Str, value: Value) -> Read {
         let kind = self.rules[id].kind;
+        let article = if matches!(kind, Kind::Item | Kind::Npc) { "an" } else { "a" };
         let only = |allowed: bool| match allowed {
             true => Ok(()),
-            false => Err(Mistake(format!("`{field}` means nothing on a {}", kind.word()), field.clone())),
+            false => {
+                Err(Mistake(format!("`{field}` means nothing on {article} {}", kind.word()), field.clone()))
+            }
         };
         let flag = || {
             if let Value::Bool(flag) = value { Ok(flag) } else { expected(&field, "true or false", &value) }

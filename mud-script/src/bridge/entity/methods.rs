@@ -17,7 +17,7 @@ methods! {
     "contents", Id, contents;
     "holds", Id, holds;
     "is", Id, is, fast: fast_is;
-    "move_to", Other, |_, (Handle(thing), Handle(holder))| with_game(|game| game.move_to(thing, holder));
+    "move_to", Entity, |_, (Handle(thing), Handle(holder))| with_game(|game| game.move_to(thing, holder));
     "destroy", Other, |_, Handle(thing)| with_game(|game| game.destroy(thing));
     "tell", Template, tell;
     "say", Other, say;
