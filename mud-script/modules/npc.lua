@@ -96,7 +96,8 @@ extend "npc" {
     if self.patrol then
       patrol(self)
     elseif self.wander then
-      wander(self)
+      -- A mount goes where its rider says.
+      if not (self.enterable and self:holds "player") then wander(self) end
     elseif not self.scavenges then
       self:cancel "idle"
     end

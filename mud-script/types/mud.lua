@@ -164,8 +164,11 @@ function Act:stop(template, slots) end
 ---Inside `instead`, does the usual thing.
 function Act:default() end
 
+---Where an exit leads this time: a room, its id, or nil for nowhere.
+---@alias Destination fun(room: Entity, walker: Entity): Entity|string|nil
+
 ---@class Exit
----@field to? string
+---@field to? string|Destination
 ---@field hidden? boolean
 ---@field ["private"]? boolean
 ---@field message? string
@@ -192,9 +195,9 @@ function Act:default() end
 ---@field parent? string
 ---@field template? boolean
 ---@field renamed_from? string|string[]
----@field exits? table<string, string|Exit|nil>
+---@field exits? table<string, string|Exit|Destination|nil>
 ---@field start? boolean
----@field at? string
+---@field at? string|string[]
 ---@field keep? boolean
 ---@field outfit_guests? boolean
 ---@field stock? (string|{ [1]: string, count?: integer, every?: Delay })[]
@@ -210,7 +213,7 @@ function Act:default() end
 ---@field active? boolean
 ---@field supporter? boolean
 ---@field transparent? boolean
----@field enterable? boolean
+---@field enterable? boolean|"ride"
 ---@field capacity? integer
 ---@field weight? number
 ---@field max_weight? number

@@ -13,8 +13,15 @@ fn a_new_world_and_our_own_are_clean_and_pass_their_tests() {
     let folder = Folder::new("");
     assert!(folder.run("new 'my \"小屋\"'", "").ok);
     assert_has(&folder.run("new world", "").err, "not empty");
-    let ours = ["examples/harbour", "examples/cloak", "examples/teahouse", "examples/maze", "mud-cli/world"]
-        .map(|world| format!("{ROOT}/{world}"));
+    let ours = [
+        "examples/harbour",
+        "examples/cloak",
+        "examples/fen",
+        "examples/teahouse",
+        "examples/maze",
+        "mud-cli/world",
+    ]
+    .map(|world| format!("{ROOT}/{world}"));
     for world in ours.into_iter().chain(["my \"小屋\"".into()]) {
         assert_has(&folder.run(&format!("check '{world}'"), "").out, "0 errors, 0 warnings");
         assert_has(&folder.run(&format!("test '{world}'"), "").out, "passed");

@@ -106,7 +106,7 @@ impl<'a> Sight<'a> {
     }
 
     fn inside(&mut self, holder: Entity, depth: usize) -> Outcome<Vec<Thing>> {
-        let all = self.game.contents(holder).chain(self.game.doors(holder));
+        let all = self.game.contents(holder).chain(self.game.fixtures(holder));
         let seen: Vec<_> =
             all.filter(|&thing| depth < MAX_DEPTH && thing != self.viewer && self.can_see(thing)).collect();
         seen.into_iter().map(|thing| self.thing(thing, depth + 1)).collect()

@@ -2,7 +2,9 @@
 
 use foldhash::HashSet;
 
+use crate::base::{Call, Fault, Function};
 use crate::features::paths::key_to;
+use crate::rules::Lookup;
 use crate::world::{Exit, Node};
 use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, World};
 
@@ -22,6 +24,35 @@ pub(crate) fn require_exit(act: &mut Act<'_>, from: Entity, direction: &str) -> 
         Some(allow) => act.require(&allow, from),
         None => Ok(()),
     }
+}
+
+/// Where a computed exit takes this walker now, if anywhere. Its function may also refuse.
+pub(crate) fn destination(
+    game: &mut Game,
+    walker: Entity,
+    from: Entity,
+    direction: &str,
+) -> Outcome<Option<Entity>> {
+    let Some(function) = game.passage(from, direction).and_then(|passage| passage.destination.clone()) else {
+        return Ok(None);
+    };
+    let call = Call { this: Some(from), action: None, args: &[walker.into()] };
+    let result = game.invoke_by(Function::evaluate, &function, call)?;
+    let at_fault = |fault: Fault| fault.at(function.origin(), "");
+    let place = match &result {
+        Value::Nil | Value::Bool(false) => return Ok(None),
+        Value::Text(id) => {
+            let id = game.rules().resolve(id, game.area(from)).map_err(at_fault)?;
+            // A room that has been destroyed is no destination.
+            let Some(place) = game.the_near(id, from).map_err(at_fault)? else { return Ok(None) };
+            Some(place)
+        }
+        other => other.as_entity(),
+    };
+    let room = place.map(|place| game.entrance(place)).filter(|&place| game.kind(place) == Some(Kind::Room));
+    let why =
+        || format!("the exit {direction} must lead to a room, its id or nil, not {}", game.show(&result));
+    Ok(Some(room.ok_or_else(|| at_fault(Fault::new(why())))?))
 }
 
 /// Refuses unless the actor may be in the place.
@@ -95,9 +126,20 @@ fn passes(
 /// take.
 pub fn ways_out(game: &mut Game, room: Entity, walker: Option<Entity>) -> Outcome<Vec<(Str, Entity)>> {
     let is_clear = |exit: &Exit<'_>| !exit.hidden && exit.door.is_none_or(|door| game.is_open(door));
-    let clear = game.exits(room).filter(is_clear).map(|exit| (Str::from(exit.direction), exit.to, exit.door));
+    let clear = game
+        .exits(room)
+        .filter(is_clear)
+        .map(|exit| (Str::from(exit.direction), exit.to, exit.door, exit.is_computed));
     let mut ways = Vec::new();
-    for (direction, to, door) in Vec::from_iter(clear) {
+    for (direction, mut to, door, is_computed) in Vec::from_iter(clear) {
+        if let Some(walker) = walker.filter(|_| is_computed) {
+            let mut found = None;
+            passes(game, walker, &direction, |act| {
+                destination(act, walker, room, &direction).map(|to| found = to)
+            })?;
+            let Some(found) = found else { continue };
+            to = found;
+        }
         let may_go = |game: &mut Game, walker| -> Outcome<bool> {
             Ok(may_leave(game, walker, room, &direction, door)? && may_enter(game, walker, to, &direction)?)
         };
@@ -127,7 +169,7 @@ pub fn shut_off_by(game: &mut Game, door: Entity) -> Outcome<Vec<Entity>> {
     Ok(pockets.into_iter().min_by_key(Vec::len).unwrap_or_default())
 }
 
-/// The rooms that can be walked to from this one, unless they are very many or one is `outside`.
+/// The rooms that can be walked to from this one, unless they are very many, or one is or may be `outside`.
 fn pocket(game: &mut Game, room: Entity, outside: &[Entity]) -> Outcome<Option<Vec<Entity>>> {
     let (mut rooms, mut found, mut done) = (vec![room], HashSet::from_iter([room]), 0);
     while let Some(&room) = rooms.get(done) {
@@ -135,6 +177,9 @@ fn pocket(game: &mut Game, room: Entity, outside: &[Entity]) -> Outcome<Option<V
             return Ok(None);
         }
         game.spend(2)?;
+        if game.exits(room).any(|exit| exit.is_computed) {
+            return Ok(None);
+        }
         let ways = game.exits(room).filter(|exit| exit.door.is_none_or(|door| opens(game, None, door)));
         rooms.extend(ways.map(|exit| exit.to).filter(|&to| found.insert(to)));
         done += 1;

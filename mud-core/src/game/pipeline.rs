@@ -5,8 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Action, Game, stands};
-use crate::base::{Call, Entity, Fault, Function, Outcome, did_you_mean};
+use crate::base::{Call, Entity, Fault, Function, Halt, Outcome, did_you_mean};
 use crate::rules::{ANY, CommandId, Flags, Kind, Phase, Rules, Trigger, Verb};
+use crate::text::{Message, style};
 use crate::world::{Node, WorldEvent};
 
 /// Hooks that are due, each with the entity that it belongs to.
@@ -30,6 +31,24 @@ impl Game {
         let mut action = Action::new(player, name);
         action.command = command;
         self.invoke(&effect, Call { action: Some(&mut action), ..Call::default() }).map(drop)
+    }
+
+    /// Runs an action that only shows something, with the hooks that name it. Whatever they do, the action that it is
+    /// part of goes on.
+    pub(crate) fn run_display(&mut self, command: CommandId, player: Entity, room: Entity) -> Outcome {
+        let rules = Arc::clone(&self.rules);
+        let action = &mut Action::named(player, rules.commands.verbs[command].name.clone());
+        action.command = command;
+        let outcome = self.on_behalf_of(player, |game| {
+            game.run_hooks(&rules, Phase::Before, room, action)?;
+            game.carry_out(action, 0)?;
+            game.run_hooks(&rules, Phase::After, room, action)
+        });
+        match outcome {
+            Err(Halt::Refused(why)) => Ok(self.tell(player, Message::plain(&why).style(style::REFUSAL))?),
+            Err(Halt::Fault(fault)) => Err(fault.into()),
+            Ok(_) | Err(Halt::Stopped) => Ok(()),
+        }
     }
 
     pub(crate) fn run(&mut self, rules: &Rules, command: CommandId, mut action: Action) -> Outcome {
@@ -105,7 +124,7 @@ impl Game {
         Ok(!due.is_empty())
     }
 
-    /// In their fixed order: global, room, actor, slots.
+    /// In their fixed order: global, room, the vehicle for `go`, actor, slots.
     fn hooks_due<'a>(&self, rules: &'a Rules, phase: Phase, room: Entity, action: &Action) -> Due<'a> {
         let verb = &rules.commands.verbs[action.command];
         let mut due = Due::new();
@@ -113,13 +132,19 @@ impl Game {
             return due;
         }
         due.extend(verb.global_hooks.iter().filter(|(when, _)| *when == phase).map(|(_, hook)| (None, hook)));
+        let any = if verb.is_a_display() { action.command } else { ANY };
         let mut add = |entity, applies: &dyn Fn(Option<&str>) -> bool| {
             self.add_hooks(&mut due, rules, entity, |trigger| {
                 matches!(trigger, Trigger::Action(when, command, slot)
-                    if *when == phase && [action.command, ANY].contains(command) && applies(slot.as_deref()))
+                    if *when == phase && [action.command, any].contains(command) && applies(slot.as_deref()))
             });
         };
         add(room, &|slot| slot.is_none());
+        if verb.name == "go"
+            && let Some(vehicle) = self.vehicle_of(action.actor)
+        {
+            add(vehicle, &|slot| slot.is_none());
+        }
         add(action.actor, &|slot| slot == Some("actor"));
         let declared = verb.slots.iter().map(|slot| (slot.name.as_str(), action.slot(&slot.name)));
         let undeclared = action.slots().filter(|_| verb.patterns.is_empty());
@@ -158,7 +183,7 @@ impl Game {
                     && self.above(node).all(|holder| holder.entity == action.actor || holder.is_see_through())
             };
             let inside = self.tracked(room).filter(sees).map(|node| node.entity);
-            let witnesses = [room].into_iter().chain(inside).chain(self.doors(room));
+            let witnesses = [room].into_iter().chain(inside).chain(self.fixtures(room));
             for witness in witnesses.filter(|&witness| witness != action.actor) {
                 self.add_hooks(&mut due, rules, witness, |other| triggers.contains(other));
             }

@@ -106,14 +106,14 @@ impl Game {
 
     fn check_slot(&mut self, kind: &SlotKind, thing: Entity, action: &mut Action) -> Outcome {
         let actor = action.actor;
-        let is_here = |place| self.room(place) == self.room(actor);
         let outside =
             |holder| action.slot(holder).as_entity().is_some_and(|holder| !self.holds(holder, thing));
         let (key, thing) = match (kind, barrier(self, actor, thing)) {
             (SlotKind::Player, _) if self.holder(thing).is_none() => ("reach.absent", thing),
             (SlotKind::Player, _) => return Ok(()),
             (SlotKind::Seen, Some(_))
-                if self.exists(thing) && (is_here(thing) || self.sides(thing).any(is_here)) =>
+                if self.exists(thing)
+                    && self.room(actor).is_some_and(|room| self.is_in_room(thing, room)) =>
             {
                 return Ok(());
             }

@@ -62,6 +62,22 @@ impl Game {
             return Err(Fault::new("a player cannot be given to one who is absent").into());
         }
         self.put(thing, Some(holder), false)?;
+        self.arrive(thing, holder, narrate)?;
+        if from != holder {
+            self.raise_for(from, EntityEvent::Leave, &[thing.into(), holder.into()])?;
+            self.raise_for(holder, EntityEvent::Enter, &[thing.into(), from.into()])?;
+        }
+        Ok(())
+    }
+
+    /// Records that a thing or a rider has come to `holder`, and runs `narrate`.
+    #[inline]
+    pub(crate) fn arrive(
+        &mut self,
+        thing: Entity,
+        holder: Entity,
+        narrate: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
         if self.kind(thing) == Some(Kind::Player) {
             self.stats.room_changes += u64::from(self.kind(holder) == Some(Kind::Room));
             look_around(self, thing)?;
@@ -70,10 +86,6 @@ impl Game {
         narrate(self)?;
         if self.kind(thing) == Some(Kind::Player) && has_questions(self, thing) {
             self.lapse_questions(thing, false)?;
-        }
-        if from != holder {
-            self.raise_for(from, EntityEvent::Leave, &[thing.into(), holder.into()])?;
-            self.raise_for(holder, EntityEvent::Enter, &[thing.into(), from.into()])?;
         }
         Ok(())
     }

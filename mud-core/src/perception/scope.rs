@@ -1,6 +1,6 @@
 //! Which things a player can mean.
 
-use super::senses::{enclosure, is_dark, shown_inside};
+use super::senses::{enclosure, is_dark, shown_beside, shown_inside};
 use crate::base::{Entity, Str, Word, Words, phrase};
 use crate::rules::{Flag, Kind};
 use crate::text::Meaning;
@@ -37,8 +37,13 @@ pub(crate) fn visit<'a>(
     }
     if let Some(place) = lit {
         visit(place.entity, false);
-        for door in world.doors(place.entity).filter_map(|door| world.node(door)) {
-            each(door, false, true);
+        for node in shown_beside(world, place.entity) {
+            let holder = world.above(node).next();
+            each(
+                node,
+                false,
+                holder.is_none_or(|holder| holder.kind == Kind::Room || holder.has(Flag::Supporter)),
+            );
         }
     }
     // What one is in can be felt, and is not otherwise in view if it is closed.

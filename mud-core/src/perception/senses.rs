@@ -6,7 +6,16 @@ use crate::world::{Node, World};
 
 /// What can be seen in a place or on a person, given light: its contents, theirs where they show, and its doors.
 pub fn in_view(world: &World, holder: Entity) -> impl Iterator<Item = Entity> {
-    shown_inside(world, holder).map(|node| node.entity).chain(world.doors(holder))
+    shown_inside(world, holder).chain(shown_beside(world, holder)).map(|node| node.entity)
+}
+
+/// A room's fixtures, and what shows inside them.
+#[inline]
+pub(super) fn shown_beside(world: &World, room: Entity) -> impl Iterator<Item = &Node> {
+    world.fixtures(room).filter_map(|fixture| world.node(fixture)).flat_map(|fixture| {
+        let inside = fixture.is_see_through().then(|| shown_inside(world, fixture.entity));
+        [fixture].into_iter().chain(inside.into_iter().flatten())
+    })
 }
 
 /// As far as the viewer can see: their room, or the closed container that they are in.
@@ -29,7 +38,7 @@ pub fn can_see(world: &World, viewer: Entity, thing: Entity) -> bool {
         return false;
     }
     let mut inner = node;
-    for holder in world.above(node) {
+    for holder in world.above_from(node, place) {
         if holder.entity == viewer {
             return true;
         } else if holder.entity == place.entity {
@@ -63,7 +72,8 @@ pub fn can_name(world: &World, viewer: Entity, thing: Entity) -> bool {
 
 pub(super) fn needs_light(world: &World, viewer: Entity, node: &Node) -> bool {
     let thing = node.entity;
-    let is_here = node.kind == Kind::Door || world.room(thing) == world.room(viewer);
+    let is_here =
+        node.kind == Kind::Door || world.room(viewer).is_some_and(|room| world.is_in_room(thing, room));
     is_here && thing != viewer && !world.holds(viewer, thing) && !world.holds(thing, viewer)
 }
 
@@ -84,7 +94,7 @@ pub(crate) fn barrier(world: &World, actor: Entity, thing: Entity) -> Option<Ent
     let Some(limit) = enclosure(world, actor, Node::is_open) else { return Some(thing) };
     let Some(node) = world.node(thing).filter(|node| !node.dead) else { return Some(thing) };
     let mut closed = None;
-    for holder in world.above(node) {
+    for holder in world.above_from(node, limit) {
         if holder.entity == actor || holder.entity == limit.entity {
             return closed;
         }
@@ -119,5 +129,13 @@ fn lacks_light(world: &World, place: &Node) -> bool {
         let mut around = world.above(light).take_while(|holder| holder.entity != place.entity);
         around.all(|holder| holder.kind.is_person() || holder.is_see_through())
     };
-    !shines(place) && !world.tracked(place.entity).any(|light| shines(light) && shows(light))
+    let lights = |shared: Entity| {
+        let inside = world.tracked(shared).filter(|light| {
+            world.above(light).all(|holder| holder.kind == Kind::Room || holder.is_see_through())
+        });
+        world.node(shared).into_iter().chain(inside).any(shines)
+    };
+    !shines(place)
+        && !world.tracked(place.entity).any(|light| shines(light) && shows(light))
+        && !world.shared_in(place.entity).into_iter().any(lights)
 }

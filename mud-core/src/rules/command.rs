@@ -293,6 +293,12 @@ impl Verb {
         !self.standard
     }
 
+    /// Whether it is the part of `look`, and of entering a room, that shows the room. No hook for `"*"` runs for it.
+    #[inline]
+    pub fn is_a_display(&self) -> bool {
+        self.standard && self.name == "show_room"
+    }
+
     /// Whether its first pattern starts with this word: "get" is usual for `take`, and not for `enter`.
     pub fn is_usually(&self, word: &str) -> bool {
         let usual = self.patterns.first().and_then(Pattern::first_words).unwrap_or_default();

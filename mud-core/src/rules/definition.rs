@@ -2,7 +2,7 @@
 
 use super::{Phase, Problem};
 use crate::base::function::{Act, Game};
-use crate::base::{Entity, Function, Origin, Outcome, Str, Value};
+use crate::base::{Entity, Function, Origin, Outcome, Str, Table, Value};
 use crate::maps::TileMap;
 
 /// What sort of entity a definition makes.
@@ -125,6 +125,11 @@ impl Definition {
         self.set("at", holder)
     }
 
+    /// Sets `at` to several rooms, or parents of rooms: it exists once, and is in all of them.
+    pub fn at_each<'a>(self, rooms: impl IntoIterator<Item = &'a str>) -> Self {
+        self.set("at", Table::list(rooms))
+    }
+
     /// Gives a grid a map that has been read already, in place of its field `map`.
     pub fn map(mut self, map: TileMap) -> Self {
         self.map = Some(map.into());
@@ -134,6 +139,19 @@ impl Definition {
     /// Adds to `exits`.
     pub fn exit(self, direction: &str, room: &str) -> Self {
         self.entry("exits", direction, room)
+    }
+
+    /// Adds an exit whose destination is worked out each time from the room and the walker. With `None`, they cannot go.
+    pub fn computed_exit(
+        self,
+        direction: &str,
+        to: impl Fn(&mut Game, Entity, Entity) -> Outcome<Option<Entity>> + Send + Sync + 'static,
+    ) -> Self {
+        let to = Function::method(move |game, room, args| match args {
+            &[Value::Entity(walker)] => to(game, room, walker).map(Value::from),
+            _ => Ok(Value::Nil),
+        });
+        self.entry("exits", direction, to)
     }
 
     /// Adds a hook for an action, such as `"take"` or `"give.to"`.

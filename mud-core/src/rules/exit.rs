@@ -1,12 +1,12 @@
 //! An exit as a definition has it.
 
 use super::{Allow, DefId};
-use crate::base::{COMPASS, Str, direction_order};
+use crate::base::{COMPASS, Function, Str, direction_order};
 
 /// A world has several for each room, so the usual one, which only goes a way of the compass, is kept small.
 #[derive(Clone)]
 pub(crate) struct DefExit {
-    /// `None` for one that only gives a message.
+    /// `None` for one that only gives a message, or is computed.
     pub to: Option<DefId>,
     /// Its place in [`COMPASS`], or just past the end.
     compass: u8,
@@ -31,6 +31,8 @@ pub(crate) struct Passage {
     pub message: Option<Str>,
     /// Who may go this way.
     pub allow: Option<Allow>,
+    /// Gets the room and the walker, and says where it leads this time.
+    pub destination: Option<Function>,
 }
 
 impl DefExit {
@@ -47,7 +49,12 @@ impl DefExit {
     }
 
     pub fn leads_somewhere(&self) -> bool {
-        self.to.is_some()
+        self.to.is_some() || self.is_computed()
+    }
+
+    #[inline]
+    pub fn is_computed(&self) -> bool {
+        self.passage().is_some_and(|passage| passage.destination.is_some())
     }
 
     /// Sorts as [`direction_order`] does.

@@ -48,8 +48,8 @@ flags! {
     Transparent = "transparent": "boolean",
     /// Things can be put on it.
     Supporter = "supporter": "boolean",
-    /// People can get into or onto it.
-    Enterable = "enterable": "boolean",
+    /// People can get into or onto it. If the property is `"ride"`, it goes where they `go`.
+    Enterable = "enterable": "boolean|=ride",
     /// The room needs a light.
     Dark = "dark": "boolean",
     /// It gives light, unless it is switchable and off.
@@ -188,7 +188,7 @@ impl Field {
     }
 }
 
-/// A bit for each [`Flag`], and for three more facts.
+/// A bit for each [`Flag`], and for four more facts.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Flags(u64);
 
@@ -204,6 +204,8 @@ impl Flags {
     /// It is called something else than its definition is.
     pub const RENAMED: Self = extra(1);
     pub const WITNESS: Self = extra(2);
+    /// `enterable` is "ride".
+    pub const RIDABLE: Self = extra(3);
 
     pub const fn of(mut flags: &[Flag]) -> Self {
         let mut bits = 0;
@@ -232,7 +234,12 @@ impl Flags {
         props.iter().fold(self, |flags, (name, value)| match Flag::named(name) {
             Some(flag) => {
                 let flags = Self(flags.0 & !(1 << flag as u32) | u64::from(value.is_true()) << flag as u32);
-                if flag == Flag::Proper && !value.is_nil() { flags.and(Self::PROPER_GIVEN) } else { flags }
+                match flag {
+                    Flag::Proper if !value.is_nil() => flags.and(Self::PROPER_GIVEN),
+                    Flag::Enterable if value.as_str() == Some("ride") => flags.and(Self::RIDABLE),
+                    Flag::Enterable => Self(flags.0 & !Self::RIDABLE.0),
+                    _ => flags,
+                }
             }
             None => flags,
         })

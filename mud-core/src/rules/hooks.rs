@@ -113,7 +113,11 @@ impl Trigger {
         let (action, slot) = key.split_once('.').map_or((key, None), |(action, slot)| (action, Some(slot)));
         if action == "*" && slot.is_none_or(|slot| slot == "actor" && phase != Phase::Witness) {
             if !std::mem::replace(&mut commands.all_hooked[phase as usize], true) {
-                commands.verbs.iter_mut().for_each(|verb| verb.hooked[phase as usize] = true);
+                commands
+                    .verbs
+                    .iter_mut()
+                    .filter(|verb| !verb.is_a_display())
+                    .for_each(|verb| verb.hooked[phase as usize] = true);
             }
             return Ok(Self::Action(phase, ANY, slot.map(Str::from)));
         }

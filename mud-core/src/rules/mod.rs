@@ -153,6 +153,8 @@ pub struct Rules {
     pub(crate) extended: HashMap<(Str, Str), Origin>,
     pub(crate) start: DefId,
     pub(crate) grids: Vec<DefId>,
+    /// The things that are in several rooms, by each place or parent of places that their `at` lists.
+    pub(crate) shared: HashMap<DefId, Vec<DefId>>,
     /// The ids that are defined in areas, without them.
     pub(crate) area_ids: std::sync::OnceLock<foldhash::HashSet<Str>>,
     /// What `trace` calls each function, by its address.
@@ -200,6 +202,7 @@ impl Rules {
             extended: HashMap::default(),
             start: DefId(NonZeroU32::MIN),
             grids: Vec::new(),
+            shared: HashMap::default(),
             area_ids: Default::default(),
             labels: Default::default(),
             fields: Field::standard(),
@@ -296,6 +299,12 @@ impl Rules {
     #[inline]
     pub(crate) fn default_of(&self, def: DefId, name: &str) -> &Value {
         self.lineage(def).find_map(|def| def.props.get(name)).unwrap_or(&NIL)
+    }
+
+    /// The things that are in several rooms, one of which is of this definition.
+    pub(crate) fn shared_in(&self, room: DefId) -> impl Iterator<Item = DefId> {
+        let lineage = std::iter::successors(Some(room), |&def| self[def].parent);
+        lineage.filter_map(|place| self.shared.get(&place)).flatten().copied()
     }
 
     /// A tile's grid; any other definition itself.

@@ -8,7 +8,7 @@ use super::journal::Undo;
 use super::record::Change;
 use super::{Node, World, WorldEvent};
 use crate::base::{Entity, Fault, Slot};
-use crate::rules::{Flag, Kind};
+use crate::rules::{Flag, Flags, Kind};
 
 /// Where an entity is, as a save holds it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,8 @@ impl Node {
         match self.kind {
             Kind::Room | Kind::Grid | Kind::Item => true,
             Kind::Container | Kind::Door => self.has(Flag::Open),
-            Kind::Npc | Kind::Player => false,
+            Kind::Npc => self.flags.are(Flags::RIDABLE),
+            Kind::Player => false,
         }
     }
 
@@ -56,9 +57,21 @@ impl Node {
 }
 
 impl World {
-    /// Whether one can reach into the entity: it is not a person, and not closed.
+    /// Whether one can reach into the entity: it is not closed, nor a person other than a mount.
     pub fn is_open(&self, entity: Entity) -> bool {
         self.node(entity).is_some_and(Node::is_open)
+    }
+
+    pub(crate) fn is_ridable(&self, entity: Entity) -> bool {
+        self.node(entity).is_some_and(|node| node.flags.are(Flags::RIDABLE))
+    }
+
+    /// The vehicle or mount that goes where this rider does. It must not be shut in, or carried.
+    #[inline]
+    pub fn vehicle_of(&self, rider: Entity) -> Option<Entity> {
+        let mut holders = self.above(self.node(rider)?);
+        let vehicle = holders.find(|holder| holder.flags.are(Flags::RIDABLE) || !holder.is_open())?;
+        (vehicle.flags.are(Flags::RIDABLE) && holders.all(Node::is_open)).then_some(vehicle.entity)
     }
 
     /// Whether one can see into the entity.

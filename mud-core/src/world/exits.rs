@@ -13,8 +13,10 @@ pub(super) const CHANGED: Note<Value> = Note::new("$exit:");
 pub struct Exit<'a> {
     /// A compass direction in full, or any other word.
     pub direction: &'a str,
-    /// Where it leads.
+    /// Where it leads or, if that is computed, the room that it leaves.
     pub to: Entity,
+    /// A function says where it leads, each time that someone goes this way.
+    pub is_computed: bool,
     /// The door in the way.
     pub door: Option<Entity>,
     /// It works, but is not listed.
@@ -49,8 +51,9 @@ impl World {
         let mut changed = node.props.iter().filter_map(|(name, to)| Some((CHANGED.suffix(name)?, to)));
         let Some((direction, to)) = changed.find(|&(name, _)| name == direction) else { return defined };
         let to = to.as_entity().filter(|&to| self.exists(to))?;
-        let door = defined.filter(|exit| exit.to == to).and_then(|exit| exit.door);
-        Some(Exit { direction, to, door, hidden: false })
+        let same = defined.filter(|exit| exit.to == to);
+        let (door, is_computed) = same.map_or((None, false), |exit| (exit.door, exit.is_computed));
+        Some(Exit { direction, to, is_computed, door, hidden: false })
     }
 
     /// What the room's definition says of going this way, beside where it leads.
@@ -72,7 +75,7 @@ impl World {
         let is_open = |square| terrain.surface(grid, square).is_some_and(|surface| !surface.is_wall);
         let to = step(square, (east, south), is_open).filter(|_| grid.has_diagonals || east * south == 0)?;
         let direction = COMPASS[direction_order(direction).0];
-        Some(Exit { direction, to: Entity::cell(entity, to), door: None, hidden: false })
+        Some(Exit { direction, to: Entity::cell(entity, to), is_computed: false, door: None, hidden: false })
     }
 
     #[inline]
@@ -80,7 +83,11 @@ impl World {
         let door = exit.door().and_then(|door| self.instance_near(room, door));
         let hidden = exit.passage().is_some_and(|passage| passage.hidden)
             || door.is_some_and(|door| self.has(door, Flag::Hidden));
-        Some(Exit { direction: exit.direction(), to: self.instance_near(room, exit.to?)?, door, hidden })
+        let to = match exit.to {
+            Some(to) => self.instance_near(room, to)?,
+            None => Some(room).filter(|_| exit.is_computed())?,
+        };
+        Some(Exit { direction: exit.direction(), to, is_computed: exit.to.is_none(), door, hidden })
     }
 
     /// The exits as a chart shows them, on which a whole grid is one place.
@@ -90,7 +97,8 @@ impl World {
         let cells = ways_out.filter_map(move |tile| self.landmark(place, tile.def));
         let all = [place].into_iter().chain(cells).flat_map(|place| self.exits(place));
         let charted = all.map(|exit| Exit { to: self.grid_or_self(exit.to), ..exit });
-        charted.filter(move |exit| exit.to != place || self.kind(place) != Some(Kind::Grid))
+        charted
+            .filter(move |exit| exit.to != place || exit.is_computed || self.kind(place) != Some(Kind::Grid))
     }
 
     /// A cell's grid; any other place itself.

@@ -12,7 +12,12 @@ impl World {
     /// The light may have changed for anyone in the entity's room.
     pub(super) fn relight_room(&mut self, slot: Slot) {
         if !self.present.is_empty() {
-            self.relit.extend(self.room(self.nodes[slot].entity));
+            let entity = self.nodes[slot].entity;
+            self.relit.extend(self.room(entity));
+            if !self.rules.shared.is_empty() {
+                let shared = [entity].into_iter().chain(self.holders(entity)).find(|&it| self.is_shared(it));
+                self.relit.extend(shared.map(|shared| self.players_around(shared)).unwrap_or_default());
+            }
         }
     }
 

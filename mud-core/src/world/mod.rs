@@ -24,6 +24,7 @@ mod props;
 mod record;
 mod sanctions;
 mod saving;
+mod shared;
 mod show;
 mod tiles;
 mod timers;

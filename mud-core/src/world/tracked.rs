@@ -57,7 +57,7 @@ impl World {
         self.node(holder).map_or(&[][..], Node::tracked).iter().filter_map(|&entity| self.node(entity))
     }
 
-    /// The players in a place, or on both sides of a door, oldest first.
+    /// The players in a place, on both sides of a door, or in all the rooms that share a thing, oldest first.
     #[inline]
     pub fn listeners(&self, place: Entity) -> SmallVec<[Entity; 8]> {
         let mut players = SmallVec::new();
@@ -68,6 +68,7 @@ impl World {
         match self.kind(place) {
             Some(Kind::Door) => self.sides(place).for_each(add),
             Some(Kind::Grid) => self.made_cells(place).for_each(add),
+            _ if self.is_shared(place) => return self.players_around(place).into(),
             _ => add(place),
         }
         players

@@ -85,6 +85,8 @@ pub struct Names {
 pub(super) struct Site {
     pub definition: Option<String>,
     pub action: Option<String>,
+    /// How many functions deep the definition is declared.
+    depth: usize,
     /// Its keys are actions.
     holds_hooks: bool,
 }
@@ -158,17 +160,18 @@ impl Listener for Names {
         self.around.push(site);
     }
 
-    fn field(&mut self, _: &Scopes, field: &Field) {
+    fn field(&mut self, scopes: &Scopes, field: &Field) {
         let (mut site, key) = (self.around.last().cloned().unwrap_or_default(), entry(field).0);
         if site.holds_hooks {
             site.action = key.as_ref().and_then(|key| key.split('.').next()).map(str::to_owned);
         }
-        let is_own = site.definition.is_none() && matches!(entry(field).1, Some(Expression::Function(_)));
+        let is_declared = site.definition.is_some() && site.depth == scopes.functions.len();
+        let is_own = !is_declared && matches!(entry(field).1, Some(Expression::Function(_)));
         self.own_methods.extend(key.clone().filter(|_| is_own && !site.holds_hooks));
         if let Some(Expression::Function(function)) = entry(field).1
             && let Some(Parameter::Name(first)) = function.body().parameters().iter().next()
             && name(first) == "self"
-            && site.definition.is_some()
+            && is_declared
             && !site.holds_hooks
         {
             self.take_self.extend(key.clone());
@@ -281,7 +284,8 @@ impl Names {
                 *site = Site { action: first.map(text), ..Site::default() };
             }
             _ if function == "extend" || Kind::DECLARED.iter().any(|kind| kind.word() == function) => {
-                *site = Site { definition: Some(first.map(text).unwrap_or_default()), ..Site::default() };
+                let (definition, depth) = (Some(first.map(text).unwrap_or_default()), scopes.functions.len());
+                *site = Site { definition, depth, ..Site::default() };
             }
             _ => self.mentioned.extend(first.map(text).filter(|_| !scopes.functions.is_empty())),
         }

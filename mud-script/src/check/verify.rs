@@ -60,7 +60,7 @@ impl<'a> Verifier<'a> {
                     .map(|problem| if *may_be_nil { problem.warning() } else { problem })
             }
             Usage::Delay => error(Delay::try_from(&Value::from(name)).err()?.to_string()),
-            Usage::Field(Some(owner)) if owner == "act" => {
+            Usage::Field(Some(owner)) if owner == "act" && !act::is_method(name) => {
                 let slots = || self.slots_for(None).into_iter().chain(["action", act::VERB]);
                 (!slots().any(|slot| slot == name))
                     .then(|| error(format!("no action has a slot `{name}`{}", did_you_mean(name, slots()))))?

@@ -48,7 +48,7 @@ impl View<'_> {
         let written = |json: Json| if json.is_null() { String::new() } else { to_json(&json) };
         let vitals: Map<_, _> = self.vitals().collect();
         let around = self.lit_room().and(surroundings(world, self.player));
-        let here = around.into_iter().flat_map(|place| world.contents(place).chain(world.doors(place)));
+        let here = around.into_iter().flat_map(|place| world.contents(place).chain(world.fixtures(place)));
         [
             ("Room.Info", written(self.room())),
             ("Char.Vitals", if vitals.is_empty() { String::new() } else { to_json(&vitals) }),
@@ -97,7 +97,8 @@ impl View<'_> {
                 .find(|&(long, _)| long == exit.direction)
                 .map(|(_, short)| short);
             let key = printable(short.unwrap_or(exit.direction)).into_owned();
-            exits.insert(key.clone(), exit.to.id().into());
+            // No room has the id 0.
+            exits.insert(key.clone(), if exit.is_computed { 0 } else { exit.to.id() }.into());
             commands.insert(key, printable(world.rules().direction_label(exit.direction)).into());
         }
         let area = world

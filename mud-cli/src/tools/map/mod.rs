@@ -110,7 +110,8 @@ fn name(world: &World, entity: Entity) -> String {
 /// "north (oak door, locked)"
 fn label(world: &World, exit: &Exit<'_>) -> String {
     let direction = printable(world.rules().direction_label(exit.direction));
-    let Some(door) = exit.door else { return direction.into() };
+    let direction = if exit.is_computed { format!("{direction} → ?") } else { direction.into() };
+    let Some(door) = exit.door else { return direction };
     let lock = if world.flag(door, "locked") { ", locked" } else { "" };
     format!("{direction} ({}{lock})", name(world, door))
 }

@@ -87,7 +87,8 @@ fn draw(world: &World, names: &RoomNames<'_>, sheet: &Sheet) -> (String, Point) 
             let lock =
                 exit.door.map_or("", |door| if world.flag(door, "locked") { " (locked)" } else { " (door)" });
             let direction = printable(world.rules().direction_label(exit.direction));
-            format!("{direction}{lock} → {}", names.id(exit.to).unwrap_or_else(|| name(world, exit.to)))
+            let to = if exit.is_computed { Some("?".into()) } else { names.id(exit.to) };
+            format!("{direction}{lock} → {}", to.unwrap_or_else(|| name(world, exit.to)))
         };
         let captions: Vec<_> =
             world.charted_exits(room).filter(|exit| !is_drawn(exit)).map(caption).collect();

@@ -43,10 +43,15 @@ fn rows(world: &World, entity: Entity) -> Vec<[String; 3]> {
     for (name, from) in defined {
         add(&name, &world.show(&world.get(entity, &name)), &from);
     }
-    for Exit { direction, to, .. } in world.exits(entity) {
-        let is_defined = def.exit(direction).and_then(|defined| world.instance(defined.to?)) == Some(to);
+    for Exit { direction, to, is_computed, .. } in world.exits(entity) {
+        let is_defined =
+            is_computed || def.exit(direction).and_then(|defined| world.instance(defined.to?)) == Some(to);
         let from = if is_defined { &place(def, "exits") } else { in_play };
-        add(&format!("exits.{direction}"), &world.show(&to.into()), from);
+        add(
+            &format!("exits.{direction}"),
+            &if is_computed { "function".into() } else { world.show(&to.into()) },
+            from,
+        );
     }
     for (def, hook) in rules.lineage(node.def).flat_map(|def| def.hooks.iter().map(move |hook| (def, hook))) {
         let origin = hook.function.origin().unwrap_or(def.origin.clone());

@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::following::lead;
 use super::looking::on_or_in;
+use super::riding::Ride;
 use crate::features::copies::private_destination;
-use crate::features::ways::{require_entry, require_exit};
+use crate::features::ways::{destination, require_entry, require_exit};
 use crate::perception::{is_concealed, is_in_the_dark};
 use crate::rules::Lookup;
 use crate::{Act, Action, Entity, Flag, Game, Halt, Message, Outcome, Str};
@@ -13,26 +14,32 @@ use crate::{Act, Action, Entity, Flag, Game, Halt, Message, Outcome, Str};
 pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let (actor, from) = (act.actor(), act.here()?);
     let direction = act.rules().exit_name(&act.text("direction")?)?;
-    let exit = act.exit(from, &direction).map(|exit| (exit.to, exit.door));
+    let exit = act.exit(from, &direction).map(|exit| (exit.to, exit.door, exit.is_computed));
     let seat = act.holder(actor).filter(|&holder| holder != from);
     let (message, is_private) = act
         .passage(from, &direction)
         .map_or((None, false), |passage| (passage.message.clone(), passage.private));
     require_exit(act, from, &direction)?;
-    let (to, door) = match (exit, seat) {
+    let (to, door, is_computed) = match (exit, seat) {
         (_, Some(_)) if direction == "out" => return stand(act),
-        (Some((to, door)), _) if door.is_none_or(|door| !act.has(door, Flag::Hidden)) => (to, door),
+        (Some(exit), _) if exit.1.is_none_or(|door| !act.has(door, Flag::Hidden)) => exit,
         (None, _) if let Some(message) = &message => return act.refuse(message.as_str()),
         _ => return act.refuse(Message::key("go.no_exit")),
     };
-    let Some(to) = (if is_private { private_destination(act, actor, from, &direction)? } else { Some(to) })
-    else {
-        return act.refuse(Message::key("go.no_exit"));
+    let to = match () {
+        () if is_computed => destination(act, actor, from, &direction)?,
+        () if is_private => private_destination(act, actor, from, &direction)?,
+        () => Some(to),
     };
+    let Some(to) = to else { return act.refuse(Message::key("go.no_exit")) };
     require_entry(act, to)?;
-    if seat.is_some() {
+    let vehicle = seat.and_then(|_| act.vehicle_of(actor));
+    if seat.is_some() && vehicle.is_none() {
         climb_out_to(act, from)?;
     }
+    let vehicle = vehicle.or(Some(actor).filter(|&actor| act.is_ridable(actor)));
+    let ride = vehicle.map(|vehicle| Ride { vehicle, from, to, direction: &direction, door });
+    ride.iter().try_for_each(|ride| ride.require_all(act))?;
     if let Some(door) = door {
         act.require_use(door)?;
         open_first(act, door)?;
@@ -41,8 +48,14 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
         act.reply(message.as_str())?;
     }
     let followers = Vec::from_iter(act.followers(from, actor));
-    depart(act, from, &direction)?;
-    act.move_and(actor, to, |game| arrive(game, actor, from, to))?;
+    depart(act, from, &direction, ride.as_ref())?;
+    match ride {
+        Some(ride) => ride.go(act, |game, riders| announce(game, actor, from, to, riders))?,
+        None => act.move_and(actor, to, |game| {
+            announce(game, actor, from, to, &[])?;
+            game.show_room(actor)
+        })?,
+    }
     if followers.is_empty() { Ok(()) } else { lead(act, followers, from, &direction) }
 }
 
@@ -121,7 +134,7 @@ pub(super) fn open_first(act: &mut Act<'_>, item: Entity) -> Outcome {
 
 /// The other players in a room, less those from whom the walker is hidden.
 #[inline]
-fn watchers(game: &Game, room: Entity, walker: Entity) -> SmallVec<[Entity; 8]> {
+pub(super) fn watchers(game: &Game, room: Entity, walker: Entity) -> SmallVec<[Entity; 8]> {
     let mut players = game.listeners(room);
     let hidden = game.node(walker).filter(|node| is_concealed(game, None, node));
     players.retain(|&mut player| {
@@ -131,30 +144,35 @@ fn watchers(game: &Game, room: Entity, walker: Entity) -> SmallVec<[Entity; 8]> 
 }
 
 /// Nobody reads the word of a hidden exit. In the dark one hears which way, but does not learn of a rope or ladder.
-fn depart(act: &mut Act<'_>, from: Entity, direction: &str) -> Outcome {
+fn depart(act: &mut Act<'_>, from: Entity, direction: &str, ride: Option<&Ride<'_>>) -> Outcome {
     let mut watchers = watchers(act, from, act.actor());
     if watchers.is_empty() {
         return Ok(());
     }
     let (is_compass, label) =
         (act.rules().is_compass(direction), Str::from(act.rules().direction_label(direction)));
+    let with_vehicle =
+        |message| ride.iter().fold(message, |message: Message<'_>, ride| message.with("item", ride.vehicle));
     let is_secret = act.exit(from, direction).is_some_and(|exit| exit.hidden);
     if is_secret || !is_compass {
         let unseeing = Vec::from_iter(
             watchers.iter().copied().filter(|&player| is_secret || is_in_the_dark(act, player)),
         );
         watchers.retain(|player| unseeing.binary_search(player).is_err());
-        act.tell_each(&unseeing, Message::key("go.leaves_unseen"))?;
+        let key = ride.and_then(|ride| ride.departure(act, false)).unwrap_or("go.leaves_unseen");
+        act.tell_each(&unseeing, with_vehicle(Message::key(key)))?;
     }
     let key = if is_compass { "go.leaves" } else { "go.leaves_by" };
-    act.tell_each(&watchers, Message::key(key).with("direction", &label))
+    let key = ride.and_then(|ride| ride.departure(act, true)).unwrap_or(key);
+    act.tell_each(&watchers, with_vehicle(Message::key(key)).with("direction", &label))
 }
 
 /// Told after the move, so that the others see by any light that is brought.
-fn arrive(game: &mut Game, actor: Entity, from: Entity, to: Entity) -> Outcome {
-    let waiting = watchers(game, to, actor);
+fn announce(game: &mut Game, actor: Entity, from: Entity, to: Entity, riders: &[Entity]) -> Outcome {
+    let mut waiting = watchers(game, to, actor);
+    waiting.retain(|player| !riders.contains(player));
     if waiting.is_empty() {
-        return game.show_room(actor);
+        return Ok(());
     }
     let back = game
         .exits(to)
@@ -166,6 +184,5 @@ fn arrive(game: &mut Game, actor: Entity, from: Entity, to: Entity) -> Outcome {
         Some(_) => "go.arrives_from",
     };
     let label = Str::from(back.map_or("", |exit| game.rules().direction_label(exit.direction)));
-    game.tell_each(&waiting, Message::key(key).with("actor", actor).with("direction", &label))?;
-    game.show_room(actor)
+    Ok(game.tell_each(&waiting, Message::key(key).with("actor", actor).with("direction", &label))?)
 }

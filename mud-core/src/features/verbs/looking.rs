@@ -5,12 +5,28 @@ use smallvec::SmallVec;
 
 use crate::base::Call;
 use crate::perception::{detail, in_view, is_in_the_dark, surroundings};
+use crate::rules::Verb;
 use crate::text::{Arg, style};
 use crate::{Act, Entity, Fault, Flag, Kind, Message, Outcome, Str, Value};
 
 type List = SmallVec<[Entity; 8]>;
 
 pub(super) fn look(act: &mut Act<'_>) -> Outcome {
+    let commands = &act.rules().commands;
+    let is_hooked = |&id: &_| {
+        let verb: &Verb = &commands.verbs[id];
+        verb.is_a_display() && verb.hooked.contains(&true)
+    };
+    match commands.find("show_room").filter(is_hooked) {
+        Some(command) => {
+            let (actor, room) = (act.actor(), act.here()?);
+            act.run_display(command, actor, room)
+        }
+        None => show_room(act),
+    }
+}
+
+pub(super) fn show_room(act: &mut Act<'_>) -> Outcome {
     let actor = act.actor();
     let place = surroundings(act, actor).map_or_else(|| act.here(), Ok)?;
     if is_in_the_dark(act, actor) {
@@ -19,13 +35,15 @@ pub(super) fn look(act: &mut Act<'_>) -> Outcome {
     }
     act.reply(Message::key("look.title").with("room", place).style(style::TITLE))?;
     show(act, place, "desc")?;
-    if let Some(seat) = act.holder(actor).filter(|&holder| holder != place) {
+    let seat = act.holder(actor).filter(|&holder| holder != place);
+    if let Some(seat) = seat {
         act.reply(Message::key(on_or_in(act, seat, "look.on", "look.in")).with("item", seat))?;
     }
     let (mut people, mut things, mut holds_more) = (List::new(), List::new(), false);
-    for thing in act.contents(place).chain(act.doors(place)).filter(|&thing| thing != actor) {
+    for thing in act.contents(place).chain(act.fixtures(place)).filter(|&thing| thing != actor) {
         holds_more = holds_more || shows_contents(act, thing);
-        if is_listed(act, thing) {
+        // What one rides has been named already.
+        if is_listed(act, thing) && !(Some(thing) == seat && act.is_ridable(thing)) {
             if act.kind(thing).is_some_and(Kind::is_person) { &mut people } else { &mut things }.push(thing);
         }
     }
@@ -150,7 +168,12 @@ pub(super) fn list_contents(act: &mut Act<'_>, holder: Entity) -> Outcome<bool> 
 }
 
 pub(super) fn on_or_in<'k>(act: &Act<'_>, holder: Entity, on: &'k str, inside: &'k str) -> &'k str {
-    if act.has(holder, Flag::Supporter) { on } else { inside }
+    if is_stood_on(act, holder) { on } else { inside }
+}
+
+/// A supporter, or a mount.
+pub(super) fn is_stood_on(act: &Act<'_>, holder: Entity) -> bool {
+    act.has(holder, Flag::Supporter) || act.kind(holder) == Some(Kind::Npc) && act.is_ridable(holder)
 }
 
 fn list_all_within(act: &mut Act<'_>, place: Entity) -> Outcome {

@@ -16,7 +16,7 @@ pub(super) fn map(act: &mut Act<'_>) -> Outcome {
     // For a screen reader, what lies each way.
     let way = |exit: Exit<'_>| {
         let shut = exit.door.filter(|&door| !act.has(door, Flag::Open));
-        let what = shut.or(Some(exit.to).filter(|&to| has_seen(act, actor, to)));
+        let what = shut.or(Some(exit.to).filter(|&to| !exit.is_computed && has_seen(act, actor, to)));
         (act.rules().direction_label(exit.direction).to_owned(), what)
     };
     let ways: Vec<_> = act.exits(here).filter(|exit| !exit.hidden).map(way).collect();

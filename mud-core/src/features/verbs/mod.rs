@@ -7,6 +7,7 @@ mod looking;
 mod mapping;
 mod meta;
 mod opening;
+mod riding;
 pub(crate) mod socials;
 mod taking;
 mod talking;
@@ -23,6 +24,7 @@ type Effect = fn(&mut Act<'_>) -> Outcome;
 pub(super) fn add_to(rules: &mut RulesBuilder) {
     let in_the_world: &[(&str, Effect)] = &[
         ("look", looking::look),
+        ("show_room", looking::show_room),
         ("examine", looking::examine),
         ("examine_detail", looking::examine_detail),
         ("exits", looking::exits),

@@ -1,7 +1,7 @@
 //! `take`, `drop`, `put` and `give`.
 
 use super::going::open_first;
-use super::looking::on_or_in;
+use super::looking::{is_stood_on, on_or_in};
 use crate::{Act, Action, Entity, Flag, Halt, Kind, Message, Outcome};
 
 pub(super) fn take(act: &mut Act<'_>) -> Outcome {
@@ -11,7 +11,7 @@ pub(super) fn take(act: &mut Act<'_>) -> Outcome {
         (_, Some(holder)) if holder == actor => "take.already",
         (Some(Kind::Npc | Kind::Player), _) => "take.person",
         (Some(Kind::Door | Kind::Room), _) => "take.fixed",
-        _ if !act.listeners(item).is_empty() => "take.occupied",
+        _ if act.players_in(item).next().is_some() => "take.occupied",
         (_, Some(holder)) => {
             let key = if act.kind(holder) == Some(Kind::Room) { "take.done" } else { "take.from" };
             return hand_over(act, item, actor, Message::key(key).with("from", holder));
@@ -25,8 +25,7 @@ pub(super) fn drop(act: &mut Act<'_>) -> Outcome {
     let (actor, item) = (act.actor(), act.entity("item")?);
     // From a seat, things fall past it.
     let holders = act.holders(actor);
-    let floor =
-        { holders }.find(|&holder| !act.has(holder, Flag::Supporter)).map_or_else(|| act.here(), Ok)?;
+    let floor = { holders }.find(|&holder| !is_stood_on(act, holder)).map_or_else(|| act.here(), Ok)?;
     hand_over(act, item, floor, Message::key("drop.done"))
 }
 

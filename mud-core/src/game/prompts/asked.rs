@@ -89,9 +89,7 @@ impl Asked {
     }
 
     pub fn is_near(&self, world: &World, player: Entity) -> bool {
-        world.room(player).is_some_and(|room| {
-            world.room(self.asker) == Some(room) || world.sides(self.asker).any(|side| side == room)
-        })
+        world.room(player).is_some_and(|room| world.is_in_room(self.asker, room))
     }
 
     /// Whether it could take an answer, once it has been put.

@@ -76,8 +76,11 @@ fn add_global_hooks(
                 {
                     commands.verbs[id].has_global_hook = true;
                 }
-                let verbs =
-                    commands.verbs.iter_mut().enumerate().filter(|&(other, _)| id == other || id == ANY);
+                let verbs = commands
+                    .verbs
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(other, verb)| id == *other || id == ANY && !verb.is_a_display());
                 verbs.for_each(|(_, verb)| verb.global_hooks.push((phase, hook.clone())));
                 continue;
             }

@@ -23,6 +23,7 @@ impl Linker<'_> {
             self.report(id, format!("it may have {MAX_ANCESTORS} ancestors, its kind included"), "parent");
             return None;
         }
+        self.house_shared_things();
         if let Some(id) = self.find_loop(|def| self.rules[def].at.into_iter().collect()) {
             self.report(id, "following `at` from here leads back here, so it would be inside itself", "at");
             is_usable = false;
@@ -50,6 +51,40 @@ impl Linker<'_> {
         }
         self.derive();
         self.start().filter(|_| is_usable)
+    }
+
+    /// Puts each thing that is in several rooms `at` one of them, which holds it.
+    fn house_shared_things(&mut self) {
+        let shared = std::mem::take(&mut self.shared);
+        for places in shared.chunk_by(|one, other| one.0 == other.0) {
+            let (thing, rules) = (places[0].0, &*self.rules);
+            let exists_once =
+                |&room: &DefId| matches!(rules[room].kind, Kind::Room | Kind::Grid) && rules[room].unique;
+            let is_listed = |&room: &DefId| {
+                rules.lineage(room).any(|def| places.iter().any(|&(_, place)| rules[place].id == def.id))
+            };
+            let descendant = || rules.all().map(|(id, _)| id).filter(exists_once).find(is_listed);
+            let Some(home) = places.iter().map(|&(_, place)| place).find(exists_once).or_else(descendant)
+            else {
+                self.report(
+                    thing,
+                    "`at` must list a room or grid that exists once, or the parent of one",
+                    "at",
+                );
+                continue;
+            };
+            if rules.default_of(thing, "enterable").is_true() {
+                self.report(thing, "nobody can get into something that is in several rooms", "enterable");
+            }
+            let is_unsaid = self.rules.default_of(thing, "fixed").is_nil();
+            let home = self.entrance(home);
+            let def = &mut self.rules[thing];
+            def.at = Some(home);
+            if is_unsaid {
+                def.props.put(&"fixed".into(), &[], Some(true.into()));
+            }
+            places.iter().for_each(|&(_, place)| self.rules.shared.entry(place).or_default().push(thing));
+        }
     }
 
     fn fill_in(&mut self, id: DefId, named: bool) {

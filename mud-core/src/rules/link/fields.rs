@@ -93,6 +93,10 @@ impl Linker<'_> {
             }
             "at" => {
                 only(kind.is_movable())?;
+                self.shared.retain(|&(thing, _)| thing != id);
+                if let Value::Table(rooms) = &value {
+                    return self.read_rooms(id, area, rooms);
+                }
                 let at = self.place(&field, &value, area)?;
                 let def = &mut self.rules[id];
                 (def.at, def.unique) = (Some(at), true);
@@ -168,6 +172,26 @@ impl Linker<'_> {
         self.rules.directions.exit_name(written).map_err(|why| Mistake(why, written.clone()))
     }
 
+    /// Reads an `at` that is a list.
+    fn read_rooms(&mut self, id: DefId, area: Option<&str>, rooms: &Table) -> Read {
+        if self.rules[id].kind == Kind::Npc {
+            return mistake("an npc can be in only one place; for a crowd, declare an item", "at");
+        }
+        if !rooms.is_list() || rooms.is_empty() {
+            return mistake("`at` must be an id, or a list of rooms such as { \"bank\", \"ford\" }", "at");
+        }
+        self.rules[id].unique = true;
+        for written in rooms.values() {
+            let room = self.reference("at", written, area).and_then(|room| match self.rules[room].kind {
+                Kind::Room | Kind::Grid => Ok(room),
+                _ => mistake(format!("a list in `at` takes only rooms, and {written} is not one"), "at"),
+            });
+            let room = self.keep(room);
+            self.shared.extend(room.map(|room| (id, room)));
+        }
+        Ok(())
+    }
+
     fn read_exits(&mut self, id: DefId, area: Option<&str>, value: &Value) -> Read {
         let mut exits = Vec::new();
         for (direction, exit) in named("exits", value, "{ north = \"hall\" }")? {
@@ -179,6 +203,9 @@ impl Linker<'_> {
 
     fn read_exit(&self, area: Option<&str>, direction: &Str, value: &Value) -> Read<DefExit> {
         let way = self.direction(direction)?;
+        if let Value::Function(_) = value {
+            return self.read_exit(area, direction, &Table::from_iter([("to", value.clone())]).into());
+        }
         if value.as_table().is_none() {
             return Ok(DefExit::new(way, Some(self.place(direction, value, area)?), None, None));
         }
@@ -188,13 +215,22 @@ impl Linker<'_> {
         if let Some(text) = &message {
             check(text, &["actor", "direction"]).map_err(|why| Mistake(why, "message".into()))?;
         }
+        let destination = if let Value::Function(to) = exit.field("to") { Some(to.clone()) } else { None };
         let to = match exit.field("to") {
+            Value::Function(_) if exit.field("private").is_true() => {
+                return mistake(
+                    "a private exit needs the id of a room; in a function, use `copy`",
+                    "private",
+                );
+            }
+            Value::Function(_) => None,
             Value::Nil if message.is_some() => None,
             Value::Nil => return mistake(format!("`{direction}` must look like {example}"), direction),
             to => Some(self.place("to", to, area)?),
         };
         let [hidden, private] = ["hidden", "private"].map(|flag| exit.field(flag).is_true());
-        let passage = Passage { hidden, private, message, allow: exit.field("allow").try_into().ok() };
+        let passage =
+            Passage { hidden, private, message, allow: exit.field("allow").try_into().ok(), destination };
         Ok(DefExit::new(way, to, None, Some(passage)))
     }
 

@@ -28,6 +28,8 @@ struct Linker<'a> {
     /// Of the definition being read.
     mistakes: Vec<Mistake>,
     starts: Vec<DefId>,
+    /// Each thing that is in several rooms, with each place that it lists.
+    shared: Vec<(DefId, DefId)>,
     /// Each door, and its direction from each of its sides. It may have only one.
     doors: Vec<(DefId, Str, Option<Str>)>,
     /// Properties that have a shape to fit: the definition, the area, the name, the value and where it is written.
@@ -69,6 +71,7 @@ pub(super) fn link(
         stocks: Default::default(),
         mistakes: Vec::new(),
         starts: Vec::new(),
+        shared: Vec::new(),
         doors: Vec::new(),
         shaped: Vec::new(),
     };
@@ -166,6 +169,13 @@ impl Linker<'_> {
     fn hang_doors(&mut self) {
         for (door, there, back) in std::mem::take(&mut self.doors) {
             let Some([one, other]) = self.rules[door].sides else { continue };
+            if let Some(exit) =
+                self.rules[one].exit(&there).filter(|exit| exit.is_computed() && back.is_none())
+            {
+                let exit = DefExit::new(there, None, Some(door), exit.passage().cloned());
+                self.add_exits(one, vec![exit]);
+                continue;
+            }
             let beyond = self.rules[one].exit(&there).and_then(|exit| exit.to);
             let Some(other) = (if back.is_some() { Some(other) } else { beyond }) else {
                 let room = &self.rules[one].id;
