@@ -69,9 +69,9 @@ function combat.objection(attacker, target)
   if attacker.room.safe then return "attack.safe" end
   if target.peaceful or target.shop and target.peaceful == nil or has_ended(target) then return "attack.peaceful" end
   local one, other = side_of(attacker), side_of(target)
-  local is_duel = one and other and (one ~= other or attacker:is "npc")
-  if is_duel and not (one ~= other and may_duel(attacker.room, one, other)) then return "attack.player" end
-  return nil
+  if not (one and other) then return nil end
+  if one == other then return attacker:is "npc" and "attack.player" or nil end
+  return not may_duel(attacker.room, one, other) and "attack.player" or nil
 end
 
 ---Whom someone is fighting: the one they chose, or else anyone who is fighting them.
@@ -96,6 +96,15 @@ function combat.stop(who, room)
   if not who.exists then return end
   who.foe, who.fighting = nil, nil
   who:cancel "fight"
+  who:cancel "join_fight"
+end
+
+---Their next blow stays due when it was, or going and coming back would give free ones.
+---@param who Entity
+local function break_off(who)
+  local left = who:time_left "fight"
+  if left then who.may_strike_at = now() + left end
+  combat.stop(who)
 end
 
 ---@param who Entity
@@ -141,7 +150,7 @@ command "attack" {
       return
     end
     -- One who is in mid-round must wait for their turn, or changing targets would give free blows.
-    local is_ready = not who.fighting
+    local is_ready = not who.fighting and (who.may_strike_at or 0) <= now()
     act:tell(wording "attack.done")
     who.foe = target
     who:must("engage", { to = target })
@@ -193,7 +202,7 @@ command "flee" {
       who.may_flee_at = now() + seconds(combat.options.round)
       return act:tell(wording "flee.failed")
     end
-    combat.stop(who)
+    break_off(who)
     act:tell(wording "flee.done")
     -- A hook may still turn them back.
     local first, why = direction and 1 or math.random(#ways), nil
@@ -238,14 +247,18 @@ common.extend_people {
   ---@param self Entity
   fight = function(self)
     local foe = combat.foe(self)
-    if not foe then return combat.stop(self) end
+    if not foe then
+      combat.stop(self)
+      return self:join_fight()
+    end
     self.foe = foe
     self:try("strike", { to = foe, with = equipment.weapon(self) })
   end,
 }
 
 after("die", function(act) combat.stop(act.actor, act.place) end)
-on("logout", function(player) combat.stop(player) end)
+on("logout", break_off)
+on("restart", function(player) combat.stop(player, player.foe and player.foe.room) end)
 
 use "skills"
 use "temper"

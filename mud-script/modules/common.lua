@@ -72,30 +72,35 @@ function common.check(look)
   on("edit", run)
 end
 
----@type fun(player: Entity)[]
-local greeters = {}
+---@type table<"player"|"npc", fun(who: Entity)[]>
+local greeters = { player = {}, npc = {} }
 
----@param player Entity
-local function greet(player)
-  for _, greeter in ipairs(greeters) do
-    greeter(player)
+---@param who Entity
+local function greet(who)
+  local kind = who:is "player" and "player" or #greeters.npc > 0 and who:is "npc" and "npc"
+  if not kind then return end
+  for _, greeter in ipairs(greeters[kind]) do
+    if who.exists and who.room then greeter(who) end
   end
 end
 
----Runs a function when a player comes into a room by any means. All share one hook, since NPCs set it off too.
----@param greeter fun(player: Entity)
-function common.on_arrival(greeter)
-  table.insert(greeters, greeter)
-  if #greeters > 1 then return end
+---All share one hook, since whatever comes into a room sets it off.
+---@param kind "player"|"npc"
+---@param greeter fun(who: Entity)
+local function add_greeter(kind, greeter)
+  table.insert(greeters[kind], greeter)
+  if #greeters.player + #greeters.npc > 1 then return end
   on("login", greet)
-  extend "room" {
-    on = {
-      enter = function(_, thing)
-        if thing:is "player" then greet(thing) end
-      end,
-    },
-  }
+  extend "room" { on = { enter = function(_, thing) greet(thing) end } }
 end
+
+---Runs a function when a player comes into a room by any means.
+---@param greeter fun(player: Entity)
+function common.on_arrival(greeter) add_greeter("player", greeter) end
+
+---Likewise for an NPC.
+---@param greeter fun(who: Entity)
+function common.on_npc_arrival(greeter) add_greeter("npc", greeter) end
 
 ---@param list any[]?
 ---@param wanted any

@@ -24,6 +24,8 @@ fields { loot = "@gear", xp_reward = "whole", respawn = "delay" }
 ---@param killer Entity?
 ---@return Entity[]
 local function credit(victim, killer)
+  -- Or experience and quests could be bought with pets.
+  if victim.tame and victim.owner then return {} end
   local present, cause, earned, credited = people(victim.room), common.responsible(killer), {}, {}
   local function share(player)
     for _, member in ipairs(player and party.of(player) or {}) do
@@ -84,6 +86,9 @@ command "die" {
       if act.corpse then act:reply(wording(copy_of(act.place) and "revive.copy" or "revive.corpse")) end
     elseif victim.respawn then
       victim.dead, victim.home = true, victim.home or victim.room
+      for _, player in ipairs(people(victim.room, "player")) do
+        if player.following == victim then player.following = nil end
+      end
       victim:move_to(common.backstage())
       victim:once(victim.respawn, "come_back")
     else
@@ -158,16 +163,21 @@ container "corpse" {
       if not (from and from:is "npc") then thing.second_hand = true end
     end,
   },
-  ---Or the corpses of those who never go back would pile up.
+  ---Or the corpses of those who never go back would pile up. What the owner cannot carry waits here, where it is safe.
   ---@param self Entity
   give_back = function(self)
     local owner, things = self.owner, self:contents()
     if not owner or #things == 0 then return end
-    owner:tell(wording "corpse.returns", { things = things })
+    local returned, kept = {}, {}
     for _, thing in ipairs(things) do
-      thing:move_to(owner)
+      local fits = not owner.room or thing:is "money_pile" or mud.has_room(thing, owner)
+      table.insert(fits and returned or kept, thing)
+      if fits then thing:move_to(owner) end
     end
-    self:rot()
+    if #returned > 0 then owner:tell(wording "corpse.returns", { things = returned }) end
+    if #kept == 0 then return self:rot() end
+    owner:tell(wording "corpse.keeps", { things = kept })
+    self:once(death.options.return_after, "give_back")
   end,
   ---A player's waits for them. Any other leaves what it held on the ground.
   ---@param self Entity

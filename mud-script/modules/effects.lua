@@ -129,7 +129,8 @@ command "suffer" {
     if stacks == 0 then refuse(wording "effects.absent", { name = common.title("effect", act.effect) }) end
     if effect.heal then stats.heal(who, dice.roll(effect.heal) * stacks) end
     if effect.tick then with_self(who, effect.tick, stacks) end
-    if not effect.damage or not who.exists then return end
+    -- Its tick may have cured or killed them.
+    if not (effect.damage and who.exists and effects.stacks(who, act.effect) > 0) then return end
     act.amount = dice.roll(effect.damage) * stacks
     act:tell(wording "effects.hurts", { name = common.title("effect", act.effect) })
     stats.hurt(who, act.amount, act.by)

@@ -54,10 +54,16 @@ function party.leave(who)
   form(members)
 end
 
+---@param host Entity
+local function check_size(host)
+  if #party.of(host) >= party.options.size then refuse(wording "join_party.full") end
+end
+
 command "invite" {
   perform = function(act)
     if act.to == act.actor then refuse(wording "party.self") end
     if party.together(act.actor, act.to) then refuse(wording "invite.already") end
+    check_size(act.actor)
     if not act.to.invited_by then act.to.invited_by = {} end
     act.to.invited_by[act.actor], act.to.last_inviter = true, act.actor
     act:reply(wording "invite.done")
@@ -71,10 +77,11 @@ command "join_party" {
     if not host then return refuse(wording "join_party.nobody") end
     act.to = host
     if host == who then refuse(wording "party.self") end
+    if party.together(who, host) then refuse(wording "invite.already") end
     if not (who.invited_by and who.invited_by[host]) then refuse(wording "join_party.uninvited") end
+    check_size(host)
     party.leave(who)
     local members = party.of(host)
-    if #members >= party.options.size then refuse(wording "join_party.full") end
     table.insert(members, who)
     form(members)
     tell_all(members, "join_party.done", {})
@@ -102,4 +109,10 @@ command "party" {
   end,
 }
 
-on("logout", party.leave)
+on("logout", function(player)
+  party.leave(player)
+  for _, other in ipairs(players()) do
+    if other.invited_by then other.invited_by[player] = nil end
+    if other.last_inviter == player then other.last_inviter = nil end
+  end
+end)

@@ -9,7 +9,7 @@ local common, goods, views = use "common", use "goods", use "views"
 ---@field count? integer
 
 ---@class quest: Module
-local quests = ...
+local quests, mud = ...
 
 local shape = {
   name = "text",
@@ -83,6 +83,35 @@ function quests.can_start(player, id)
   return status == nil or status == "done" and quest.repeatable == true
 end
 
+---Makes a reward's things. What a player cannot carry is put at their feet, unless they are away.
+---@param player Entity
+---@param entries Goods[]
+local function present(player, entries)
+  local held, dropped, to_use = {}, {}, {}
+  for _, entry in ipairs(entries) do
+    for _ = 1, entry.count or 1 do
+      local thing = goods.make_one(entry, player)
+      local is_loose = thing and thing.exists and player.room and thing.holder == player
+      if thing and is_loose and (entry.worn or entry.wielded) then
+        thing.worn, thing.wielded = nil, nil
+        table.insert(to_use, { action = entry.worn and "wear" or "wield", item = thing })
+      end
+      if thing and is_loose and not mud.has_room(thing, player) then
+        thing:move_to(player.holder)
+        table.insert(dropped, thing)
+      else
+        held[#held + 1] = thing
+      end
+    end
+  end
+  if #held > 0 then player:tell(wording "quest.given", { things = held }) end
+  if #dropped > 0 then player:tell(wording "quest.at_feet", { things = dropped }) end
+  -- As actions, so that nobody ends up in two hats.
+  for _, each in ipairs(to_use) do
+    if each.item.exists and each.item.holder == player then player:try(each.action, { item = each.item }) end
+  end
+end
+
 ---@param player Entity
 ---@param id string
 local function reward(player, id)
@@ -92,8 +121,7 @@ local function reward(player, id)
     use("money").grant(player, rewards.money)
     player:tell(wording "quest.paid", { amount = use("money").words(rewards.money) })
   end
-  local things = goods.make(rewards.items, player)
-  if #things > 0 then player:tell(wording "quest.given", { things = things }) end
+  present(player, rewards.items or {})
   if rewards.xp then use("stats").gain_xp(player, rewards.xp) end
   if rewards.score then award(player, rewards.score, "quest " .. id) end
   if rewards.run then rewards.run(player) end
@@ -190,6 +218,37 @@ local function for_steps(player, each)
   end
 end
 
+---Uses up a thing that has been handed over, unless the step keeps it.
+---@param player Entity
+---@param item Entity
+---@param step table
+local function hand_in(player, item, step)
+  item.given_by = nil
+  if step.keep then return end
+  for _, inside in ipairs(item:contents()) do
+    inside:move_to(player)
+  end
+  item:destroy()
+end
+
+---Counts what a player gave someone here before the step asked for it.
+---@param player Entity
+---@param id string
+---@param step table
+local function count_early_gifts(player, id, step)
+  local before = player.quests[id].count or 0
+  local count = before
+  for _, other in ipairs(people(player.room, step.to)) do
+    for _, item in ipairs(other:contents(step.give)) do
+      if item.given_by == player and count < (step.count or 1) then
+        count = count + 1
+        hand_in(player, item, step)
+      end
+    end
+  end
+  if count > before then set_count(player, id, step, count) end
+end
+
 ---Looks again at the steps that depend on how things stand. It is called after all that a player does.
 ---@param player Entity
 function quests.check(player)
@@ -198,6 +257,8 @@ function quests.check(player)
       set_count(player, id, step, #common.within(player, step.collect))
     elseif step.visit and player.room and player.room:is(step.visit) or step.when and step.when(player) then
       quests.advance(player, id)
+    elseif step.give and step.to and player.room then
+      count_early_gifts(player, id, step)
     end
   end)
 end
@@ -259,6 +320,9 @@ before("give", function(act)
 end)
 along_with("shop", function()
   before("sell", function(act) act.actor.handed_in = nil end)
+  after("sell", function(act)
+    if act.item.exists then act.item.given_by = nil end
+  end)
 end)
 
 after("give", function(act)
@@ -267,12 +331,10 @@ after("give", function(act)
     -- One thing is handed in for one quest, and never to another player.
     if is_spent or not step.give or item.holder ~= to or not asks_for(step, act) then return false end
     is_spent, act.actor.handed_in = true, { id = step.give, to = to, at = now() }
-    for _, inside in ipairs(step.keep and {} or item:contents()) do
-      inside:move_to(act.actor)
-    end
-    if not step.keep then item:destroy() end
+    hand_in(act.actor, item, step)
     return true
   end)
+  if not is_spent and item.exists then item.given_by = to.exists and to:is "npc" and act.actor or nil end
 end)
 
 extend "player" {

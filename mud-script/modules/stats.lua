@@ -76,9 +76,9 @@ local function separate_base(who)
   who.tally = nil
 end
 
----Works out someone's modifiers again.
 ---@param who Entity
-function stats.refresh(who)
+---@param fills boolean? Whether to fill every pool too.
+local function refresh(who, fills)
   if type(who.tally) == "table" then separate_base(who) end
   ---@type Modifiers
   local bonuses = {}
@@ -96,19 +96,25 @@ function stats.refresh(who)
   for _, pool in ipairs(stats.options.pools) do
     local name = "max_" .. pool
     if bonuses[name] then bonuses[name] = math.max(bonuses[name], least_of(pool) - (mud.base_value(who, name) or 0)) end
-    -- A pool that only a modifier gave them goes with it.
-    if who[name] and not (bonuses[name] or mud.base_value(who, name)) then who[pool] = nil end
+    -- A pool that only a modifier gives them goes with it, and begins empty, or putting a ring on again would fill it.
+    if (who[name] or bonuses[name]) and not mud.base_value(who, name) then
+      who[pool] = bonuses[name] and (who[pool] or 0)
+    end
   end
   mud.set_modifiers(who, bonuses)
   for _, pool in ipairs(stats.options.pools) do
     local most = most_of(who, pool)
     if most then
-      who[pool] = math.min(who[pool] or most, most)
+      who[pool] = math.min(not fills and who[pool] or most, most)
       if who[pool] < most then start_regenerating(who) end
     end
   end
   if who.xp then who.max_xp = who.level < stats.options.max_level and stats.options.xp_for(who.level + 1) or nil end
 end
+
+---Works out someone's modifiers again.
+---@param who Entity
+function stats.refresh(who) refresh(who) end
 
 ---Fills every pool.
 ---@param who Entity
@@ -117,7 +123,7 @@ function stats.restore(who)
     who[pool] = nil
   end
   who:cancel "regenerate"
-  stats.refresh(who)
+  refresh(who, true)
 end
 
 ---What an attribute adds to a roll: 1 for each 2 above 10.

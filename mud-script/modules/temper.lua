@@ -44,13 +44,33 @@ local function would_help(helper, friend, enemy)
   return false
 end
 
+---Whom a helper would attack, of two who are fighting.
+---@param helper Entity
+---@param one Entity
+---@param other Entity
+---@return Entity?
+local function enemy_of(helper, one, other)
+  if helper == one or helper == other then return nil end
+  return would_help(helper, other, one) and one or would_help(helper, one, other) and other or nil
+end
+
+---Whom a helper would attack, in any of the fights where they are.
+---@param helper Entity
+---@return Entity?
+local function find_enemy(helper)
+  if not (helper.assists or helper.party) or helper.hidden or is_afraid(helper) then return nil end
+  for _, one in ipairs(people(helper.room)) do
+    local foe = one.foe and combat.foe(one)
+    local enemy = foe and enemy_of(helper, one, foe)
+    if enemy and not combat.objection(helper, enemy) then return enemy end
+  end
+  return nil
+end
+
 after("engage", function(act)
   for _, helper in ipairs(people(act.actor.room)) do
-    if helper ~= act.actor and helper ~= act.to and not helper.foe and (helper.assists or helper.party) then
-      local enemy = would_help(helper, act.to, act.actor) and act.actor
-        or would_help(helper, act.actor, act.to) and act.to
-      if enemy then helper:once(RALLY_DELAY, "join_fight", enemy) end
-    end
+    local enemy = not helper.foe and (helper.assists or helper.party) and enemy_of(helper, act.actor, act.to)
+    if enemy then helper:once(RALLY_DELAY, "join_fight", enemy) end
   end
 end)
 
@@ -60,9 +80,11 @@ end)
 
 common.extend_people {
   ---@param self Entity
-  ---@param enemy Entity
+  ---@param enemy Entity? Without one, or if they have gone, it looks for another.
   join_fight = function(self, enemy)
-    if enemy.exists and not combat.foe(self) then self:try("attack", { to = enemy }) end
+    if combat.foe(self) then return end
+    if not (enemy and enemy.exists and not combat.objection(self, enemy)) then enemy = find_enemy(self) end
+    if enemy then self:try("attack", { to = enemy }) end
   end,
 }
 
@@ -84,10 +106,6 @@ extend "npc" {
 }
 
 common.prepare("npc", temper.stir)
-after("go", function(act)
-  temper.stir(act.actor)
-  tame(act.actor)
-end)
 after("follow", function(act) tame(act.actor) end)
 before("shake_off", function(act)
   if act.to then tame(act.to) end
@@ -106,9 +124,28 @@ along_with("shop", function()
     end
   end)
 end)
-after("revive", function(act) temper.stir(act.actor) end)
+-- Whoever begins again leaves their pets behind with their other belongings.
+on("restart", function(player)
+  for _, pet in ipairs(instances "npc") do
+    if pet.owner == player then pet.owner = nil end
+    if pet.following == player then pet.following = nil end
+  end
+end)
+
+---@param who Entity
+local function look_for_fight(who)
+  -- With no player there, a crowd that is being made would each look through all the others.
+  local may_help = (who.assists or who.party) and #people(who.room, "player") > 0
+  if may_help and find_enemy(who) then who:once(RALLY_DELAY, "join_fight") end
+end
 common.on_arrival(function(player)
   for _, other in ipairs(people(player.room, "npc")) do
     temper.stir(other)
   end
+  look_for_fight(player)
+end)
+common.on_npc_arrival(function(who)
+  temper.stir(who)
+  tame(who)
+  look_for_fight(who)
 end)

@@ -576,6 +576,12 @@ function has_ended(player) end
 ---@param holder Entity
 function check_room(thing, holder) end
 
+---Whether `check_room` would pass. If the thing is there already, whether the holder is within its limits.
+---@param thing Entity
+---@param holder Entity
+---@return boolean
+function has_room(thing, holder) end
+
 ---The exits that are neither hidden nor behind a closed door, and where each leads.
 ---@param room Entity
 ---@param walker? Entity Leaves out those that they may not take.

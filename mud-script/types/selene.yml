@@ -47,6 +47,7 @@ globals:
   is_outfitted: { any: true }
   has_ended: { any: true }
   check_room: { any: true }
+  has_room: { any: true }
   ways_out: { any: true }
   seconds: { any: true }
   wording: { any: true }

@@ -8,6 +8,8 @@ use crate::world::World;
 
 /// How far inside a room players may bury a thing. Listing and searching take longer with each level.
 const MAX_DEPTH: usize = 32;
+/// Weights are added up with rounding errors.
+const SLACK: f64 = 1e-9;
 
 impl Game {
     /// Refuses if the holder has no room for the thing, or it or anything that it is in cannot bear the weight.
@@ -30,6 +32,17 @@ impl Game {
         self.refuse(Message::key(key).with("holder", holder).with("item", thing))
     }
 
+    /// Whether [`require_room`](Self::require_room) would pass. If the thing is there already, whether the holder is
+    /// within its limits.
+    pub fn has_room(&mut self, thing: Entity, holder: Entity) -> bool {
+        if self.holder(thing) != Some(holder) {
+            return self.require_room(thing, holder).is_ok();
+        }
+        let load = self.world.load(holder);
+        self.spare_room(holder) >= 0.0
+            && self.limit(holder, Flag::MaxWeight).is_none_or(|most| load.weight <= most + SLACK)
+    }
+
     /// How many more things its `capacity` allows.
     #[inline]
     pub(crate) fn spare_room(&mut self, holder: Entity) -> f64 {
@@ -42,7 +55,7 @@ impl Game {
         loop {
             let most = self.limit(holder, Flag::MaxWeight).filter(|_| !self.holds(holder, thing));
             if most
-                .is_some_and(|most| self.world.load(holder).weight + self.whole_weight(thing) > most + 1e-9)
+                .is_some_and(|most| self.world.load(holder).weight + self.whole_weight(thing) > most + SLACK)
             {
                 return Some(holder);
             }

@@ -9,8 +9,16 @@ use crate::errors::{mistake, raise};
 use crate::load;
 
 /// Globals that give way to a host's function of the same name. The modules get ours by another route.
-pub const YIELDING: &[&str] =
-    &["base_value", "can_name", "can_see", "may_approach", "set_base_value", "set_modifiers", "shut_off_by"];
+pub const YIELDING: &[&str] = &[
+    "base_value",
+    "can_name",
+    "can_see",
+    "has_room",
+    "may_approach",
+    "set_base_value",
+    "set_modifiers",
+    "shut_off_by",
+];
 
 pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("the", |lua, Text(id)| context::with(|context| Ok(the(lua, &context, &id)?.map(Handle))))?;
@@ -66,6 +74,9 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     })?;
     globals.add("check_room", |_, (Handle(thing), Handle(holder))| {
         with_game(|game| game.require_room(thing, holder))
+    })?;
+    globals.add("has_room", |_, (Handle(thing), Handle(holder))| {
+        with_game(|game| Ok(game.has_room(thing, holder)))
     })?;
     globals.add("start_room", |_, ()| with_game(|game| Ok(Handle(game.start()))))?;
     globals.add("now", |_, ()| with_game(|game| Ok(game.now().as_secs_f64())))?;
