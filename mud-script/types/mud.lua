@@ -333,7 +333,7 @@ function after(action, hook) end
 
 ---Runs when the world is first made or has been edited, when a player comes or goes, or when they type.
 ---@param event "start"|"login"|"logout"|"link_lost"|"restart"|"data"|"edit"|"close"|"turn"|"line"|"unknown"
----@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)|fun(renamed: table<string, string>)|fun(player: Entity, text: string, why: "verb"|"noun"|"usage"): (boolean|string)?
+---@param handler fun(player: Entity, package: string, data: any)|fun(player: Entity, why: "stopping"?)|fun(client: integer)|fun(renamed: table<string, string>)|fun(player: Entity, text: string, why: "verb"|"noun"|"usage"): any
 function on(event, handler) end
 
 ---"text", "integer", "number", "boolean", "entity" or "any", with a ? if it may be left out; a list of one type;

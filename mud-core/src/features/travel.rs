@@ -128,6 +128,9 @@ fn end(game: &mut Game, walker: Entity, key: &str) -> Outcome {
 }
 
 fn take_step(game: &mut Game, walker: Entity, done: usize) -> Outcome {
+    if game.must_answer(walker) {
+        return end(game, walker, "travel.stopped");
+    }
     let route = game.note(walker, ROUTE).cloned();
     let left = route.as_ref().and_then(|route| route.get(done..)).unwrap_or_default();
     let (direction, rest) = left.split_once(' ').unwrap_or((left, ""));

@@ -84,6 +84,8 @@ flags! {
     Here = "here": "own message|function|only false",
     /// The player's story has ended.
     Ended = "$ended": "any",
+    /// The player has been asked a question.
+    Asked = "$prompt": "any",
     /// The builder is shown what decides each of their commands.
     Tracing = "$tracing": "any",
     /// The player has a prompt.

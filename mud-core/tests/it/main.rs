@@ -8,6 +8,7 @@ mod layers;
 #[cfg(feature = "sqlite")]
 mod save_file;
 mod space;
+mod stories;
 mod wire;
 
 use std::sync::Arc;

@@ -1,7 +1,8 @@
 //! What a typed line means to the questions that the world has asked.
 
-use super::preview::action_of;
-use crate::base::{Entity, Line, Outcome, Str, Value, fold};
+use super::aliases::expand_alias;
+use super::preview::{action_of, verbs_of};
+use crate::base::{Entity, Halt, Line, Outcome, Str, Value, fold};
 use crate::game::Game;
 use crate::game::prompts::{Asked, State, has_questions, questions};
 use crate::parse::{Failure, Reading, patterns_for};
@@ -61,8 +62,13 @@ fn answer_to(
             let says = patterns_for(rules, &command.words).filter(|(verb, _)| verb.name == "say");
             let said = says.filter_map(|(_, pattern)| pattern.verb_in(&command.words)).max();
             let said = said.map(|length| command.typed(length..command.words.len()));
-            // Once the player has turned to something else, "n" is north again.
-            let is_loose = || question.state == State::Open || action_of(world, player, command).is_none();
+            // The world's commands and the player's aliases keep their words. Once the player has turned to something
+            // else, so do the rest, and "n" is north again.
+            let is_loose = || {
+                !verbs_of(world, player, command).any(Verb::is_the_worlds)
+                    && expand_alias(world, player, command, command.text).is_none()
+                    && (question.state == State::Open || action_of(world, player, command).is_none())
+            };
             (question.find(command.text).or_else(|| question.find(said?)))
                 .or_else(|| question.find_alike(rules, said?))
                 .or_else(|| question.find_alike(rules, command.text).filter(|_| is_loose()))?
@@ -134,8 +140,7 @@ impl Game {
                 })
             })
         });
-        if matches!(outcome, Some(Err(ref halt)) if question.is_modal && *halt != crate::base::Halt::Stopped)
-        {
+        if matches!(outcome, Some(Err(ref halt)) if question.is_modal && *halt != Halt::Stopped) {
             let _ = self.transaction(None, |game| Ok(game.repeat_question(player, &question)?));
         }
         self.settle_questions_after(player, Some(&question));

@@ -68,6 +68,7 @@ impl Game {
                     }
                     Value::Text(text) => changed = Some(verbatim(&printable(&text)).trim().into()),
                     result if result.is_true() || !game.is_playing(player) => {
+                        game.pass_over_question(player, false)?;
                         return Ok(Verdict::Taken(Ok(())));
                     }
                     _ => {}

@@ -2,11 +2,11 @@
 
 use super::Lapse;
 use crate::base::{Entity, Fault, Key, Note, Str, Table, Value, Words, fold};
-use crate::rules::Rules;
+use crate::rules::{Flag, Rules};
 use crate::world::World;
 
 /// The player's first question: its asker, what it takes, and its options by name. The rest are a list in `others`.
-const PROMPT: Note<Table> = Note::new("$prompt");
+const PROMPT: Note<Table> = Note::new(Flag::Asked.name());
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -37,7 +37,7 @@ pub(crate) struct Asked {
 
 #[inline]
 pub(crate) fn has_questions(world: &World, player: Entity) -> bool {
-    world.has_note(player, PROMPT)
+    world.has(player, Flag::Asked)
 }
 
 /// The player's questions. Those that have been put come latest first, and those that wait in their order.

@@ -14,6 +14,7 @@ extend "npc" {
   heard = heard,
   bored = function(_, player) player:tell "{Self} loses interest." end,
   hint = function(self, player) self:ask(player, { yes = "heard", no = "heard" }, { text = "A hint?" }) end,
+  detain = function(self, player) self:ask(player, { right = "heard" }, { modal = true }) end,
   relent = function(self, player) self:ask(player, false) end,
 }
 npc "dragon" { at = "lair" }
@@ -45,6 +46,7 @@ command "later" {
   hooks = false,
   perform = function(act) the(act.id):once("1s", act.method, act.actor) end,
 }
+command "okay" { "okay", perform = function(act) act:reply "All is well." end }
 command "slay" { "slay", hooks = false, perform = function() the("dragon"):destroy() end }
 command "banish" { "banish", hooks = false, perform = function(act) act.actor:move_to(the "far") end }
 command "win" { "win", perform = function(act) ending(act.actor, "Won") end }
