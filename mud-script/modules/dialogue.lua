@@ -96,8 +96,7 @@ local function conversation(player)
   for number, text in ipairs(talking.offered) do
     choices[number] = { number = number, text = render(text, { self = speaker, actor = player }) }
   end
-  local name = render(wording "menu.thing", { item = speaker }, player)
-  return { speaker = speaker, name = name, says = talking.says, choices = choices }
+  return { speaker = speaker, name = views.name(speaker, player), says = talking.says, choices = choices }
 end
 views.add("conversation", conversation)
 

@@ -1,6 +1,7 @@
 -- What wearing and wielding do for someone. The verbs themselves are the standard library's.
 
 local common, stats = use "common", use "stats"
+local views = use "views"
 use "goods"
 
 ---@class equipment: Module
@@ -106,13 +107,30 @@ extend "item" {
   },
 }
 
+---@param who Entity
+---@return table[]
+local function shown(who)
+  local all = {}
+  for _, thing in ipairs(equipment.of(who)) do
+    local place = thing.wielded and "wielded" or type(thing.wearable) == "string" and thing.wearable or "worn"
+    table.insert(all, {
+      id = thing,
+      name = views.name(thing, who),
+      place = place,
+      place_name = wording("worn_on." .. place, place),
+      summary = equipment.summary(thing),
+    })
+  end
+  return all
+end
+views.add("equipment", shown)
+
 command "equipment" {
   hooks = false,
   perform = function(act)
     local rows = {}
-    for _, thing in ipairs(equipment.of(act.actor)) do
-      local place = thing.wielded and "wielded" or type(thing.wearable) == "string" and thing.wearable or "worn"
-      table.insert(rows, { wording("worn_on." .. place, place), thing.name, equipment.summary(thing) })
+    for index, thing in ipairs(shown(act.actor)) do
+      rows[index] = { thing.place_name, thing.name, thing.summary }
     end
     if #rows == 0 then return act:reply(wording "equipment.none") end
     common.show(act.actor, rows)

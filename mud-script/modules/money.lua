@@ -4,7 +4,7 @@ local actions, common, views = use "actions", use "common", use "views"
 use "goods"
 
 ---@class money: Module
-local money = ...
+local money, mud = ...
 
 -- Far enough below 2^53 that sums stay exact.
 local MOST = 1000000000000
@@ -225,12 +225,13 @@ command "put_money" {
 }
 
 ---@param holder Entity
+---@param viewer Entity
 ---@return Entity[] piles
 ---@return integer amount
-local function piles_in(holder)
+local function piles_in(holder, viewer)
   local piles, amount = {}, 0
   for _, pile in ipairs(holder:contents "money_pile") do
-    if not pile.hidden then
+    if mud.can_see(viewer, pile) then
       piles[#piles + 1], amount = pile, amount + pile.money
     end
   end
@@ -240,7 +241,7 @@ end
 command "take_money" {
   perform = function(act)
     money.check(act.count, 1)
-    local who, left, piles, there = act.actor, act.count, piles_in(act.from)
+    local who, left, piles, there = act.actor, act.count, piles_in(act.from, act.actor)
     if there < left then refuse(wording "take_money.too_little", { amount = money.words(there) }) end
     for _, pile in ipairs(piles) do
       local amount = pile.exists and math.min(left, pile.money) or 0
@@ -269,17 +270,17 @@ for verb, action in pairs { drop = "drop_money", give = "pay", put = "put_money"
   actions.add_candidates(verb .. ".item", function(who) return { coins(action, who.money or 0) } end)
 end
 
+-- What lies in the open comes before what is inside something.
 actions.add_candidates("take.item", function(who)
-  local found, seen = {}, {}
-  if count_instances "money_pile" == 0 then return found end
-  for _, pile in
-    ipairs(common.within(who, "money_pile", in_the_dark(who) and {} or common.within(who.room, "money_pile")))
-  do
-    local holder = pile.holder --[[@as Entity]]
-    if not seen[holder] then
-      table.insert(found, coins("take_money", select(2, piles_in(holder)), { from = holder }))
+  local found, holders = {}, count_instances "money_pile" > 0 and { who.room } or {}
+  for _, holder in ipairs(holders) do
+    local _, amount = piles_in(holder, who)
+    if amount > 0 then table.insert(found, coins("take_money", amount, { from = holder })) end
+    for _, thing in ipairs(holder:contents()) do
+      if thing == who or (thing.open or thing.supporter or thing.transparent) and mud.can_see(who, thing) then
+        table.insert(holders, thing)
+      end
     end
-    seen[holder] = true
   end
   return found
 end)

@@ -2,6 +2,7 @@
 -- moves in one command. So there is no moment at which leaving, dying or a crash could lose anything.
 
 local common, money = use "common", use "money"
+local views = use "views"
 
 ---@class Offer
 ---@field with Entity
@@ -104,7 +105,41 @@ local function announce(who, other)
   show(who, other)
 end
 
+---@param things Entity[]
+---@param viewer Entity
+---@return table[]
+local function named(things, viewer)
+  local all = {}
+  for _, thing in ipairs(things) do
+    if thing.exists and not thing.hidden then
+      local inside = thing.open and named(thing:contents(), viewer) or {}
+      table.insert(all, { id = thing, name = views.name(thing, viewer), contents = inside })
+    end
+  end
+  return all
+end
+
+views.add("trade", function(who)
+  local other = trade.partner(who)
+  if not other then return nil end
+  ---@param offer Offer
+  ---@return table
+  local function side(offer)
+    return { things = named(offer.things, who), money = offer.money, accepted = offer.accepted == true }
+  end
+  return { partner = other, name = views.name(other, who), mine = side(who.trade), theirs = side(other.trade) }
+end)
+
 command "trade" {
+  offers = function(who)
+    local requests = {}
+    for _, other in ipairs(people(who.room, "player")) do
+      if other.trade and other.trade.with == who and other ~= trade.partner(who) and mud.can_see(who, other) then
+        table.insert(requests, { slots = { to = other }, group = "invitation" })
+      end
+    end
+    return requests
+  end,
   perform = function(act)
     local who, other = act.actor, act.to
     if not other or other == trade.partner(who) then

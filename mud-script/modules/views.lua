@@ -17,6 +17,12 @@ function views.add(name, show) native.add_view(name, show) end
 ---@return any
 function views.read(viewer, name, ...) return native.read_view(viewer, name, ...) end
 
+---What someone calls a thing, with no article: "something" if they cannot tell.
+---@param thing Entity
+---@param viewer Entity
+---@return string
+function views.name(thing, viewer) return render(wording "menu.thing", { item = thing }, viewer) end
+
 ---Tells a host, as an event, of words that were not said by an action such as `say`.
 ---@param speaker Entity
 ---@param manner string

@@ -13,6 +13,7 @@ mod embedding;
 mod invariants;
 #[cfg(feature = "lua54")]
 mod lua54;
+mod menus;
 mod modules;
 mod panics;
 mod random_play;
@@ -23,6 +24,7 @@ mod tables;
 mod text;
 mod tiled;
 mod transcripts;
+mod views;
 #[cfg(not(feature = "bots"))]
 mod without_bots;
 

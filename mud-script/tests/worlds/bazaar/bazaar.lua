@@ -23,7 +23,7 @@ npc "baker" {
 recipe "tea" { name = "5 spice tea", makes = "pie", needs = { apple = 1 } }
 skill "palms" { name = "8 palms", level = 1, heal = 1 }
 
-room "vault" {}
+room "vault" { exits = { south = "stall" } }
 container "chest" { at = "vault", fixed = true, open = false }
 item "table" { at = "vault", fixed = true, supporter = true }
 container "well" {
