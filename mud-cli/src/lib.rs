@@ -32,5 +32,6 @@ pub use world::built_in_world;
 /// Runs the manual's samples.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/choices.md")]
 #[doc = include_str!("../../docs/embedding.md")]
 struct Manual;

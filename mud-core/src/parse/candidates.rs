@@ -75,6 +75,11 @@ pub(crate) fn has_trait(world: &World, node: &Node, name: &str) -> bool {
     match Flag::named(name) {
         Some(flag) => node.has(flag),
         None if name == "person" => node.kind.is_person(),
-        None => world.flag(node.entity, name) || world.is(node.entity, name),
+        None => {
+            // An area's command names that area's definitions without it.
+            let is_it =
+                |id: &str| id.strip_suffix(name).is_some_and(|area| area.is_empty() || area.ends_with(':'));
+            world.flag(node.entity, name) || world.rules.lineage(node.def).any(|def| is_it(&def.id))
+        }
     }
 }

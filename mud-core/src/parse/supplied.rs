@@ -156,7 +156,7 @@ impl Parser<'_> {
         slot: &SlotSpec,
         within: Within,
         typed: &[&str],
-        quantity: Quantity,
+        mut quantity: Quantity,
         things: &Candidates<'_>,
     ) -> Option<Result<Found, &'static str>> {
         let is_within = |supplied: &&Supplied| match within {
@@ -188,7 +188,12 @@ impl Parser<'_> {
             Quantity::Count(count) => {
                 rivals.filter(|thing| thing.plural || !best.plural).count() >= count.max(1)
             }
-            Quantity::Nth(nth) => rivals.count() >= nth,
+            // They are counted on from the things.
+            Quantity::Nth(nth) => {
+                let rivals = rivals.count();
+                quantity = Quantity::Nth(nth.saturating_sub(rivals));
+                rivals >= nth.max(1)
+            }
             _ => rivals.count() > 0,
         };
         (!things_win).then(|| self.narrow(slot, found, typed, quantity))

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use mud_core::menu::Filter;
 use mud_core::{Action, Engine, Entity, Flag, Halt, Rules, Value, WorldEvent};
 use mud_script::Source;
-use rand::seq::IndexedRandom;
 use rand::SeedableRng;
+use rand::seq::IndexedRandom;
 
 use crate::{Play, assert_has, source};
 
@@ -66,13 +66,20 @@ fn the_built_in_world_is_won_by_what_is_on_offer() {
             engine.input(alice, line).unwrap();
             continue;
         }
+        // Where nothing is written on a thing, to read it is to examine it.
+        let examine = line.strip_prefix("read ").map(|thing| format!("examine {thing}"));
+        let line = examine.as_deref().unwrap_or(line);
         let wanted = effects(&engine, |fork| fork.input(alice, line).unwrap());
         let mut rest = &wanted[..];
         loop {
-            let was_done = |action: &Action| rest.contains(&WorldEvent::Acted(Action::new(alice, action.name())));
-            let was_stopped = !rest.iter().any(|event| matches!(event, WorldEvent::Acted(done) if done.actor() == alice));
-            let offered = engine.actions(alice, None).into_iter().filter(|action| was_stopped || was_done(action));
-            let tried = offered.map(|action| (effects(&engine, |fork| drop(fork.perform(action.clone()))), action));
+            let was_done =
+                |action: &Action| rest.contains(&WorldEvent::Acted(Action::new(alice, action.name())));
+            let was_stopped =
+                !rest.iter().any(|event| matches!(event, WorldEvent::Acted(done) if done.actor() == alice));
+            let offered =
+                engine.actions(alice, None).into_iter().filter(|action| was_stopped || was_done(action));
+            let tried =
+                offered.map(|action| (effects(&engine, |fork| drop(fork.perform(action.clone()))), action));
             let fitting = tried.filter(|(done, _)| !done.is_empty() && rest.starts_with(done));
             let Some((done, action)) = fitting.max_by_key(|(done, _)| done.len()) else { break };
             let _ = engine.perform(action);
@@ -86,10 +93,11 @@ fn the_built_in_world_is_won_by_what_is_on_offer() {
         } else if let Some(WorldEvent::Acted(action)) = wanted.last() {
             // Those about the game, such as `journal`, are listed only when they are asked for.
             let about_the_game = engine.menu(alice, &Filter::new().group("game")).offers;
-            let is_listed = action.name() == "help" || about_the_game.iter().any(|offer| offer.action == *action);
-            missed.extend((!is_listed).then_some(line));
+            let is_listed = about_the_game.iter().any(|offer| offer.action == *action);
+            let takes_free_words = ["help", "ask"].contains(&action.name());
+            missed.extend((!is_listed && !takes_free_words).then_some(step));
         } else if !wanted.is_empty() {
-            missed.push(line);
+            missed.push(step);
         }
     }
     assert_eq!(missed, [""; 0]);
@@ -99,7 +107,12 @@ fn the_built_in_world_is_won_by_what_is_on_offer() {
 #[test]
 fn whatever_is_offered_can_be_serialised_and_typed() {
     let tests = ["bazaar", "bazaar_zh", "jianghu", "market", "parser", "pit", "tale", "verbs"];
-    for folder in tests.map(|name| format!("tests/worlds/{name}")).iter().map(String::as_str).chain(["../mud-cli/world"]) {
+    for folder in tests
+        .map(|name| format!("tests/worlds/{name}"))
+        .iter()
+        .map(String::as_str)
+        .chain(["../mud-cli/world"])
+    {
         let (Play { mut engine, alice }, mut rng) = (world(folder), rand_pcg::Pcg64Mcg::seed_from_u64(1));
         engine.connect("Bob").unwrap();
         for _ in 0..25 {
@@ -126,7 +139,8 @@ fn whatever_is_offered_can_be_serialised_and_typed() {
 fn a_menu_has_labels_and_can_be_filtered() {
     let mut play = world("tests/worlds/bazaar");
     let smith = play.named("smith");
-    let of_the_smith = ["Buy 10 foot pole (3 coins)", "Buy ring (5 coins)", "Buy ring (50 coins)", "Buy loaf (2 coins)"];
+    let of_the_smith =
+        ["Buy 10 foot pole (3 coins)", "Buy ring (5 coins)", "Buy ring (50 coins)", "Buy loaf (2 coins)"];
     assert_eq!(play.labels(Filter::new().verb("buy").about(smith)), of_the_smith);
     assert_eq!(play.labels(Filter::new().verb("go").verb("cast").group("move")), ["Go north", "Go east"]);
     assert_eq!(play.labels(Filter::new().group("skills"))[0], "Cast 8 palms");
@@ -138,8 +152,14 @@ fn a_menu_has_labels_and_can_be_filtered() {
     play.choose("Buy apple (2 coins)");
     assert_eq!(play.labels(Filter::new().group("craft")), ["Craft 5 spice tea"]);
 
-    assert!(!has(play.labels(Filter::new()), "Hug smith") && has(play.labels(Filter::new().about(smith)), "Hug smith"));
-    assert!(!has(play.labels(Filter::new().every_group()), "Quit") && has(play.labels(Filter::new().group("game")), "Quit"));
+    assert!(
+        !has(play.labels(Filter::new()), "Hug smith")
+            && has(play.labels(Filter::new().about(smith)), "Hug smith")
+    );
+    assert!(
+        !has(play.labels(Filter::new().every_group()), "Quit")
+            && has(play.labels(Filter::new().group("game")), "Quit")
+    );
     let money = Filter::new().verb("pay").verb("drop_money").verb("put_money");
     assert_eq!(play.labels(money), [""; 0]);
     assert!(play.labels(Filter::new().every_group()).iter().all(|label| !label.ends_with("coin")));
@@ -174,9 +194,16 @@ fn hooks_and_secrets_decide_what_is_listed() {
 
 #[test]
 fn a_menu_says_when_it_is_cut_short() {
-    let mut play = Play::new("item 'pebble' {} room 'beach' { stock = { { 'pebble', count = 600 } }, exits = { up = 'beach' } }");
+    let mut play = Play::new(
+        "item 'pebble' {} room 'beach' { stock = { { 'pebble', count = 600 } }, exits = { up = 'beach' } }",
+    );
     let menu = play.engine.menu(play.alice, &Filter::new());
-    assert!(menu.is_cut_short && ["Go up", "Take pebble"].iter().all(|label| menu.offers.iter().any(|offer| offer.label == *label)));
+    assert!(
+        menu.is_cut_short
+            && ["Go up", "Take pebble"]
+                .iter()
+                .all(|label| menu.offers.iter().any(|offer| offer.label == *label))
+    );
     let takes = play.engine.menu(play.alice, &Filter::new().verb("take"));
     assert_eq!((takes.offers.len(), takes.is_cut_short), (600, false));
     assert_eq!(play.engine.line(&takes.offers[2].action).unwrap(), "take pebble 3");
@@ -186,19 +213,28 @@ fn a_menu_says_when_it_is_cut_short() {
         command 'spin' { 'spin <item:near>', perform = function() while true do end end }",
     );
     let menu = play.engine.menu(play.alice, &Filter::new());
-    assert!(menu.is_cut_short && menu.faults.len() == 1 && menu.offers.iter().any(|offer| offer.label == "Take pebble"));
+    assert!(
+        menu.is_cut_short
+            && menu.faults.len() == 1
+            && menu.offers.iter().any(|offer| offer.label == "Take pebble")
+    );
 }
 
 #[test]
 fn a_menu_calls_none_of_the_hosts_functions_but_the_pure() {
     let (calls, mut rules) = (Arc::new(AtomicUsize::new(0)), Rules::builder());
     let counter = Arc::clone(&calls);
-    rules.function("launch", move |_, ()| Ok(counter.fetch_add(1, Ordering::Relaxed))).pure_function("is_armed", |_, ()| Ok(false));
+    rules
+        .function("launch", move |_, ()| Ok(counter.fetch_add(1, Ordering::Relaxed)))
+        .pure_function("is_armed", |_, ()| Ok(false));
     let lua = "room 'silo' {}
         command 'fire' { 'fire', perform = function() pcall(launch) launch() end }
         command 'arm' { 'arm', perform = function() if not is_armed() then refuse 'No.' end end }";
     let mut play = Play::start(Engine::new(source(lua).load_with(&mut rules).unwrap(), 0).unwrap());
-    assert_eq!((play.labels(Filter::new().group("world")), calls.load(Ordering::Relaxed)), (vec!["Fire".into()], 0));
+    assert_eq!(
+        (play.labels(Filter::new().group("world")), calls.load(Ordering::Relaxed)),
+        (vec!["Fire".into()], 0)
+    );
     play.choose("Fire");
     assert_eq!(calls.load(Ordering::Relaxed), 2);
 }
@@ -268,16 +304,26 @@ fn a_script_lists_and_performs_actions() {
         "1\tfalse\tTake lamp\tthings\ttake lamp\nfalse\tThe anvil won't move.\ttake.fixed\nYou take the lamp."
     );
     // The command that lists is itself tried, and that must end.
-    assert!(play.engine.menu(play.alice, &Filter::new()).offers.iter().any(|offer| offer.label == "Drop lamp"));
+    assert!(
+        play.engine.menu(play.alice, &Filter::new()).offers.iter().any(|offer| offer.label == "Drop lamp")
+    );
 }
 
 #[test]
 fn slips_in_candidates_are_explained() {
     let command = |slot: &str, list: &str| {
-        format!("room 'hall' {{}}\ncommand 'hum' {{ 'hum <tune:topic>', candidates = {{ {slot} = function() return {list} end }}, perform = function() end }}")
+        format!(
+            "room 'hall' {{}}\ncommand 'hum' {{ 'hum <tune:topic>', candidates = {{ {slot} = function() return {list} end }}, perform = function() end }}"
+        )
     };
-    assert_has(&source(&command("tunes", "{}")).load().unwrap_err().to_string(), "no slot `tunes` to take candidates; did you mean \"tune\"?");
-    assert_has(&Play::new(&command("tune", "{ { id = 'a', nmae = 'A' } }")).send("hum a"), "test.lua:2: a candidate has no `nmae`");
+    assert_has(
+        &source(&command("tunes", "{}")).load().unwrap_err().to_string(),
+        "no slot `tunes` to take candidates; did you mean \"tune\"?",
+    );
+    assert_has(
+        &Play::new(&command("tune", "{ { id = 'a', nmae = 'A' } }")).send("hum a"),
+        "test.lua:2: a candidate has no `nmae`",
+    );
     assert_has(&Play::new(&command("tune", "{ id = 'a' }")).send("hum a"), "must return a list");
     assert_has(&Play::new(&command("tune", "{ { name = 'A' } }")).send("hum a"), "`id` is text");
 }

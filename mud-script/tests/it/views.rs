@@ -27,7 +27,8 @@ fn rooms_and_things_are_as_the_viewer_perceives_them() {
         item 'gem' { at = 'box' } item 'key' { at = 'hall', hidden = true }
         item 'hat' { worn = true, at = 'cook' } item 'purse' { at = 'cook' } npc 'cook' { at = 'hall' }",
     );
-    let (room, [chest, key, bone]) = (play.view("room", None), ["box", "key", "bone"].map(|id| play.named(id)));
+    let (room, [chest, key, bone]) =
+        (play.view("room", None), ["box", "key", "bone"].map(|id| play.named(id)));
     assert_eq!((&room["name"], &room["desc"]), (&json!("Hall"), &json!("Wide.")));
     assert_eq!(room["exits"], json!([{ "direction": "down", "label": "down" }]));
     assert_eq!((names(&room["things"]), names(&room["things"][0]["contents"])), (vec!["box"], vec![]));
@@ -39,7 +40,10 @@ fn rooms_and_things_are_as_the_viewer_perceives_them() {
     assert_eq!((&thing["desc"], &thing["open"]), (&json!("The box is for Alice"), &json!(true)));
     play.send("down");
     let room = play.view("room", None);
-    assert_eq!((&room["name"], &room["dark"], names(&room["things"])), (&json!("Darkness"), &json!(true), vec![]));
+    assert_eq!(
+        (&room["name"], &room["dark"], names(&room["things"])),
+        (&json!("Darkness"), &json!(true), vec![])
+    );
     assert!(play.engine.view(play.alice, "thing", Some(bone)).is_err());
     assert_eq!(names(&play.view("inventory", None)[0]["contents"]), ["gem"]);
 }
@@ -60,16 +64,27 @@ fn each_module_shows_its_state() {
     );
     let (hatter, bob) = (play.named("hatter"), play.engine.connect("Bob").unwrap());
     play.read();
-    assert_eq!(["conversation", "trade", "fight"].map(|name| play.view(name, None)), [const { Value::Null }; 3]);
+    assert_eq!(
+        ["conversation", "trade", "fight"].map(|name| play.view(name, None)),
+        [const { Value::Null }; 3]
+    );
     let cap = json!({ "id": "cap", "name": "cap", "keeper": hatter, "price": 3, "price_text": "3 coins", "blurb": "armour 1" });
     assert_eq!(play.view("wares", None), json!([cap]));
 
     play.engine.keep_events(true);
     play.send("talk to hatter");
-    let spoke = WorldEvent::Spoke { speaker: hatter, manner: "talk".into(), to: Some(play.alice), text: "Tea?".into() };
+    let spoke = WorldEvent::Spoke {
+        speaker: hatter,
+        manner: "talk".into(),
+        to: Some(play.alice),
+        text: "Tea?".into(),
+    };
     assert!(play.engine.events().any(|event| event == spoke));
     let choices = json!([{ "number": 1, "text": "Yes." }, { "number": 2, "text": "No." }]);
-    assert_eq!(play.view("conversation", None), json!({ "speaker": hatter, "name": "hatter", "says": "Tea?", "choices": choices }));
+    assert_eq!(
+        play.view("conversation", None),
+        json!({ "speaker": hatter, "name": "hatter", "says": "Tea?", "choices": choices })
+    );
 
     play.send("1; buy 2 caps; wear cap; cast hum; invite bob; trade bob");
     play.engine.input(bob, "join alice; trade alice; offer 5 coins").unwrap();
@@ -77,11 +92,23 @@ fn each_module_shows_its_state() {
     let quest = json!({ "id": "caps", "name": "caps", "step": 1, "task": "Get caps. (2/3)", "count": 2, "needed": 3 });
     assert_eq!(play.view("journal", None), json!({ "active": [quest], "finished": [] }));
     assert_eq!(play.view("money", None), json!({ "amount": 14, "text": "14 coins" }));
-    assert_eq!(play.view("recipes", None)[0]["needs"], json!([{ "id": "cap", "name": "cap", "count": 2, "held": 2 }]));
+    assert_eq!(
+        play.view("recipes", None)[0]["needs"],
+        json!([{ "id": "cap", "name": "cap", "count": 2, "held": 2 }])
+    );
     assert_eq!(play.view("skills", None)[0]["ready_in"], 5);
-    assert_eq!(play.view("effects", None), json!([{ "id": "calm", "name": "calm", "stacks": 1, "seconds_left": 9 }]));
+    assert_eq!(
+        play.view("effects", None),
+        json!([{ "id": "calm", "name": "calm", "stacks": 1, "seconds_left": 9 }])
+    );
     assert_eq!(play.view("equipment", None)[0]["place"], "head");
-    assert!(play.view("stats", None).as_array().unwrap().iter().any(|stat| stat["id"] == "mp" && stat["value"] == 8 && stat["max"] == 10));
+    assert!(
+        play.view("stats", None)
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|stat| stat["id"] == "mp" && stat["value"] == 8 && stat["max"] == 10)
+    );
     assert_eq!(names(&play.view("party", None)), ["Alice", "Bob"]);
     assert_eq!(play.view("trade", None)["theirs"], json!({ "things": [], "money": 5, "accepted": false }));
     assert_eq!(play.view("fight", None)["foe"]["name"], "rat");

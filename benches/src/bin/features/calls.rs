@@ -22,6 +22,7 @@ pub fn all() -> Vec<(&'static str, Scale, Time)> {
     let rooms = || Scale::linear("rooms", [100, 1000, 10_000]);
     vec![
         ("rust/actions", Scale::linear("things in the room", [3, 30, 300]), actions),
+        ("rust/menu", Scale::linear("things in the room", [3, 30, 300]), menu),
         ("rust/advance, idle", flat(), advance),
         ("rust/call", flat(), call),
         ("rust/check", flat(), check),
@@ -82,11 +83,21 @@ fn ensure(worked: bool) -> Result<()> {
     if worked { Ok(()) } else { Err("the call did not do its work".into()) }
 }
 
-fn actions(things: usize) -> Result<Duration> {
+fn hall(things: usize) -> Result<(Engine, Entity)> {
     let lua = format!("room 'hall' {{}} for i = 1, {things} do item('thing' .. i) {{ at = 'hall' }} end");
     let mut engine = Engine::new(Source::new("hall").with("hall.lua", &lua).load()?, 0)?;
     let player = engine.connect("Alice")?;
-    of_call(|| ensure(engine.actions(player, None).len() > things))
+    Ok((engine, player))
+}
+
+fn actions(things: usize) -> Result<Duration> {
+    let (mut engine, player) = hall(things)?;
+    of_call(|| ensure(engine.actions(player, None).len() > 2 * things))
+}
+
+fn menu(things: usize) -> Result<Duration> {
+    let (mut engine, player) = hall(things)?;
+    of_call(|| ensure(engine.menu(player, &mud_core::menu::Filter::new()).offers.len() > 2 * things))
 }
 
 fn advance(count: usize) -> Result<Duration> {

@@ -7,7 +7,7 @@ use crate::base::{Action, Entity, Str, Value};
 use crate::parse::has_trait;
 use crate::perception::{details, owner, scope};
 use crate::rules::{
-    ANY, Amount, Candidate, CommandId, Form, Offer, Phase, Rules, SlotKind, SlotSpec, Trigger, Verb,
+    ANY, Amount, Candidate, CommandId, Form, Kind, Offer, Phase, Rules, SlotKind, SlotSpec, Trigger, Verb,
 };
 use crate::world::World;
 
@@ -176,13 +176,21 @@ impl<'r> Scene<'r> {
                 };
                 let filling = |thing: &Thing<'_>| {
                     let is_hooked = thing.hooks.iter().any(is_for_it);
+                    let is_likely = |spec: &SlotSpec| {
+                        // To the standard verbs, nothing else is open or shut.
+                        let can_open =
+                            || matches!(world.kind(thing.entity), Some(Kind::Door | Kind::Container));
+                        let is_about_opening =
+                            !verb.is_the_worlds() && spec.traits.iter().any(|(name, _)| name == "open");
+                        (!is_about_opening || can_open()) && has_traits(world, thing.entity, spec)
+                    };
                     let suits = |spec: &SlotSpec| {
                         let can_be = match spec.kind {
                             SlotKind::Held | SlotKind::Carried => thing.is_carried,
                             SlotKind::Player => world.is_playing(thing.entity),
                             _ => true,
                         };
-                        can_be && (is_hooked || is_hooked_here || has_traits(world, thing.entity, spec))
+                        can_be && (is_hooked || is_hooked_here || is_likely(spec))
                     };
                     specs.iter().any(suits).then(|| Filling::Value(thing.entity.into(), is_hooked))
                 };

@@ -194,6 +194,11 @@ impl Game {
             }
         }
         menu.is_cut_short |= scene.is_cut_short;
+        // An offer may be in another group than its command.
+        let rank = |entry: &Entry| group::rank(&entry.offer.group);
+        if !entries.is_sorted_by_key(rank) {
+            entries.sort_by_key(rank);
+        }
         // Where two are typed alike, one with a label says more than a bare number does.
         let has_label = |entry: &Entry| entry.candidate.as_ref().is_some_and(|one| one.label.is_some());
         let labelled: Vec<_> =
