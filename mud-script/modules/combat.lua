@@ -1,11 +1,11 @@
 -- Fights, in rounds. Only those who are fighting have a timer.
 
 local common, dice, stats = use "common", use "dice", use "stats"
-local equipment, party = use "equipment", use "party"
+local equipment, party, views = use "equipment", use "party", use "views"
 use "death"
 
 ---@class combat: Module
-local combat = ...
+local combat, mud = ...
 
 combat.options = {
   round = "2s",
@@ -136,6 +136,23 @@ end
 ---@param target Entity
 ---@return integer
 function combat.soaked(amount, target) return math.max(1, math.floor(combat.options.soak(amount, target) + 0.5)) end
+
+views.add("fight", function(who)
+  local foe = combat.foe(who)
+  if not foe then return nil end
+  ---@param other Entity
+  ---@return table
+  local function shown(other)
+    local is_seen = mud.can_see(who, other)
+    local condition = is_seen and (stats.condition(other) or "whole") or nil
+    return { id = is_seen and other or nil, name = views.name(other, who), condition = condition }
+  end
+  local attackers = {}
+  for _, other in ipairs(people(who.room)) do
+    if other.foe == who then table.insert(attackers, shown(other)) end
+  end
+  return { foe = shown(foe), attackers = attackers, hp = who.hp, max_hp = who.max_hp }
+end)
 
 command "attack" {
   consent = false,

@@ -1,6 +1,7 @@
 -- Timed, stacking modifiers: poison, blessings and the like.
 
 local common, dice, stats = use "common", use "dice", use "stats"
+local views = use "views"
 
 ---An effect on someone. Its times are milliseconds on that person's own clock.
 ---@class Affliction
@@ -192,19 +193,27 @@ table.insert(stats.sources, function(who, add)
   end
 end)
 
+---@param who Entity
+---@return table[]
+local function shown(who)
+  local all = {}
+  for id, held in pairs(who.effects or {}) do
+    if declared("effect")[id] then
+      local left = held.ends and math.ceil((held.ends - clock(who)) / 1000)
+      table.insert(all, { id = id, name = common.title("effect", id), stacks = held.stacks, seconds_left = left })
+    end
+  end
+  return all
+end
+views.add("effects", shown)
+
 command "effects" {
   hooks = false,
   perform = function(act)
     local who, rows = act.actor, {}
-    for id, held in pairs(who.effects or {}) do
-      if declared("effect")[id] then
-        local left = held.ends
-          and render(wording "common.seconds", { count = math.ceil((held.ends - clock(who)) / 1000) })
-        table.insert(
-          rows,
-          { common.title("effect", id) .. (held.stacks > 1 and " ×" .. held.stacks or ""), left or "" }
-        )
-      end
+    for index, effect in ipairs(shown(who)) do
+      local left = effect.seconds_left and render(wording "common.seconds", { count = effect.seconds_left })
+      rows[index] = { effect.name .. (effect.stacks > 1 and " ×" .. effect.stacks or ""), left or "" }
     end
     if #rows == 0 then return act:reply(wording "effects.none") end
     common.show(who, rows)

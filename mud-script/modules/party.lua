@@ -1,6 +1,7 @@
 -- Players who fight together, and share what they earn. Each member holds the same list.
 
 local common = use "common"
+local views = use "views"
 
 ---@class party: Module
 local party, mud = ...
@@ -72,6 +73,19 @@ command "invite" {
 }
 
 command "join_party" {
+  group = "invitation",
+  menu = false,
+  offers = function(who)
+    local invitations = {}
+    for host in pairs(who.invited_by or {}) do
+      -- One who cannot be named is joined by the bare command.
+      local is_known = host.exists and mud.can_name(who, host)
+      if is_known or host == who.last_inviter then
+        table.insert(invitations, { slots = { to = is_known and host or nil } })
+      end
+    end
+    return invitations
+  end,
   perform = function(act)
     local who, host = act.actor, act.to or act.actor.last_inviter
     if not host then return refuse(wording "join_party.nobody") end
@@ -95,15 +109,31 @@ command "leave_party" {
   end,
 }
 
+---@param who Entity
+---@return table[]
+local function shown(who)
+  local all = {}
+  for index, member in ipairs(who.party or {}) do
+    all[index] = {
+      id = member,
+      name = member == who and member.name or render("{Bare member}", { member = member }, who),
+      hp = member.hp,
+      max_hp = member.max_hp,
+      room = party.whereabouts(member, who),
+    }
+  end
+  return all
+end
+views.add("party", shown)
+
 command "party" {
   hooks = false,
   perform = function(act)
     if not act.actor.party then return act:reply(wording "party.none") end
     local rows = {}
-    for _, member in ipairs(act.actor.party) do
-      local name = member == act.actor and member.name or render("{Bare member}", { member = member }, act.actor)
+    for index, member in ipairs(shown(act.actor)) do
       local health = member.hp and member.hp .. "/" .. member.max_hp or ""
-      table.insert(rows, { name, health, party.whereabouts(member, act.actor) or wording "grammar.somewhere" })
+      rows[index] = { member.name, health, member.room or wording "grammar.somewhere" }
     end
     common.show(act.actor, rows)
   end,

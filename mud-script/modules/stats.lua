@@ -1,6 +1,7 @@
 -- Attributes, health and other pools, regeneration, experience and levels.
 
 local common, dice = use "common", use "dice"
+local views = use "views"
 
 ---@alias Modifiers table<string, number>
 ---@alias AddModifiers fun(modifiers: Modifiers?, times: number?)
@@ -205,17 +206,29 @@ command "level_up" {
   end,
 }
 
+---@param who Entity
+---@return table[]
+local function shown(who)
+  local all = {}
+  for _, names in ipairs { { "level", "xp" }, stats.options.pools, stats.options.attributes } do
+    for _, name in ipairs(names) do
+      if who[name] then
+        table.insert(all, { id = name, name = stats.label(name), value = who[name], max = who["max_" .. name] })
+      end
+    end
+  end
+  return all
+end
+views.add("stats", shown)
+
 command "stats" {
   hooks = false,
   perform = function(act)
-    local who, rows = act.actor, {}
-    for _, names in ipairs { { "level", "xp" }, stats.options.pools, stats.options.attributes } do
-      for _, name in ipairs(names) do
-        local most = who["max_" .. name]
-        if who[name] then table.insert(rows, { stats.label(name), who[name] .. (most and "/" .. most or "") }) end
-      end
+    local rows = {}
+    for index, stat in ipairs(shown(act.actor)) do
+      rows[index] = { stat.name, stat.value .. (stat.max and "/" .. stat.max or "") }
     end
-    common.show(who, rows)
+    common.show(act.actor, rows)
   end,
 }
 

@@ -38,7 +38,12 @@ container "well" {
 }
 container "urn" { at = "vault", fixed = true, before = { ["put.to"] = function(_, act) act:stop "It is sacred." end } }
 container "niche" { at = "vault", fixed = true }
-item "hoard" { parent = "money_pile", money = 500, at = "niche", before = { take = function() refuse "It is cursed." end } }
+item "hoard" {
+  parent = "money_pile",
+  money = 500,
+  at = "niche",
+  before = { take = function() refuse "It is cursed." end },
+}
 item "feather" { at = "vault" }
 
 room "inn" {
