@@ -124,7 +124,7 @@ command "craft" {
 local function recipes(who)
   local all = {}
   for index, named in ipairs(known(who)) do
-    local recipe, needs, tools = common.entry("recipe", named.id), {}, {}
+    local recipe, needs, tools = common.entry("recipe", named.id --[[@as string]]), {}, {}
     for _, id in ipairs(common.sorted_keys(recipe.needs)) do
       table.insert(
         needs,

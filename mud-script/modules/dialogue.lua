@@ -101,11 +101,12 @@ end
 views.add("conversation", conversation)
 
 ---@param player Entity
----@return Candidate[]
+---@return Candidate[]?
 local function answers(player)
   local talking, found = player.talking, {}
   if not (talking and talking.to) then refuse(wording "talk.passed") end
-  local shown = conversation(player) or refuse(wording "talk.gone", { to = talking.to })
+  local shown = conversation(player)
+  if not shown then return refuse(wording "talk.gone", { to = talking.to }) end
   local slots = { to = talking.to, part = talking.node }
   for number, choice in ipairs(shown.choices) do
     local id, text = talking.offered[number], choice.text

@@ -110,7 +110,8 @@ impl Game {
             |holder| action.slot(holder).as_entity().is_some_and(|holder| !self.holds(holder, thing));
         let (key, thing) = match (kind, barrier(self, actor, thing)) {
             (SlotKind::Player, _) if self.holder(thing).is_none() => ("reach.absent", thing),
-            (SlotKind::Player, _) => return Ok(()),
+            // In any other slot that is not for things, it is a candidate, which may be anywhere.
+            _ if !kind.is_thing() => return Ok(()),
             (SlotKind::Seen, Some(_))
                 if self.exists(thing)
                     && self.room(actor).is_some_and(|room| self.is_in_room(thing, room)) =>

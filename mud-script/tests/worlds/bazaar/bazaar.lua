@@ -68,6 +68,11 @@ command "play" {
   },
   perform = function(act) act:reply "You play tune {tune}." end,
 }
+command "toast" {
+  "toast <friend:topic>",
+  candidates = { friend = function() return instances "player" end },
+  perform = function(act) act:reply "You drink to {friend}." end,
+}
 actions.add_candidates("buy.topic", function(actor)
   if actor.room == the "inn" then return { { id = "bed", name = "bed for the night", action = "lodge" } } end
 end)
