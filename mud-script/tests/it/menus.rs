@@ -40,13 +40,15 @@ impl Play {
     }
 }
 
-/// What `act` does to a copy of the game. An action counts only by its name, since words may be typed in many ways.
+/// What `act` does to a copy of the game. A `topic` is left out unless it is an id, since it may be typed in many ways.
 fn effects(engine: &Engine, act: impl FnOnce(&mut Engine)) -> Vec<WorldEvent> {
     let mut fork = engine.fork();
     fork.keep_events(true);
     act(&mut fork);
     let bare = |event| match event {
-        WorldEvent::Acted(action) => WorldEvent::Acted(Action::new(action.actor(), action.name())),
+        WorldEvent::Acted(action) if !["buy", "cast", "craft"].contains(&action.name()) => {
+            WorldEvent::Acted(action.with("topic", Value::Nil))
+        }
         other => other,
     };
     fork.events().map(bare).collect()
@@ -72,8 +74,10 @@ fn the_built_in_world_is_won_by_what_is_on_offer() {
         let wanted = effects(&engine, |fork| fork.input(alice, line).unwrap());
         let mut rest = &wanted[..];
         loop {
-            let was_done =
-                |action: &Action| rest.contains(&WorldEvent::Acted(Action::new(alice, action.name())));
+            let was_done = |action: &Action| {
+                rest.iter()
+                    .any(|event| matches!(event, WorldEvent::Acted(done) if done.name() == action.name()))
+            };
             let was_stopped =
                 !rest.iter().any(|event| matches!(event, WorldEvent::Acted(done) if done.actor() == alice));
             let offered =
@@ -91,9 +95,9 @@ fn the_built_in_world_is_won_by_what_is_on_offer() {
         if rest.len() < wanted.len() {
             engine.pass_turn(alice).unwrap();
         } else if let Some(WorldEvent::Acted(action)) = wanted.last() {
-            // Those about the game, such as `journal`, are listed only when they are asked for.
-            let about_the_game = engine.menu(alice, &Filter::new().group("game")).offers;
-            let is_listed = about_the_game.iter().any(|offer| offer.action == *action);
+            // Such as `journal` and `wave` are listed only when they are asked for, and are not needed.
+            let quiet = engine.menu(alice, &Filter::new().group("game").group("idle").group("social")).offers;
+            let is_listed = quiet.iter().any(|offer| offer.action.name() == action.name());
             let takes_free_words = ["help", "ask"].contains(&action.name());
             missed.extend((!is_listed && !takes_free_words).then_some(step));
         } else if !wanted.is_empty() {
@@ -281,7 +285,7 @@ fn answers_and_invitations_come_first() {
     play.engine.input(bob, "trade alice").unwrap();
     assert_eq!(play.labels(Filter::new())[0], "Trade with Bob");
     play.choose("Trade with Bob");
-    assert!(play.labels(Filter::new().group("trade")).contains(&"Accept".into()));
+    assert!(play.labels(Filter::new().group("trade")).contains(&"Accept trade".into()));
     let yard = play.named("yard");
     play.engine.transact(|game| game.move_to(bob, yard)).unwrap();
     play.engine.input(bob, "invite alice").unwrap();
