@@ -24,7 +24,7 @@ local function setting(area, name) return (declared("area")[area] or {})[name] o
 ---@param key string
 ---@param things Entity[]
 local function announce(room, key, things)
-  for _, player in ipairs(#things > 0 and common.all_inside(room) or {}) do
+  for _, player in ipairs(#things > 0 and room:holds "player" and common.all_inside(room) or {}) do
     local seen = {}
     for _, thing in ipairs(player:is "player" and things or {}) do
       if mud.can_see(player, thing) then table.insert(seen, thing) end
@@ -33,32 +33,44 @@ local function announce(room, key, things)
   end
 end
 
----Whether a door that has just been made fast shuts anyone in. If not, the rooms behind it remember it, for anyone who
----left the game there.
----@param door Entity
+---Whether a door or container that has just been made fast shuts anyone in. If not, each place behind it in which a player
+---has left the game remembers it.
+---@param thing Entity
 ---@return boolean
-local function shuts_anyone_in(door)
-  local rooms = mud.shut_off_by(door)
-  for _, room in ipairs(rooms) do
-    if room:holds "player" then return true end
+local function shuts_anyone_in(thing)
+  local places, slept_in = thing:is "door" and mud.shut_off_by(thing) or { thing }, {}
+  for _, place in ipairs(places) do
+    if place:holds "player" then return true end
+    if place.shut_by then table.insert(slept_in, place) end
   end
-  for _, room in ipairs(rooms) do
-    if not room.shut_by then room.shut_by = {} end
-    room.shut_by[door] = now()
+  for _, place in ipairs(slept_in) do
+    place.shut_by[thing] = now()
   end
   return false
 end
 
----@param door Entity
-local function unfasten(door)
-  door.locked = false
-  if door.openable == false then door.open = true end
+---@param thing Entity
+local function unfasten(thing)
+  thing.locked = false
+  if thing.openable == false then thing.open = true end
 end
 
-on("logout", function(player) player.left_at = now() end)
+on("logout", function(player)
+  if is_guest(player) then return end
+  player.logged_out_at = now()
+  local place = player.holder
+  while place do
+    if not place.shut_by then place.shut_by = {} end
+    place = place.holder
+  end
+end)
 on("login", function(player)
-  for door, time in pairs(player.room and player.room.shut_by or {}) do
-    if door.exists and time >= (player.left_at or math.huge) then unfasten(door) end
+  local place = player.holder
+  while place do
+    for thing, time in pairs(place.shut_by or {}) do
+      if thing.exists and time >= (player.logged_out_at or math.huge) then unfasten(thing) end
+    end
+    place = place.holder
   end
 end)
 
@@ -74,7 +86,7 @@ local function relock(thing)
   if was_open == (open or false) and was_locked == (locked or false) or thing:holds "player" then return end
   thing.open, thing.locked = open, locked
   local is_door = thing:is "door"
-  if is_door and is_fast(thing) and not was_fast and shuts_anyone_in(thing) then unfasten(thing) end
+  if is_fast(thing) and not was_fast and shuts_anyone_in(thing) then unfasten(thing) end
   local key = (thing.open or false) ~= was_open and (thing.open and "opens" or "closes")
     or (thing.locked or false) ~= was_locked and "clicks"
   if key and not is_door then
@@ -98,9 +110,8 @@ end
 ---Makes what is missing. An NPC is missing once it is dead, and anything else once it has been taken.
 ---@param holder Entity
 ---@param entries (Goods|{ remove: boolean? })[]
----@param is_watched boolean Whether any player may be there.
-local function top_up(holder, entries, is_watched)
-  local arrivals = {}
+---@param changes { made: Entity[], removed: Entity[] } What it adds to.
+local function top_up(holder, entries, changes)
   local wanted, was_empty, made = {}, #holder:contents() == 0, holder.made or {}
   for _, entry in ipairs(entries) do
     local id = entry.id
@@ -110,23 +121,19 @@ local function top_up(holder, entries, is_watched)
       local key, thing = id .. " " .. wanted[id], there[wanted[id]]
       if thing and thing:is "container" then
         relock(thing)
-        top_up(thing, entry.contents or {}, is_watched)
+        top_up(thing, entry.contents or {}, changes)
       elseif not made[key] and (not thing or thing:is "npc") then
         local new = goods.make_one(entry, holder)
         if new and new:is "npc" then made[key] = new end
-        if is_watched and new then table.insert(arrivals, new) end
+        changes.made[#changes.made + 1] = new
       end
     end
   end
   if not holder.made and next(made) then holder.made = made end
-  announce(holder.room, "appears", arrivals)
   -- What is both removed and made has just been refreshed, without losing what players left in it.
   for _, entry in ipairs(entries) do
     for _, thing in ipairs(entry.remove and not wanted[entry.id] and exactly(holder, entry.id) or {}) do
-      if not common.responsible(thing) then
-        announce(holder.room, "vanishes", { thing })
-        common.use_up(thing)
-      end
+      if not (thing:is "npc" and common.responsible(thing)) then table.insert(changes.removed, thing) end
     end
   end
 end
@@ -137,9 +144,18 @@ local function reset_place(place, is_new)
   local entries = place.exists and defined(place.definition, "resets")
   if not entries or entries[1] == false then return end
   -- What a player holds is theirs, and so is what their pet or corpse holds.
-  if not is_new and place.holder and common.responsible(place.holder) then return end
+  if not is_new and place.holder and not place.holder:is "room" and common.responsible(place.holder) then return end
   if place.open ~= nil and place.room then relock(place) end
-  if entries[1] ~= true then top_up(place, entries, not is_new and place.room:holds "player") end
+  if entries[1] == true then return end
+  local changes = { made = {}, removed = {} }
+  top_up(place, entries, changes)
+  if not is_new then
+    announce(place.room, "appears", changes.made)
+    announce(place.room, "vanishes", changes.removed)
+  end
+  for _, thing in ipairs(changes.removed) do
+    if thing.exists then common.use_up(thing) end
+  end
 end
 
 ---@param area string

@@ -1,9 +1,9 @@
 //! Who may reach whom. An action is judged by what it did, so muting and ignoring hold for commands that know nothing of
 //! them.
 //!
-//! A player's words go to nobody who ignores them, and nor does anything from an action that is aimed at that reader. If
+//! Speech goes to nobody who ignores the speaker, and nor does anything from an action that is aimed at that reader. If
 //! such an action also changed the reader or what they hold, it is refused. A muted player is refused in all these cases,
-//! and when their words would be stored.
+//! and when their speech would be stored. Other typed words, such as a topic, are only kept from the reader.
 
 use super::outbox::{Item, OutboxMark};
 use super::{Action, Game};
@@ -17,7 +17,7 @@ pub(super) struct Approach {
     player: Entity,
     /// The other players in its slots.
     targets: Vec<Entity>,
-    /// What was typed, folded, and whether it is speech and not only a topic.
+    /// What was typed, folded, and whether it is speech.
     words: Vec<(String, bool)>,
     mark: (Mark, OutboxMark),
     waivers: u32,
@@ -29,10 +29,15 @@ impl Approach {
     }
 
     fn add_slots(&mut self, game: &Game, verb: &Verb, action: &Action) {
-        for slot in &verb.slots {
+        // A candidate's words are the world's, and not the player's.
+        for slot in verb
+            .slots
+            .iter()
+            .filter(|slot| verb.sources.iter().all(|source| source.slot != slot.name || source.is_open))
+        {
             match (action.slot(&slot.name), &slot.kind) {
                 (Value::Text(words), SlotKind::Text) => self.add_words(words, true),
-                (Value::Text(words), SlotKind::Topic) => self.add_words(words, false),
+                (Value::Text(words), SlotKind::Topic | SlotKind::Word) => self.add_words(words, false),
                 (&Value::Entity(other), _)
                     if other != self.player && game.kind(other) == Some(Kind::Player) =>
                 {
@@ -44,15 +49,16 @@ impl Approach {
     }
 
     /// Speech may have been garbled on its way, so all that names the speaker counts too.
-    fn is_carried_by(&self, text: &str, name: &str) -> bool {
+    fn is_carried_by(&self, text: &str, names: &[String], as_speech: bool) -> bool {
         let text = folded(text);
-        self.words.iter().any(|(words, is_speech)| text.contains(words) || *is_speech && text.contains(name))
+        let mut words = self.words.iter().filter(|(_, is_speech)| *is_speech == as_speech);
+        words.any(|(words, _)| {
+            mentions(&text, words) || as_speech && names.iter().any(|name| mentions(&text, name))
+        })
     }
 
     fn is_kept_in(&self, value: &Value) -> bool {
-        let is_speech =
-            |text: String| self.words.iter().any(|(words, is_speech)| *is_speech && text.contains(words));
-        any_within(value, &|value| value.as_str().map(folded).is_some_and(is_speech))
+        any_within(value, &|value| value.as_str().is_some_and(|text| self.is_carried_by(text, &[], true)))
     }
 }
 
@@ -109,23 +115,27 @@ impl Game {
             approach.words.retain(|&(_, is_speech)| is_speech);
         }
         let (player, (changes, output)) = (approach.player, approach.mark);
-        let (is_muted, name) = (self.is_muted(player), folded(self.name(player)));
-        let world = &self.world;
-        let has_reached = self.outbox.withhold(output, |reader, item, buffer| {
-            let carries = |text: &str| approach.is_carried_by(text, &name);
-            reader != player
-                && (is_muted || world.ignores(reader, player))
-                && (approach.targets.contains(&reader)
-                    || match item {
-                        Item::Text(_, runs) | Item::View(_, runs) => {
-                            carries(buffer.text(runs.clone()).as_str())
-                        }
-                        Item::Data(_, data) => {
-                            any_within(&data.1, &|value| value.as_str().is_some_and(carries))
-                        }
-                        _ => false,
-                    })
-        });
+        let (is_muted, world) = (self.is_muted(player), &self.world);
+        let names = [world.name(player), &world.rules.catalogue.grammar.someone].map(folded);
+        let mut withhold = |as_speech: bool| {
+            self.outbox.withhold(output, |reader, item, buffer| {
+                let carries = |text: &str| approach.is_carried_by(text, &names, as_speech);
+                reader != player
+                    && (is_muted || world.ignores(reader, player))
+                    && (approach.targets.contains(&reader)
+                        || match item {
+                            Item::Text(_, runs) | Item::View(_, runs) => {
+                                carries(buffer.text(runs.clone()).as_str())
+                            }
+                            Item::Data(_, data) => {
+                                any_within(&data.1, &|value| value.as_str().is_some_and(carries))
+                            }
+                            _ => false,
+                        })
+            })
+        };
+        let has_reached = withhold(true);
+        withhold(false);
         let is_stored = || {
             world.deeds_since(changes).any(|deed| match deed {
                 Deed::Set { value, .. } => approach.is_kept_in(value),
@@ -161,6 +171,17 @@ impl Game {
 
 fn folded(text: &str) -> String {
     fold(&printable(text)).into_owned()
+}
+
+/// Whether the words are in the text, and not only as part of a longer word.
+fn mentions(text: &str, words: &str) -> bool {
+    let joins = |one: Option<char>, other: Option<char>| {
+        [one, other].iter().all(|c| c.is_some_and(|c| c.is_ascii_alphanumeric()))
+    };
+    text.match_indices(words).any(|(at, _)| {
+        !joins(text[..at].chars().next_back(), words.chars().next())
+            && !joins(words.chars().next_back(), text[at + words.len()..].chars().next())
+    })
 }
 
 fn any_within(value: &Value, test: &impl Fn(&Value) -> bool) -> bool {

@@ -85,11 +85,12 @@ pub struct Game {
     pub(crate) probe: Option<Box<probe::Probe>>,
 }
 
-/// Everyone who has gone, or is still to go, after one leader. Each goes once, so a loop of followers ends.
+/// A line of followers on the move.
 #[derive(Default)]
 pub(crate) struct Procession {
-    pub members: foldhash::HashSet<Entity>,
-    /// Each follower, their leader, the room that they must still be in, and the way.
+    /// Those who are waiting for their followers to come, the first leader first.
+    pub leaders: Vec<Entity>,
+    /// The tail of a long line: each follower, their leader, the room that they must still be in, and the way.
     pub waiting: std::collections::VecDeque<(Entity, Entity, Entity, Str)>,
 }
 

@@ -6,6 +6,7 @@ use super::Game;
 use crate::base::{Entity, Fault, Note, Outcome};
 use crate::perception::{can_name, is_in_the_dark, look_around};
 use crate::text::Message;
+use crate::world::{Deed, Mark};
 
 /// The player was last shown darkness.
 const IN_THE_DARK: Note<bool> = Note::new("$dark");
@@ -71,6 +72,14 @@ impl Game {
     #[inline]
     pub(super) fn unveil(&mut self) {
         let world = &self.world;
-        self.outbox.unveil(|reader, thing| world.exists(thing) && can_name(world, reader, thing));
+        // What has been destroyed is no longer inside whatever hid it.
+        let was_found = |thing| {
+            world
+                .deeds_since(Mark::default())
+                .any(|deed| matches!(deed, Deed::Set { entity, name: "hidden", .. } if entity == thing))
+        };
+        self.outbox.unveil(|reader, thing| {
+            can_name(world, reader, thing) && (world.exists(thing) || was_found(thing))
+        });
     }
 }

@@ -41,14 +41,14 @@ impl Game {
     }
 
     /// For an action of a player whose story is over. A refusal in the very command that ended it would undo the ending,
-    /// so there the action is stopped. One that cannot be typed still goes ahead there, as the paying of a reward does.
+    /// so there the action is stopped. One that cannot be typed still goes ahead there, as the paying of a reward does, and so does a last `look`.
     #[cold]
     pub(super) fn refuse_after_ending(&mut self, verb: &Verb, player: Entity) -> Outcome {
         let is_ending =
             |deed| matches!(deed, Deed::Set { entity, name, .. } if entity == player && name == ENDED.name());
         let has_just_ended = self.deeds_since(Mark::default()).any(is_ending);
         match has_just_ended {
-            true if verb.patterns.is_empty() => Ok(()),
+            true if verb.patterns.is_empty() || verb.name == "look" => Ok(()),
             true => Err(Halt::Stopped),
             false if self.reader.is_none_or(|reader| reader == player) => {
                 self.refuse(Message::key("ending.over"))

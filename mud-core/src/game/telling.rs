@@ -67,7 +67,7 @@ impl Game {
         self.budget.output(text.len())
     }
 
-    /// A message as plain text, as `reader` would read it. With no reader, everything is named in full.
+    /// A message as plain text, as `reader` would read it. With no reader, as a bystander with light would.
     pub fn format<'m>(
         &mut self,
         reader: Option<Entity>,
@@ -75,7 +75,7 @@ impl Game {
     ) -> Result<String, Fault> {
         let (mark, message) = (self.outbox.mark(), message.into());
         let of = |reader| Viewpoint::of(self, reader, is_in_the_dark(self, reader), &message);
-        let viewpoint = Viewpoint { reader, ..reader.map_or(Viewpoint::NOBODY, of) };
+        let viewpoint = Viewpoint { reader, ..reader.map(of).unwrap_or_default() };
         let runs = render(&mut self.outbox.buffer, &self.world, &message, viewpoint, style::PLAIN)?;
         let text = self.outbox.buffer.text(runs).as_str().to_owned();
         self.outbox.rollback(mark);

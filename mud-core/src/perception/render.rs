@@ -23,7 +23,7 @@ pub(crate) struct Viewpoint {
 }
 
 impl Viewpoint {
-    /// For text that is meant for no player in particular, such as a name to store or a line of the log.
+    /// For text that is meant for no player in particular, such as a host's own words.
     pub const NOBODY: Self =
         Self { reader: None, in_the_dark: false, screen_reader: false, sees_hidden: true };
 
@@ -126,7 +126,7 @@ impl Namer<'_> {
                         message.arg(name).ok_or_else(|| unknown_slot(name, message.slot_names()))?;
                     let value;
                     let property = property.as_ref().map(S::as_ref);
-                    let owner = arg.entity().filter(|_| property == Some("name"));
+                    let owner = arg.entity().filter(|_| matches!(property, Some("name" | "plural")));
                     if owner
                         .and_then(|owner| self.world.node(owner))
                         .is_some_and(|node| self.is_unknown(node))

@@ -4,6 +4,8 @@ use crate::text::style;
 use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value};
 
 const FOLLOWING: &str = Flag::Following.name();
+/// Each follower's move is part of their leader's, and actions nest only so deep. Past this, the rest go afterwards.
+const LONGEST_NESTED: usize = 8;
 
 pub(super) fn follow(act: &mut Act<'_>) -> Outcome {
     let (actor, leader) = (act.actor(), act.entity("to")?);
@@ -47,28 +49,31 @@ pub(super) fn shake_off(act: &mut Act<'_>) -> Outcome {
     act.tell(Message::key("shake_off.done"))
 }
 
-/// Has the actor's followers go the same way. Their own followers join the end of the line, which the first leader sees to.
+/// Has the actor's followers go the same way. A ring of followers ends, since nobody follows while leading.
 pub(super) fn lead(act: &mut Act<'_>, followers: Vec<Entity>, from: Entity, direction: &Str) -> Outcome {
-    let (leader, is_first) = (act.actor(), act.procession.members.is_empty());
-    let procession = &mut act.procession;
-    procession.members.insert(leader);
-    let joining = followers.into_iter().filter(|&follower| procession.members.insert(follower));
-    procession.waiting.extend(joining.map(|follower| (follower, leader, from, direction.clone())));
-    let mut outcome = Ok(());
-    if is_first {
-        while outcome.is_ok()
-            && let Some((follower, leader, from, direction)) = act.procession.waiting.pop_front()
-        {
-            outcome = go_after(act, follower, leader, from, direction);
-        }
-        act.procession = Default::default();
+    let leader = act.actor();
+    if act.procession.leaders.len() >= LONGEST_NESTED {
+        let tail = followers.into_iter().map(|follower| (follower, leader, from, direction.clone()));
+        act.procession.waiting.extend(tail);
+        return Ok(());
     }
+    act.procession.leaders.push(leader);
+    let mut outcome = followers
+        .into_iter()
+        .try_for_each(|follower| go_after(act, follower, leader, from, direction.clone()));
+    while act.procession.leaders.len() == 1
+        && let Some((follower, leader, from, direction)) = act.procession.waiting.pop_front()
+    {
+        outcome = outcome.and_then(|()| go_after(act, follower, leader, from, direction));
+    }
+    act.procession.leaders.pop();
     outcome
 }
 
 /// A follower who cannot come is left behind, and does not hold up the leader.
 fn go_after(game: &mut Game, follower: Entity, leader: Entity, from: Entity, direction: Str) -> Outcome {
-    if game.room(follower) != Some(from) || !game.exists(follower) || game.has(follower, Flag::Ended) {
+    let is_free = !game.has(follower, Flag::Ended) && !game.procession.leaders.contains(&follower);
+    if game.room(follower) != Some(from) || !game.exists(follower) || !is_free {
         return Ok(());
     }
     if game.kind(leader) == Some(Kind::Player) && !game.may_approach(follower, leader) {

@@ -88,7 +88,7 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
     rules
         .field(Field::new("text", Storage::Either, "any").template())
         .field(Field::plain("openable", "boolean"))
-        .field(Field::plain("no_npcs", "boolean"))
+        .field(Field::plain("no_npcs", "any"))
         .field(Field::texts("topics"));
     rules.registry(socials::REGISTRY, socials::shape());
     rules.extensions().command_makers.push((socials::REGISTRY, socials::command));

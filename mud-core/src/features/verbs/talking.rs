@@ -1,7 +1,7 @@
 //! Speech, emotes and socials.
 
 use crate::base::{Call, words};
-use crate::perception::can_name;
+use crate::perception::{can_name, plain_text};
 use crate::text::style;
 use crate::{Act, Action, Entity, Kind, Message, Note, Outcome, Table, Value};
 
@@ -29,7 +29,8 @@ pub(super) fn emote(act: &mut Act<'_>) -> Outcome {
         act.onlookers()?.into_iter().partition(|&reader| can_name(act, reader, actor));
     // Even the player reads a name, since only they know how to conjugate what they typed.
     for (readers, viewer) in [(&seeing, None), (&blind, blind.first().copied())] {
-        let name = act.format(viewer, Message::key("emote.name").with("actor", actor))?;
+        let name = Message::key("emote.name").with("actor", actor);
+        let name = if viewer.is_some() { act.format(viewer, name) } else { plain_text(act, name) }?;
         act.speak(readers, Message::key(key).with("name", &*name))?;
     }
     Ok(())

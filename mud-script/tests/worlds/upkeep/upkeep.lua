@@ -20,7 +20,7 @@ item "apple" {}
 item "twig" {}
 item "gem" {}
 container "casket" { at = "yard", resets = { "gem" } }
-container "coffin" { at = "crypt", open = false, enterable = true, resets = true }
+container "coffin" { at = "crypt", open = false, locked = true, key = "key", enterable = true, resets = true }
 
 npc "dog" { price = 0, assists = true, aggressive = true, damage = 5 }
 npc "dealer" { at = "stall", shop = { sells = { "dog" } } }
@@ -32,6 +32,14 @@ item "snare" {
     effects.apply(the "rat", "venom", self)
     stats.hurt(the "rat", 1, self)
     self:destroy()
+  end,
+}
+command "litter" {
+  "litter",
+  perform = function(act)
+    for _ = 1, 900 do
+      spawn("twig", act.actor.room)
+    end
   end,
 }
 command "lay" {

@@ -22,6 +22,22 @@ npc "dog" { at = "cellar" }
 npc "rat" { at = "pit", max_hp = 100, damage = 0, wimpy = 100, regeneration = 0 }
 
 command "fall" { "fall", perform = function(act) act.actor:move_to(the "pit") end }
+room "chute" { exits = { down = "tower" } }
+extend "lane" { exits = { down = "chute" } }
+after("go", function(act)
+  if act.actor:is "player" and act.actor.room:is "chute" then act.actor:must("go", { direction = "down" }) end
+end)
+npc "duck" {}
+command "hatch" {
+  "hatch",
+  perform = function(act)
+    local leader = act.actor
+    for _ = 1, 40 do
+      local duck = spawn("duck", act.actor.room)
+      duck.following, leader = leader, duck
+    end
+  end,
+}
 command "clear" { "clear", perform = function() state.is_open = true end }
 command "heel" { "heel", perform = function(act) the("dog").following = act.actor end }
 command "route" {
