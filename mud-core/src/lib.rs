@@ -130,9 +130,10 @@ pub mod space {
     pub use crate::base::{MAX_SIDE, offset, opposite};
     pub use crate::features::copies::{copy, share_copies_by};
     pub use crate::features::paths::{Walk, depth_first, path};
+    pub use crate::features::pockets::shut_off_by;
     pub use crate::features::sketch::{Mark, Sketch, View, sketch};
     pub use crate::features::travel::{Destination, stop_travelling, travel};
-    pub use crate::features::ways::{shut_off_by, ways_out};
+    pub use crate::features::ways::ways_out;
     pub use crate::maps::{Flips, Layer, MapError, Object, Tile, TileMap};
     pub use crate::world::Exit;
 }

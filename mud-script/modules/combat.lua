@@ -45,7 +45,7 @@ fields {
 ---A player, or the owner of a pet. Fighting through a pet, or against one, is fighting its owner.
 ---@param who Entity
 ---@return Entity?
-local function side_of(who) return who:is "player" and who or who.tame and who.owner or nil end
+local function side_of(who) return who:is "player" and who or who.pet_of end
 
 ---@param room Entity
 ---@param attacker Entity

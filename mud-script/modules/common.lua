@@ -44,7 +44,8 @@ function common.responsible(cause)
   -- Followers can form a ring.
   for _ = 1, 8 do
     if not cause or cause:is "player" then return cause end
-    local owner, is_npc = cause.owner, cause:is "npc"
+    if cause:is "room" then return nil end
+    local owner, is_npc = cause.pet_of or cause.owner, cause:is "npc"
     cause = type(owner) == "userdata" and owner or is_npc and cause.following or not is_npc and cause.holder or nil
   end
   return nil

@@ -25,7 +25,7 @@ fields { loot = "@gear", xp_reward = "whole", respawn = "delay" }
 ---@return Entity[]
 local function credit(victim, killer)
   -- Or experience and quests could be bought with pets.
-  if victim.tame and victim.owner then return {} end
+  if victim.pet_of then return {} end
   local present, cause, earned, credited = people(victim.room), common.responsible(killer), {}, {}
   local function share(player)
     for _, member in ipairs(player and party.of(player) or {}) do

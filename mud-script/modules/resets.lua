@@ -144,7 +144,7 @@ local function reset_place(place, is_new)
   local entries = place.exists and defined(place.definition, "resets")
   if not entries or entries[1] == false then return end
   -- What a player holds is theirs, and so is what their pet or corpse holds.
-  if not is_new and place.holder and not place.holder:is "room" and common.responsible(place.holder) then return end
+  if not is_new and place.holder and common.responsible(place.holder) then return end
   if place.open ~= nil and place.room then relock(place) end
   if entries[1] == true then return end
   local changes = { made = {}, removed = {} }

@@ -26,7 +26,7 @@ local function is_afraid(who) return who.wimpy ~= nil and who.hp * 100 < who.max
 ---@param who Entity
 local function tame(who)
   local leader = who.following
-  if leader and leader:is "player" and who:is "npc" and not who.aggressive then who.tame = true end
+  if leader and leader:is "player" and who:is "npc" and not who.aggressive then who.sides_with_players = true end
 end
 
 ---@param helper Entity
@@ -35,10 +35,10 @@ end
 ---@return boolean
 local function would_help(helper, friend, enemy)
   if helper:is "player" then return party.together(helper, friend) end
-  if helper.tame and friend ~= helper.following and (enemy:is "player" or enemy.tame) then return false end
+  if helper.sides_with_players and friend ~= helper.following and (enemy:is "player" or enemy.sides_with_players) then return false end
   for _, whom in ipairs(helper.assists or {}) do
     if whom == true and helper.following then return helper.following == friend end
-    if whom == true then return friend:is "npc" and not friend.tame and enemy:is "player" end
+    if whom == true then return friend:is "npc" and not friend.sides_with_players and enemy:is "player" end
     if whom and friend:is(whom) then return true end
   end
   return false
@@ -119,7 +119,7 @@ along_with("shop", function()
   after("buy", function(act)
     for _, thing in ipairs(act.things or {}) do
       if thing.exists and thing:is "npc" then
-        thing.owner, thing.tame, thing.aggressive = act.actor, true, false
+        thing.pet_of, thing.sides_with_players, thing.aggressive = act.actor, true, false
       end
     end
   end)
@@ -127,7 +127,7 @@ end)
 -- Whoever begins again leaves their pets behind with their other belongings.
 on("restart", function(player)
   for _, pet in ipairs(instances "npc") do
-    if pet.owner == player then pet.owner = nil end
+    if pet.pet_of == player then pet.pet_of = nil end
     if pet.following == player then pet.following = nil end
   end
 end)

@@ -9,6 +9,7 @@ pub(crate) mod copies;
 pub(crate) mod lint;
 mod menus;
 pub(crate) mod paths;
+pub(crate) mod pockets;
 pub(crate) mod sheets;
 pub(crate) mod sketch;
 pub mod transcript;

@@ -1,29 +1,28 @@
 //! Who may go which way. `go`, and all that chooses a way for someone, ask here.
 
-use foldhash::HashSet;
-
 use crate::base::{Call, Fault, Function};
 use crate::features::paths::key_to;
 use crate::rules::Lookup;
 use crate::world::{Exit, Node};
-use crate::{Act, Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, World};
+use crate::{Act, Action, Allow, Entity, Flag, Game, Halt, Kind, Message, Outcome, Str, Value, World};
 
 const BAR_WAY: &str = "bar_way";
-const LARGEST_POCKET: usize = 1000;
 
 /// Refuses unless the room's guards, and the exit's own `allow`, let the actor leave this way.
 #[inline]
-pub(crate) fn require_exit(act: &mut Act<'_>, from: Entity, direction: &str) -> Outcome {
-    if guards(act, from).next().is_some() {
+pub(crate) fn require_exit(
+    act: &mut Act<'_>,
+    from: Entity,
+    direction: &str,
+    allow: Option<Allow>,
+) -> Outcome {
+    if act.has_ever(Flag::Guards) && guards(act, from).next().is_some() {
         let args = [act.actor().into(), direction.into()];
         for guard in Vec::from_iter(guards(act, from)) {
             act.call_for_effect(guard, BAR_WAY, &args)?;
         }
     }
-    match act.passage(from, direction).and_then(|passage| passage.allow.clone()) {
-        Some(allow) => act.require(&allow, from),
-        None => Ok(()),
-    }
+    allow.map_or(Ok(()), |allow| act.require(&allow, from))
 }
 
 /// Where a computed exit takes this walker now, if anywhere. Its function may also refuse.
@@ -89,12 +88,13 @@ pub(crate) fn may_leave(
     direction: &str,
     door: Option<Entity>,
 ) -> Outcome<bool> {
+    let allow = game.passage(from, direction).and_then(|passage| passage.allow.clone());
     let is_free = guards(game, from).next().is_none()
-        && game.passage(from, direction).is_none_or(|passage| passage.allow.is_none())
+        && allow.is_none()
         && door.is_none_or(|door| !game.has(door, Flag::Allow));
     Ok(is_free
         || passes(game, walker, direction, |act| {
-            require_exit(act, from, direction)?;
+            require_exit(act, from, direction, allow)?;
             door.map_or(Ok(()), |door| act.require_use(door))
         })?)
 }
@@ -155,34 +155,4 @@ pub(crate) fn opens(world: &World, walker: Option<Entity>, door: Entity) -> bool
     let has_key = || walker.is_some_and(|walker| key_to(world, walker, door).is_some());
     world.is_open(door)
         || world.get(door, "openable") != Value::Bool(false) && (!world.has(door, Flag::Locked) || has_key())
-}
-
-/// The rooms that a door, as it stands, shuts off from the rest of the world for someone with no keys. They are on the side
-/// that does not lead to the start, or else on the smaller. A side with over 1,000 rooms is never shut off.
-pub fn shut_off_by(game: &mut Game, door: Entity) -> Outcome<Vec<Entity>> {
-    let (sides, mut pockets) = (Vec::from_iter(game.sides(door)), Vec::new());
-    for &side in &sides {
-        let mut outside = Vec::from_iter(sides.iter().copied().filter(|&other| other != side));
-        outside.push(game.start());
-        pockets.extend(pocket(game, side, &outside)?);
-    }
-    Ok(pockets.into_iter().min_by_key(Vec::len).unwrap_or_default())
-}
-
-/// The rooms that can be walked to from this one, unless they are very many, or one is or may be `outside`.
-fn pocket(game: &mut Game, room: Entity, outside: &[Entity]) -> Outcome<Option<Vec<Entity>>> {
-    let (mut rooms, mut found, mut done) = (vec![room], HashSet::from_iter([room]), 0);
-    while let Some(&room) = rooms.get(done) {
-        if outside.contains(&room) || rooms.len() > LARGEST_POCKET {
-            return Ok(None);
-        }
-        game.spend(2)?;
-        if game.exits(room).any(|exit| exit.is_computed) {
-            return Ok(None);
-        }
-        let ways = game.exits(room).filter(|exit| exit.door.is_none_or(|door| opens(game, None, door)));
-        rooms.extend(ways.map(|exit| exit.to).filter(|&to| found.insert(to)));
-        done += 1;
-    }
-    Ok(Some(rooms))
 }

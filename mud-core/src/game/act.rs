@@ -126,7 +126,7 @@ impl<'a> Act<'a> {
                 text: printable(text).into(),
             });
         }
-        if !self.has_sanctions || !readers.iter().any(|&reader| self.ignores(reader, actor)) {
+        if !self.has_sanctions() || !readers.iter().any(|&reader| self.ignores(reader, actor)) {
             return self.tell_each(readers, message);
         }
         let mut willing = readers.to_vec();

@@ -66,7 +66,7 @@ impl Game {
     /// Starts to watch an action, if a sanction could bear on it.
     #[inline]
     pub(super) fn begin_approach(&self, verb: &Verb, action: &Action) -> Option<Box<Approach>> {
-        if !self.has_sanctions || verb.role() > Role::Player || verb.slots.is_empty() {
+        if !self.has_sanctions() || verb.role() > Role::Player || verb.slots.is_empty() {
             return None;
         }
         let mut approach = self.approach_by(action.actor)?;
@@ -89,7 +89,7 @@ impl Game {
         words: &str,
         body: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
-        let approach = self.approach_by(player).filter(|_| self.has_sanctions);
+        let approach = self.approach_by(player).filter(|_| self.has_sanctions());
         let outcome = body(self);
         if let Some(mut approach) = approach.filter(|_| super::stands(&outcome)) {
             approach.add_words(words, false);

@@ -74,11 +74,8 @@ impl Outbox {
     }
 
     /// Gives each reader the text with the names in it, if they may now know them all.
-    #[inline]
+    #[cold]
     pub fn unveil(&mut self, knows: impl Fn(Entity, Entity) -> bool) {
-        if self.veiled.is_empty() {
-            return;
-        }
         let found = self.veiled.drain(..).filter(|it| it.things.iter().all(|&thing| knows(it.reader, thing)));
         let mut named: foldhash::HashMap<_, _> = found.map(|it| (it.sent, it.named)).collect();
         for item in self.items.iter_mut().rev() {

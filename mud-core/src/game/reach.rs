@@ -34,7 +34,9 @@ impl Game {
     /// Refuses the action, unless the `allow_touch` of the thing and of all that it is in let its actor touch it.
     #[inline]
     fn permit_touch(&mut self, thing: Entity, action: &mut Action) -> Outcome {
-        let Some(node) = self.node(thing) else { return Ok(()) };
+        let Some(node) = self.has_ever(Flag::AllowTouch).then(|| self.node(thing)).flatten() else {
+            return Ok(());
+        };
         let guards = |node: &Node| node.has(Flag::AllowTouch);
         if !guards(node) && !self.above(node).any(guards) {
             return Ok(());
@@ -64,15 +66,17 @@ impl Game {
         if let Some(allow) = &verb.allow {
             self.permit(allow, None, action)?;
         }
-        if verb.patterns.is_empty() {
+        if verb.patterns.is_empty() && self.has_ever(Flag::AllowTouch) {
             let things: SmallVec<[_; 4]> =
                 action.slots().filter_map(|(_, value)| value.as_entity()).collect();
             things.into_iter().try_for_each(|thing| self.permit_touch(thing, action))?;
         }
+        // The standard `go` keeps a secret by itself.
+        let is_scripted = verb.hooked != [false; 4] || verb.is_the_worlds();
         for slot in &verb.slots {
             let thing = match action.slot(&slot.name) {
                 &Value::Entity(thing) => thing,
-                Value::Text(way) if slot.kind == SlotKind::Direction => {
+                Value::Text(way) if slot.kind == SlotKind::Direction && is_scripted => {
                     action.is_secret = self.exit(room, way).is_some_and(|exit| exit.hidden);
                     continue;
                 }

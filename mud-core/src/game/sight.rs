@@ -5,11 +5,11 @@ use std::mem::take;
 use super::Game;
 use crate::base::{Entity, Fault, Note, Outcome};
 use crate::perception::{can_name, is_in_the_dark, look_around};
+use crate::rules::{Flag, Kind};
 use crate::text::Message;
 use crate::world::{Deed, Mark};
 
-/// The player was last shown darkness.
-const IN_THE_DARK: Note<bool> = Note::new("$dark");
+const IN_THE_DARK: Note<bool> = Note::new(Flag::InTheDark.name());
 /// A description can put a light out, which shows a description again. That must end.
 const ROUNDS: usize = 3;
 
@@ -27,25 +27,34 @@ impl Game {
 
     #[inline]
     fn has_news_of_light(&self, player: Entity) -> bool {
-        is_in_the_dark(self, player) != self.has_note(player, IN_THE_DARK) && self.is_playing(player)
+        is_in_the_dark(self, player) != self.has(player, Flag::InTheDark) && self.is_playing(player)
     }
 
     /// Leaves in `relit` only the players whose light has come or gone, and says whether there are any.
     #[inline]
     pub(super) fn find_changes_of_light(&mut self) -> bool {
-        if self.relit.is_empty() {
-            return false;
+        !self.relit.is_empty() && self.sift_relit()
+    }
+
+    fn sift_relit(&mut self) -> bool {
+        let mut relit = take(&mut self.world.relit);
+        if relit.len() > 1 {
+            relit.sort_unstable();
+            relit.dedup();
         }
-        let (mut places, mut players) = (take(&mut self.world.relit), Vec::new());
-        places.sort_unstable();
-        places.dedup();
-        for place in places.drain(..) {
-            let inside = self.tracked(place).map(|node| node.entity);
-            let all = [place].into_iter().chain(inside).filter(|&entity| self.is_playing(entity));
-            players.extend(all.filter(|&player| self.has_news_of_light(player)));
+        let places = relit.len();
+        for index in 0..places {
+            let Some(place) = self.node(relit[index]) else { continue };
+            for node in
+                [place].into_iter().chain(place.tracked().iter().filter_map(|&inner| self.node(inner)))
+            {
+                if node.kind == Kind::Player && self.has_news_of_light(node.entity) {
+                    relit.push(node.entity);
+                }
+            }
         }
-        places.append(&mut players);
-        self.world.relit = places;
+        relit.drain(..places);
+        self.world.relit = relit;
         !self.relit.is_empty()
     }
 
@@ -71,6 +80,9 @@ impl Game {
     /// `key.hidden = false`.
     #[inline]
     pub(super) fn unveil(&mut self) {
+        if self.outbox.veiled.is_empty() {
+            return;
+        }
         let world = &self.world;
         // What has been destroyed is no longer inside whatever hid it.
         let was_found = |thing| {

@@ -58,7 +58,7 @@ pub(crate) fn is_concealed(world: &World, viewer: Option<Entity>, node: &Node) -
         let is_known = |viewer| viewer == node.entity || world.holds(node.entity, viewer);
         node.has(Flag::Hidden) && node.kind != Kind::Room && !viewer.is_some_and(is_known)
     };
-    conceals(node) || world.above(node).any(conceals)
+    world.has_ever(Flag::Hidden) && (conceals(node) || world.above(node).any(conceals))
 }
 
 /// Whether the viewer may be told what the thing is. In the dark one knows only what one carries or is in, and those who

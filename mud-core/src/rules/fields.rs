@@ -94,6 +94,8 @@ flags! {
     Ignoring = "$ignoring": "any",
     /// The player is muted or, on the world, someone has been.
     Muted = "$muted": "any",
+    /// The player was last shown darkness.
+    InTheDark = "$dark": "any",
     /// Modifiers are in force on some of its properties.
     Modified = "$modifiers": "any",
     /// It is part of a private copy.

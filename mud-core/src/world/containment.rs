@@ -170,7 +170,7 @@ impl World {
     ) -> Result<(), Fault> {
         let slot = self.living(entity)?;
         holder.map(|holder| self.living(holder)).transpose()?;
-        if self.has_copies {
+        if self.has_ever(Flag::Copied) {
             self.track_move(entity, holder)?;
         }
         // Nobody goes on wearing or wielding what they no longer hold.
@@ -196,13 +196,16 @@ impl World {
         let Node { links: Links { holder, next, order, .. }, original, .. } = self.nodes[slot];
         self.journal.undo.push(Undo::Moved(slot, Position { holder, next, order, original }));
         let may_relight = self.nodes[slot].is_tracked() || !self.nodes[slot].tracked().is_empty();
-        if may_relight {
-            self.relight_mover(slot);
+        let moves_light = may_relight && self.carries_light(slot);
+        if moves_light {
+            self.relight_room(slot);
         }
         self.unlink(slot);
         self.append(slot, place);
-        if may_relight {
-            self.relight_mover(slot);
+        if moves_light {
+            self.relight_room(slot);
+        } else if may_relight && !self.present.is_empty() {
+            self.relit.push(self.nodes[slot].entity);
         }
     }
 

@@ -20,7 +20,7 @@ impl World {
     /// The root of the private copy that an entity is in.
     #[inline]
     pub fn copy_of(&self, entity: Entity) -> Option<Entity> {
-        if !self.has_copies {
+        if !self.has_ever(Flag::Copied) {
             return None;
         }
         let place = match self.kind(entity)? {
@@ -44,7 +44,10 @@ impl World {
     /// What an exit or door of `near` means by a definition.
     #[inline]
     pub(crate) fn instance_near(&self, near: Entity, def: DefId) -> Option<Entity> {
-        match (self.has_copies || near.is_cell()).then(|| self.local_instance(near, def)).flatten() {
+        match (self.has_ever(Flag::Copied) || near.is_cell())
+            .then(|| self.local_instance(near, def))
+            .flatten()
+        {
             Some(local) => Some(local).filter(|&local| self.exists(local)),
             None => self.instance(def),
         }

@@ -24,6 +24,12 @@ impl World {
         self.node(entity).is_some_and(|node| node.has(flag))
     }
 
+    /// Whether any entity has ever had the flag.
+    #[inline(always)]
+    pub(crate) fn has_ever(&self, flag: Flag) -> bool {
+        self.flags_ever.has(flag)
+    }
+
     /// Keeps up what is derived from properties, after one has changed.
     #[inline]
     pub(super) fn changed(&mut self, slot: Slot, property: &str, path: &[Key]) {
@@ -51,9 +57,7 @@ impl World {
             node.flags = node.flags.and(Flags::RENAMED);
         }
         node.vocabulary.take();
-        self.has_copies |= node.has(Flag::Copied);
-        self.has_modifiers |= node.has(Flag::Modified);
-        self.has_sanctions |= node.has(Flag::Muted) || node.has(Flag::Ignoring);
+        self.flags_ever = self.flags_ever.and(node.flags);
         if was_tracked != node.is_tracked() {
             let entity = node.entity;
             self.track_above(slot, &[entity], !was_tracked);

@@ -197,7 +197,9 @@ impl World {
 
     /// Its components are still among its properties.
     pub(super) fn insert_node(&mut self, entity: Entity, def: DefId, placed: bool, props: Props) -> Slot {
-        let slot = self.nodes.insert(Node { placed, props, ..Node::new(entity, def, &self.rules) });
+        let name_bits = props.keys().fold(0, |bits, name| bits | super::props::name_bit(name));
+        let slot =
+            self.nodes.insert(Node { placed, props, name_bits, ..Node::new(entity, def, &self.rules) });
         self.derive(slot);
         self.slots.insert(entity, slot);
         self.set_dead(slot, false);

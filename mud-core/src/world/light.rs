@@ -21,14 +21,9 @@ impl World {
         }
     }
 
-    /// For an entity that is about to move, or just has: a light concerns its room, and a player only themselves.
     #[inline]
-    pub(super) fn relight_mover(&mut self, slot: Slot) {
+    pub(super) fn carries_light(&self, slot: Slot) -> bool {
         let node = &self.nodes[slot];
-        if node.has(Flag::Light) || self.tracked(node.entity).any(|inner| inner.has(Flag::Light)) {
-            self.relight_room(slot);
-        } else if self.relit.last() != Some(&node.entity) && !self.present.is_empty() {
-            self.relit.push(node.entity);
-        }
+        node.has(Flag::Light) || node.tracked().iter().any(|&inner| self.has(inner, Flag::Light))
     }
 }

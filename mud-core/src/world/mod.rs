@@ -80,6 +80,8 @@ pub(crate) struct Node {
     pub vocabulary: std::cell::OnceCell<Box<Vocabulary>>,
     /// Only what differs from the definition.
     props: Props,
+    /// The [`name_bit`](props::name_bit) of each name that `props` has ever held, so that most misses need no search.
+    name_bits: u32,
 }
 
 impl Node {
@@ -96,6 +98,7 @@ impl Node {
             tracked: None,
             vocabulary: Default::default(),
             props: Default::default(),
+            name_bits: 0,
         }
     }
 }
@@ -112,12 +115,10 @@ pub struct World {
     placed: Vec<Option<Entity>>,
     instances: std::cell::OnceCell<instances::Instances>,
     cells: cells::Cells,
-    /// Whether there has ever been a private copy, and those that a player has left in this transaction.
-    has_copies: bool,
+    /// Every flag that any entity has ever had. The rules for the rest cost nothing.
+    flags_ever: Flags,
+    /// The private copies that a player has left in this transaction.
     pub(crate) vacated: Vec<Entity>,
-    /// Whether there has ever been a modifier, and anyone muted or ignored. Until then they cost nothing.
-    has_modifiers: bool,
-    pub(crate) has_sanctions: bool,
     /// The players, and holders of players, whose light may have changed in this transaction.
     pub(crate) relit: Vec<Entity>,
     present: BTreeSet<Entity>,

@@ -7,6 +7,24 @@ use super::{Node, World};
 use crate::base::{Entity, Fault, Key, MAX_NESTING, NIL, Slot, Str, Table, Value};
 use crate::rules::Flag;
 
+/// One of 32 bits, the same for the same name.
+#[inline(always)]
+pub(super) fn name_bit(name: &str) -> u32 {
+    let last = name.as_bytes().last().map_or(0, |&byte| usize::from(byte));
+    1 << ((name.len() * 5 + last) % 32)
+}
+
+impl Node {
+    #[inline(always)]
+    fn own(&self, name: &str) -> Option<&Value> {
+        if self.name_bits & name_bit(name) == 0 { None } else { self.search(name) }
+    }
+
+    fn search(&self, name: &str) -> Option<&Value> {
+        self.props.get(name)
+    }
+}
+
 impl World {
     /// A property or component of an entity: its own value, else its definition's, else nil; with any
     /// [modifiers](Self::set_modifiers) added.
@@ -71,7 +89,7 @@ impl World {
             return Err(Fault::new(why));
         }
         let mut value = value.into();
-        if self.has_modifiers && path.is_empty() && self.has(entity, Flag::Modified) {
+        if self.has_ever(Flag::Modified) && path.is_empty() && self.has(entity, Flag::Modified) {
             value = self.without_modifiers(entity, name, value);
         }
         if self.is_spatial(entity)
@@ -118,9 +136,9 @@ impl World {
     }
 
     /// What play has set, whatever the definition says.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn own(&self, entity: Entity, name: &str) -> &Value {
-        self.node(entity).and_then(|node| node.props.get(name)).unwrap_or(&NIL)
+        self.node(entity).and_then(|node| node.own(name)).unwrap_or(&NIL)
     }
 
     #[inline]
@@ -130,7 +148,7 @@ impl World {
 
     #[inline]
     pub(crate) fn prop_of<'a>(&'a self, node: &'a Node, name: &str) -> &'a Value {
-        node.props.get(name).unwrap_or_else(|| self.rules.default_of(node.def, name))
+        node.own(name).unwrap_or_else(|| self.rules.default_of(node.def, name))
     }
 
     #[inline]
@@ -142,6 +160,7 @@ impl World {
     #[inline(always)]
     fn write(&mut self, slot: Slot, name: &str, path: &[Key], value: Option<&Value>) {
         let (node, name) = (&mut self.nodes[slot], Str::from(name));
+        node.name_bits |= name_bit(&name);
         let old = node.props.put(&name, path, value.cloned());
         if !matches!(old, Some(Value::Table(_))) && old.as_ref() == value {
             return;

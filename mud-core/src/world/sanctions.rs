@@ -136,9 +136,15 @@ impl Sanctions {
 }
 
 impl World {
+    /// Whether anyone has ever been muted or ignored.
+    #[inline]
+    pub(crate) fn has_sanctions(&self) -> bool {
+        self.has_ever(Flag::Muted) || self.has_ever(Flag::Ignoring)
+    }
+
     /// Whether the player may not speak.
     pub(crate) fn is_muted(&self, player: Entity) -> bool {
-        self.has_sanctions
+        self.has_sanctions()
             && (Sanctions::MUTED.names(self, player) || Sanctions::MUTED.covers_player(self, player))
     }
 

@@ -16,10 +16,10 @@ pub(super) fn go(act: &mut Act<'_>) -> Outcome {
     let direction = act.rules().exit_name(&act.text("direction")?)?;
     let exit = act.exit(from, &direction).map(|exit| (exit.to, exit.door, exit.is_computed));
     let seat = act.holder(actor).filter(|&holder| holder != from);
-    let (message, is_private) = act
-        .passage(from, &direction)
-        .map_or((None, false), |passage| (passage.message.clone(), passage.private));
-    require_exit(act, from, &direction)?;
+    let (allow, message, is_private) = act.passage(from, &direction).map_or((None, None, false), |passage| {
+        (passage.allow.clone(), passage.message.clone(), passage.private)
+    });
+    require_exit(act, from, &direction, allow)?;
     let (to, door, is_computed) = match (exit, seat) {
         (_, Some(_)) if direction == "out" => return stand(act),
         (Some(exit), _) if exit.1.is_none_or(|door| !act.has(door, Flag::Hidden)) => exit,
@@ -135,6 +135,9 @@ pub(super) fn open_first(act: &mut Act<'_>, item: Entity) -> Outcome {
 /// The other players in a room, less those from whom the walker is hidden.
 #[inline]
 pub(super) fn watchers(game: &Game, room: Entity, walker: Entity) -> SmallVec<[Entity; 8]> {
+    if game.node(room).is_none_or(|room| room.tracked().iter().all(|&other| other == walker)) {
+        return SmallVec::new();
+    }
     let mut players = game.listeners(room);
     let hidden = game.node(walker).filter(|node| is_concealed(game, None, node));
     players.retain(|&mut player| {

@@ -12,7 +12,7 @@ room "yard" {
   stock = { "twig" },
 }
 room "vault" { exits = { down = "crypt" } }
-room "crypt" { exits = { up = "vault" } }
+room "crypt" { exits = { up = "vault", pray = { to = "yard", allow = "builder" } } }
 room "stall" { exits = { west = "yard" } }
 door "gate" { between = { yard = "north", vault = "south" }, locked = true, key = "key", resets = true }
 item "key" { at = "yard" }
