@@ -23,6 +23,7 @@ extend "player" {
 extend "npc" {
   topics = {
     ["*"] = function(self, act)
+      if act.actor.has_won and self.last_words then return act.actor:must("talk", { to = self }) end
       if not self.dialogue then return act:reply "{Self} {pay|pays} you no attention." end
       -- Asking about anything starts a conversation: at the part that its last word leads to, if they have `parts`.
       local word = string.match(string.lower(act.topic), "%a*$")
@@ -36,7 +37,20 @@ extend "npc" {
       if not is_wanted then refuse "{Self} {have|has} no use for {item}." end
     end,
   },
+  instead = {
+    ["use.to"] = function(self, act)
+      if not act.item.wieldable then return act.actor:must("give", { item = act.item, to = self }) end
+      act.actor:must("attack", { to = self, with = act.item })
+    end,
+  },
 }
+
+extend "bell" { instead = { standard_ring = function(_, act) act:tell "{Actor} {shake|shakes} {item}. Clonk." end } }
+for _, id in ipairs { "lantern", "candle" } do
+  extend(id) {
+    instead = { use = function(_, act) act:reply "{Item} {are|is} lit, and {need|needs} only to be carried." end },
+  }
+end
 
 before("switch_on", function(act)
   if act.item.light then refuse "{Item} {are|is} already lit." end
@@ -76,11 +90,20 @@ effect "warmth" {
 messages {
   ["die.done"] = "{#alert}{Actor} {fall|falls}.{/}",
   ["look.dark"] = "It is too dark to see. Go back the way you came, and find a lantern or a candle.",
+  ["rephrase.own"] = [[
+slide|ride [down] [the] chute|trough = down
+slide = down
+warm [my] [up|hands|myself] = wait
+mix|prepare|cook|boil = make
+fix|repair|mend|start [the] clock|clockwork = fit spring
+set|turn [the] dial|lock to <a> = dial <a>
+open|unlock [the] locker|lock with <a> = dial <a>
+type|input|code|combination = dial]],
 }
 
 help {
   basics = [[
-{#title}Getting about{/}  north (or n), south, east, west, up, down, look, map
+{#title}Getting about{/}  north (or n), south, east, west, up, down, back, look, map
 {#title}Things{/}  examine sign, take stick, wield stick, wear cloak, eat pie, inventory
 {#title}People{/}  talk to carter, then the number of your answer; give bell to shepherd
 {#title}Shops{/}  list, buy lantern, sell pelt

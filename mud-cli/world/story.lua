@@ -29,6 +29,13 @@ extend "spring" {
       if act.to:is "town:odile" then refuse '"Not with my knees," says Odile. "Take it up the tower, and fit it."' end
     end,
   },
+  instead = {
+    use = function(self, act)
+      if act.to then return act:default() end
+      if not act.actor.room:is "town:loft" then refuse "It belongs in the Year Clock, at the top of the tower." end
+      act.actor:must("fit", { item = self })
+    end,
+  },
 }
 
 command "fit" {
@@ -38,7 +45,7 @@ command "fit" {
   perform = function(act)
     local player = act.actor
     if not act.item:is "spring" then refuse "Only its own spring will fit the clock." end
-    if scenes.is_playing(player) then refuse "One spring a year is plenty." end
+    if scenes.is_playing(player) or player.has_won then refuse "One spring a year is plenty." end
     act.item:destroy()
     act:tell "{Actor} {ease|eases} the great spring into its cradle."
     quest.signal(player, "fitted")
@@ -69,7 +76,9 @@ scene "thaw" {
           })
         end
       end
-      ending(player, "You have brought back the spring")
+      player.has_won = true
+      ending(player, "You have brought back the spring", { play_on = true })
+      player:tell '{#hint}Go "down", and see what you have done to Tarnwick.{/}'
     end,
   },
 }
@@ -82,5 +91,5 @@ on("login", function(player)
 end)
 
 on("restart", function(player)
-  player.knows_the_year, player.chimes, player.opened_locker = nil, nil, nil
+  player.knows_the_year, player.chimes, player.opened_locker, player.has_won = nil, nil, nil, nil
 end)

@@ -400,7 +400,8 @@ function award(player, points, deed) end
 ---Ends a player's story.
 ---@param player Entity
 ---@param words string
-function ending(player, words) end
+---@param options { play_on: boolean? }? With `play_on`, they may go on playing, or restart.
+function ending(player, words, options) end
 
 ---@param player Entity
 ---@return Role

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use mud_core::save::Snapshot;
-use mud_core::{Act, Action, Command, Flag, Message, Outcome, RulesBuilder};
+use mud_core::{Act, Action, Command, Message, Outcome, RulesBuilder};
 use mud_host::Step;
 
 use super::Session;
@@ -53,7 +53,7 @@ fn restore(session: &mut Session, name: &str) -> Result<(), Reply> {
 fn may_restart(act: &mut Act<'_>) -> Outcome {
     let actor = act.actor();
     match () {
-        () if !act.has(actor, Flag::Ended) => act.refuse(Message::key("restart.not_over")),
+        () if !act.has_reached_an_ending(actor) => act.refuse(Message::key("restart.not_over")),
         () if mud_core::building::export(act).toml.is_empty() => act.pass_to_host(),
         () => act.restart(actor),
     }

@@ -52,17 +52,13 @@ item "locker" {
   instead = {
     open = function(self, act) act:reply(self.desc) end,
     unlock = function(self, act) act:reply(self.desc) end,
+    use = function(self, act) act:reply(self.desc) end,
+    turn = function(self, act) act:reply(self.desc) end,
   },
 }
 
-command "count" {
-  "count <topic:detail>",
-  help = "Look closely at something that there are several of.",
-  perform = function(act) act.actor:must("examine_detail", { topic = act.topic }) end,
-}
-
 command "dial" {
-  "dial|enter|try <code:number>",
+  "[dial|enter|try] <code:number>",
   help = "Try a number on the locker.",
   at = "locker",
   perform = function(act)

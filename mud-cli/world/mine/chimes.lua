@@ -5,10 +5,20 @@ local party, stats = use "party", use "stats"
 -- It is still winter, so the year begins with holly.
 local YEAR = { "holly", "lamb", "bee", "apple" }
 
-item "chime" { scenery = true, desc = '{Self} hums to itself. You could "ring" it.' }
+---@param self Entity
+---@param act Act
+local function ring(self, act) act.actor:must("ring", { item = self }) end
+
+item "chime" {
+  scenery = true,
+  desc = '{Self} hums to itself. You could "ring" it.',
+  adjectives = { "bronze" },
+  instead = { use = ring, push = ring, pull = ring, touch = ring, knock = ring, shake = ring },
+}
 for _, shape in ipairs(YEAR) do
   item(shape) { parent = "chime", name = shape .. " chime", at = "chime_hall", shape = shape }
 end
+extend "holly" { adjectives = { "bronze", "leaf" } }
 
 extend "chime_hall" {
   exits = {

@@ -16,10 +16,20 @@ local function start_quest(id)
   return function(_, player) quest.start(player, id) end
 end
 
+---@param winter string
+---@param spring string For those who have won.
+---@return fun(self: Entity, viewer: Entity): string
+local function by_season(winter, spring)
+  return function(_, viewer) return viewer.has_won and spring or winter end
+end
+
 npc "carter" {
   at = "milestone",
   pronouns = "he",
-  here = "The carter sits hunched on his cart, waiting to be talked to.",
+  here = by_season(
+    "The carter sits hunched on his cart, waiting to be talked to.",
+    "The carter is unwinding his muffler."
+  ),
   desc = "He is mostly muffler.",
   dialogue = {
     start = {
@@ -48,7 +58,10 @@ npc "odile" {
   aliases = { "clockmaker" },
   at = "workshop",
   pronouns = "she",
-  here = "Odile the clockmaker is glaring at the ceiling.",
+  here = by_season(
+    "Odile the clockmaker is glaring at the ceiling.",
+    "Odile the clockmaker is beaming at the ceiling."
+  ),
   parts = { rime = "rime", winter = "rime", mine = "mine", chimes = "mine" },
   desc = "She is small and old, and wears three pairs of spectacles, none of them over her eyes.",
   dialogue = {
@@ -76,13 +89,19 @@ npc "odile" {
   },
 }
 
+---@param act Act
+local function fit(_, act) act.actor:must("fit", { item = act.item }) end
+
 item "works" {
   name = "clockwork",
   aliases = { "works", "clock", "wheels", "cradle", "mechanism" },
   at = "loft",
   scenery = true,
-  desc = 'At the heart of it is an empty cradle, where you could "fit" a spring as wide as a loaf.',
-  instead = { ["put.to"] = function(_, act) act.actor:must("fit", { item = act.item }) end },
+  desc = by_season(
+    'At the heart of it is an empty cradle, where you could "fit" a spring as wide as a loaf.',
+    "At the heart of it the great spring is unwinding, a day at a time."
+  ),
+  instead = { ["put.to"] = fit, ["use.to"] = fit },
 }
 
 npc "chandler" {
@@ -120,7 +139,7 @@ npc "sister" {
   aliases = { "nun", "priest" },
   at = "chapel",
   pronouns = "she",
-  here = "Sister Anwen is breaking the ice on the font.",
+  here = by_season("Sister Anwen is breaking the ice on the font.", "Sister Anwen is putting snowdrops in a jar."),
   parts = { windows = "windows", chimes = "windows" },
   desc = "She has the calm of someone wearing a great many vests.",
   dialogue = {
@@ -149,16 +168,7 @@ npc "dog" {
   at = "square",
   wander = "40s",
   desc = "It is the only one in town who is enjoying this.",
-}
-
-command "pet" {
-  "pet|pat|stroke <to:near dog>",
-  help = "Make a fuss of the dog.",
-  at = "dog",
-  perform = function(act)
-    if act.to ~= act.owner then refuse "{To} would rather you didn't." end
-    act:tell "{Actor} {pat|pats} {to}, and a small avalanche comes off it."
-  end,
+  instead = { pet = function(_, act) act:tell "{Actor} {pat|pats} {item}, and a small avalanche comes off it." end },
 }
 
 -- The cellar
@@ -209,7 +219,10 @@ npc "hettie" {
   aliases = { "innkeeper", "landlady" },
   at = "inn",
   pronouns = "she",
-  here = "Hettie the innkeeper stands by, holding an axe.",
+  here = by_season(
+    "Hettie the innkeeper stands by, holding an axe.",
+    "Hettie the innkeeper is opening all the windows."
+  ),
   parts = { toddy = "toddy", recipe = "toddy" },
   desc = "She is sizing up the furniture.",
   dialogue = {
@@ -234,12 +247,22 @@ npc "hettie" {
 
 -- The bridge
 
+---@param act Act
+local function make_toddy(_, act)
+  if not craft.knows(act.actor, "toddy") then refuse 'It is Hettie\'s kettle. You could "ask Hettie about toddy".' end
+  act.actor:must("craft", { topic = "toddy" })
+end
+
 recipe "toddy" {
   makes = "toddy",
   needs = { honeycomb = 1, juniper = 1 },
   near = "hearth",
   secret = true,
   message = "{Actor} {stir|stirs} honey and juniper into the kettle, and {pour|pours} out {a things}.",
+}
+
+extend "hearth" {
+  instead = { use = make_toddy, ["use.to"] = make_toddy, ["put.to"] = make_toddy },
 }
 
 extend "toddy" { after = { drink = function(self) self:destroy() end } }
@@ -270,8 +293,11 @@ npc "bram" {
   aliases = { "sentry", "guard" },
   at = "bridge",
   pronouns = "he",
-  here = "Bram the sentry stands in the exact middle of the way.",
-  desc = "There is an icicle on the end of his nose, and he is trying not to look at it.",
+  here = by_season(
+    "Bram the sentry stands in the exact middle of the way.",
+    "Bram the sentry is marching up and down, because he can."
+  ),
+  desc = by_season("There is an icicle on the end of his nose, and he is trying not to look at it.", "He drips."),
   guards = { "east" },
   lets_pass = function(_, player)
     for _, member in ipairs(party.of(player)) do

@@ -34,6 +34,7 @@ pub use limits::{Limits, MAX_DRAFT, MAX_LINE, Watchdog};
 pub use note::{Note, NoteValue};
 pub use origin::Origin;
 pub use role::Role;
+pub(crate) use suggest::mistyped;
 pub use suggest::{did_you_mean, nearest};
 pub(crate) use value::{Form, NIL, Props, unmarked};
 pub use value::{Key, MAX_NESTING, Str, Table, Value};

@@ -10,7 +10,7 @@ use super::pipeline::misfilled;
 use crate::base::{Action, Entity, Fault, Halt, Outcome, Str, Value, printable};
 use crate::perception::surroundings;
 use crate::rules::Allow;
-use crate::text::{Message, style};
+use crate::text::{Message, Source, style};
 use crate::world::WorldEvent;
 
 /// An action under way, as a command or hook sees it. It dereferences to the [`Game`].
@@ -88,7 +88,12 @@ impl<'a> Act<'a> {
     /// Tells the [onlookers](Self::onlookers), each from their own side.
     #[inline]
     pub fn tell<'m>(&mut self, message: impl Into<Message<'m>>) -> Outcome {
-        self.tell_each(&self.onlookers()?, message)
+        let (message, mut readers) = (message.into(), self.onlookers()?);
+        // The actor has just read "(first taking the key)", and needs no "You take the key."
+        if self.action.is_step && matches!(message.source, Source::Key(_)) {
+            readers.retain(|reader| *reader != self.action.actor);
+        }
+        self.tell_each(&readers, message)
     }
 
     /// Tells the actor alone.

@@ -21,6 +21,7 @@ mod probe;
 mod prompts;
 mod reach;
 mod rehearsal;
+pub(crate) mod scenery;
 mod sight;
 mod stock;
 mod story;
@@ -75,6 +76,8 @@ pub struct Game {
     /// Whose command is running, and so who reads a refusal.
     pub(crate) reader: Option<Entity>,
     pub(crate) memories: Memories,
+    /// A player who is coming back into a room that they have seen, while that move is told.
+    pub(crate) returning: Option<(Entity, Entity)>,
     forgiven: u8,
     is_trying: bool,
     /// Counts the actions that needed no consent. One of those waives it for any action that it is part of.
@@ -117,6 +120,7 @@ impl Game {
             outbox: Default::default(),
             reader: None,
             memories: Default::default(),
+            returning: None,
             forgiven: 0,
             is_trying: false,
             waivers: 0,

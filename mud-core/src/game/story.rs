@@ -7,6 +7,8 @@ use crate::text::{Message, style};
 use crate::world::{Deed, Mark};
 
 const ENDED: Note<bool> = Note::new(Flag::Ended.name());
+/// The player has reached an ending that lets them play on.
+const CONCLUDED: Note<bool> = Note::new("$concluded");
 const AWARDED: Note<Table> = Note::new("$awarded");
 
 impl Game {
@@ -31,13 +33,31 @@ impl Game {
         if !self.is_playing(player) {
             return Ok(());
         }
+        self.show_ending(player, words, "ending.over")?;
+        self.drop_questions(player, |question| question.asker != player)?;
+        Ok(self.set_note(player, ENDED, true)?)
+    }
+
+    /// Gives a player an ending with these words, after which they may either play on or restart.
+    pub fn conclude_story(&mut self, player: Entity, words: &str) -> Outcome {
+        if !self.is_playing(player) {
+            return Ok(());
+        }
+        self.show_ending(player, words, "ending.play_on")?;
+        Ok(self.set_note(player, CONCLUDED, true)?)
+    }
+
+    /// Whether the player has reached an ending of either sort, and so may restart.
+    pub fn has_reached_an_ending(&self, player: Entity) -> bool {
+        self.has(player, Flag::Ended) || self.has_note(player, CONCLUDED)
+    }
+
+    fn show_ending(&mut self, player: Entity, words: &str, what_next: &str) -> Outcome {
         self.tell(player, Message::key("ending.banner").with("text", words).style(style::TITLE))?;
         if !self.get(player, "score").is_nil() || !self.get(player, "max_score").is_nil() {
             self.show_command(player, "score")?;
         }
-        self.hint(player, Message::key("ending.over"))?;
-        self.drop_questions(player, |question| question.asker != player)?;
-        Ok(self.set_note(player, ENDED, true)?)
+        Ok(self.hint(player, Message::key(what_next))?)
     }
 
     /// For an action of a player whose story is over. A refusal in the very command that ended it would undo the ending,
@@ -64,6 +84,7 @@ impl Game {
         self.set(player, "score", score)?;
         self.set_note(player, AWARDED, None)?;
         self.set_note(player, ENDED, None)?;
+        self.set_note(player, CONCLUDED, None)?;
         self.move_and(player, self.start(), |game| {
             game.raise(Event::Restart, player, &[]);
             game.show_first_room(player)

@@ -80,10 +80,13 @@ impl Game {
     ) -> Outcome {
         if self.kind(thing) == Some(Kind::Player) {
             self.stats.room_changes += u64::from(self.kind(holder) == Some(Kind::Room));
-            look_around(self, thing)?;
+            let is_new = look_around(self, thing)?;
+            self.returning = (!is_new).then_some((thing, holder));
         }
         self.record_visit(thing);
-        narrate(self)?;
+        let told = narrate(self);
+        self.returning = None;
+        told?;
         if self.kind(thing) == Some(Kind::Player) && has_questions(self, thing) {
             self.lapse_questions(thing, false)?;
         }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::{Line, Role, Word, Words};
-use crate::rules::{Pattern, Rules, Verb};
+use crate::rules::{Pattern, Rephrasing, Rules, Verb};
 use crate::text::Meaning;
 
 /// The first command of some text, and the rest. One that takes free text, as speech does, has all of it.
@@ -49,10 +49,30 @@ fn stops_short(rules: &Rules, line: &Line<'_>, index: usize) -> bool {
         && patterns_for(rules, next).any(|(_, pattern)| pattern.starts(next))
 }
 
-/// Whether a command that starts with these words takes free text.
-fn takes_text(rules: &Rules, words: &[Word], role: Role) -> bool {
-    patterns_for(rules, words)
-        .any(|(verb, pattern)| verb.role() <= role && pattern.takes_text() && pattern.starts(words))
+/// Whether a command that starts with these words takes free text. They may be other words for it, as "em" is.
+pub(crate) fn takes_text(rules: &Rules, words: &[Word], role: Role) -> bool {
+    let is_spoken = |words: &[Word]| {
+        patterns_for(rules, words)
+            .any(|(verb, pattern)| verb.role() <= role && pattern.takes_text() && pattern.starts(words))
+    };
+    let is_meant = |rephrasing: &Rephrasing| match rephrasing.meaning.starts_with('<') {
+        // As in "please say".
+        true => (1..words.len().min(4)).any(|at| is_spoken(&words[at..])),
+        false => is_spoken(&Line::new(&rephrasing.meaning).words),
+    };
+    is_spoken(words)
+        || patterns_for(rules, words).all(|(_, pattern)| !pattern.starts(words))
+            && rules.commands.rephrasings.starting(words).any(is_meant)
+}
+
+/// Whether the words start as some command may, in any of the ways to type it.
+pub(crate) fn starts_a_command(rules: &Rules, words: &[Word]) -> bool {
+    let (commands, Some(first)) = (&rules.commands, words.first()) else { return false };
+    let indexes = [&commands.by_word, &commands.spare_by_word];
+    let mut patterns = indexes.into_iter().filter_map(|index| index.get(&*first.text)).flatten();
+    patterns.any(|&(id, index)| commands.verbs[id].patterns[index].starts(words))
+        || commands.rephrasings.starting(words).next().is_some()
+        || first.text.len() > 2 && commands.rephrasings.completions(&first.text).next().is_some()
 }
 
 /// The patterns that start with the first of these words.
@@ -78,6 +98,7 @@ fn separator(rules: &Rules, line: &Line<'_>, index: usize) -> Option<usize> {
     let gap = &line.text[line.words[index.checked_sub(1)?].end..words[0].start];
     let is_command = || {
         rules.commands.by_word.contains_key(&*words[0].text)
+            || starts_a_command(rules, words)
             || rules.directions.compass(&words[0].text).is_some()
     };
     (gap != " " && gap.contains(['.', '。']) && !words[0].quoted && is_command()).then_some(words[0].start)

@@ -43,14 +43,15 @@ impl Parser<'_> {
                     self.divide(&said, 0, &mut Division::new(), &mut |parser, division| match parser
                         .read(command, &said, division)
                     {
-                        Ok((rank, reading))
-                            if best.as_ref().is_none_or(|&(least, _)| doubt(rank) < least) =>
+                        Ok(reading)
+                            if best.as_ref().is_none_or(|&(least, _)| doubt(reading.rank) < least) =>
                         {
                             best = Some((
-                                doubt(rank),
+                                doubt(reading.rank),
                                 parser.gap(&reading, slot, &said, division, skipped, position),
                             ));
                         }
+                        Err(Failure::Unknown) => {}
                         Err(why) if failure.is_none() => failure = Some(why),
                         _ => {}
                     });

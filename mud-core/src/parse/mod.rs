@@ -3,6 +3,7 @@
 mod candidates;
 mod chains;
 mod gaps;
+mod loosely;
 mod names;
 mod nouns;
 mod readings;
@@ -14,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub(crate) use candidates::has_trait;
-pub(crate) use chains::{first_command, patterns_for, speedwalk};
+pub(crate) use chains::{first_command, patterns_for, speedwalk, starts_a_command, takes_text};
+pub(crate) use loosely::is_claimed;
 pub use names::match_name;
 pub(crate) use names::{fit_name, vocabulary_from};
 pub(crate) use supplied::{Chosen, Supplied, Supply, is_handle, is_name_of, with_candidates};
@@ -23,6 +25,7 @@ use crate::base::{Action, Entity, Line, Str};
 use crate::rules::CommandId;
 use crate::world::World;
 use gaps::Gap;
+use readings::Rank;
 
 /// What all the commands of one line may cost to parse, where trying one word of a pattern costs 1.
 pub(crate) const EFFORT: usize = 12_000;
@@ -50,6 +53,7 @@ pub(crate) struct Reading {
     pub chosen: Vec<Chosen>,
     /// No candidate could fit better than the things that were found.
     pub is_sure: bool,
+    pub rank: Rank,
 }
 
 impl Reading {
@@ -84,7 +88,7 @@ pub(crate) struct Parser<'a> {
 }
 
 /// The words that each slot gets.
-type Division = SmallVec<[Range<usize>; 3]>;
+pub(crate) type Division = SmallVec<[Range<usize>; 3]>;
 
 impl Parser<'_> {
     #[inline]

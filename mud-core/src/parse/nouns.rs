@@ -152,6 +152,8 @@ impl Parser<'_> {
         if let Some((meaning, length)) =
             lexicon.find(rest, |meaning| matches!(meaning, Meaning::Article | Meaning::My))
             && length < rest.len()
+            // 这里 is "here", and not "this" before a name.
+            && lexicon.length(rest, Meaning::Here) < rest.len()
         {
             if meaning == Meaning::My && matches!(within, Within::Sight) {
                 within = Within::Carried;

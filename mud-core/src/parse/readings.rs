@@ -6,14 +6,14 @@ use super::nouns::{Found, Things};
 use super::{Division, Failure, Parser, Reading};
 use crate::base::{Action, Str, Value, Word, fold};
 use crate::perception::{Within, detail, offers, scope};
-use crate::rules::{CommandId, Pattern, SlotKind, SlotSpec, Token, Verb};
+use crate::rules::{CommandId, Pattern, PatternIndex, SlotKind, SlotSpec, Token, Verb};
 use crate::text::{Fit, Meaning};
 
 /// Compared in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rank {
+pub(crate) struct Rank {
     /// No name was only begun.
-    whole_words: bool,
+    pub whole_words: bool,
     /// Each thing is of the sort that its slot wants.
     pub likely: bool,
     /// A room's or thing's command, then the world's, then a standard one.
@@ -25,20 +25,33 @@ pub(super) struct Rank {
 impl<'a> Parser<'a> {
     pub fn parse(&mut self) -> Result<Reading, Failure> {
         let commands = &self.world.rules.commands;
+        self.parse_among(&commands.by_word, [&commands.wordless, &commands.catch_alls])
+    }
+
+    pub(super) fn parse_among(
+        &mut self,
+        by_word: &PatternIndex,
+        [wordless, catch_alls]: [&[(CommandId, usize)]; 2],
+    ) -> Result<Reading, Failure> {
+        let commands = &self.world.rules.commands;
         let first = self.line.words.first().filter(|word| !word.quoted);
-        let first = first.and_then(|word| commands.by_word.get(&*word.text));
+        let first = first.and_then(|word| by_word.get(&*word.text));
         let offers = offers(self.world, self.actor);
         let worded = first.map_or(&[][..], Vec::as_slice);
-        let (mut best, mut failure, mut most_words) = (None::<(Rank, Reading)>, None, 0);
-        for patterns in [worded, &commands.wordless, &commands.catch_alls] {
+        let (mut best, mut failure, mut most_words) = (None::<Reading>, None, (0, 0));
+        for patterns in [worded, wordless, catch_alls] {
             for &(command, index) in patterns.iter().filter(|&&(command, _)| offers(&commands.verbs[command]))
             {
                 let Pattern { tokens, fixed, .. } = &commands.verbs[command].patterns[index];
                 self.divide(tokens, 0, &mut Division::new(), &mut |parser, division| {
+                    let own = || (*fixed, usize::MAX - division.iter().map(Range::len).sum::<usize>());
                     match parser.read(command, tokens, division) {
-                        Ok(new) if best.as_ref().is_none_or(|(rank, _)| new.0 > *rank) => best = Some(new),
+                        Ok(new) if best.as_ref().is_none_or(|best| new.rank > best.rank) => best = Some(new),
+                        Err(Failure::Unknown) => {}
                         // The pattern with the most words of its own has understood the most.
-                        Err(why) if *fixed > most_words => (most_words, failure) = (*fixed, Some(why)),
+                        Err(why) if *fixed > 0 && own() > most_words => {
+                            (most_words, failure) = (own(), Some(why))
+                        }
                         _ => {}
                     }
                 });
@@ -47,7 +60,7 @@ impl<'a> Parser<'a> {
             if *self.effort == 0 {
                 return Err(Failure::TooHard);
             }
-            if let Some((_, reading)) = best {
+            if let Some(reading) = best {
                 return Ok(reading);
             }
         }
@@ -97,8 +110,10 @@ impl<'a> Parser<'a> {
             SlotKind::Direction | SlotKind::Number | SlotKind::Word | SlotKind::Player => (at + 1, space()),
             _ => (at + 1, count),
         };
+        let is_addressee = slot.kind == SlotKind::Player
+            || matches!(rest, [.., Token::Slot(last)] if last.kind == SlotKind::Text && slot.is_for_people());
         for end in if rest.is_empty() { count } else { shortest }..=longest {
-            if slot.kind == SlotKind::Player && self.line.cuts_a_name(at, end) {
+            if is_addressee && self.line.cuts_a_name(at, end) {
                 continue;
             }
             division.push(at..end);
@@ -112,13 +127,20 @@ impl<'a> Parser<'a> {
         command: CommandId,
         tokens: &[Token],
         division: &Division,
-    ) -> Result<(Rank, Reading), Failure> {
+    ) -> Result<Reading, Failure> {
         let verb = &self.world.rules.commands.verbs[command];
         let exact = self.line.words.len() - division.iter().map(Range::len).sum::<usize>();
         let mut rank = Rank { whole_words: true, likely: true, nearness: verb.nearness(), exact };
         let action = Action::named(self.actor, verb.name.clone());
-        let mut reading =
-            Reading { command, action, several: None, tie: Vec::new(), chosen: Vec::new(), is_sure: false };
+        let mut reading = Reading {
+            command,
+            action,
+            several: None,
+            tie: Vec::new(),
+            chosen: Vec::new(),
+            is_sure: false,
+            rank,
+        };
         let mut twins = Things::new();
         // A slot that is inside another must wait for it, and so must one whose candidates may depend on another.
         let is_inner = |slot: &SlotSpec| {
@@ -145,8 +167,8 @@ impl<'a> Parser<'a> {
                     let mut found = found?;
                     twins = std::mem::take(&mut found.twins);
                     // With no word between two names, "give brass key" must not be read as two things.
-                    if slot.is_crowded && !found.likely && !slot.traits.is_empty() {
-                        return Err(Failure::Words("parse.unseen", words.clone()));
+                    if slot.is_crowded && !found.likely {
+                        return Err(Failure::Unknown);
                     }
                     rank.whole_words &= found.fit > Fit::Prefix;
                     rank.likely &= found.likely;
@@ -166,7 +188,8 @@ impl<'a> Parser<'a> {
             }
         }
         reading.is_sure = rank.whole_words && rank.likely && reading.several.is_none();
-        Ok((rank, reading))
+        reading.rank = rank;
+        Ok(reading)
     }
 
     /// Words that name no candidate go in the slot as they are: a hook may want them, and otherwise the action says why not.

@@ -1,7 +1,7 @@
 //! Which things a player can mean.
 
 use super::senses::{enclosure, is_dark, shown_beside, shown_inside};
-use crate::base::{Entity, Str, Word, Words, phrase};
+use crate::base::{Entity, Word, Words, phrase};
 use crate::rules::{Flag, Kind};
 use crate::text::Meaning;
 use crate::world::{Node, World};
@@ -23,7 +23,11 @@ pub(crate) fn visit<'a>(
     mut each: impl FnMut(&'a Node, bool, bool),
 ) {
     let mut visit = |holder, carried: bool| {
-        let is_direct = |above: &Node| above.entity == holder || !carried && above.has(Flag::Supporter);
+        // What lies in the cart is at hand for one who is in the cart.
+        let is_at_hand = |above: &Node| {
+            above.has(Flag::Supporter) || above.has(Flag::Enterable) && world.holds(above.entity, actor)
+        };
+        let is_direct = |above: &Node| above.entity == holder || !carried && is_at_hand(above);
         for node in shown_inside(world, holder) {
             each(node, carried, world.above(node).next().is_some_and(is_direct));
         }
@@ -72,13 +76,25 @@ pub fn detail<'a>(world: &'a World, actor: Entity, name: &str) -> Option<(Entity
     let lexicon = &world.rules.lexicon;
     let words: Vec<Word> = Words::new(name).collect();
     let typed = &words[lexicon.length(&words, Meaning::Article)..];
-    let has_all = |name: &[Str]| typed.iter().all(|word| name.iter().any(|known| *known == *word.text));
-    let fits = |names: &str| names.split('|').any(|name| has_all(&phrase(name)));
     let place = enclosure(world, actor, Node::is_see_through).filter(|place| !is_dark(world, place));
-    place.into_iter().chain(scope(world, actor)).filter(|_| !typed.is_empty()).find_map(|node| {
-        let mut keys = world.prop_of(node, "details").as_table()?.iter();
-        keys.find_map(|(key, _)| Some((node.entity, key.as_str().filter(|names| fits(names))?)))
-    })
+    let owners = place.into_iter().chain(scope(world, actor)).filter(|_| !typed.is_empty());
+    let mut in_another_number = None;
+    for node in owners {
+        let keys = world.prop_of(node, "details").as_table().into_iter().flat_map(|details| details.iter());
+        for key in keys.filter_map(|(key, _)| key.as_str()) {
+            for name in key.split('|').map(phrase) {
+                let has_all = |alike: &dyn Fn(&str, &str) -> bool| {
+                    typed.iter().all(|word| name.iter().any(|known| alike(known, &word.text)))
+                };
+                if has_all(&|known, word| known == word) {
+                    return Some((node.entity, key));
+                } else if has_all(&|known, word| world.rules.catalogue.grammar.is_same_noun(known, word)) {
+                    in_another_number.get_or_insert((node.entity, key));
+                }
+            }
+        }
+    }
+    in_another_number
 }
 
 /// The keys of all the details in the actor's sight.

@@ -44,12 +44,14 @@ pub fn has_seen(world: &World, player: Entity, place: Entity) -> bool {
     world.note(keeper, note).and_then(|seen| seen.get(&key).as_int()).is_some_and(|bits| bits & bit != 0)
 }
 
-/// Records where a player is, and what they can see from there.
+/// Records where a player is, and what they can see from there. Says whether the place may be new to them, as a cell
+/// always may.
 #[inline]
-pub(crate) fn look_around(world: &mut World, player: Entity) -> Result<(), Fault> {
-    let Some(room) = world.room(player) else { return Ok(()) };
+pub(crate) fn look_around(world: &mut World, player: Entity) -> Result<bool, Fault> {
+    let Some(room) = world.room(player) else { return Ok(false) };
     let place = world.grid_or_self(room);
-    if !has_seen(world, player, place) && (room.is_cell() || !is_in_the_dark(world, player)) {
+    let is_new = !has_seen(world, player, place);
+    if is_new && (room.is_cell() || !is_in_the_dark(world, player)) {
         remember(world, player, place, [bit_of(place)])?;
     }
     if room.is_cell() {
@@ -59,7 +61,7 @@ pub(crate) fn look_around(world: &mut World, player: Entity) -> Result<(), Fault
         }
         remember(world, player, place, entries)?;
     }
-    Ok(())
+    Ok(is_new || room.is_cell())
 }
 
 /// The cells that someone on a grid can see now, row by row. In the dark, it is only their own.

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::pattern::{Pattern, Slot, Token};
+use super::rephrasing::Rephrasings;
 use super::{
     Allow, Candidate, Def, DefId, Form, Offer, Phase, Problem, Problems, Source, Supplier, find_in, group,
     no_such,
@@ -44,6 +45,18 @@ pub struct Command {
     offers: Option<Supplier<Offer>>,
     group: Option<Str>,
     in_menus: Option<bool>,
+    gives_way: GivesWay,
+}
+
+/// What a standard command leaves to a world that has its own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum GivesWay {
+    /// The world's command of that name takes its place, and keeps what it does not set.
+    Place,
+    /// The world's is a new command, and this one goes on under another name.
+    Name,
+    /// It is also spare: tried only on a line that nothing else has understood, and no command of the world's starts.
+    Words,
 }
 
 impl Command {
@@ -72,6 +85,7 @@ impl Command {
             offers: None,
             group: None,
             in_menus: None,
+            gives_way: GivesWay::Place,
         }
     }
 
@@ -205,6 +219,11 @@ impl Command {
         .into()
     }
 
+    pub(crate) fn giving_way(mut self, gives_way: GivesWay) -> Self {
+        self.gives_way = gives_way;
+        self
+    }
+
     fn problem(&self, message: impl std::fmt::Display, word: &str) -> Problem {
         Problem::new(format!("command \"{}\": {message}", self.name), Some(self.origin.clone())).about(word)
     }
@@ -212,6 +231,9 @@ impl Command {
 
 /// A position in [`CommandRegistry::verbs`].
 pub(crate) type CommandId = usize;
+
+/// Commands and their patterns, by first word.
+pub(crate) type PatternIndex = HashMap<Str, Vec<(CommandId, usize)>>;
 
 /// A command, compiled.
 pub(crate) struct Verb {
@@ -234,6 +256,9 @@ pub(crate) struct Verb {
     /// Where its owners' ids are looked up first.
     area: Option<Str>,
     standard: bool,
+    pub gives_way: GivesWay,
+    /// A world has written them, and not the catalogue.
+    pub has_own_patterns: bool,
     /// By phase: whether any hook anywhere is for this action.
     pub hooked: [bool; 4],
     pub global_hooks: Vec<(Phase, Function)>,
@@ -299,6 +324,10 @@ impl Verb {
         self.standard && self.name == "show_room"
     }
 
+    pub fn is_spare(&self) -> bool {
+        self.gives_way == GivesWay::Words
+    }
+
     /// Whether its first pattern starts with this word: "get" is usual for `take`, and not for `enter`.
     pub fn is_usually(&self, word: &str) -> bool {
         let usual = self.patterns.first().and_then(Pattern::first_words).unwrap_or_default();
@@ -358,11 +387,15 @@ pub(crate) struct CommandRegistry {
     pub verbs: Vec<Verb>,
     names: HashMap<Str, CommandId>,
     /// Patterns by their first word.
-    pub by_word: HashMap<Str, Vec<(CommandId, usize)>>,
+    pub by_word: PatternIndex,
     /// Patterns that start with a slot, but for those that any words fit.
     pub wordless: Vec<(CommandId, usize)>,
     /// Those, which get only what no other pattern can read.
     pub catch_alls: Vec<(CommandId, usize)>,
+    /// Those of the spare commands.
+    pub spare_by_word: PatternIndex,
+    pub spare_wordless: Vec<(CommandId, usize)>,
+    pub rephrasings: Rephrasings,
     /// By phase: whether any hook is for every action.
     pub(super) all_hooked: [bool; 4],
 }
@@ -371,6 +404,8 @@ impl CommandRegistry {
     pub fn new(mut commands: Vec<Command>, catalogue: &Catalogue, problems: &mut Problems) -> Self {
         commands.sort_by_key(|command| !command.standard);
         let mut by_name = BTreeMap::<Str, Command>::new();
+        let is_worded = |command: &&Command| !command.standard && !command.patterns.is_empty();
+        let worded: Vec<_> = commands.iter().filter(is_worded).map(|command| command.name.clone()).collect();
         for mut command in commands {
             if command.standard {
                 let text = |part| catalogue.text(&format!("{}.{part}", command.name));
@@ -379,6 +414,10 @@ impl CommandRegistry {
                 command.help = Some(text("help").into());
             }
             match by_name.remove(&command.name) {
+                Some(mut old) if old.gives_way != GivesWay::Place => {
+                    old.name = ecow::eco_format!("standard_{}", old.name);
+                    by_name.entry(old.name.clone()).or_insert(old);
+                }
                 Some(old) if old.standard => {
                     let is_quiet = matches!(old.group.as_deref(), Some(group::IDLE | group::SOCIAL));
                     command.group = command
@@ -411,9 +450,10 @@ impl CommandRegistry {
             by_name.insert(command.name.clone(), command);
         }
         let mut commands: Vec<_> = by_name.into_values().collect();
-        commands.sort_by_key(|command| command.standard);
-        let mut registry = Self::default();
+        commands.sort_by_key(|command| (command.standard, command.gives_way != GivesWay::Place));
+        let mut registry = Self { rephrasings: Rephrasings::new(catalogue, problems), ..Self::default() };
         commands.into_iter().for_each(|command| registry.add(command, problems));
+        worded.iter().for_each(|name| registry.verbs[registry.names[name]].has_own_patterns = true);
         registry
     }
 
@@ -433,11 +473,15 @@ impl CommandRegistry {
         }
         let id = self.verbs.len();
         let mut words = Vec::new();
+        let (by_word, wordless) = match command.gives_way {
+            GivesWay::Words => (&mut self.spare_by_word, &mut self.spare_wordless),
+            _ => (&mut self.by_word, &mut self.wordless),
+        };
         for (index, pattern) in patterns.iter().enumerate() {
-            let wordless = if pattern.is_catch_all() { &mut self.catch_alls } else { &mut self.wordless };
+            let wordless = if pattern.is_catch_all() { &mut self.catch_alls } else { &mut *wordless };
             wordless.extend(pattern.first_words().is_none().then_some((id, index)));
             for phrase in pattern.first_words().unwrap_or_default() {
-                let patterns = self.by_word.entry(phrase[0].clone()).or_default();
+                let patterns = by_word.entry(phrase[0].clone()).or_default();
                 patterns.extend(Some((id, index)).filter(|entry| patterns.last() != Some(entry)));
                 words.extend(Some(Str::from(phrase.concat())).filter(|word| !words.contains(word)));
             }
@@ -460,6 +504,8 @@ impl CommandRegistry {
             origin: command.origin,
             area: command.area,
             standard: command.standard,
+            gives_way: command.gives_way,
+            has_own_patterns: false,
             hooked: [false; 4],
             global_hooks: Vec::new(),
             has_global_hook: false,

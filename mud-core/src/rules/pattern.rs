@@ -71,7 +71,7 @@ pub(crate) struct SlotSpec {
     pub kind: SlotKind,
     /// What makes a thing the likelier one: each trait, and whether it should have it or lack it.
     pub traits: Vec<(Str, bool)>,
-    /// Another thing's slot follows it with no word between.
+    /// It stands next to another name with no word between, and so takes only the sort of thing that it wants.
     pub is_crowded: bool,
     /// Its command supplies some. Unless it is a slot for a thing, it takes nothing else.
     pub has_candidates: bool,
@@ -229,7 +229,7 @@ impl Pattern {
         let fixed = tokens.len() - slots().count();
         for index in 1..tokens.len() {
             if let [Token::Slot(slot), Token::Slot(next)] = &mut tokens[index - 1..=index] {
-                slot.is_crowded = next.kind.is_thing();
+                slot.is_crowded = next.kind.is_thing() && !slot.traits.is_empty();
             }
         }
         Ok(Self { tokens, fixed })

@@ -41,8 +41,12 @@ pub fn install(globals: &Exports<'_>) -> mlua::Result<()> {
     globals.add("award", |_, (Handle(player), points, deed): (Handle, i64, Option<Text>)| {
         with_game(|game| Ok(game.award(player, points, deed.as_deref())?))
     })?;
-    globals
-        .add("ending", |_, (Handle(player), Text(words))| with_game(|game| game.end_story(player, &words)))?;
+    globals.add("ending", |_, (Handle(player), Text(words), options): (_, _, Option<mlua::Table>)| {
+        match options.map_or(Ok(false), |options| options.raw_get("play_on"))? {
+            true => with_game(|game| game.conclude_story(player, &words)),
+            false => with_game(|game| game.end_story(player, &words)),
+        }
+    })?;
     globals.add("has_ended", |_, Handle(player)| with_game(|game| Ok(game.has(player, Flag::Ended))))?;
     globals.add("role", |_, Handle(player)| with_game(|game| Ok(game.role(player).word())))?;
     globals.add("is_guest", |_, Handle(player)| with_game(|game| Ok(game.is_guest(player))))?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mud_core::menu::Filter;
-use mud_core::{Action, Engine, Entity, Flag, Halt, Rules, Value, WorldEvent};
+use mud_core::{Action, Engine, Entity, Halt, Rules, Value, WorldEvent};
 use mud_script::Source;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -105,7 +105,7 @@ fn the_built_in_world_is_won_by_what_is_on_offer() {
         }
     }
     assert_eq!(missed, [""; 0]);
-    assert!(engine.world().has(alice, Flag::Ended));
+    assert!(engine.world().flag(alice, "has_won"));
 }
 
 #[test]

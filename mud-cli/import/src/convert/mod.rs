@@ -148,7 +148,7 @@ fn verbs(hosts: Vec<RulesBuilder>) -> Result<HashSet<String>> {
     let (mut verbs, mut loader) = (HashSet::default(), Loader::default());
     for mut host in hosts {
         let rules = loader.load(&source, &mut host)?;
-        // The standard socials have no help, and give way.
+        // The standard socials, and verbs such as `kiss`, have no help, and give way.
         let commands =
             rules.commands().filter(|command| !command.help().is_empty() || command.words().next().is_none());
         verbs.extend(commands.flat_map(|command| command.words().chain([command.name()])).map(str::to_owned));

@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 use super::following::lead;
 use super::looking::on_or_in;
 use super::riding::Ride;
+use crate::base::words;
 use crate::features::copies::private_destination;
 use crate::features::ways::{destination, require_entry, require_exit};
+use crate::game::scenery::{Scenery, is_one_of, known_exits};
 use crate::perception::{is_concealed, is_in_the_dark};
 use crate::rules::Lookup;
 use crate::{Act, Action, Entity, Flag, Game, Halt, Message, Outcome, Str};
@@ -65,6 +67,9 @@ pub(super) fn enter(act: &mut Act<'_>) -> Outcome {
     if let Some(way) = way {
         return act.perform(Action::new(actor, "go").with("direction", way));
     }
+    if let Some(way) = way_through(act, item) {
+        return act.perform(Action::new(actor, "go").with("direction", way));
+    }
     let refusal = match () {
         () if act.holder(actor) == Some(item) => on_or_in(act, item, "enter.already_on", "enter.already_in"),
         () if act.holds(actor, item) => "enter.carried",
@@ -80,11 +85,29 @@ pub(super) fn enter(act: &mut Act<'_>) -> Outcome {
     act.refuse(Message::key(refusal))
 }
 
+/// The exit that a hut or a stair stands for, unless it was only to be sat on.
+fn way_through(act: &mut Act<'_>, item: Entity) -> Option<Str> {
+    let (actor, name) = (act.actor(), Str::from(act.name(item)));
+    let is_sitting = act.verb().is_some_and(|verb| {
+        act.rules().message("enter.sitting").split('|').any(|word| verb.starts_with(word))
+    });
+    let is_a_way = ["words.stairs", "words.buildings"].iter().any(|list| is_one_of(act, list, &words(&name)));
+    let is_fixed = act.has(item, Flag::Scenery) || act.has(item, Flag::Fixed);
+    if !is_a_way || !is_fixed || is_sitting || act.has(item, Flag::Enterable) {
+        return None;
+    }
+    Scenery::around(act, actor).way_to(act, &name)
+}
+
 /// `exit` with nothing named. Like [`stand`], it names the seat, so that the seat's hooks run.
 pub(super) fn leave(act: &mut Act<'_>) -> Outcome {
     let (actor, room) = (act.actor(), act.here()?);
     if act.holder(actor) == Some(room) && act.exit(room, "out").is_some() {
         return act.perform(Action::new(actor, "go").with("direction", "out"));
+    }
+    if let ([only], true) = (&known_exits(act, actor)[..], act.holder(actor) == Some(room)) {
+        let go = Action::new(actor, "go").with("direction", only.direction);
+        return act.perform(go);
     }
     stand(act)
 }

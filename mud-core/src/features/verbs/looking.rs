@@ -7,7 +7,10 @@ use crate::base::Call;
 use crate::perception::{detail, in_view, is_in_the_dark, surroundings};
 use crate::rules::Verb;
 use crate::text::{Arg, style};
-use crate::{Act, Entity, Fault, Flag, Kind, Message, Outcome, Str, Value};
+use crate::{Act, Entity, Fault, Flag, Kind, Message, Note, Outcome, Str, Value};
+
+/// The player wants no description on coming back to a room.
+const BRIEF: Note<bool> = Note::new("$brief");
 
 type List = SmallVec<[Entity; 8]>;
 
@@ -34,7 +37,9 @@ pub(super) fn show_room(act: &mut Act<'_>) -> Outcome {
         return act.reply(Message::key("look.dark"));
     }
     act.reply(Message::key("look.title").with("room", place).style(style::TITLE))?;
-    show(act, place, "desc")?;
+    if act.returning != Some((actor, place)) || !act.has_note(actor, BRIEF) {
+        show(act, place, "desc")?;
+    }
     let seat = act.holder(actor).filter(|&holder| holder != place);
     if let Some(seat) = seat {
         act.reply(Message::key(on_or_in(act, seat, "look.on", "look.in")).with("item", seat))?;
@@ -53,6 +58,12 @@ pub(super) fn show_room(act: &mut Act<'_>) -> Outcome {
     }
     list_present(act, people, "look.people")?;
     list_exits(act, place)
+}
+
+pub(super) fn set_brief(act: &mut Act<'_>, is_brief: bool) -> Outcome {
+    let actor = act.actor();
+    act.set_note(actor, BRIEF, is_brief.then_some(true))?;
+    act.reply(Message::key(if is_brief { "brief.done" } else { "verbose.done" }))
 }
 
 /// Those with a `here` get that sentence, once for all that share it. The rest are named in one.
@@ -204,7 +215,7 @@ fn shows_contents(act: &Act<'_>, thing: Entity) -> bool {
     act.contents(thing).next().is_some() && act.is_see_through(thing)
 }
 
-fn need_light(act: &mut Act<'_>) -> Outcome {
+pub(super) fn need_light(act: &mut Act<'_>) -> Outcome {
     if is_in_the_dark(act, act.actor()) { act.refuse(Message::key("examine.dark")) } else { Ok(()) }
 }
 

@@ -4,7 +4,7 @@ use crate::base::fold;
 use crate::game::aliases;
 use crate::perception::is_concealed;
 use crate::text::{Colours, Look, columns};
-use crate::{Act, Entity, Flag, Message, Outcome};
+use crate::{Act, Entity, Message, Outcome};
 
 pub(super) fn wait(act: &mut Act<'_>) -> Outcome {
     act.reply(Message::key("wait.done"))
@@ -13,6 +13,11 @@ pub(super) fn wait(act: &mut Act<'_>) -> Outcome {
 /// The parser repeats the last command itself, so this runs only when there was none.
 pub(super) fn again(act: &mut Act<'_>) -> Outcome {
     act.refuse(Message::key("again.nothing"))
+}
+
+/// The parser corrects the last command itself, so this runs only when there was nothing wrong with that.
+pub(super) fn oops(act: &mut Act<'_>) -> Outcome {
+    act.refuse(Message::key("oops.nothing"))
 }
 
 pub(super) fn who(act: &mut Act<'_>) -> Outcome {
@@ -30,7 +35,7 @@ pub(super) fn score(act: &mut Act<'_>) -> Outcome {
 
 pub(super) fn restart(act: &mut Act<'_>) -> Outcome {
     let actor = act.actor();
-    if act.has(actor, Flag::Ended) {
+    if act.has_reached_an_ending(actor) {
         act.restart(actor)
     } else {
         act.refuse(Message::key("restart.not_over"))

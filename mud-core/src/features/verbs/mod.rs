@@ -11,9 +11,11 @@ mod riding;
 pub(crate) mod socials;
 mod taking;
 mod talking;
+mod trying;
 mod using;
+mod ways;
 
-use crate::rules::{Field, Scripting, Storage};
+use crate::rules::{Field, GivesWay, Scripting, Storage};
 use crate::{Act, Command, Outcome, RulesBuilder};
 
 const SOCIALS: [&str; 12] =
@@ -82,7 +84,8 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
         rules.command(command.standard());
     }
     rules.command(Command::new("shake_off").perform(following::shake_off).consent(false).standard());
-    for name in ["wearable", "wear_limits", "wieldable", "edible", "drinkable"] {
+    add_those_that_give_way(rules);
+    for name in ["wearable", "wear_limits", "wieldable", "edible", "drinkable", "liquid"] {
         rules.field(Field::new(name, Storage::Either, "any"));
     }
     rules
@@ -92,4 +95,41 @@ pub(super) fn add_to(rules: &mut RulesBuilder) {
         .field(Field::texts("topics"));
     rules.registry(socials::REGISTRY, socials::shape());
     rules.extensions().command_makers.push((socials::REGISTRY, socials::command));
+}
+
+/// Many worlds have a `push` or a `use` of their own, and these leave theirs as they are.
+fn add_those_that_give_way(rules: &mut RulesBuilder) {
+    let ordinary: &[(&str, Effect)] = &[
+        ("search", trying::search),
+        ("climb", |act| trying::pass_to(act, "enter")),
+        ("look_toward", ways::look_toward),
+    ];
+    let spare: &[(&str, Effect)] = &[
+        ("use", trying::use_thing),
+        ("show", trying::show),
+        ("look_through", ways::look_through),
+        ("go_back", ways::go_back),
+        ("say_to", talking::say_to),
+        ("whisper_to", talking::whisper_to),
+        ("tell_about", talking::tell_about),
+        ("order", talking::order),
+    ];
+    let about_the_game: &[(&str, Effect)] = &[
+        ("brief", |act| looking::set_brief(act, true)),
+        ("verbose", |act| looking::set_brief(act, false)),
+        ("oops", meta::oops),
+    ];
+    let command = |&(name, effect): &(&str, Effect)| Command::new(name).perform(effect);
+    for command in ordinary.iter().map(command) {
+        rules.command(command.group("idle").standard().giving_way(GivesWay::Name));
+    }
+    let handling =
+        trying::HANDLING.map(|name| Command::new(name).perform(move |act| trying::handle(act, name)));
+    let gestures =
+        trying::GESTURES.map(|name| Command::new(name).perform(move |act| trying::gesture(act, name)));
+    let about_the_game = about_the_game.iter().map(|entry| command(entry).hooks(false));
+    let in_the_world = spare.iter().map(command).chain(handling).chain(gestures);
+    for command in in_the_world.map(|command| command.group("idle")).chain(about_the_game) {
+        rules.command(command.standard().giving_way(GivesWay::Words));
+    }
 }

@@ -3,7 +3,7 @@
 use crate::base::{Call, words};
 use crate::perception::{can_name, plain_text};
 use crate::text::style;
-use crate::{Act, Action, Entity, Kind, Message, Note, Outcome, Table, Value};
+use crate::{Act, Action, Entity, Fault, Kind, Message, Note, Outcome, Table, Value};
 
 /// Who last spoke to a player in private.
 const CONFIDANT: Note<Entity> = Note::new("$confidant");
@@ -13,7 +13,37 @@ const UNANSWERED: &str = "hear_question";
 
 pub(super) fn say(act: &mut Act<'_>) -> Outcome {
     let text = act.text("text")?;
-    to_the_room(act, Message::key("say.done").with("text", unquoted(&text)).style(style::SAY))
+    let key = if act.slot("to").is_nil() { "say.done" } else { "say_to.done" };
+    to_the_room(act, Message::key(key).with("text", unquoted(&text)).style(style::SAY))
+}
+
+/// It is a `say` as well, so that whatever listens for speech hears it.
+pub(super) fn say_to(act: &mut Act<'_>) -> Outcome {
+    let (actor, to, text, rules) = (act.actor(), act.entity("to")?, act.text("text")?, act.rules().clone());
+    let say = rules.commands.lookup("say").map_err(Fault::new)?;
+    act.run(&rules, say, Action::new(actor, "say").with("text", text.clone()).with("to", to))?;
+    answer(act, to, &text).map(drop)
+}
+
+/// To someone who is no player. Nobody else hears it, since it may have been meant for one.
+pub(super) fn whisper_to(act: &mut Act<'_>) -> Outcome {
+    let (to, text) = (act.entity("to")?, act.text("text")?);
+    act.reply(Message::key("whisper.done").with("text", unquoted(&text)).style(style::WHISPER))?;
+    answer(act, to, &text).map(drop)
+}
+
+pub(super) fn tell_about(act: &mut Act<'_>) -> Outcome {
+    let (to, topic) = (act.entity("to")?, act.text("topic")?);
+    if act.kind(to) == Some(Kind::Player) {
+        return act.speak(&[act.actor(), to], Message::key("tell_about.done"));
+    }
+    act.reply(Message::key("tell_about.done"))?;
+    if answer(act, to, &topic)? { Ok(()) } else { act.reply(Message::key("ask.no_answer")) }
+}
+
+/// "bob, go north"
+pub(super) fn order(act: &mut Act<'_>) -> Outcome {
+    act.refuse(Message::key("order.refused"))
 }
 
 /// The message has quotes of its own. An opening one may have been typed as the verb.
@@ -82,20 +112,28 @@ pub(super) fn ask(act: &mut Act<'_>) -> Outcome {
         return act.refuse(Message::key("ask.not_person"));
     }
     to_the_room(act, Message::key("ask.done"))?;
-    match topics.as_table().and_then(|topics| answer_to(topics, &topic)) {
+    if answer(act, to, &topic)? || act.kind(to) == Some(Kind::Player) {
+        return Ok(());
+    }
+    act.reply(Message::key("ask.no_answer"))
+}
+
+/// Has someone answer from their `topics`, and says whether they could.
+fn answer(act: &mut Act<'_>, to: Entity, topic: &str) -> Outcome<bool> {
+    let (actor, topics) = (act.actor(), act.get(to, "topics"));
+    match topics.as_table().and_then(|topics| answer_to(topics, topic)) {
         Some(Value::Function(answer)) => {
-            let mut action = act.action().clone();
-            act.invoke(answer, Call { this: Some(to), action: Some(&mut action), args: &[] }).map(drop)
+            let mut action = act.action().clone().with("topic", topic);
+            act.invoke(answer, Call { this: Some(to), action: Some(&mut action), args: &[] }).map(|_| true)
         }
-        Some(text) => act.perform(Action::new(to, "say").with("text", text.clone())),
-        None if act.kind(to) == Some(Kind::Player) => Ok(()),
+        Some(text) => act.perform(Action::new(to, "say").with("text", text.clone())).map(|()| true),
         None if act.has_method(to, UNANSWERED)
             && act.call(to, UNANSWERED, &[actor.into(), topic.into()])?.is_true() =>
         {
             act.action().set("passed_on", true);
-            Ok(())
+            Ok(true)
         }
-        None => act.reply(Message::key("ask.no_answer")),
+        None => Ok(false),
     }
 }
 

@@ -24,6 +24,11 @@ pub(super) struct Memory {
     pub last: String,
     pub last_picks: Vec<Entity>,
     pub question: Option<Box<Question>>,
+    /// For `oops`: the last command, if a word of it was not understood, on either side of that word.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slip: Option<(String, String)>,
+    /// Where the last command was typed, and the room before that.
+    pub rooms: [Option<Entity>; 2],
     /// Of a line that the host runs a command at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rest: Option<Box<super::Turn>>,
@@ -84,6 +89,11 @@ impl Memory {
         }
         text.clone_into(&mut self.last);
         picks.clone_into(&mut self.last_picks);
+        self.slip = None;
+        let room = world.room(reading.action.actor());
+        if room != self.rooms[0] {
+            self.rooms = [room, self.rooms[0]];
+        }
         let Pronouns { it, him, her, them } = &mut self.pronouns;
         let slots = &world.rules.commands.verbs[reading.command].slots;
         // After "x sky", "it" must not mean something older.
@@ -94,7 +104,11 @@ impl Memory {
             let Some(thing) = thing.filter(|&thing| thing != reading.action.actor()) else { continue };
             match (&reading.several, pronouns(world, thing)) {
                 (Some((name, things)), _) if *name == slot.name && things.len() > 1 => {
-                    them.clone_from(things)
+                    them.clone_from(things);
+                    // Each pronoun is then for the last that it suits, and never for something older.
+                    let last = |form| things.iter().copied().rfind(|&thing| pronouns(world, thing) == form);
+                    *it = things.last().copied().filter(|&thing| Some(thing) == last("it"));
+                    (*him, *her) = (last("he").or(*him), last("she").or(*her));
                 }
                 (_, "it") => *it = Some(thing),
                 (_, "he") => *him = Some(thing),
@@ -113,6 +127,12 @@ impl Memory {
 }
 
 impl Game {
+    /// The last room, other than this one, in which a player typed a command.
+    pub(crate) fn previous_room(&mut self, player: Entity) -> Option<Entity> {
+        let rooms = self.memories.0.get(&player).map(|memory| memory.rooms).unwrap_or_default();
+        rooms.into_iter().flatten().find(|&room| Some(room) != self.room(player) && self.exists(room))
+    }
+
     /// Drops the parser's question, which one who comes back cannot see.
     pub(crate) fn forget_question(&mut self, player: Entity) {
         if self.memories.0.contains_key(&player) || self.has_note(player, MEMORY) {

@@ -9,6 +9,8 @@ mod memory;
 mod preview;
 mod questions;
 mod reading;
+mod rereading;
+mod rewording;
 mod several;
 mod speech;
 
@@ -144,19 +146,25 @@ impl Game {
     }
 
     fn run_line(&mut self, rules: &Rules, turn: &mut Turn, line: &Line<'_>, picks: &[Entity]) -> Outcome {
-        let parsed = self.read_line(turn.player, line, picks, &mut turn.effort);
-        let (player, world) = (turn.player, &self.world);
-        let memory = self.memories.of(world, player);
+        let mut parsed = self.read_line(turn.player, line, picks, &mut turn.effort);
+        let player = turn.player;
+        let (text, reworded);
+        let mut line = line;
+        if rereading::is_in_doubt(rules, line, &parsed) {
+            let better = self.reread(player, line, parsed, picks, &mut turn.effort);
+            turn.waiting.extend(better.rest);
+            (text, parsed) = (better.text, better.parsed);
+            reworded = Line::new(&text);
+            line = &reworded;
+        }
         let is_a_walk = matches!(parsed, Err(Failure::Unknown)) && speedwalk(rules, &line.words).is_some();
-        let memory = if has_questions(world, player) && !is_a_walk {
-            if let Some(outcome) = self.heed_questions(player, line, &parsed) {
-                return outcome;
-            }
-            self.memories.of(&self.world, player)
-        } else {
-            memory
-        };
-        let world = &self.world;
+        if has_questions(self, player)
+            && !is_a_walk
+            && let Some(outcome) = self.heed_questions(player, line, &parsed)
+        {
+            return outcome;
+        }
+        let (world, memory) = (&self.world, self.memories.of(&self.world, player));
         let mut ask = |question| {
             let waiting = std::mem::take(&mut turn.waiting);
             memory.question = Some(Box::new(Question { waiting, picks: picks.into(), ..question }));

@@ -10,7 +10,7 @@ use super::speech::{is_speech, looks_addressed};
 use crate::base::{Entity, Halt, Line, Outcome, Word, fold};
 use crate::game::Game;
 use crate::game::prompts::State;
-use crate::parse::{first_command, fit_name, vocabulary_from};
+use crate::parse::{first_command, fit_name, speedwalk, vocabulary_from};
 use crate::perception::{scope, way_to};
 use crate::rules::{Kind, Rules};
 use crate::text::{Fit, Meaning, Message, style};
@@ -31,7 +31,9 @@ impl Game {
             return None;
         }
         let is_command = action_of(self, player, &line).is_some()
-            || expand_alias(self, player, &line, line.text).is_some();
+            || expand_alias(self, player, &line, line.text).is_some()
+            || speedwalk(rules, &line.words).is_some()
+            || self.is_understood_loosely(player, &line);
         let command = if question.choices.is_empty() {
             let is_named =
                 |node: &Node| self.fit_of(player, node.entity, &[], &line.words) > Some(Fit::Prefix);
@@ -47,6 +49,8 @@ impl Game {
                 return None;
             }
             [&*question.before, " ", text, " ", &question.after].concat()
+        } else if let Some(command) = self.for_all(player, &question, &line) {
+            [&*command, if rest.is_empty() { "" } else { ";" }, rest].concat()
         } else {
             let chosen = self.chosen(player, &question, &line, is_command);
             match chosen[..] {
@@ -107,6 +111,25 @@ impl Game {
             game.tell(player, Message::plain(&question).style(style::PLAIN))?;
             Err(Halt::Stopped)
         })
+    }
+
+    /// If the answer is "all" or "both", the command with that put before the name that fits all the choices.
+    fn for_all(&self, player: Entity, question: &Question, answer: &Line<'_>) -> Option<String> {
+        let lexicon = &self.rules.lexicon;
+        let (_, length) =
+            lexicon.find(&answer.words, |meaning| matches!(meaning, Meaning::All | Meaning::Them))?;
+        let command = Some(Line::new(&question.before)).filter(|_| length == answer.words.len())?;
+        let is_in_doubt = |&at: &usize| {
+            let article = lexicon.length(&command.words[at..], Meaning::Article);
+            let word = command.words.get(at..=at + article).unwrap_or_default();
+            question
+                .choices
+                .iter()
+                .all(|&choice| self.fit_of(player, choice, &question.names, word).is_some())
+        };
+        let (before, name) =
+            command.text.split_at(command.words[(1..command.words.len()).find(is_in_doubt)?].start);
+        Some([before, self.rules.message("parse.all_of"), " ", name].concat())
     }
 
     fn chosen(&self, player: Entity, question: &Question, line: &Line<'_>, is_command: bool) -> Vec<Entity> {

@@ -35,10 +35,22 @@ impl Game {
         picks: &[Entity],
         effort: &mut usize,
     ) -> Result<Reading, Failure> {
+        self.read_by(actor, line, picks, effort, |parser| parser.parse())
+    }
+
+    #[inline]
+    pub(super) fn read_by(
+        &mut self,
+        actor: Entity,
+        line: &Line<'_>,
+        picks: &[Entity],
+        effort: &mut usize,
+        parse: impl Fn(&mut Parser<'_>) -> Result<Reading, Failure>,
+    ) -> Result<Reading, Failure> {
         let (world, supply) = (&self.world, Supply::default());
         let memory = &self.memories.of(world, actor).pronouns;
         let mut parser = Parser { world, actor, line, memory, picks, effort, supply };
-        let parsed = parser.parse();
+        let parsed = parse(&mut parser);
         let is_sure = parsed.as_ref().is_ok_and(|reading| reading.is_sure);
         if parser.supply.wanted.iter().all(|&(_, is_closed)| is_sure && !is_closed) {
             return parsed;
@@ -46,9 +58,15 @@ impl Game {
         let (wanted, memory) = (parser.supply.wanted, &memory.clone());
         match &self.gather(actor, &wanted)[..] {
             [] => parsed,
-            all => {
-                Parser { world: self, actor, line, memory, picks, effort, supply: Supply::of(all) }.parse()
-            }
+            all => parse(&mut Parser {
+                world: self,
+                actor,
+                line,
+                memory,
+                picks,
+                effort,
+                supply: Supply::of(all),
+            }),
         }
     }
 

@@ -6,7 +6,7 @@ use strsim::osa_distance;
 use super::aliases::expand_alias;
 use super::preview::{find_command, verbs_of};
 use crate::base::{Entity, Line, fold};
-use crate::parse::{EFFORT, Failure, Parser, Pronouns, speedwalk};
+use crate::parse::{EFFORT, Failure, Parser, Pronouns, is_claimed, speedwalk, starts_a_command};
 use crate::perception::has_role;
 use crate::rules::{SlotKind, Verb};
 use crate::world::World;
@@ -23,6 +23,9 @@ pub(super) fn is_speech(world: &World, player: Entity, line: &Line<'_>, text: &s
         effort: &mut effort,
         supply: Default::default(),
     };
+    let is_spare = starts_a_command(&world.rules, &line.words)
+        && !is_claimed(world, player, &line.words)
+        && parser.parse_spare().is_ok();
     let is_command = match parser.parse() {
         // A world's pattern for all that nothing else fits does not make a command of it.
         Ok(reading) => {
@@ -30,6 +33,7 @@ pub(super) fn is_speech(world: &World, player: Entity, line: &Line<'_>, text: &s
             let mut texts = slots.filter(|slot| slot.kind == SlotKind::Text);
             !texts.any(|slot| reading.action.slot(&slot.name).as_str() == Some(text))
         }
+        Err(Failure::Unknown) if is_spare => true,
         Err(Failure::Unknown) => speedwalk(&world.rules, &line.words).is_some(),
         // "I think so" is no try at `inventory`.
         Err(Failure::Usage(_)) => verbs_of(world, player, line).any(|verb| !verb.slots.is_empty()),
@@ -60,7 +64,7 @@ pub(super) fn looks_addressed(world: &World, player: Entity, text: &str) -> bool
             || first.strip_prefix(known).is_some_and(|name| world.player_named(name).is_some())
     };
     let verbs = world.rules.commands.verbs.iter();
-    let verbs = verbs.filter(|verb| is_addressed(verb) && has_role(world, player, verb));
+    let verbs = verbs.filter(|verb| is_addressed(verb) && !verb.is_spare() && has_role(world, player, verb));
     verbs.flat_map(|verb| &verb.words).any(|known| is_like(known))
         || is_to_a_player && world.rules.message("tell.other_words").split('|').any(|word| word == first)
 }

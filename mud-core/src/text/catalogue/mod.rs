@@ -13,10 +13,16 @@ use super::template::{self, Piece, Pieces};
 use crate::base::{Str, did_you_mean, printable};
 
 static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
-    Catalogue::read("en", concat!(include_str!("en.toml"), include_str!("community.en.toml")))
+    Catalogue::read(
+        "en",
+        concat!(include_str!("en.toml"), include_str!("phrases.en.toml"), include_str!("community.en.toml")),
+    )
 });
 static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| {
-    Catalogue::read("zh", concat!(include_str!("zh.toml"), include_str!("community.zh.toml")))
+    Catalogue::read(
+        "zh",
+        concat!(include_str!("zh.toml"), include_str!("phrases.zh.toml"), include_str!("community.zh.toml")),
+    )
 });
 
 type Entries = HashMap<Str, Entry>;
@@ -123,6 +129,14 @@ impl Catalogue {
         keys.iter().find(is_own).or(keys.first()).cloned()
     }
 
+    /// The entries whose keys start so, in the order of their keys, but with the world's `own` first.
+    pub fn section(&self, start: &str) -> Vec<(&str, &str)> {
+        let entries = self.entries.iter().filter(|(key, _)| key.starts_with(start));
+        let mut entries: Vec<_> = entries.map(|(key, entry)| (key.as_str(), entry.text.as_str())).collect();
+        entries.sort_unstable_by_key(|&(key, _)| (!key.ends_with(".own"), key));
+        entries
+    }
+
     /// Whether a key may be in a catalogue that has not been added: its section is unknown, and it is no slip.
     pub fn is_foreign(&self, key: &str) -> bool {
         let Some(section) = key.find('.').map(|dot| &key[..=dot]) else { return false };
@@ -185,6 +199,7 @@ mod tests {
                 .any(|word| word.bytes().filter(u8::is_ascii_lowercase).count() > 2);
             // Patterns and lists of words are typed, not shown.
             let is_shown = !key.ends_with(".patterns")
+                && !key.starts_with("rephrase.")
                 && !chinese.text.contains('|')
                 && !entry.text.contains('|')
                 && key != "grammar.plurals";
