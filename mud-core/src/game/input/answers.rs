@@ -87,7 +87,7 @@ impl Game {
     /// What would answer any of them, the latest first.
     pub(crate) fn all_open_answers(&self, player: Entity) -> Vec<Str> {
         let mut all = Vec::new();
-        for question in has_questions(self, player).then(|| open_questions(self, player)).unwrap_or_default()
+        for question in open_questions(self, player)
         {
             let new: Vec<_> = question
                 .shown_answers(&self.rules)

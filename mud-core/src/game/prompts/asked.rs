@@ -42,7 +42,8 @@ pub(crate) fn has_questions(world: &World, player: Entity) -> bool {
 
 /// The player's questions. Those that have been put come latest first, and those that wait in their order.
 pub(crate) fn questions(world: &World, player: Entity) -> Vec<Asked> {
-    let Some(first) = world.note(player, PROMPT) else { return Vec::new() };
+    let first = has_questions(world, player).then(|| world.note(player, PROMPT));
+    let Some(Some(first)) = first else { return Vec::new() };
     let others = first.field("others").as_table().into_iter().flat_map(Table::values);
     [first].into_iter().chain(others.filter_map(Value::as_table)).filter_map(Asked::read).collect()
 }
