@@ -87,8 +87,7 @@ impl Game {
     /// What would answer any of them, the latest first.
     pub(crate) fn all_open_answers(&self, player: Entity) -> Vec<Str> {
         let mut all = Vec::new();
-        for question in open_questions(self, player)
-        {
+        for question in open_questions(self, player) {
             let new: Vec<_> = question
                 .shown_answers(&self.rules)
                 .into_iter()

@@ -31,7 +31,7 @@ pub(super) struct Memory {
     pub rooms: [Option<Entity>; 2],
     /// Of a line that the host runs a command at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub rest: Option<Box<super::Turn>>,
+    pub rest: Option<Box<super::Chain>>,
 }
 
 /// "Which do you mean" if it has choices, and otherwise a missing noun, which goes between `before` and `after`.

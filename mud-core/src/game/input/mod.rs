@@ -40,7 +40,7 @@ pub const MAX_COMMANDS: usize = 50;
 
 /// What is left of a line.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Turn {
+struct Chain {
     player: Entity,
     /// Texts still to run, the next one last.
     waiting: Vec<String>,
@@ -62,7 +62,7 @@ impl Game {
     /// The line has been made verbatim. It ends at the first command that is not done.
     pub(crate) fn input(&mut self, player: Entity, text: &str, portion: Portion) {
         let rules = Arc::clone(&self.rules);
-        let mut turn = Turn {
+        let mut chain = Chain {
             player,
             waiting: Vec::new(),
             commands_left: MAX_COMMANDS,
@@ -82,34 +82,35 @@ impl Game {
             }
             Verdict::Taken(_) => return self.settle_questions(player),
         };
-        let answered = question.and_then(|question| self.answer_question(&rules, &mut turn, *question, text));
-        let outcome = answered.unwrap_or_else(|| self.run_text(&rules, &mut turn, text));
+        let answered =
+            question.and_then(|question| self.answer_question(&rules, &mut chain, *question, text));
+        let outcome = answered.unwrap_or_else(|| self.run_text(&rules, &mut chain, text));
         self.settle_questions(player);
         if outcome.is_ok() {
-            self.run_rest(&rules, turn, if portion == Portion::Line { 0 } else { MAX_COMMANDS });
+            self.run_rest(&rules, chain, if portion == Portion::Line { 0 } else { MAX_COMMANDS });
         }
     }
 
     pub(crate) fn continue_input(&mut self, player: Entity) {
         if self.is_playing(player)
-            && let Some(turn) = self.memories.of(&self.world, player).rest.take()
+            && let Some(chain) = self.memories.of(&self.world, player).rest.take()
         {
-            let commands_left = turn.commands_left;
-            self.run_rest(&Arc::clone(&self.rules), *turn, commands_left);
+            let commands_left = chain.commands_left;
+            self.run_rest(&Arc::clone(&self.rules), *chain, commands_left);
         }
     }
 
     /// Runs what is waiting. Once fewer commands are left to it than `pause_below`, it keeps the rest for later.
     #[inline]
-    fn run_rest(&mut self, rules: &Rules, mut turn: Turn, pause_below: usize) {
-        let player = turn.player;
-        while !turn.waiting.is_empty() && self.is_playing(player) {
-            if turn.commands_left < pause_below {
-                self.memories.of(&self.world, player).rest = Some(Box::new(turn));
+    fn run_rest(&mut self, rules: &Rules, mut chain: Chain, pause_below: usize) {
+        let player = chain.player;
+        while !chain.waiting.is_empty() && self.is_playing(player) {
+            if chain.commands_left < pause_below {
+                self.memories.of(&self.world, player).rest = Some(Box::new(chain));
                 return;
             }
             let is_halted =
-                turn.waiting.pop().is_some_and(|text| self.run_text(rules, &mut turn, &text).is_err());
+                chain.waiting.pop().is_some_and(|text| self.run_text(rules, &mut chain, &text).is_err());
             self.settle_questions(player);
             if is_halted {
                 return;
@@ -118,41 +119,41 @@ impl Game {
     }
 
     /// Runs the first command of the text, and leaves the rest waiting.
-    fn run_text(&mut self, rules: &Rules, turn: &mut Turn, text: &str) -> Outcome {
-        let (line, rest) = first_command(rules, text, || self.role(turn.player));
-        let player = turn.player;
-        if turn.commands_left == 0 {
+    fn run_text(&mut self, rules: &Rules, chain: &mut Chain, text: &str) -> Outcome {
+        let (line, rest) = first_command(rules, text, || self.role(chain.player));
+        let player = chain.player;
+        if chain.commands_left == 0 {
             return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
         }
         let answer = find_answer(self, player, &line, text);
         let took_all = answer.as_ref().is_some_and(|answer| answer.question.takes_any_line());
         let answered = answer.and_then(|answer| self.take_answer(player, answer));
         if !(rest.is_empty() || took_all && answered.is_some()) {
-            turn.waiting.push(rest.into());
+            chain.waiting.push(rest.into());
         }
         if let Some(outcome) = answered {
-            turn.commands_left -= 1;
+            chain.commands_left -= 1;
             return outcome;
         }
         if let Some((expanded, took_all)) = expand_alias(self, player, &line, text) {
-            turn.waiting.pop_if(|_| took_all && !rest.is_empty());
-            turn.waiting.push(expanded);
+            chain.waiting.pop_if(|_| took_all && !rest.is_empty());
+            chain.waiting.push(expanded);
         } else if !line.text.is_empty() {
-            return self.run_line(rules, turn, &line, &[]);
+            return self.run_line(rules, chain, &line, &[]);
         }
         // Aliases and empty commands cost a little too, or a line that ran nothing could go on for ever.
-        turn.effort = turn.effort.saturating_sub(50 + text.len() / 16);
-        if turn.effort == 0 { self.explain(player, &line, Failure::TooHard) } else { Ok(()) }
+        chain.effort = chain.effort.saturating_sub(50 + text.len() / 16);
+        if chain.effort == 0 { self.explain(player, &line, Failure::TooHard) } else { Ok(()) }
     }
 
-    fn run_line(&mut self, rules: &Rules, turn: &mut Turn, line: &Line<'_>, picks: &[Entity]) -> Outcome {
-        let mut parsed = self.read_line(turn.player, line, picks, &mut turn.effort);
-        let player = turn.player;
+    fn run_line(&mut self, rules: &Rules, chain: &mut Chain, line: &Line<'_>, picks: &[Entity]) -> Outcome {
+        let mut parsed = self.read_line(chain.player, line, picks, &mut chain.effort);
+        let player = chain.player;
         let (text, reworded);
         let mut line = line;
         if rereading::is_in_doubt(rules, line, &parsed) {
-            let better = self.reread(player, line, parsed, picks, &mut turn.effort);
-            turn.waiting.extend(better.rest);
+            let better = self.reread(player, line, parsed, picks, &mut chain.effort);
+            chain.waiting.extend(better.rest);
             (text, parsed) = (better.text, better.parsed);
             reworded = Line::new(&text);
             line = &reworded;
@@ -166,7 +167,7 @@ impl Game {
         }
         let (world, memory) = (&self.world, self.memories.of(&self.world, player));
         let mut ask = |question| {
-            let waiting = std::mem::take(&mut turn.waiting);
+            let waiting = std::mem::take(&mut chain.waiting);
             memory.question = Some(Box::new(Question { waiting, picks: picks.into(), ..question }));
         };
         match parsed {
@@ -186,11 +187,11 @@ impl Game {
             }
             Ok(reading) if reading.action.name() == "again" && !memory.last.is_empty() => {
                 let (last, picks) = (memory.last.clone(), memory.last_picks.clone());
-                self.run_line(rules, turn, &Line::new(&last), &picks)
+                self.run_line(rules, chain, &Line::new(&last), &picks)
             }
             Ok(reading) => {
                 memory.remember(world, &reading, line.text, picks);
-                turn.commands_left -= 1;
+                chain.commands_left -= 1;
                 self.carry_out_reading(rules, reading)
             }
             Err(Failure::Missing(gap)) => {
@@ -201,32 +202,32 @@ impl Game {
             }
             Err(Failure::Unknown) if let Some(steps) = speedwalk(rules, &line.words) => {
                 let total = steps.iter().map(|&(count, _)| count).fold(0, usize::saturating_add);
-                if total > turn.commands_left {
+                if total > chain.commands_left {
                     return self.turn_down(player, Message::key("parse.too_many").with("text", MAX_COMMANDS));
                 }
                 for (count, way) in steps.into_iter().rev() {
                     // In full, so that a question on the way does not take "n" for a no.
                     let way = way.to_string();
                     let way = rules.directions.compass(&way).map_or(&*way, |way| rules.direction_label(way));
-                    turn.waiting.extend(vec![way.to_owned(); count]);
+                    chain.waiting.extend(vec![way.to_owned(); count]);
                 }
                 Ok(())
             }
             Err(failure) => {
                 memory.last.clear();
-                let verdict = if turn.is_retrying {
+                let verdict = if chain.is_retrying {
                     Verdict::Passed
                 } else {
                     self.offer_unknown(player, line, &failure)
                 };
-                turn.commands_left -= usize::from(!matches!(verdict, Verdict::Passed));
+                chain.commands_left -= usize::from(!matches!(verdict, Verdict::Passed));
                 match verdict {
                     Verdict::Passed => self.explain(player, line, failure),
                     Verdict::Taken(outcome) => outcome,
                     Verdict::Changed(text) => {
-                        turn.is_retrying = true;
-                        let outcome = self.run_text(rules, turn, &text);
-                        turn.is_retrying = false;
+                        chain.is_retrying = true;
+                        let outcome = self.run_text(rules, chain, &text);
+                        chain.is_retrying = false;
                         outcome
                     }
                 }

@@ -1,6 +1,6 @@
 //! The parser's own questions. The answer may be a word, a number, or a new command.
 
-use super::Turn;
+use super::Chain;
 use super::aliases::expand_alias;
 use super::answers::find_answer;
 use super::memory::Question;
@@ -21,11 +21,11 @@ impl Game {
     pub(super) fn answer_question(
         &mut self,
         rules: &Rules,
-        turn: &mut Turn,
+        chain: &mut Chain,
         mut question: Question,
         text: &str,
     ) -> Option<Outcome> {
-        let (player, (line, rest)) = (turn.player, first_command(rules, text, || self.role(turn.player)));
+        let (player, (line, rest)) = (chain.player, first_command(rules, text, || self.role(chain.player)));
         // The world's question must be the later one, or it would have taken the unfinished command, or been passed over.
         if find_answer(self, player, &line, text).is_some_and(|answer| answer.question.state == State::Open) {
             return None;
@@ -66,10 +66,10 @@ impl Game {
             }
             [&*question.before, if rest.is_empty() { "" } else { ";" }, rest].concat()
         };
-        turn.waiting = question.waiting;
+        chain.waiting = question.waiting;
         let (line, rest) = first_command(rules, command.trim(), || self.role(player));
-        turn.waiting.extend(Some(rest.to_owned()).filter(|rest| !rest.is_empty()));
-        Some(self.run_line(rules, turn, &line, &question.picks))
+        chain.waiting.extend(Some(rest.to_owned()).filter(|rest| !rest.is_empty()));
+        Some(self.run_line(rules, chain, &line, &question.picks))
     }
 
     pub(super) fn ask_which(&mut self, player: Entity, choices: &[Entity], names: &[Named]) -> Outcome {

@@ -7,6 +7,7 @@ npc "monk" {
   at = "hall",
   heard = function(_, player, word) player:tell("和尚听见了“{word}”。", { word = word }) end,
 }
+container "boat" { name = "小船", at = "hall", enterable = "ride" }
 item "bell" { name = "钟", at = "hall", hum = function(self) self.room:tell "钟声停了。" end }
 
 command "dare" {
