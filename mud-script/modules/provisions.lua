@@ -56,9 +56,9 @@ command "empty_vessel" {
 
 instead("examine", function(act)
   local thing = act.item
-  if not thing.liquid and not thing.draughts or in_the_dark(act.actor) then return act:default() end
-  -- Without a description, it would be "nothing special".
-  if thing.desc or thing:is "container" then act:default() end
+  if not thing.liquid and not thing.draughts then return act:default() end
+  act.has_more = true
+  act:default()
   act:reply(wording(draughts_in(thing) > 0 and "provisions.holds" or "drink.empty"), { liquid = liquid_in(thing) })
 end)
 

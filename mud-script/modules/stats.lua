@@ -259,12 +259,8 @@ common.extend_people {
   instead = {
     examine = function(self, act)
       local condition = stats.condition(self)
-      -- With nothing else to say, it would be "nothing special".
-      local is_plain = condition and not self.desc and not in_the_dark(act.actor)
-      for _, thing in ipairs(is_plain and self:contents() or {}) do
-        is_plain = is_plain and not ((thing.worn or thing.wielded) and not thing.hidden)
-      end
-      if not is_plain then act:default() end
+      act.has_more = act.has_more or condition ~= nil
+      act:default()
       if condition then act:reply(wording("stats." .. condition)) end
     end,
   },

@@ -35,7 +35,9 @@ end
 ---@return boolean
 local function would_help(helper, friend, enemy)
   if helper:is "player" then return party.together(helper, friend) end
-  if helper.sides_with_players and friend ~= helper.following and (enemy:is "player" or enemy.sides_with_players) then return false end
+  if helper.sides_with_players and friend ~= helper.following and (enemy:is "player" or enemy.sides_with_players) then
+    return false
+  end
   for _, whom in ipairs(helper.assists or {}) do
     if whom == true and helper.following then return helper.following == friend end
     if whom == true then return friend:is "npc" and not friend.sides_with_players and enemy:is "player" end

@@ -114,7 +114,7 @@ pub(super) fn examine(act: &mut Act<'_>) -> Outcome {
         said = act.reply(Message::key(key)).map(|()| true)?;
     }
     said |= list_contents(act, item)? | list_gear(act, item)?;
-    if said { Ok(()) } else { act.reply(Message::key("examine.nothing")) }
+    if said || act.slot("has_more").is_true() { Ok(()) } else { act.reply(Message::key("examine.nothing")) }
 }
 
 pub(super) fn examine_detail(act: &mut Act<'_>) -> Outcome {
