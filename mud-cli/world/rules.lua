@@ -48,7 +48,12 @@ extend "npc" {
 extend "bell" { instead = { standard_ring = function(_, act) act:tell "{Actor} {shake|shakes} {item}. Clonk." end } }
 for _, id in ipairs { "lantern", "candle" } do
   extend(id) {
-    instead = { use = function(_, act) act:reply "{Item} {are|is} lit, and {need|needs} only to be carried." end },
+    instead = {
+      use = function(_, act)
+        if act.to then return act:default() end
+        act:reply "{Item} {are|is} lit, and {need|needs} only to be carried."
+      end,
+    },
   }
 end
 
@@ -94,12 +99,20 @@ messages {
 slide|ride [down] [the] chute|trough = down
 slide = down
 warm [my] [up|hands|myself] = wait
+heal [me|myself|self] = cast mend
 mix|prepare|cook|boil = make
 fix|repair|mend|start [the] clock|clockwork = fit spring
 set|turn [the] dial|lock to <a> = dial <a>
 open|unlock [the] locker|lock with <a> = dial <a>
 type|input|code|combination = dial]],
 }
+
+-- Any other question is for whoever is here.
+on("unknown", function(_, text, why)
+  if why == "verb" and string.find(text, "^%a.*%?$") then return "ask about " .. text end
+end)
+
+social "dance" { alone = "{Actor} {dance|dances}, which is one way to keep warm." }
 
 help {
   basics = [[

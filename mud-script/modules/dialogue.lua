@@ -198,6 +198,16 @@ command "talk" {
   end,
 }
 
+-- An answer may be typed by its words, or by some that no other answer has.
+on("unknown", function(player, text)
+  local talking, found = conversation(player), {}
+  local typed = string.gsub(string.lower(text), "[?!.]+$", "")
+  for _, choice in ipairs(talking and #typed > 2 and talking.choices or {}) do
+    if string.find(string.lower(choice.text), typed, 1, true) then table.insert(found, choice.number) end
+  end
+  return #found == 1 and tostring(found[1]) or nil
+end)
+
 on("edit", function(renamed)
   for _, player in ipairs(next(renamed) and instances "player" or {}) do
     local said = {}

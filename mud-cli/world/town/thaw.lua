@@ -44,7 +44,7 @@ for id, words in pairs(LAST_WORDS) do
   extend(id) {
     last_words = words,
     instead = {
-      talk = function(self, act)
+      talk = function(_, act)
         if not act.actor.has_won then return act:default() end
         act:reply('{#say}{Self} {say|says}, "{self.last_words}"{/}')
       end,

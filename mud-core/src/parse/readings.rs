@@ -38,19 +38,23 @@ impl<'a> Parser<'a> {
         let first = first.and_then(|word| by_word.get(&*word.text));
         let offers = offers(self.world, self.actor);
         let worded = first.map_or(&[][..], Vec::as_slice);
-        let (mut best, mut failure, mut most_words) = (None::<Reading>, None, (0, 0));
+        let (mut best, mut failure, mut most_words) = (None::<Reading>, None, (0, 0, false));
         for patterns in [worded, wordless, catch_alls] {
             for &(command, index) in patterns.iter().filter(|&&(command, _)| offers(&commands.verbs[command]))
             {
                 let Pattern { tokens, fixed, .. } = &commands.verbs[command].patterns[index];
                 self.divide(tokens, 0, &mut Division::new(), &mut |parser, division| {
-                    let own = || (*fixed, usize::MAX - division.iter().map(Range::len).sum::<usize>());
+                    // In "climb tree" it is the tree that is not there, more than the exit.
+                    let merit = |why: &Failure| {
+                        let in_slots = division.iter().map(Range::len).sum::<usize>();
+                        (*fixed, usize::MAX - in_slots, !matches!(why, Failure::Words("go.no_exit", _)))
+                    };
                     match parser.read(command, tokens, division) {
                         Ok(new) if best.as_ref().is_none_or(|best| new.rank > best.rank) => best = Some(new),
                         Err(Failure::Unknown) => {}
                         // The pattern with the most words of its own has understood the most.
-                        Err(why) if *fixed > 0 && own() > most_words => {
-                            (most_words, failure) = (own(), Some(why))
+                        Err(why) if *fixed > 0 && merit(&why) > most_words => {
+                            (most_words, failure) = (merit(&why), Some(why))
                         }
                         _ => {}
                     }

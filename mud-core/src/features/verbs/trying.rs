@@ -11,7 +11,7 @@ use crate::{Act, Action, Entity, Flag, Kind, Message, Outcome, Phase};
 pub(super) const HANDLING: [&str; 10] =
     ["push", "pull", "move", "turn", "touch", "knock", "ring", "rub", "shake", "pet"];
 /// These have one reply each.
-pub(super) const GESTURES: [&str; 18] = [
+pub(super) const GESTURES: [&str; 17] = [
     "listen",
     "smell",
     "taste",
@@ -20,7 +20,6 @@ pub(super) const GESTURES: [&str; 18] = [
     "sleep",
     "sing",
     "swim",
-    "dig",
     "throw",
     "break",
     "kick",

@@ -39,7 +39,7 @@ impl Game {
     }
 
     #[inline]
-    pub(super) fn read_by(
+    pub(crate) fn read_by(
         &mut self,
         actor: Entity,
         line: &Line<'_>,

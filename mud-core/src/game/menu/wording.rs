@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::forms::has_traits;
 use crate::base::{Action, Entity, Line, Value, printable};
 use crate::game::Game;
-use crate::parse::{EFFORT, first_command, with_candidates};
+use crate::parse::{EFFORT, first_command, is_claimed, with_candidates};
 use crate::rules::{COUNT, Candidate, Pattern, SlotKind, SlotSpec, Verb};
 use crate::text::Message;
 
@@ -174,7 +174,11 @@ impl Game {
     /// The one action that a line stands for, and any slot that the parser would ask about.
     fn read_back(&mut self, actor: Entity, text: &str) -> Option<(Action, Option<String>)> {
         let (line, rest): (Line<'_>, _) = first_command(&self.rules, text, || self.role(actor));
-        let reading = self.read_line(actor, &line, &[], &mut { EFFORT }).ok().filter(|_| rest.is_empty())?;
+        let reading = self.read_by(actor, &line, &[], &mut { EFFORT }, |parser| match parser.parse() {
+            Err(_) if !is_claimed(parser.world, actor, &line.words) => parser.parse_spare(),
+            parsed => parsed,
+        });
+        let reading = reading.ok().filter(|_| rest.is_empty())?;
         let several =
             reading.several.as_ref().filter(|(_, things)| things.len() > 1).map(|(slot, _)| &**slot);
         let is_tied =
