@@ -64,7 +64,7 @@ pub(crate) fn vocabulary_from<'a>(
 }
 
 /// How well the words name a thing, and whether they ask for several. A door also answers to its direction.
-#[inline]
+#[inline(always)]
 pub(crate) fn fit_name(world: &World, actor: Entity, node: &Node, typed: &[&str]) -> Option<(Fit, bool)> {
     let is_its_way = |word: &str| {
         node.kind == Kind::Door

@@ -65,8 +65,8 @@ pub(crate) fn is_concealed(world: &World, viewer: Option<Entity>, node: &Node) -
 /// are elsewhere, since they are known by other means.
 pub fn can_name(world: &World, viewer: Entity, thing: Entity) -> bool {
     world.node(thing).is_none_or(|node| {
-        !is_concealed(world, Some(viewer), node)
-            && !(is_in_the_dark(world, viewer) && needs_light(world, viewer, node))
+        !(is_concealed(world, Some(viewer), node)
+            || is_in_the_dark(world, viewer) && needs_light(world, viewer, node))
     })
 }
 
