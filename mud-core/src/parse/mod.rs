@@ -1,9 +1,9 @@
 //! From one typed command to an action: every reading of it is tried, and the likeliest wins.
 
-mod candidates;
 mod chains;
 mod gaps;
 mod loosely;
+mod matches;
 mod names;
 mod nouns;
 mod readings;
@@ -14,9 +14,9 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub(crate) use candidates::has_trait;
 pub(crate) use chains::{first_command, patterns_for, speedwalk, starts_a_command, takes_text};
 pub(crate) use loosely::is_claimed;
+pub(crate) use matches::has_trait;
 pub use names::match_name;
 pub(crate) use names::{fit_name, vocabulary_from};
 pub(crate) use supplied::{Chosen, Supplied, Supply, is_handle, is_name_of, with_candidates};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::candidates::{Candidate, Candidates};
+use super::matches::{Match, Matches};
 use super::{Failure, Parser};
 use crate::base::{Entity, Word};
 use crate::perception::{Within, scope, surroundings};
@@ -228,7 +228,7 @@ impl Parser<'_> {
     ) -> Result<Found, Failure> {
         let fail = |key| Err(Failure::Words(key, words.clone()));
         let may_be_things = typed.len() <= MAX_NAME && slot.kind.is_thing();
-        let mut found = if may_be_things { self.candidates(slot, within, typed)? } else { Candidates::new() };
+        let mut found = if may_be_things { self.matches(slot, within, typed)? } else { Matches::new() };
         if slot.has_candidates && !self.supply.all.is_empty() {
             self.look_up(self.supply.all.len(), typed.len())?;
             if let Some(supplied) = self.select_supplied(slot, within, typed, quantity, &found) {
@@ -236,7 +236,7 @@ impl Parser<'_> {
             }
         }
         if typed.is_empty() {
-            found.retain(|candidate| self.belongs_to_all(slot, candidate));
+            found.retain(|matched| self.belongs_to_all(slot, matched));
         }
         if found.is_empty() {
             return fail(match within {
@@ -246,23 +246,23 @@ impl Parser<'_> {
                 Within::Sight => "parse.unseen",
             });
         }
-        prefer(&mut found, |candidate| candidate.fit > Fit::Prefix);
-        prefer(&mut found, |candidate| candidate.suits);
+        prefer(&mut found, |matched| matched.fit > Fit::Prefix);
+        prefer(&mut found, |matched| matched.suits);
         let several = match quantity {
             Quantity::Nth(nth) => {
                 let Some(&chosen) = found.get(nth.wrapping_sub(1)) else { return fail("parse.too_few") };
                 found = smallvec![chosen];
                 false
             }
-            Quantity::Unsaid => found.iter().all(|candidate| candidate.plural),
+            Quantity::Unsaid => found.iter().all(|matched| matched.plural),
             Quantity::All | Quantity::Count(_) => true,
         };
-        prefer(&mut found, |candidate| candidate.likely);
+        prefer(&mut found, |matched| matched.likely);
         if let Quantity::Count(count) = quantity {
             if !(1..=found.len()).contains(&count) {
                 return fail(if count == 0 { "parse.nothing_at_all" } else { "parse.too_few" });
             }
-            found.sort_by_key(|candidate| !candidate.direct);
+            found.sort_by_key(|matched| !matched.direct);
             if count < found.len() {
                 let choices = self.choose(&mut found);
                 if choices.len() > 1 {
@@ -274,12 +274,12 @@ impl Parser<'_> {
             }
             found.truncate(count);
         } else {
-            prefer(&mut found, |candidate| several || candidate.fit == Fit::Whole);
-            prefer(&mut found, |candidate| candidate.direct);
+            prefer(&mut found, |matched| several || matched.fit == Fit::Whole);
+            prefer(&mut found, |matched| matched.direct);
         }
         let (fit, likely) = (found[0].fit, found[0].suits && found[0].likely);
         let things: Things = if several || found.len() == 1 {
-            found.iter().map(|candidate| candidate.node.entity).collect()
+            found.iter().map(|matched| matched.node.entity).collect()
         } else {
             self.choose(&mut found)
         };
@@ -289,16 +289,16 @@ impl Parser<'_> {
     }
 
     /// Narrows to what the player has picked when asked, and returns one of each that can be told from the rest.
-    fn choose(&self, found: &mut Candidates<'_>) -> Things {
-        let alike = |one: &Candidate<'_>, other: Entity| {
+    fn choose(&self, found: &mut Matches<'_>) -> Things {
+        let alike = |one: &Match<'_>, other: Entity| {
             one.node.entity == other
                 || one.node.kind != Kind::Door && self.world.name_of(one.node) == self.world.name(other)
         };
-        prefer(found, |candidate| self.picks.iter().any(|&pick| alike(candidate, pick)));
+        prefer(found, |matched| self.picks.iter().any(|&pick| alike(matched, pick)));
         let mut choices = Things::new();
-        for candidate in found.iter() {
-            if choices.len() < MAX_CHOICES && !choices.iter().any(|&choice| alike(candidate, choice)) {
-                choices.push(candidate.node.entity);
+        for matched in found.iter() {
+            if choices.len() < MAX_CHOICES && !choices.iter().any(|&choice| alike(matched, choice)) {
+                choices.push(matched.node.entity);
             }
         }
         // Two earlier answers may both fit here.
@@ -310,8 +310,8 @@ impl Parser<'_> {
         choices
     }
 
-    fn belongs_to_all(&self, slot: &SlotSpec, candidate: &Candidate<'_>) -> bool {
-        let Candidate { node, suits, likely, direct, .. } = *candidate;
+    fn belongs_to_all(&self, slot: &SlotSpec, matched: &Match<'_>) -> bool {
+        let Match { node, suits, likely, direct, .. } = *matched;
         let named = |flag: Flag| slot.traits.iter().any(|(name, _)| name == flag.name());
         let is_kept = [Flag::Worn, Flag::Wielded].into_iter().any(|flag| node.has(flag) && !named(flag))
             && matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
@@ -353,6 +353,6 @@ fn texts(words: &[Word]) -> SmallVec<[&str; 4]> {
 #[inline]
 pub(super) fn prefer<T>(found: &mut SmallVec<[T; 4]>, test: impl Fn(&T) -> bool) {
     if found.len() > 1 && found.iter().any(&test) {
-        found.retain(|candidate| test(candidate));
+        found.retain(|matched| test(matched));
     }
 }

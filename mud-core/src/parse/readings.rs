@@ -44,10 +44,15 @@ impl<'a> Parser<'a> {
             {
                 let Pattern { tokens, fixed, .. } = &commands.verbs[command].patterns[index];
                 self.divide(tokens, 0, &mut Division::new(), &mut |parser, division| {
-                    // In "climb tree" it is the tree that is not there, more than the exit.
+                    // In "climb tree" it is the tree that is not there, more than the exit. In "buy third ring" it is
+                    // the ring, more than a number.
                     let merit = |why: &Failure| {
                         let in_slots = division.iter().map(Range::len).sum::<usize>();
-                        (*fixed, usize::MAX - in_slots, !matches!(why, Failure::Words("go.no_exit", _)))
+                        (
+                            *fixed,
+                            usize::MAX - in_slots,
+                            !matches!(why, Failure::Words("go.no_exit" | "parse.number", _)),
+                        )
                     };
                     match parser.read(command, tokens, division) {
                         Ok(new) if best.as_ref().is_none_or(|best| new.rank > best.rank) => best = Some(new),

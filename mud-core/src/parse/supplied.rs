@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::candidates::Candidates;
+use super::matches::Matches;
 use super::names::vocabulary_from;
 use super::nouns::{Found, MAX_CHOICES, Quantity, Things, prefer};
 use super::{Failure, Parser, Reading};
@@ -157,7 +157,7 @@ impl Parser<'_> {
         within: Within,
         typed: &[&str],
         mut quantity: Quantity,
-        things: &Candidates<'_>,
+        things: &Matches<'_>,
     ) -> Option<Result<Found, &'static str>> {
         let is_within = |supplied: &&Supplied| match within {
             Within::Holder(holder) => {

@@ -12,7 +12,7 @@ use crate::world::{Node, World};
 
 /// A thing that the words fit, and all that makes it more or less likely.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate<'a> {
+pub(super) struct Match<'a> {
     pub node: &'a Node,
     pub fit: Fit,
     pub plural: bool,
@@ -24,19 +24,19 @@ pub(super) struct Candidate<'a> {
     pub direct: bool,
 }
 
-pub(super) type Candidates<'a> = SmallVec<[Candidate<'a>; 4]>;
+pub(super) type Matches<'a> = SmallVec<[Match<'a>; 4]>;
 
 impl<'a> Parser<'a> {
-    /// With no words, everything there is a candidate.
-    pub(super) fn candidates(
+    /// With no words, everything there matches.
+    pub(super) fn matches(
         &mut self,
         slot: &SlotSpec,
         within: Within,
         typed: &[&str],
-    ) -> Result<Candidates<'a>, Failure> {
+    ) -> Result<Matches<'a>, Failure> {
         let mut seen = 0;
-        let (world, mut found) = (self.world, Candidates::new());
-        let mut consider = |found: &mut Candidates<'a>, node: &'a Node, carried: bool, direct: bool| {
+        let (world, mut found) = (self.world, Matches::new());
+        let mut consider = |found: &mut Matches<'a>, node: &'a Node, carried: bool, direct: bool| {
             seen += 1;
             if let Some((fit, plural)) = fit_name(world, self.actor, node, typed) {
                 let suits = match slot.kind {
@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
                 };
                 let likely = slot.traits.iter().all(|(name, wanted)| has_trait(world, node, name) == *wanted)
                     && (slot.kind != SlotKind::Loose || is_portable());
-                found.push(Candidate { node, fit, plural, suits, likely, direct });
+                found.push(Match { node, fit, plural, suits, likely, direct });
             }
         };
         visit(world, self.actor, within, |node, carried, direct| consider(&mut found, node, carried, direct));
