@@ -11,6 +11,7 @@ use crate::base::{Entity, Word};
 use crate::perception::{Within, scope, surroundings};
 use crate::rules::{Flag, Kind, SlotKind, SlotSpec};
 use crate::text::{Fit, Meaning};
+use crate::world::Node;
 
 /// The choices that one question offers.
 pub(super) const MAX_CHOICES: usize = 12;
@@ -258,6 +259,9 @@ impl Parser<'_> {
             Quantity::All | Quantity::Count(_) => true,
         };
         prefer(&mut found, |matched| matched.likely);
+        if found.len() > 1 && quantity != Quantity::All {
+            self.order_twins(slot, &mut found);
+        }
         if let Quantity::Count(count) = quantity {
             if !(1..=found.len()).contains(&count) {
                 return fail(if count == 0 { "parse.nothing_at_all" } else { "parse.too_few" });
@@ -288,6 +292,28 @@ impl Parser<'_> {
         Ok(Found { things, twins, several, fit, likely, counts: Vec::new() })
     }
 
+    /// Of several with one name the first is taken, so someone whom the actor has to do with goes first, and a spare
+    /// before one in use.
+    fn order_twins(&self, slot: &SlotSpec, found: &mut Matches<'_>) {
+        let world = self.world;
+        let alike = |one: &Match<'_>, other: &Match<'_>| world.name_of(one.node) == world.name_of(other.node);
+        if found[0].node.kind.is_person() {
+            if let Some(at) = found.iter().position(|one| world.refers_to(self.actor, one.node.entity)) {
+                let first = found.iter().position(|one| alike(one, &found[at])).unwrap_or(at);
+                found[first..=at].rotate_right(1);
+            }
+        } else if &*slot.name == "item" {
+            for at in (0..found.len()).rev() {
+                let is_spare = |one: &Match<'_>| alike(one, &found[at]) && !is_kept(slot, one.node);
+                if is_kept(slot, found[at].node)
+                    && let Some(spare) = found[at..].iter().rposition(is_spare)
+                {
+                    found[at..=at + spare].rotate_left(1);
+                }
+            }
+        }
+    }
+
     /// Narrows to what the player has picked when asked, and returns one of each that can be told from the rest.
     fn choose(&self, found: &mut Matches<'_>) -> Things {
         let alike = |one: &Match<'_>, other: Entity| {
@@ -312,11 +338,8 @@ impl Parser<'_> {
 
     fn belongs_to_all(&self, slot: &SlotSpec, matched: &Match<'_>) -> bool {
         let Match { node, suits, likely, direct, .. } = *matched;
-        let named = |flag: Flag| slot.traits.iter().any(|(name, _)| name == flag.name());
-        let is_kept = [Flag::Worn, Flag::Wielded].into_iter().any(|flag| node.has(flag) && !named(flag))
-            && matches!(slot.kind, SlotKind::Held | SlotKind::Carried);
         let is_or_holds_actor = node.entity == self.actor || self.world.holds(node.entity, self.actor);
-        suits && likely && direct && !is_kept && !node.has(Flag::Scenery) && !is_or_holds_actor
+        suits && likely && direct && !is_kept(slot, node) && !node.has(Flag::Scenery) && !is_or_holds_actor
     }
 
     /// The words on either side of each word that has this meaning.
@@ -341,6 +364,13 @@ impl Parser<'_> {
         }
         parts
     }
+}
+
+/// Whether the actor wears or wields it, and the slot does not ask for such a thing.
+fn is_kept(slot: &SlotSpec, node: &Node) -> bool {
+    let named = |flag: Flag| slot.traits.iter().any(|(name, _)| name == flag.name());
+    [Flag::Worn, Flag::Wielded].into_iter().any(|flag| node.has(flag) && !named(flag))
+        && matches!(slot.kind, SlotKind::Held | SlotKind::Carried)
 }
 
 fn texts(words: &[Word]) -> SmallVec<[&str; 4]> {

@@ -59,6 +59,12 @@ impl World {
         props.chain(columns.map(|column| column.name())).cloned().collect()
     }
 
+    /// Whether play has set one of the entity's properties to the other entity.
+    pub(crate) fn refers_to(&self, entity: Entity, other: Entity) -> bool {
+        self.node(entity)
+            .is_some_and(|node| node.props.iter().any(|(_, value)| value.as_entity() == Some(other)))
+    }
+
     /// Whether a property is anything but nil or false.
     pub fn flag(&self, entity: Entity, name: &str) -> bool {
         self.get(entity, name).is_true()
