@@ -51,6 +51,7 @@ pub fn built_in_world() -> Source {
         "things.toml",
         "town/rooms.toml",
         "town/people.lua",
+        "town/thaw.lua",
         "hills/rooms.toml",
         "hills/life.lua",
         "mine/rooms.toml",
