@@ -42,6 +42,13 @@ globals:
   ending: { any: true }
   role: { any: true }
   in_the_dark: { any: true }
+  can_see: { any: true }
+  can_name: { any: true }
+  may_approach: { any: true }
+  set_modifiers: { any: true }
+  base_value: { any: true }
+  set_base_value: { any: true }
+  shut_off_by: { any: true }
   columns: { any: true }
   is_guest: { any: true }
   is_outfitted: { any: true }

@@ -117,7 +117,7 @@ fn exploring_finds_a_fault_three_steps_deep_and_shrinks_it() {
 #[test]
 fn what_is_built_is_exported_once_and_not_doubled() {
     let folder = Folder::new("room 'hall' { start = true } item 'coin' {}");
-    assert_has(&folder.run("play world", "dig north Loft\n").out, "don't know");
+    assert_has(&folder.run("play world", "spawn coin\n").out, "don't know");
     folder.run(
         "play world --build",
         "describe here: A {bare} hall.\ndig north The Loft\nn\nspawn coin\nset coin weight 2\n",

@@ -31,7 +31,10 @@ command "ooc" {
   end,
 }
 command "scrawl" { "scrawl <text:text>", perform = function(act) state.wall = act.text end }
-command "hail" { "hail <name:word>", perform = function(act) act:tell "{Actor} {hail|hails} {name}, and a trapdoor opens." end }
+command "hail" {
+  "hail <name:word>",
+  perform = function(act) act:tell "{Actor} {hail|hails} {name}, and a trapdoor opens." end,
+}
 command "knock" { "knock on <what:topic>", perform = function(act) act:tell "A trapdoor opens." end }
 command "guess" { "guess <text:text>", perform = function(act) act:reply "Not {text}." end }
 command "teach" { "teach", perform = function(act) the("parrot"):ask(act.actor, "repeat_it") end }

@@ -6,7 +6,7 @@ use "party"
 room "porch" {
   start = true,
   exits = { north = "cave", swordfish = { to = "club", hidden = true } },
-  after = { go = function(_, act) the("porch"):tell "{Actor} went {direction}." end },
+  after = { go = function() the("porch"):tell "{Actor} went {direction}." end },
 }
 room "club" { exits = { out = "porch" } }
 room "cave" { dark = true, exits = { south = "porch", rope = "porch" } }
