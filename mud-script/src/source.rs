@@ -118,6 +118,11 @@ impl Source {
         self.files.get(path).map(String::as_str)
     }
 
+    /// The text of each Lua file.
+    pub fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(|(path, _)| is_lua(path)).map(|(_, text)| text.as_str())
+    }
+
     /// A number that changes when any file does.
     pub fn fingerprint(&self) -> u64 {
         let mut hash = Xxh3Default::new();

@@ -7,16 +7,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator};
-use mud_core::Rules;
 use mud_core::text::printable;
-use mud_core::transcript::{self, Explorer, Mismatch, Mode};
+use mud_core::transcript::{self, Ending, Explorer, Mismatch, Mode};
+use mud_core::{Problem, Rules};
 use mud_script::{Loader, Source};
 use similar::TextDiff;
 
 use super::counted;
 use crate::world::{PLAIN, SERVE};
 
-const STEPS_PER_GAME: usize = 300;
 /// Of what no transcript reaches.
 const LISTED: usize = 30;
 
@@ -33,15 +32,18 @@ pub struct Options {
     /// Add the commands of a hosted game: channels, mail and boards
     #[arg(long)]
     hosted: bool,
-    /// Let automatic players look for faults in the world's scripts
+    /// Let an automatic player look for faults and endings
     #[arg(long, conflicts_with_all = ["update", "files"])]
     explore: bool,
-    /// How many games they play
+    /// How many games it plays
     #[arg(long, value_name = "N", default_value_t = 200, requires = "explore")]
     games: u64,
-    /// The seed of their first game
+    /// The seed of its choices, and of the dice
     #[arg(long, value_name = "N", default_value_t = 0, requires = "explore")]
     seed: u64,
+    /// Write the shortest transcript of each ending that it finds into this folder
+    #[arg(long, value_name = "FOLDER", requires = "explore")]
+    endings: Option<PathBuf>,
 }
 
 pub fn test(options: &Options) -> Result<()> {
@@ -50,7 +52,7 @@ pub fn test(options: &Options) -> Result<()> {
     let mut load = || loader.load(&source, &mut profile.rules()).map(Arc::new);
     let rules = load()?;
     if options.explore {
-        return explore(options, rules);
+        return explore(options, &source, rules);
     }
     let files = match &options.files[..] {
         [] => mud_script::internal::transcripts(&options.world),
@@ -89,8 +91,17 @@ pub fn test(options: &Options) -> Result<()> {
         counted(files.len(), "transcript")
     );
     let unreached = transcript::unreached(&rules, texts.iter().map(String::as_str));
+    writeln!(
+        stdout(),
+        "{} passed. Not reached by any: {}.",
+        counted(files.len(), "transcript"),
+        unreached.len()
+    )?;
+    list(&unreached)
+}
+
+fn list(unreached: &[Problem]) -> Result<()> {
     let mut out = stdout().lock();
-    writeln!(out, "{} passed. Not reached by any: {}.", counted(files.len(), "transcript"), unreached.len())?;
     for problem in unreached.iter().take(LISTED) {
         let origin = problem.origin.as_ref().map(ToString::to_string).unwrap_or_default();
         writeln!(out, "  {}  {}", printable(&origin), problem.message)?;
@@ -113,10 +124,12 @@ fn difference(file: &Path, Mismatch { line, mode, step, expected, got }: &Mismat
     format!("FAILED {}:{line}{when}\n    {step}\n{lines}", file.display())
 }
 
-fn explore(options: &Options, rules: Arc<Rules>) -> Result<()> {
-    let (mut explorer, progress, mut faults) = (Explorer::new(rules), progress(options.games), 0);
-    for game in (0..options.games).progress_with(progress.clone()) {
-        for finding in explorer.play(options.seed.wrapping_add(game), STEPS_PER_GAME) {
+fn explore(options: &Options, source: &Source, rules: Arc<Rules>) -> Result<()> {
+    let (mut explorer, progress, mut faults) =
+        (Explorer::new(rules, options.seed)?, progress(options.games), 0);
+    source.scripts().for_each(|script| explorer.read(script));
+    for _ in (0..options.games).progress_with(progress.clone()) {
+        for finding in explorer.play() {
             faults += 1;
             let title = finding.fault.to_string().replace('\n', " ");
             progress.suspend(|| {
@@ -124,9 +137,38 @@ fn explore(options: &Options, rules: Arc<Rules>) -> Result<()> {
             })?;
         }
     }
+    for ending in explorer.endings() {
+        let title =
+            format!("Ending in {}: {}", counted(ending.steps, "step"), ending.words.replace('\n', " "));
+        writeln!(stdout(), "{}", printable(&title))?;
+        if let Some(folder) = &options.endings {
+            writeln!(stdout(), "  written to {}", write_ending(folder, &ending)?.display())?;
+        }
+    }
+    let ((reached, rooms), unreached) = (explorer.rooms(), explorer.unreached());
+    writeln!(stdout(), "Reached {reached} of {}. Not reached: {}.", counted(rooms, "room"), unreached.len())?;
+    list(&unreached)?;
     ensure!(faults == 0, "found {}", counted(faults, "fault"));
     let games = counted(options.games as usize, "game");
-    Ok(writeln!(stdout(), "No faults in {games} of {STEPS_PER_GAME} steps.")?)
+    Ok(writeln!(stdout(), "No faults in {games}, of {} in all.", counted(explorer.steps() as usize, "step"))?)
+}
+
+/// Names the file after the ending's words, and writes over none that says something else.
+fn write_ending(folder: &Path, ending: &Ending) -> Result<PathBuf> {
+    let words = ending.words.to_lowercase();
+    let words = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let name: String =
+        ["ending"].into_iter().chain(words).collect::<Vec<_>>().join("-").chars().take(60).collect();
+    let mut paths =
+        (1..).map(|n| folder.join(if n == 1 { format!("{name}.txt") } else { format!("{name}-{n}.txt") }));
+    let is_free = |path: &PathBuf| {
+        !path.exists() || fs::read(path).is_ok_and(|old| old == ending.transcript.as_bytes())
+    };
+    let path = paths.find(is_free).unwrap_or_default();
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(&path, &ending.transcript))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(path)
 }
 
 /// It is drawn only on a terminal.

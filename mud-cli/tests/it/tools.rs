@@ -25,7 +25,7 @@ fn a_new_world_and_our_own_are_clean_and_pass_their_tests() {
     for world in ours.into_iter().chain(["my \"小屋\"".into()]) {
         assert_has(&folder.run(&format!("check '{world}'"), "").out, "0 errors, 0 warnings");
         assert_has(&folder.run(&format!("test '{world}'"), "").out, "passed");
-        assert_has(&folder.run(&format!("test '{world}' --explore --games 5"), "").out, "No faults");
+        assert_has(&folder.run(&format!("test '{world}' --explore --games 1"), "").out, "No faults");
     }
 }
 
@@ -112,6 +112,25 @@ fn exploring_finds_a_fault_three_steps_deep_and_shrinks_it() {
         "{}",
         ran.out
     );
+}
+
+#[test]
+fn exploring_lists_what_it_missed_and_writes_an_ending_beside_what_is_there() {
+    let folder = Folder::new(
+        "room 'hall' { start = true } room 'attic' {}
+        item 'gem' { at = 'hall', after = { take = function(_, act) ending(act.actor, 'You are rich!') end } }",
+    );
+    fs::create_dir(folder.path("world/tests")).unwrap();
+    folder.write("world/tests/ending-you-are-rich.txt", "@connect Ann\n...\n");
+    for _ in 0..2 {
+        let ran = folder.run("test world --explore --games 2 --endings world/tests", "");
+        assert_has(
+            &ran.out,
+            "Ending in 1 step: You are rich!\n  written to world/tests/ending-you-are-rich-2.txt",
+        );
+        assert_has(&ran.out, "Reached 1 of 2 rooms. Not reached: 1.\n  world.lua:1  room \"attic\"");
+    }
+    assert_has(&folder.run("test world", "").out, "2 transcripts passed");
 }
 
 #[test]

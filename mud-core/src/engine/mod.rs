@@ -1,6 +1,7 @@
 //! What a host calls.
 
 mod allowance;
+mod completing;
 mod fixed_step;
 mod hosting;
 mod notices;
@@ -19,7 +20,7 @@ pub(crate) use opening::open;
 pub use requests::{Rejection, is_open_request};
 
 use crate::base::{Action, Entity, MAX_LINE, Outcome, Value, Watchdog, verbatim};
-use crate::game::{Error, Game, Output, Portion, Stats, is_drafting};
+use crate::game::{Error, Game, Output, Portion, Probe, Stats, is_drafting};
 use crate::rules::{Event, Rules};
 use crate::save::{Changes, Impact, Snapshot, changes_between, impact};
 use crate::text::Message;
@@ -44,13 +45,13 @@ impl Engine {
 
     /// Goes on from a snapshot, under rules that may have been edited since. Those who were in the game still are.
     pub fn restore(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
-        Self::open(rules.into(), snapshot, false)
+        Self::open(rules.into(), snapshot, false, None)
     }
 
     /// Like [`restore`](Self::restore), and keeps every change to that snapshot for
     /// [`take_changes`](Self::take_changes). For a new game, pass [`Snapshot::blank`].
     pub fn restore_saving(rules: impl Into<Arc<Rules>>, snapshot: Snapshot) -> Result<Self, Error> {
-        Self::open(rules.into(), snapshot, true)
+        Self::open(rules.into(), snapshot, true, None)
     }
 
     /// The world, to read.
@@ -208,7 +209,7 @@ impl Engine {
     /// Changes the rules under a running game. If that fails, nothing has changed.
     pub fn reload(&mut self, rules: impl Into<Arc<Rules>>) -> Result<(), Error> {
         self.flush();
-        let game = open(rules.into(), self.snapshot(), self.game.is_saving())?;
+        let game = open(rules.into(), self.snapshot(), self.game.is_saving(), None)?;
         self.replace(game, Vec::new());
         Ok(())
     }
@@ -224,7 +225,7 @@ impl Engine {
         let present = self.snapshot();
         snapshot.header.next_id = snapshot.header.next_id.max(present.header.next_id);
         let changes = changes_between(&present.records, &snapshot.records);
-        let game = open(Arc::clone(&self.game.rules), snapshot, self.game.is_saving())?;
+        let game = open(Arc::clone(&self.game.rules), snapshot, self.game.is_saving(), None)?;
         self.replace(game, changes);
         self.resume();
         Ok(())
@@ -256,13 +257,19 @@ impl Engine {
         self.game.store_all_memories();
     }
 
-    /// Replaces the watchdog that the rules supplied, for example to record or replay when it fires.
-    pub fn set_watchdog(&mut self, watchdog: Option<Box<dyn Watchdog>>) {
-        self.game.budget.watchdog = watchdog;
+    /// Replaces the watchdog that the rules supplied, for example to record or replay when it fires. Returns the old one.
+    pub fn set_watchdog(&mut self, watchdog: Option<Box<dyn Watchdog>>) -> Option<Box<dyn Watchdog>> {
+        std::mem::replace(&mut self.game.budget.watchdog, watchdog)
     }
 
-    fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Result<Self, Error> {
-        let mut engine = Self { game: open(rules, snapshot, saving)? };
+    /// A probe sees the code that sets the world up, too.
+    pub(crate) fn open(
+        rules: Arc<Rules>,
+        snapshot: Snapshot,
+        saving: bool,
+        probe: Option<Box<Probe>>,
+    ) -> Result<Self, Error> {
+        let mut engine = Self { game: open(rules, snapshot, saving, probe)? };
         engine.resume();
         Ok(engine)
     }

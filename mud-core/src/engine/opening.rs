@@ -5,14 +5,19 @@ use std::sync::Arc;
 use super::notices;
 use super::placing::{clear_walls, place_things};
 use crate::base::{Call, Entity, Fault};
-use crate::game::{Error, GONE, Game};
+use crate::game::{Error, GONE, Game, Probe};
 use crate::perception::look_around;
 use crate::rules::{EntityEvent, Event, Kind, Rules};
 use crate::save::{FORMAT, Snapshot, VERSION, fit};
 use crate::text::Message;
 use crate::world::{World, finish_loading_components};
 
-pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Result<Game, Error> {
+pub(crate) fn open(
+    rules: Arc<Rules>,
+    snapshot: Snapshot,
+    saving: bool,
+    probe: Option<Box<Probe>>,
+) -> Result<Game, Error> {
     let Snapshot { format, header, records } = snapshot;
     if format > FORMAT {
         return Err(Error::NewerFormat(format));
@@ -46,6 +51,7 @@ pub(crate) fn open(rules: Arc<Rules>, snapshot: Snapshot, saving: bool) -> Resul
     let world = World::from_records(Arc::clone(&rules), header, fitted.awake, fitted.dormant, changes);
     let mut game = Game::new(world.map_err(unusable)?);
     game.budget.watchdog = rules.watchdog();
+    game.probe = probe;
     for line in rules.log.iter().chain(&notice).chain(&fitted.shifted).filter(|_| is_edited) {
         game.outbox.log(Ok(line.clone()));
     }

@@ -40,7 +40,7 @@ pub(crate) use frames::{CLIENTS, LAST_CLIENT, has_client};
 pub use frames::{clients, newest_client};
 pub(crate) use grids::{CORNER, corner_note};
 pub use input::{MAX_COMMANDS, Typed, ends_draft, find_command, has_sound_draft, is_drafting};
-pub(crate) use input::{Memories, Portion, aliases, awaiting_draft, draft};
+pub(crate) use input::{Memories, Portion, aliases, awaiting_draft, draft, open_questions};
 #[cfg(feature = "bots")]
 pub use job::{Answer, Cause, Job, Limits, Runner, Trouble, Verdict};
 pub use keys::{key_line, keys};

@@ -18,6 +18,14 @@ pub(crate) struct Probe {
     pub is_kept: bool,
     /// While a command is traced.
     pub trace: Option<Vec<String>>,
+    /// The words of the last ending.
+    pub ending: Option<Str>,
+}
+
+impl Probe {
+    pub fn kept() -> Box<Self> {
+        Box::new(Self { is_kept: true, ..Self::default() })
+    }
 }
 
 impl Game {

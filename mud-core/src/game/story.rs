@@ -53,6 +53,7 @@ impl Game {
     }
 
     fn show_ending(&mut self, player: Entity, words: &str, what_next: &str) -> Outcome {
+        self.probe.iter_mut().for_each(|probe| probe.ending = Some(words.into()));
         self.tell(player, Message::key("ending.banner").with("text", words).style(style::TITLE))?;
         if !self.get(player, "score").is_nil() || !self.get(player, "max_score").is_nil() {
             self.show_command(player, "score")?;

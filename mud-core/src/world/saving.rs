@@ -124,6 +124,11 @@ impl World {
         self.journal.redo = Some(self.nodes.iter().map(put).collect());
     }
 
+    /// Records further changes, for one who needs no save of what there is already.
+    pub(crate) fn record_changes(&mut self) {
+        self.journal.redo = Some(Vec::new());
+    }
+
     pub(crate) fn is_saving(&self) -> bool {
         self.journal.redo.is_some()
     }

@@ -10,6 +10,7 @@ mod converting;
 mod docs;
 mod edits;
 mod embedding;
+mod exploring;
 mod invariants;
 #[cfg(feature = "lua54")]
 mod lua54;

@@ -20,16 +20,18 @@
 //! follows as it is; what others read has their name in brackets, and the log has `[log]`. A line of `...` stands
 //! for any number of lines, and `...` within a line for any text.
 
+mod coverage;
 mod explore;
 mod run;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use explore::{Explorer, Finding};
+pub use explore::{Ending, Explorer, Finding};
 
 use crate::game::check_name;
-use crate::{Kind, Problem, Rules};
+use crate::{Problem, Rules};
+use coverage::Coverage;
 use run::{MISWRITTEN, Run};
 
 /// What is done to the game after each step. None of them may change what players read.
@@ -108,23 +110,16 @@ pub fn update<R: Into<Arc<Rules>>>(transcript: &str, mut load: impl FnMut() -> R
 
 /// The rooms, commands and hooks that none of the transcripts reaches, as warnings in the order of their lines.
 pub fn unreached<'a>(rules: &Arc<Rules>, transcripts: impl IntoIterator<Item = &'a str>) -> Vec<Problem> {
-    let mut code: Vec<_> = rules.code().into_iter().filter(|code| code.is_rule).collect();
-    let mut rooms: Vec<_> = rules.defs.iter().filter(|def| def.kind == Kind::Room && def.unique).collect();
+    let mut coverage = Coverage::default();
     for transcript in transcripts {
         let mut run = Run::default();
         run.is_probed = true;
-        steps(transcript)
-            .iter()
-            .for_each(|step| drop(run.step(step.text, Mode::Straight, &mut || Arc::clone(rules))));
-        if let Some(probe) = run.game.and_then(|(engine, _)| engine.game.probe) {
-            code.retain(|code| !probe.calls.contains_key(&code.function.address()));
-            rooms.retain(|room| !probe.rooms.contains(&room.id));
+        for step in steps(transcript) {
+            run.step(step.text, Mode::Straight, &mut || Arc::clone(rules));
         }
+        run.probe().map(|probe| coverage.add(probe));
     }
-    let rooms = rooms.into_iter().map(|room| (format!("room \"{}\"", room.id), room.origin.clone()));
-    let mut all: Vec<_> = rooms.chain(code.into_iter().map(|code| (code.label, code.origin))).collect();
-    all.sort_by_key(|(_, origin)| (origin.file.clone(), origin.line));
-    all.into_iter().map(|(label, origin)| Problem::new(label, Some(origin)).warning()).collect()
+    coverage.unreached(rules)
 }
 
 #[derive(Default)]

@@ -17,7 +17,7 @@ pub(super) struct Run {
     /// It counts what is reached.
     pub is_probed: bool,
     seed: u64,
-    pub game: Option<(Engine, Snapshot)>,
+    game: Option<(Engine, Snapshot)>,
     names: BTreeMap<Entity, String>,
     clients: BTreeMap<Client, String>,
     current: Option<Entity>,
@@ -32,7 +32,46 @@ const MOST_JOBS: usize = 10_000;
 
 type Failure = Box<dyn std::error::Error>;
 
+fn new_game(rules: Arc<Rules>, seed: u64, is_probed: bool) -> Result<(Engine, Snapshot), Error> {
+    let blank = Snapshot::blank(&rules, seed);
+    Ok((Engine::open(rules, blank.clone(), true, is_probed.then(Probe::kept))?, blank))
+}
+
 impl Run {
+    /// One whose game has begun, and counts what is reached.
+    pub fn probed(rules: Arc<Rules>, seed: u64) -> Result<Self, Error> {
+        Ok(Self { game: Some(new_game(rules, seed, true)?), ..Self::default() })
+    }
+
+    /// It goes on from this moment, and can only be played straight.
+    pub fn fork(&self) -> Self {
+        Self {
+            game: self.game.as_ref().map(|(engine, saved)| (engine.fork(), saved.clone())),
+            names: self.names.clone(),
+            clients: self.clients.clone(),
+            faults: Vec::new(),
+            ..*self
+        }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.game.as_ref().expect("the game has begun").0
+    }
+
+    pub fn engine_mut(&mut self) -> &mut Engine {
+        &mut self.game.as_mut().expect("the game has begun").0
+    }
+
+    pub fn probe(&mut self) -> Option<&mut Probe> {
+        self.game.as_mut()?.0.game.probe.as_deref_mut()
+    }
+
+    /// Takes a step in a game that has begun, straight.
+    pub fn play(&mut self, step: &str) -> String {
+        let rules = Arc::clone(self.engine().world().rules());
+        self.step(step, Mode::Straight, &mut || Arc::clone(&rules))
+    }
+
     pub fn step(&mut self, step: &str, mode: Mode, load: &mut dyn FnMut() -> Arc<Rules>) -> String {
         let (mut got, mut game) = (String::new(), self.game.take());
         if let Err(error) = self.try_step(&mut game, step, mode, load, &mut got) {
@@ -59,14 +98,7 @@ impl Run {
                 return Ok(());
             }
             Some(game) => game,
-            game => {
-                let rules = load();
-                let blank = Snapshot::blank(&rules, self.seed);
-                let mut engine = Engine::restore_saving(rules, blank.clone())?;
-                engine.game.probe =
-                    self.is_probed.then(|| Box::new(Probe { is_kept: true, ..Probe::default() }));
-                game.insert((engine, blank))
-            }
+            game => game.insert(new_game(load(), self.seed, self.is_probed)?),
         };
         let named = |engine: &Engine, name| {
             engine.player_named(name).ok_or_else(|| format!("{name} has not connected"))

@@ -6,7 +6,7 @@ use crate::base::{Entity, Halt, Line, Outcome, Str, Value, fold};
 use crate::game::Game;
 use crate::game::prompts::{Asked, State, has_questions, questions};
 use crate::parse::{Failure, Reading, patterns_for};
-use crate::rules::{Rules, Verb};
+use crate::rules::{Kind, Rules, Verb};
 use crate::text::Message;
 use crate::world::World;
 
@@ -88,11 +88,13 @@ impl Game {
     pub(crate) fn all_open_answers(&self, player: Entity) -> Vec<Str> {
         let mut all = Vec::new();
         for question in open_questions(self, player) {
+            // A bare number means nothing on a menu, once the person who listed the choices has been left behind.
+            let is_at_hand = question.is_near(self, player) || self.kind(question.asker) != Some(Kind::Npc);
             let new: Vec<_> = question
                 .shown_answers(&self.rules)
                 .into_iter()
                 .map(Str::from)
-                .filter(|answer| !all.contains(answer))
+                .filter(|answer| !all.contains(answer) && (is_at_hand || answer.parse::<u32>().is_err()))
                 .collect();
             all.extend(new);
         }

@@ -19,6 +19,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use aliases::aliases;
+pub(crate) use answers::open_questions;
 pub(crate) use drafts::{awaiting_draft, draft};
 pub use drafts::{ends_draft, has_sound_draft, is_drafting};
 pub(crate) use memory::Memories;

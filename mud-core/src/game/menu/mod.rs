@@ -136,6 +136,14 @@ impl Game {
         menu
     }
 
+    /// What the usual menu would try, for one who means to do the trying.
+    pub(crate) fn untried_offers(&mut self, actor: Entity) -> Vec<Offer> {
+        let rules = Arc::clone(&self.rules);
+        let entries =
+            self.read_only(actor, |game| game.entries(&rules, actor, &Filter::new(), &mut Menu::default()));
+        entries.into_iter().map(|entry| entry.offer).collect()
+    }
+
     fn entries(&mut self, rules: &Rules, actor: Entity, filter: &Filter, menu: &mut Menu) -> Vec<Entry> {
         let is_about_a_person =
             filter.about.and_then(|about| self.kind(about)).is_some_and(|kind| kind.is_person());

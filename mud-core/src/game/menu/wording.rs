@@ -86,7 +86,7 @@ impl Game {
         }
     }
 
-    fn typed_name(&mut self, actor: Entity, thing: Entity) -> String {
+    pub(crate) fn typed_name(&mut self, actor: Entity, thing: Entity) -> String {
         let word = |key| self.rules.message(key).split('|').next().unwrap_or_default().to_owned();
         match thing {
             _ if thing == actor => word("words.me"),

@@ -1,106 +1,33 @@
-//! Automatic players, who try a world's own verbs on its own things in search of faults.
+//! One game in which two players type at random, come and go. It finds what no sensible player would do.
 
-use std::sync::Arc;
-
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Mode, Run, update};
+use super::archive::Moment;
+use super::moves::Move;
+use super::trial::Trial;
+use super::{Explorer, PLAYERS};
 use crate::base::printable;
 use crate::features::verbs::socials;
 use crate::perception::{offers, scope};
 use crate::rules::{Lookup, SlotKind, SlotSpec, Verb};
-use crate::{Engine, Entity, Fault, Flag, Rules, Str, Table, World};
+use crate::{Engine, Entity, Flag, Str, Table, World};
 
-const PLAYERS: [&str; 2] = ["Alice", "Bob"];
+const STEPS: usize = 300;
 const WORDS: [&str; 6] = ["hello", "yes", "1", "two words", "{odd}", "东"];
 const NUMBERS: [i32; 7] = [0, 1, 1, 2, 3, -1, 1_000_000];
 
-/// A fault, and the shortest way to it that could be found.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Finding {
-    /// The fault.
-    pub fault: Fault,
-    /// A transcript that ends in it.
-    pub transcript: String,
-}
-
-/// Plays seeded games, and remembers the faults that it has reported.
-#[derive(derive_more::Debug)]
-#[debug("Explorer {{ .. }}")]
-pub struct Explorer {
-    rules: Arc<Rules>,
-    known: Vec<Fault>,
-}
-
-impl Explorer {
-    /// An explorer who has found nothing yet.
-    pub fn new(rules: Arc<Rules>) -> Self {
-        Self { rules, known: Vec::new() }
-    }
-
-    /// Plays one game of about this many steps, and returns the faults in it that are new.
-    pub fn play(&mut self, seed: u64, steps: usize) -> Vec<Finding> {
-        let (rng, mut run) = (&mut Pcg64Mcg::seed_from_u64(seed), Run::default());
-        let (mut script, mut findings) = (Vec::new(), Vec::new());
-        let mut opening = [format!("@seed {seed}"), format!("@connect {}", PLAYERS[0])].into_iter();
-        while script.len() < steps
-            && let Some(step) = opening.next().or_else(|| Some(next_step(&run.game.as_ref()?.0, rng)))
-        {
-            run.step(&step, Mode::Straight, &mut || Arc::clone(&self.rules));
-            script.push(step);
-            // The engine's notice that a timer is paused has no line, and is no new fault.
-            for fault in run.faults.drain(..).filter(|fault| !fault.message().starts_with("the timer ")) {
-                if !self.known.iter().any(|known| is_same(known, &fault)) {
-                    let shortest = self.shrink(script.clone(), &fault).join("\n");
-                    findings.push(Finding {
-                        transcript: update(&shortest, || Arc::clone(&self.rules)),
-                        fault: fault.clone(),
-                    });
-                    self.known.push(fault);
-                }
-            }
+pub(super) fn play(explorer: &mut Explorer, trial: &mut Trial, mut at: Moment) {
+    for _ in 0..STEPS {
+        let step = next_step(trial.now.engine(), &mut explorer.rng);
+        let tried = explorer.attempt(trial, &at, &Move::step(step.into()));
+        if tried.effect.is_idle && !tried.effect.has_rolled {
+            trial.take_back(&tried.effect);
+        } else {
+            explorer.keep(trial, &mut at, &tried);
         }
-        findings
     }
-
-    /// Cuts out ever shorter runs of steps, for as long as the fault still comes.
-    fn shrink(&self, mut script: Vec<String>, fault: &Fault) -> Vec<String> {
-        let still_fails = |script: &[String]| {
-            let mut run = Run::default();
-            let is_valid = script.iter().all(|step| {
-                !run.step(step, Mode::Straight, &mut || Arc::clone(&self.rules)).contains("[error]")
-            });
-            is_valid && run.faults.iter().any(|other| is_same(other, fault))
-        };
-        let mut length = script.len();
-        while length > 0 {
-            let before = script.len();
-            for start in (0..script.len()).step_by((length / 2).max(1)).rev() {
-                let mut shorter = script.clone();
-                shorter.drain(start.min(script.len())..script.len().min(start + length));
-                if shorter.len() < script.len() && still_fails(&shorter) {
-                    script = shorter;
-                }
-            }
-            // A step there and a step back can only go together, so each length is tried again after a gain.
-            length = match length {
-                ..=2 if script.len() < before => 4,
-                ..=4 => length - 1,
-                _ => length / 2,
-            };
-        }
-        // What two players did, one may do in fewer steps.
-        let alone = script.iter().filter(|step| !step.ends_with(&format!("connect {}", PLAYERS[1])));
-        let alone: Vec<_> = alone.map(|step| step.replace(PLAYERS[1], PLAYERS[0])).collect();
-        if alone.len() < script.len() && still_fails(&alone) { self.shrink(alone, fault) } else { script }
-    }
-}
-
-fn is_same(one: &Fault, other: &Fault) -> bool {
-    one.origin() == other.origin() && (one.origin().is_some() || one.message() == other.message())
 }
 
 fn next_step(engine: &Engine, rng: &mut Pcg64Mcg) -> String {
