@@ -38,7 +38,7 @@ mod step;
 mod world;
 
 pub use error::{Error, describe};
-pub use host::{Host, Opened, Options, Sink, message_text, release_memory};
+pub use host::{Choice, Host, Opened, Options, Sink, message_text, release_memory};
 pub use notices::{HeldSignals, Notice, Notify, Signals};
 pub use recording::Recording;
 pub use replay::Replay;

@@ -17,3 +17,15 @@ pub const OUTPUT: u32 = FIRST + 5;
 pub const PROMPT: u32 = FIRST + 6;
 /// Either way: a GMCP `package` and its `data`.
 pub const DATA: u32 = FIRST + 7;
+/// From the client: asks what its player can do, perhaps only `about` one thing, or with some `verbs` or `groups`.
+pub const ACTIONS: u32 = FIRST + 8;
+/// The response to [`ACTIONS`].
+pub const OFFERS: u32 = FIRST + 9;
+/// From the client: asks for a view by its `name`, perhaps `about` one thing.
+pub const VIEW: u32 = FIRST + 10;
+/// The response to [`VIEW`].
+pub const VIEWED: u32 = FIRST + 11;
+/// From the client: asks how the `text` of a line may go on.
+pub const COMPLETE: u32 = FIRST + 12;
+/// The response to [`COMPLETE`].
+pub const COMPLETIONS: u32 = FIRST + 13;

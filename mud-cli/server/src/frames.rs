@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use crate::data::Question;
 use crate::net::{Client, ClientId, State};
 use crate::{Result, Server, frame_ids};
 
@@ -34,7 +35,7 @@ struct Package {
     data: Option<serde_json::Value>,
 }
 
-fn read<T: DeserializeOwned>(json: &str) -> Result<T, Rejection> {
+pub fn read<T: DeserializeOwned>(json: &str) -> Result<T, Rejection> {
     serde_json::from_str(json)
         .map_err(|error| Rejection::new(if error.is_data() { "bad_field" } else { "bad_json" }, error))
 }
@@ -71,6 +72,13 @@ impl Server {
                     let package = read(&json)?;
                     self.answer_with_done(id, |server| server.handle_framed_package(id, package))
                 }
+                frame_ids::ACTIONS => {
+                    self.respond(id, Question::Actions, &json, frame_ids::OFFERS).map(Ok)?
+                }
+                frame_ids::VIEW => self.respond(id, Question::View, &json, frame_ids::VIEWED).map(Ok)?,
+                frame_ids::COMPLETE => {
+                    self.respond(id, Question::Complete, &json, frame_ids::COMPLETIONS).map(Ok)?
+                }
                 _ => self.handle_request(id, kind, &json),
             })
         });
@@ -85,6 +93,18 @@ impl Server {
         while let Some(client) = self.clients.closed.pop() {
             self.apply(Step::Close(client))?;
         }
+        Ok(())
+    }
+
+    fn respond(
+        &mut self,
+        id: ClientId,
+        question: Question,
+        json: &str,
+        response: u32,
+    ) -> Result<(), Rejection> {
+        let answer = self.answer_question(id, question, json)?;
+        self.clients.with(id, |client| client.frame(response, &answer));
         Ok(())
     }
 

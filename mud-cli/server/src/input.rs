@@ -192,18 +192,17 @@ impl Server {
         }
         if let State::Playing(player) = client.state() {
             client.session.preferences = self.host.world().preferences(player);
-            if client.session.feed.is_some() {
+            if let Some(feed) = &mut client.session.feed {
+                feed.mark_watch_due();
                 self.refresh(id);
             }
         }
         self.prompt(id);
     }
 
-    /// Likewise after text that they did not ask for. Unless they have moved, their data can wait for housekeeping.
+    /// Likewise after text that they did not ask for.
     pub(crate) fn follow_text(&mut self, id: ClientId) {
-        if self.has_moved(id) {
-            self.refresh(id);
-        }
+        self.follow_with_data(id);
         self.prompt(id);
     }
 

@@ -1,25 +1,14 @@
-// Chromium plays the web client. With SCREENSHOTS set to a folder, it leaves pictures there.
+// Chromium plays the web client.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { after, before, test } from "node:test";
 
-import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { inspect, serve, visit } from "./support.js";
 
-const mud = `${process.env.CARGO_TARGET_DIR ?? "../../../target"}/debug/mud`;
 const links = new Set();
-let server, relay, browser;
-
-async function serve(world) {
-  const server = spawn(mud, ["serve", world, "--no-save", "--guests", "--port", "0"]);
-  let log = "";
-  server.stderr.on("data", (text) => (log += text));
-  while (!log.includes("Listening on")) await once(server.stderr, "data");
-  return { server, port: Number(log.match(/http:\/\/127.0.0.1:(\d+)/)[1]) };
-}
+let server, relay;
 
 before(async () => {
   const inn = await serve("../../tests/worlds/inn");
@@ -31,65 +20,22 @@ before(async () => {
     for (const link of [near, far]) links.add(link.on("error", () => {}));
   });
   await once(relay.listen(0, "127.0.0.1"), "listening");
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath });
 });
 
-after(async () => {
-  await browser?.close();
+after(() => {
   server.kill();
   relay.close();
   links.forEach((link) => link.destroy());
 });
 
-async function open(
-  t,
-  options = {},
-  url = `http://127.0.0.1:${relay.address().port}/`,
-  greeting = "no questions but one",
-) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, colorScheme: "dark", ...options });
-  page.setDefaultTimeout(15_000);
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error.message));
-  page.on("request", (request) => request.url().startsWith(url) || troubles.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(troubles, []);
-  });
-  await page.goto(url);
-  const see = (text) => page.locator("body", { hasText: text }).waitFor();
-  const ask = async (line, reply) => {
-    await page.keyboard.type(line);
-    await page.keyboard.press("Enter");
-    await see(reply);
-  };
-  // The button's text is in the page all along, so only its showing tells that the game has been left.
-  const quit = async () => {
-    await ask("quit", "");
-    await page.getByRole("button", { name: "Connect again" }).waitFor();
-  };
-  await see(greeting);
-  return { page, see, ask, quit };
-}
-
-async function inspect(page, name) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate("axe.run()");
-  assert.deepEqual(
-    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-    [],
-  );
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
+function open(t, options = {}, url = `http://127.0.0.1:${relay.address().port}/`, greeting = "no questions but one") {
+  return visit(t, options, url, greeting);
 }
 
 test("the maze is played by keys and buttons, and its map is dark where it is unseen", async (t) => {
-  const maze = spawn(mud, ["serve", "../../../examples/maze", "--no-save", "--guests", "--port", "0"]);
-  t.after(() => maze.kill());
-  let log = "";
-  maze.stderr.on("data", (text) => (log += text));
-  while (!log.includes("Listening on")) await once(maze.stderr, "data");
-  const { page, see, ask } = await open(t, {}, `${log.match(/http:\/\/127.0.0.1:\d+/)[0]}/`, "login NAME");
+  const maze = await serve("../../../examples/maze");
+  t.after(() => maze.server.kill());
+  const { page, see, ask } = await open(t, {}, `http://127.0.0.1:${maze.port}/`, "login NAME");
   await ask("login Ann", "The Lawn");
   await ask("play 10 0", "Arrows move");
   await page.locator("#map .cell").first().waitFor();
@@ -165,7 +111,11 @@ test("the keyboard has history and completion, and text stays text", async (t) =
 });
 
 test("a phone comes back by itself after a cut link or a reload, but not after quit", async (t) => {
-  const { page, see, ask, quit } = await open(t, { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
+  const { page, see, ask, quit } = await open(t, {
+    viewport: { width: 375, height: 667 },
+    hasTouch: true,
+    isMobile: true,
+  });
   await ask("login Dan", "The Taproom");
   await page.getByRole("button", { name: "north" }).tap();
   await see("Eels");

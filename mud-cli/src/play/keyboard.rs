@@ -8,13 +8,14 @@ use std::sync::mpsc::{Sender, channel};
 use anyhow::Result;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
-use rustyline::{ColorMode, Config, EventHandler, ExternalPrinter};
+use rustyline::{ColorMode, CompletionType, Config, EventHandler, ExternalPrinter};
 
 use super::Event;
+use super::completion::Helper;
 use super::keys::{Catcher, Mode};
 use super::prompt::LivePrompt;
 
-type Editor = rustyline::Editor<LivePrompt, DefaultHistory>;
+type Editor = rustyline::Editor<Helper, DefaultHistory>;
 pub type Printer = Box<dyn ExternalPrinter>;
 
 /// It reads only when asked, so that a prompt comes after the reply and a pipe cannot run ahead.
@@ -33,7 +34,8 @@ impl Keyboard {
         let (keys, prompt) = (Arc::new(Mode::default()), LivePrompt::default());
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
             // The editor draws no colour itself, but with that off it would not ask how to draw the prompt.
-            let config = Config::builder().color_mode(ColorMode::Forced);
+            let config =
+                Config::builder().color_mode(ColorMode::Forced).completion_type(CompletionType::List);
             let config = config.auto_add_history(true).max_history_size(1000)?.build();
             let editor = editor.insert(Editor::with_config(config)?);
             printer = editor.create_external_printer().ok().map(|printer| Box::new(printer) as Printer);
@@ -43,7 +45,7 @@ impl Keyboard {
                 #[cfg(unix)]
                 shell: rustix::termios::tcgetattr(io::stdin()).ok(),
             };
-            editor.set_helper(Some(prompt.clone()));
+            editor.set_helper(Some(Helper { prompt: prompt.clone(), events: events.clone() }));
             editor.bind_sequence(rustyline::Event::Any, EventHandler::Conditional(Box::new(catcher)));
         }
         let (turns, asked) = channel::<String>();

@@ -1,6 +1,7 @@
 //! `mud play`: one player, on a terminal or through a pipe.
 
 mod commands;
+mod completion;
 mod history;
 mod keyboard;
 mod keys;
@@ -41,6 +42,8 @@ enum Event {
     /// It was suspended, and the shell has written on the screen.
     #[cfg_attr(not(unix), expect(dead_code))]
     Resumed,
+    /// Tab was pressed after this text, and the editor waits for the lines that it may become.
+    Complete(String, Sender<Vec<String>>),
     EndOfInput,
     Notice(Notice),
 }
@@ -178,6 +181,7 @@ impl Session {
                     wants_input = true;
                 }
                 Ok(Event::Resumed) => self.screen.view.lose_place(),
+                Ok(Event::Complete(text, answer)) => drop(answer.send(self.host.completions(player, &text))),
                 Ok(Event::Key(key)) => self.handle_key(&key)?,
                 Ok(Event::EndOfInput) | Err(RecvTimeoutError::Disconnected) => {
                     lines.finish();

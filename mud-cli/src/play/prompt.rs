@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustyline::highlight::Highlighter;
-use rustyline::{Completer, Helper, Hinter, Validator};
 use textwrap::core::display_width;
 
 /// The line editor takes a prompt once for each line, but asks its helper how to draw it after all that is printed.
-#[derive(Clone, Default, Completer, Helper, Hinter, Validator)]
+#[derive(Clone, Default)]
 pub struct LivePrompt(Arc<Mutex<String>>);
 
 impl LivePrompt {

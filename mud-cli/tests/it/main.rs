@@ -5,6 +5,7 @@ mod accounts;
 #[cfg(feature = "bots")]
 mod arena;
 mod catalogues;
+mod choices;
 mod client;
 mod community;
 mod crash;

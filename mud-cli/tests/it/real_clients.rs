@@ -157,3 +157,20 @@ fn the_maze_is_played_by_keys_and_leaves_the_terminal_as_it_was() {
         screen.ask("quit", "restored");
     }
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn tab_completes_in_the_terminal_and_lists_what_fits() {
+    let folder = Folder::new(
+        "room 'hall' {} item 'brass_lamp' { at = 'hall' } item 'brass_key' { at = 'hall', desc = 'Bent.' }",
+    );
+    let screen = Screen::open(&folder, concat!(env!("CARGO_BIN_EXE_mud"), " play world --no-save"));
+    screen.expect("\n>");
+    for (keys, shown) in
+        [("exam\t", "> examine"), (" b\t", "> examine brass"), ("\t", "brass key   brass lamp")]
+    {
+        screen.tmux(&["send-keys", "-l", keys]);
+        screen.expect(shown);
+    }
+    screen.ask("k\t", "> examine brass key\nBent.");
+}

@@ -1,6 +1,7 @@
 //! The host itself.
 
 mod clock;
+mod questions;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use mud_core::requests::clients;
 use mud_core::save::{Changes, HostRow, Snapshot};
 use mud_core::{Engine, Entity, Message, Output, World};
 use mud_script::Source;
+
+pub use questions::Choice;
 
 use crate::recording::{Recorder, drain};
 use crate::saver::{Batch, Saver, Store};

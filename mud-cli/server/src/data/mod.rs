@@ -2,6 +2,7 @@
 
 mod msdp;
 mod packages;
+mod questions;
 mod view;
 
 use mud_core::perception::plain_text;
@@ -10,6 +11,8 @@ use mud_core::wire::{Encoding, Protocol};
 use mud_core::{Action, Entity, Message};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
+
+pub use questions::Question;
 
 use super::Server;
 use super::commands::slot;
@@ -28,6 +31,7 @@ pub struct Feed {
     sent: [u64; view::PACKAGES],
     /// The MSDP variables that it is kept told of, with their digests.
     reported: Vec<(String, u64)>,
+    watch: Option<questions::Watch>,
     room: Option<Entity>,
     is_subscriber: bool,
     /// It is logging in by a package, and so is owed the result.
@@ -36,6 +40,11 @@ pub struct Feed {
 }
 
 impl Feed {
+    /// Records that its player has typed or read something.
+    pub fn mark_watch_due(&mut self) {
+        self.watch.iter_mut().for_each(|watch| watch.is_due = true);
+    }
+
     pub fn takes(&self, package: &str) -> bool {
         let is_within = |module: &String| {
             package.split_at_checked(module.len()).is_some_and(|(start, rest)| {
@@ -142,6 +151,7 @@ impl Server {
             }
             msdp::report(client, &view);
         });
+        self.refresh_watch(id);
     }
 
     /// If the action is something said on a channel, sends that as data too.
@@ -160,9 +170,16 @@ impl Server {
         }
     }
 
-    pub(super) fn has_moved(&mut self, id: ClientId) -> bool {
-        let Some((client, player)) = self.clients.playing(id) else { return false };
-        client.session.feed.as_ref().is_some_and(|feed| feed.room != self.host.world().room(player))
+    /// After text that a player did not ask for. Unless they have moved, their data can wait for housekeeping.
+    pub(super) fn follow_with_data(&mut self, id: ClientId) {
+        let Some((client, player)) = self.clients.playing(id) else { return };
+        let Some(feed) = &mut client.session.feed else { return };
+        feed.mark_watch_due();
+        if feed.room != self.host.world().room(player) {
+            self.refresh(id);
+        } else if feed.watch.is_some() {
+            self.mark_data_stale();
+        }
     }
 
     /// Records that the game has changed, which can alter anyone's data without a word to them.

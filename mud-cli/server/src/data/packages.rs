@@ -1,10 +1,12 @@
 //! The packages that a client sends.
 
 use mud_core::Value;
+use mud_core::internal::Rejection;
+use mud_core::text::printable;
 use mud_host::{Step, message_text};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Feed, feed, view};
+use super::{Feed, Question, feed, view};
 use crate::net::{ClientId, State};
 use crate::words::choices;
 use crate::{Result, Server};
@@ -14,7 +16,7 @@ const ON_REQUEST: [&str; 2] = ["char", "room"];
 const MAX_MODULES: usize = 64;
 /// The web client's own words, under `web.` in the catalogue.
 const LABELS: &str = "language connected connecting closed reconnect panes log latest exits command send hidden map \
-                      vitals here inventory hp mp mv xp";
+                      actions offers more nothing cut close vitals here inventory hp mp mv xp";
 
 impl Server {
     pub(crate) fn handle_package(&mut self, id: ClientId, package: &str, text: &str) -> Result<()> {
@@ -23,7 +25,7 @@ impl Server {
             tracing::debug!(client = id.serial, "Dropped a package that was not JSON");
             return Ok(());
         };
-        let name = package.to_ascii_lowercase();
+        let (name, object) = (package.to_ascii_lowercase(), if data.is_null() { "{}" } else { text });
         match (&*name, state) {
             ("core.ping", _) => drop(self.clients.with(id, |client| client.data("Core.Ping", ""))),
             ("core.supports.set" | "core.supports.add" | "core.supports.remove", _) => {
@@ -42,6 +44,16 @@ impl Server {
                 self.clients.with(id, |client| feed(client).sent[list] = 0);
                 self.refresh(id);
             }
+            ("mud.watch", _) => {
+                let refused = self.watch(id, object).err();
+                refused.iter().for_each(|why| self.reject(id, "Mud.Watch", &data, why));
+            }
+            _ if let Some(question) = Question::of_package(package) => match self
+                .answer_question(id, question, object)
+            {
+                Ok(answer) => drop(self.clients.with(id, |client| client.data(question.package(), &answer))),
+                Err(why) => self.reject(id, question.package(), &data, &why),
+            },
             // These may hold credentials, and so never reach the game.
             _ if ["core.", "mud.", "char.login"].iter().any(|own| name.starts_with(own)) => {}
             (_, State::Playing(player)) => {
@@ -52,6 +64,12 @@ impl Server {
             _ => {}
         }
         Ok(())
+    }
+
+    fn reject(&mut self, id: ClientId, package: &str, asked: &Json, Rejection { code, message }: &Rejection) {
+        let error =
+            json!({ "package": package, "tag": asked["tag"], "code": code, "message": printable(message) });
+        self.clients.with(id, |client| client.data("Mud.Error", &error.to_string()));
     }
 
     fn handle_modules(&mut self, id: ClientId, package: &str, list: &Json) {
@@ -89,8 +107,7 @@ impl Server {
             "login": (["login.login_words", "login.create_words"].map(|key| choices(world, key)).concat()),
             "password": ([&passwords.own[..], &passwords.others].concat()),
         });
-        let hello =
-            json!({ "name": world.rules().name(), "labels": labels, "resumed": resumed, "words": words });
+        let hello = json!({ "name": world.rules().name(), "labels": labels, "resumed": resumed, "words": words, "views": Vec::from_iter(world.rules().views()) });
         let state = self.clients.with(id, |client| {
             feed(client).wants_token = true;
             client.data("Mud.Hello", &hello.to_string());

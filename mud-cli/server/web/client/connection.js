@@ -6,7 +6,7 @@ const LONGEST_WAIT = 15_000;
 const QUIET = 25_000;
 
 /**
- * @typedef {{ text: string, style: string, colour?: string, command?: string }} Span
+ * @typedef {{ text: string, style: string, colour?: string, command?: string, thing?: number }} Span
  * @typedef {{ type: "text", text: string, spans: Span[], view?: boolean }
  *   | { type: "prompt", text: string, secret: boolean }
  *   | { type: "data", package: string, data: any }} Message

@@ -34,15 +34,29 @@ export function shape(tag, attributes, ...children) {
 }
 
 /**
- * Something to click, which types a command.
+ * Something to click, which types a command or, for a thing, opens its menu.
  * @param {"a" | "button"} tag
  * @param {string} text
  * @param {string} command
+ * @param {string | number} [thing] its number
  * @returns {HTMLElement}
  */
-export function shortcut(tag, text, command) {
+export function shortcut(tag, text, command, thing) {
   const made = element(tag, text);
   if (made instanceof HTMLAnchorElement) made.href = "#";
-  made.dataset.command = command;
+  if (thing === undefined) made.dataset.command = command;
+  else [made.dataset.thing, made.ariaHasPopup] = [String(thing), "dialog"];
   return made;
+}
+
+/**
+ * Keeps the keyboard's place, which would otherwise go back to the top of the page. After a tap there is none to
+ * keep, and going to the command line would bring up a phone's keyboard.
+ * @param {HTMLElement} pane
+ * @param {HTMLElement[]} children
+ */
+export function replace(pane, children) {
+  const hadFocus = pane.matches(":has(:focus-visible)");
+  pane.replaceChildren(...children);
+  if (hadFocus) /** @type {HTMLElement} */ (pane.querySelector("a, button:enabled") ?? byId("line")).focus();
 }

@@ -1,7 +1,8 @@
-// The command line: history, completion and pasting.
+// The command line: history, masking and pasting.
 
+import { complete, setVerbs, stopCompleting } from "./completion.js";
 import { byId } from "./dom.js";
-import { recent, scroll } from "./log.js";
+import { scroll } from "./log.js";
 
 const REMEMBERED = 500;
 const input = /** @type {HTMLInputElement} */ (byId("line"));
@@ -9,18 +10,9 @@ const input = /** @type {HTMLInputElement} */ (byId("line"));
 const history = [];
 let place = 0;
 let draft = "";
-/** What Tab offers in turn. @type {string[]} */
-let offers = [];
-/** @type {string[]} */
-let verbs = [];
 /** @typedef {{ login: string[], password: string[] }} Words those that a password may follow */
 /** @type {{ words: Words, atLogin: boolean }} */
 const masking = { words: { login: [], password: [] }, atLogin: true };
-
-/** @param {string[]} words what a command may start with */
-export function setVerbs(words) {
-  verbs = words;
-}
 
 /**
  * @param {string} text
@@ -65,13 +57,15 @@ function mask() {
 /** @param {string} text */
 function fill(text) {
   input.value = text;
+  stopCompleting();
   mask();
 }
 
 /** @returns {() => void} what brings it back */
 export function putAwayHistory() {
   const lines = history.splice(0);
-  [place, draft, offers, verbs] = [0, "", [], []];
+  [place, draft] = [0, ""];
+  setVerbs([]);
   fill("");
   return () => lines.forEach(remember);
 }
@@ -111,28 +105,12 @@ function recall(step) {
   fill(history[place] ?? draft);
 }
 
-/** @returns {boolean} whether there was something to complete */
-function complete() {
-  if (offers.length === 0) {
-    const start = input.value.search(/\S*$/);
-    const typed = input.value.slice(start).toLowerCase();
-    const seen = `${byId("panes").innerText} ${recent()}`.match(/[\p{L}\p{N}_-]+/gu) ?? [];
-    const words = new Set((start === 0 ? verbs : seen).map((word) => word.toLowerCase()));
-    const fitting = [...words].filter((word) => typed && word !== typed && word.startsWith(typed));
-    offers = fitting.map((word) => input.value.slice(0, start) + word);
-  }
-  const offer = offers.shift();
-  if (offer) fill(offer);
-  // After the last offer, Tab moves on as usual, so that the keyboard is never trapped here.
-  return offer !== undefined;
-}
-
 input.addEventListener("input", () => {
-  offers = [];
+  stopCompleting();
   mask();
 });
 input.addEventListener("keydown", (event) => {
-  if (event.key !== "Tab") offers = [];
+  if (event.key !== "Tab") stopCompleting();
   if (event.isComposing || event.shiftKey || event.ctrlKey || event.altKey || event.metaKey || isSecret()) return;
   if (event.key === "ArrowUp" || event.key === "ArrowDown") recall(event.key === "ArrowUp" ? -1 : 1);
   else if (event.key === "PageUp" || event.key === "PageDown") scroll(event.key === "PageUp" ? -1 : 1);

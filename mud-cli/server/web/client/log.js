@@ -41,8 +41,8 @@ export function keepView() {
  */
 function paragraph(spans) {
   const line = element("p");
-  for (const { text, style, colour, command } of spans) {
-    const span = command ? shortcut("a", text, command) : element("span", text);
+  for (const { text, style, colour, command, thing } of spans) {
+    const span = command ? shortcut("a", text, command, thing) : element("span", text);
     // The panes have the same links for the keyboard, which should not have to pass thousands of old ones.
     if (command) span.tabIndex = -1;
     span.dataset.style = style;

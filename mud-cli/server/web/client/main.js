@@ -1,11 +1,13 @@
 // Joins the connection to the page.
 
+import { actionPackages, clearActions, closeMenu, connectActions, openMenu, watchOffers } from "./actions.js";
 import { drawCells } from "./cells.js";
 import { botPackages, connectBots, offerBots, putAwayBots } from "./bots.js";
+import { onCompletion, setVerbs, takeCompletions } from "./completion.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { bell, focus, hasKeys, onKey, setKeys } from "./keys.js";
-import { isSecret, onLine, putAwayHistory, remember, setMasking, setPrompt, setVerbs } from "./line.js";
+import { isSecret, onLine, putAwayHistory, remember, setMasking, setPrompt } from "./line.js";
 import { draw, dropView, echo, keepView, putAwayLog, show } from "./log.js";
 import { enter, loadMap, putAwayMap } from "./map.js";
 import { clearPanes, showItems, showRoom, showVitals } from "./panes.js";
@@ -13,6 +15,8 @@ import { clearPanes, showItems, showRoom, showVitals } from "./panes.js";
 const TOKEN = "resume";
 /** The server sends these in the world's language. */
 let labels = new Map([["connecting", "Connecting…"]]);
+/** @type {string[]} */
+let views = [];
 let playing = false;
 /**
  * Kept back until it is known whether the player must log in.
@@ -30,6 +34,7 @@ let kept = null;
 
 /** @type {Record<string, (data: any) => void>} */
 const handlers = {
+  ...actionPackages,
   ...botPackages,
   "Mud.Hello": greet,
   "Mud.Resume": (data) => {
@@ -41,6 +46,7 @@ const handlers = {
     if (line.history) remember(line.text);
   },
   "Mud.Commands": setVerbs,
+  "Mud.Complete": takeCompletions,
   "Mud.Keys": (keys) => {
     if (hasKeys() && !keys) keepView();
     if (!hasKeys() && keys) dropView();
@@ -79,15 +85,12 @@ const connection = new Connection(
     greeting?.forEach(show);
     greeting = status === "connected" ? [] : null;
     if (status === "closed") seeOff(true);
-    if (status === "connected") {
-      const token = sessionStorage.getItem(TOKEN);
-      connection.send({ type: "data", package: "Mud.Hello", data: { token } });
-    }
+    if (status === "connected") sendPackage("Mud.Hello", { token: sessionStorage.getItem(TOKEN) });
   },
 );
 
 /**
- * @param {{ name: string, labels: Record<string, string>, resumed: boolean,
+ * @param {{ name: string, labels: Record<string, string>, resumed: boolean, views: string[],
  *   words: import("./line.js").Words }} hello
  */
 function greet(hello) {
@@ -97,7 +100,7 @@ function greet(hello) {
     greeting?.forEach(show);
   }
   greeting = null;
-  labels = new Map(Object.entries(hello.labels));
+  [labels, views] = [new Map(Object.entries(hello.labels)), hello.views];
   document.title = byId("world").textContent = hello.name;
   document.documentElement.lang = labels.get("language") ?? "en";
   byId("status").textContent = labels.get("connected") ?? "";
@@ -134,7 +137,9 @@ function seeOff(hasFarewell) {
 function setPlaying(value) {
   playing = value;
   offerBots(value);
-  byId("panes").hidden = byId("toggle").hidden = byId("exits").hidden = !value;
+  byId("panes").hidden = byId("toggle").hidden = byId("bar").hidden = !value;
+  if (value) watchOffers(labels, views);
+  else clearActions();
 }
 
 /**
@@ -143,18 +148,33 @@ function setPlaying(value) {
  * @returns {boolean} whether it was sent
  */
 function type(text) {
-  return connection.send({ type: "data", package: "Mud.Input", data: { text, hidden: isSecret() } });
+  closeMenu();
+  return sendPackage("Mud.Input", { text, hidden: isSecret() });
+}
+
+/**
+ * @param {string} name
+ * @param {object} data
+ * @returns {boolean} whether it was sent
+ */
+function sendPackage(name, data) {
+  return connection.send({ type: "data", package: name, data });
 }
 
 onLine(type);
+onCompletion((text) => playing && sendPackage("Mud.Complete", { text }));
+connectActions(sendPackage);
 connectBots((message) => connection.send(message));
 onKey((text) => connection.send({ type: "input", text }));
 byId("form").addEventListener("submit", focus);
 document.addEventListener("click", (event) => {
-  const commands = /** @type {Element} */ (event.target).closest("[data-command]")?.getAttribute("data-command");
-  if (!commands) return;
+  const clicked = /** @type {Element} */ (event.target).closest("[data-command], [data-thing]");
+  if (!clicked) return;
   event.preventDefault();
-  if (playing && !isSecret()) commands.split("\n").forEach(type);
+  if (!playing || isSecret()) return;
+  const [commands, thing] = [clicked.getAttribute("data-command"), clicked.getAttribute("data-thing")];
+  if (commands) commands.split("\n").forEach(type);
+  else if (thing) openMenu(clicked.textContent ?? "", { about: Number(thing) }, /** @type {HTMLElement} */ (clicked));
 });
 byId("reconnect").addEventListener("click", () => {
   // The last player's farewell goes too.

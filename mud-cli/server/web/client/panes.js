@@ -1,8 +1,15 @@
 // The exits, vitals and lists of things.
 
-import { byId, element, shortcut } from "./dom.js";
+import { byId, element, replace, shortcut } from "./dom.js";
 
 const ORDER = ["n", "ne", "e", "se", "s", "sw", "w", "nw", "u", "d"];
+/** @type {Set<string>} */
+let carried = new Set();
+
+/** @param {string} id */
+export function isCarried(id) {
+  return carried.has(id);
+}
 
 /** @param {import("./map.js").Room} room */
 export function showRoom(room) {
@@ -36,10 +43,15 @@ export function showVitals(vitals, labels) {
   byId("vitals").parentElement?.toggleAttribute("hidden", rows.length === 0);
 }
 
-/** @param {{ location: string, items: { name: string, command: string }[] }} list */
+/** @param {{ location: string, items: { id: string, name: string, command: string }[] }} list */
 export function showItems({ location, items }) {
+  if (location === "inv") carried = new Set(items.map((item) => item.id));
   const rows = [...Map.groupBy(items, (item) => item.name)].map(([name, alike]) =>
-    element("li", shortcut("a", name, alike[0]?.command ?? ""), alike.length > 1 ? ` ×${alike.length}` : ""),
+    element(
+      "li",
+      shortcut("a", name, alike[0]?.command ?? "", alike[0]?.id),
+      alike.length > 1 ? ` ×${alike.length}` : "",
+    ),
   );
   replace(byId(location === "inv" ? "inventory" : "here"), rows);
 }
@@ -47,15 +59,4 @@ export function showItems({ location, items }) {
 export function clearPanes() {
   for (const id of ["room", "exits", "vitals", "here", "inventory"]) byId(id).replaceChildren();
   byId("vitals").parentElement?.toggleAttribute("hidden", true);
-}
-
-/**
- * Keeps the keyboard's place, which would otherwise go back to the top of the page.
- * @param {HTMLElement} pane
- * @param {HTMLElement[]} children
- */
-function replace(pane, children) {
-  const hadFocus = pane.contains(document.activeElement);
-  pane.replaceChildren(...children);
-  if (hadFocus) /** @type {HTMLElement} */ (pane.querySelector("a, button") ?? byId("line")).focus();
 }

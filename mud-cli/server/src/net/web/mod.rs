@@ -7,7 +7,7 @@ mod tunnel;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::IpAddr;
 
-use mud_core::text::{Text, style};
+use mud_core::text::{Link, Text, style};
 use mud_core::wire::Lines;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -41,6 +41,8 @@ struct Span<'a> {
     colour: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thing: Option<u64>,
 }
 
 pub enum Web {
@@ -186,20 +188,25 @@ impl Codec for Web {
     }
 
     fn line(&mut self, text: &str, out: &mut Vec<u8>) {
-        let spans = [Span { text, style: style::PLAIN, colour: None, command: None }];
+        let spans = [Span { text, style: style::PLAIN, colour: None, command: None, thing: None }];
         self.send(text_message(text, &spans, false), out);
     }
 
     fn styled(&mut self, text: Text<'_>, styling: &Styling, renderings: &mut Renderings, out: &mut Vec<u8>) {
-        let spans = text.spans().map(|span| Span {
-            text: span.text,
-            style: span.style,
-            colour: styling.own_colour(span.style),
+        let spans = text.spans().map(|span| {
             // A room's name is a thing too, but not one to examine.
-            command: span.link.filter(|_| span.style != style::TITLE).map(|link| match link {
-                mud_core::text::Link::Exit => span.text.into(),
-                mud_core::text::Link::Thing(_) => styling.examine(span.text),
-            }),
+            let (command, thing) = match span.link.filter(|_| span.style != style::TITLE) {
+                Some(Link::Exit) => (Some(span.text.into()), None),
+                Some(Link::Thing(thing)) => (Some(styling.examine(span.text)), Some(thing.id())),
+                None => (None, None),
+            };
+            Span {
+                text: span.text,
+                style: span.style,
+                colour: styling.own_colour(span.style),
+                command,
+                thing,
+            }
         });
         let render = || text_message(text.as_str(), &Vec::from_iter(spans), text.is_view());
         self.send(renderings.of(text, Form::Web, render).into(), out);

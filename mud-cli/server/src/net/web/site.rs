@@ -12,13 +12,16 @@ macro_rules! files {
     };
 }
 
-const FILES: [(&str, &str); 14] = files![
+const FILES: [(&str, &str); 17] = files![
     "index.html",
     "icon.svg",
     "style.css",
+    "actions.css",
+    "actions.js",
     "bots.css",
     "bots.js",
     "cells.js",
+    "completion.js",
     "connection.js",
     "dom.js",
     "keys.js",
