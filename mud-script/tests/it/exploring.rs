@@ -77,7 +77,7 @@ fn it_buys_a_sword_and_fights_for_a_key() {
 fn it_wins_and_loses_cloak_of_darkness_and_its_transcripts_pass() {
     let source = read("../examples/cloak");
     let mut explorer = explorer(&source, 0);
-    while explorer.steps() < 10_000 {
+    while explorer.steps() < 20_000 {
         assert!(explorer.play().is_empty());
     }
     let mut endings: Vec<_> = explorer.endings().collect();

@@ -69,6 +69,8 @@ impl Records {
             Purpose::Aimed if is_stuck => (fading(wasted), 1.0 + share),
             Purpose::Aimed => (fading(wasted) * fading(tries).max(0.2) * share, 1.0 + share),
             Purpose::Other(_) if gains > 0 && chosen.verb.is_some() => (fading(wasted).powi(2), 2.0),
+            // Its like has gained, and may have used up what this needs, as one ware does the money for another.
+            Purpose::Other(1.0..) if !has_worked && sort.gains > 0 => (fading(wasted).powi(2), 2.0),
             // What has only been refused may be waiting for something, and most of all where the way is barred.
             Purpose::Other(promise) if !has_worked && is_stuck => {
                 (promise * fading(wasted) * share.sqrt(), promise * share)

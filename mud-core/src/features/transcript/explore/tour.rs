@@ -35,6 +35,8 @@ struct Temperament {
     /// The chance that it keeps a gain, and one that costs a possession.
     greed: f64,
     generosity: f64,
+    /// The chance that it keeps a change that gains nothing. Some things come only of blundering about.
+    whim: f64,
     /// It goes where there seems to be no way back.
     is_rash: bool,
     /// It never keeps a setback.
@@ -67,6 +69,7 @@ pub(super) fn play(explorer: &mut Explorer, trial: &mut Trial, at: Moment) {
     let temperament = Temperament {
         patience: one_of(&[1000.0, 400.0, 150.0, 60.0]) as u64,
         is_hasty: one_of(&[0.0, 1.0]) > 0.0,
+        whim: one_of(&[0.01, 0.01, 0.01, 0.3]),
         is_rash: one_of(&[0.0, 0.0, 0.0, 0.0, 1.0]) > 0.0,
         is_careful: one_of(&[1.0, 1.0, 0.0]) > 0.0,
         greed: one_of(&[1.0, 1.0, 1.0, 0.7, 0.2]),
@@ -254,7 +257,7 @@ impl Tour<'_> {
                 if *is_new {
                     0.2
                 } else {
-                    0.01
+                    temperament.whim
                 }
             }
             () if news.lost.is_empty() => temperament.greed,
