@@ -46,6 +46,7 @@ pub fn built_in_world() -> Source {
     with_files!(
         "world.toml",
         "rules.lua",
+        "scenery.lua",
         "story.lua",
         "supplies.lua",
         "things.toml",
