@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::base::Call;
 use crate::perception::{can_see, is_in_the_dark, surroundings};
 use crate::rules::{Scripting, view_of};
-use crate::{Entity, Flag, Game, Kind, Message, Outcome, RulesBuilder, Str, Value};
+use crate::{Action, Entity, Flag, Game, Halt, Kind, Message, Outcome, RulesBuilder, Str, Value};
 
 #[derive(Serialize)]
 struct Room {
@@ -101,8 +101,21 @@ impl<'a> Sight<'a> {
         if !self.can_see(thing) {
             return Ok(None);
         }
-        let desc = if is_in_the_dark(self.game, self.viewer) { None } else { self.desc(thing)? };
+        let desc = if is_in_the_dark(self.game, self.viewer) || self.is_kept_back(thing) {
+            None
+        } else {
+            self.desc(thing)?
+        };
         Ok(Some(Thing { desc, ..self.thing(thing, 0)? }))
+    }
+
+    /// Whether a hook would refuse or stop `examine`.
+    fn is_kept_back(&mut self, thing: Entity) -> bool {
+        let examine = Action::new(self.viewer, "examine").with("item", thing);
+        matches!(
+            self.game.read_only(self.viewer, |game| game.perform(examine)),
+            Err(Halt::Refused(_) | Halt::Stopped)
+        )
     }
 
     fn inside(&mut self, holder: Entity, depth: usize) -> Outcome<Vec<Thing>> {

@@ -29,8 +29,7 @@ impl Scenery {
                     let details = game.get(owner, "details");
                     let details =
                         details.as_table().into_iter().flat_map(|details| details.values().cloned());
-                    for value in
-                        ["desc", "here", "text"].map(|name| game.get(owner, name)).into_iter().chain(details)
+                    for value in ["desc", "here"].map(|name| game.get(owner, name)).into_iter().chain(details)
                     {
                         texts.extend(read(game, owner, viewer, value).map(|text| (owner, text)));
                     }

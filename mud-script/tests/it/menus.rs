@@ -197,6 +197,31 @@ fn hooks_and_secrets_decide_what_is_listed() {
 }
 
 #[test]
+fn data_gives_away_no_more_than_text() {
+    let mut play = Play::new(
+        "room 'hall' { start = true, exits = { down = 'pit' } }
+        room 'pit' { dark = true, exits = { up = 'hall', north = 'nook' } }
+        room 'nook' {}
+        item 'idol' { at = 'hall', desc = 'It says xyzzy.', before = { examine = function() refuse 'Too far.' end } }",
+    );
+    let idol = play.engine.world().the("idol").unwrap();
+    let view = format!("{:?}", play.engine.view(play.alice, "thing", idol).unwrap());
+    assert!(view.contains("idol") && !view.contains("xyzzy"), "{view}");
+    play.send("down");
+    assert_eq!(play.labels(Filter::new().verb("go")), ["Go up"]);
+}
+
+#[test]
+fn it_is_nothing_older_after_a_purchase() {
+    let mut play = Play::new(
+        "use 'shop' room 'hall' {} item 'rock' { at = 'hall', edible = true } item 'pie' { price = 0, edible = true }
+        npc 'baker' { at = 'hall', shop = { sells = { 'pie' } } }",
+    );
+    play.send("x rock; buy pie");
+    assert!(!play.send("eat it").contains("rock"));
+}
+
+#[test]
 fn a_menu_says_when_it_is_cut_short() {
     let mut play = Play::new(
         "item 'pebble' {} room 'beach' { stock = { { 'pebble', count = 600 } }, exits = { up = 'beach' } }",

@@ -12,7 +12,7 @@ use crate::base::{Entity, Note, Value};
 use crate::game::Game;
 use crate::parse::{Pronouns, Reading};
 use crate::perception::pronouns;
-use crate::rules::SlotKind;
+use crate::rules::{SlotKind, Verb};
 use crate::world::{Record, World};
 
 const MEMORY: Note<Value> = Note::new("$memory");
@@ -95,9 +95,12 @@ impl Memory {
             self.rooms = [room, self.rooms[0]];
         }
         let Pronouns { it, him, her, them } = &mut self.pronouns;
-        let slots = &world.rules.commands.verbs[reading.command].slots;
-        // After "x sky", "it" must not mean something older.
-        it.take_if(|_| slots.iter().any(|slot| slot.kind == SlotKind::Detail));
+        let Verb { slots, sources, .. } = &world.rules.commands.verbs[reading.command];
+        // After "x sky" or "buy pie", "it" must not mean something older.
+        it.take_if(|_| {
+            slots.iter().any(|slot| slot.kind == SlotKind::Detail)
+                || sources.iter().any(|source| !source.is_open)
+        });
         // Backwards, so that the first slot wins.
         for slot in slots.iter().rev().filter(|slot| slot.kind.is_thing()) {
             let thing = reading.action.slot(&slot.name).as_entity();

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Entry, Interest};
 use crate::base::{Action, Entity, Str, Value};
 use crate::parse::has_trait;
-use crate::perception::{details, owner, scope};
+use crate::perception::{details, has_seen, is_in_the_dark, owner, scope};
 use crate::rules::{
     ANY, Amount, Candidate, CommandId, Form, Kind, Offer, Phase, Rules, SlotKind, SlotSpec, Trigger, Verb,
 };
@@ -164,7 +164,11 @@ impl<'r> Scene<'r> {
             _ if *has_candidates && !kind.is_thing() => Vec::new(),
             SlotKind::Direction => {
                 let exits = world.room(self.actor).into_iter().flat_map(|room| world.exits(room));
-                exits.filter(|exit| !exit.hidden).map(|exit| plain(exit.direction)).collect()
+                // In the dark one knows only the ways to where one has been.
+                let is_lit = !is_in_the_dark(world, self.actor);
+                let known =
+                    exits.filter(|exit| !exit.hidden && (is_lit || has_seen(world, self.actor, exit.to)));
+                known.map(|exit| plain(exit.direction)).collect()
             }
             SlotKind::Detail => {
                 details(world, self.actor).filter_map(|names| names.split('|').next()).map(plain).collect()
