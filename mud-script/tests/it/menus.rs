@@ -212,13 +212,13 @@ fn data_gives_away_no_more_than_text() {
 }
 
 #[test]
-fn it_is_nothing_older_after_a_purchase() {
+fn it_is_what_has_just_been_bought() {
     let mut play = Play::new(
         "use 'shop' room 'hall' {} item 'rock' { at = 'hall', edible = true } item 'pie' { price = 0, edible = true }
         npc 'baker' { at = 'hall', shop = { sells = { 'pie' } } }",
     );
     play.send("x rock; buy pie");
-    assert!(!play.send("eat it").contains("rock"));
+    assert_eq!(play.send("eat it"), "You eat the pie.");
 }
 
 #[test]

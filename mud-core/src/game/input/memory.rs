@@ -130,6 +130,16 @@ impl Memory {
 }
 
 impl Game {
+    /// After "buy sword" or "make salve", the pronouns are for what has come into the player's hands since `order`.
+    pub(super) fn remember_gains(&mut self, player: Entity, order: u64) {
+        let gained = self.children(player).filter(|node| self.place(node).order > order);
+        let gained = Vec::from_iter(gained.map(|node| node.entity));
+        if let Some(&last) = gained.last() {
+            let pronouns = &mut self.memories.of(&self.world, player).pronouns;
+            (pronouns.it, pronouns.them) = (Some(last), gained.into_iter().collect());
+        }
+    }
+
     /// The last room, other than this one, in which a player typed a command.
     pub(crate) fn previous_room(&mut self, player: Entity) -> Option<Entity> {
         let rooms = self.memories.0.get(&player).map(|memory| memory.rooms).unwrap_or_default();

@@ -261,6 +261,9 @@ impl Game {
         if is_traced {
             self.end_trace(player, &outcome);
         }
+        if outcome.is_ok() && verb.sources.iter().any(|source| !source.is_open) {
+            self.remember_gains(player, began);
+        }
         if is_a_turn && !matches!(outcome, Err(Halt::Fault(_))) {
             self.end_turn(player, began);
         }
