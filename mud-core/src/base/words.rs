@@ -48,8 +48,11 @@ impl Word {
     /// Whether the words start with this phrase, outside quotes.
     #[inline]
     pub fn lead(words: &[Self], phrase: &[Str]) -> bool {
+        // Most words differ in their first byte, which saves a call.
+        let is =
+            |word: &str, known: &str| word.as_bytes().first() == known.as_bytes().first() && word == known;
         words.len() >= phrase.len()
-            && words.iter().zip(phrase).all(|(word, known)| !word.quoted && word.text == *known)
+            && words.iter().zip(phrase).all(|(word, known)| !word.quoted && is(&word.text, known))
     }
 }
 

@@ -26,20 +26,23 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     /// How well the words fit, and whether they ask for several. `also` is one more word that it answers to.
-    #[inline]
+    #[inline(always)]
     pub fn fit(&self, typed: &[&str], also: impl Fn(&str) -> bool) -> Option<(Fit, bool)> {
         // So the work goes by the thing's own words, and not by the length of the line.
         if typed.len() > self.words.len() + self.plurals.len() + SPARE_WORDS {
             return None;
         }
+        // Most words differ in their first byte, which saves a call.
+        let starts =
+            |known: &str, word: &str| word.is_empty() || known.as_bytes().first() == word.as_bytes().first();
         let (mut fit, mut plural) = (Fit::Words, false);
         for &word in typed {
-            if self.words.iter().any(|known| known == word) || also(word) {
+            if self.words.iter().any(|known| starts(known, word) && known == word) || also(word) {
                 continue;
             }
             if self.plurals.iter().any(|known| known == word) {
                 plural = true;
-            } else if self.words.iter().any(|known| known.starts_with(word)) {
+            } else if self.words.iter().any(|known| starts(known, word) && known.starts_with(word)) {
                 fit = Fit::Prefix;
             } else {
                 return None;

@@ -5,7 +5,7 @@ use crate::base::{Entity, Fault, Key, NIL, Note, NoteValue, Table, Value};
 
 impl World {
     /// One of an entity's notes.
-    #[inline]
+    #[inline(always)]
     pub fn note<T: NoteValue>(&self, entity: Entity, note: Note<T, impl AsRef<str>>) -> Option<T::Ref<'_>> {
         T::read(self.own(entity, note.as_str()))
     }
@@ -20,7 +20,7 @@ impl World {
         self.store_note(entity, note.as_str(), &[], &value.into().map_or(Value::Nil, Into::into))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_note<T>(&self, entity: Entity, note: Note<T, impl AsRef<str>>) -> bool {
         self.own(entity, note.as_str()).is_true()
     }

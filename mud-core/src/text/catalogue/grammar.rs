@@ -25,13 +25,45 @@ macro_rules! grammar {
 grammar!(the, a, an, some, space, possessive, comma, and, or, none, someone, something, somewhere, counter, plurals;
     "grammar" numbers, "pronouns" you, "pronouns" he, "pronouns" she, "pronouns" it, "pronouns" they);
 
-/// Plurals that no rule gives, by the name's last word.
-const IRREGULAR: &str = "mouse mice|dormouse dormice|louse lice|woodlouse woodlice|goose geese|ox oxen|die dice|\
-    person people|staff staves|hoof hooves|sheaf sheaves|life lives|cactus cacti|fungus fungi|larva larvae|\
-    echo echoes|torpedo torpedoes|volcano volcanoes|mosquito mosquitoes|domino dominoes|quiz quizzes|\
-    stomach stomachs|monarch monarchs|patriarch patriarchs|matriarch matriarchs|loch lochs|gulf gulfs|\
-    sheep sheep|deer deer|reindeer reindeer|moose moose|swine swine|bison bison|salmon salmon|trout trout|cod cod|\
-    series series|species species|german germans|roman romans|ottoman ottomans|caiman caimans";
+/// A plural that no rule gives.
+fn irregular(word: &str) -> Option<&str> {
+    Some(match word {
+        "mouse" => "mice",
+        "dormouse" => "dormice",
+        "louse" => "lice",
+        "woodlouse" => "woodlice",
+        "goose" => "geese",
+        "ox" => "oxen",
+        "die" => "dice",
+        "person" => "people",
+        "staff" => "staves",
+        "hoof" => "hooves",
+        "sheaf" => "sheaves",
+        "life" => "lives",
+        "cactus" => "cacti",
+        "fungus" => "fungi",
+        "larva" => "larvae",
+        "echo" => "echoes",
+        "torpedo" => "torpedoes",
+        "volcano" => "volcanoes",
+        "mosquito" => "mosquitoes",
+        "domino" => "dominoes",
+        "quiz" => "quizzes",
+        "stomach" => "stomachs",
+        "monarch" => "monarchs",
+        "patriarch" => "patriarchs",
+        "matriarch" => "matriarchs",
+        "loch" => "lochs",
+        "gulf" => "gulfs",
+        "german" => "germans",
+        "roman" => "romans",
+        "ottoman" => "ottomans",
+        "caiman" => "caimans",
+        "sheep" | "deer" | "reindeer" | "moose" | "swine" | "bison" | "salmon" | "trout" | "cod"
+        | "series" | "species" => word,
+        _ => return None,
+    })
+}
 
 impl Grammar {
     /// A guess from the spelling: "an apple", "an hourglass", "a unicorn", "an 8-ball", "an npc".
@@ -57,11 +89,11 @@ impl Grammar {
         if self.plurals != "english" || !name.ends_with(|c: char| c.is_ascii()) {
             return name.into();
         }
-        let after_head = [" of ", " in ", " with "].into_iter().filter_map(|word| name.find(word)).min();
+        let after_head = memchr::memchr_iter(b' ', name.as_bytes())
+            .find(|&at| [" of ", " in ", " with "].iter().any(|word| name[at..].starts_with(word)));
         let (head, tail) = name.split_at(after_head.unwrap_or(name.len()));
         let last = head.rsplit([' ', '-']).next().unwrap_or(head);
-        if let Some(plural) = IRREGULAR.split('|').find_map(|pair| pair.strip_prefix(last)?.strip_prefix(' '))
-        {
+        if let Some(plural) = irregular(last) {
             return [&head[..head.len() - last.len()], plural, tail].concat();
         }
         let ends = |endings: &[&str]| endings.iter().any(|ending| head.ends_with(ending));
