@@ -61,6 +61,9 @@ impl Scenery {
             return Some(direction.into());
         }
         let (exits, typed) = (known_exits(world, self.viewer), bare_words(world, name));
+        if typed.chunks(1).all(|word| is_one_of(world, "words.joining", word)) {
+            return None;
+        }
         let only = |test: &dyn Fn(&Exit<'_>) -> bool| {
             let mut fitting = exits.iter().filter(|exit| test(exit));
             let first = fitting.next()?;
